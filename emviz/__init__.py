@@ -1,0 +1,47 @@
+"""See the EM algorithm fit a Gaussian mixture, step by step.
+
+run = emviz.fit("faithful", 2)     # basic EM; emviz.grow adds components one by one
+emviz.plot(run)                    # any step, as a figure
+emviz.animate(run).save("em.gif")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .datasets import load
+from .engine import Dataset, Mixture, Run, Snapshot, e_step, m_step
+from .fitting import fit, grow
+
+if TYPE_CHECKING:
+    from .figures.still import plot
+    from .formats.animation import Animation, animate
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Animation",
+    "Dataset",
+    "Mixture",
+    "Run",
+    "Snapshot",
+    "animate",
+    "e_step",
+    "fit",
+    "grow",
+    "load",
+    "m_step",
+    "plot",
+]
+
+# These load matplotlib, so they are imported on first use.
+_DRAWING = {"plot": ".figures.still", "animate": ".formats.animation", "Animation": ".formats.animation"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _DRAWING:
+        raise AttributeError(f"module 'emviz' has no attribute {name!r}")
+    return getattr(import_module(_DRAWING[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__", "engine"]

@@ -1,0 +1,6 @@
+"""Built-in data sets, and users' own data."""
+
+from .builtin import BUILT_IN
+from .loading import Data, load
+
+__all__ = ["BUILT_IN", "Data", "load"]

@@ -1,0 +1,131 @@
+"""Which columns of a table are features, which holds the classes, and which rows are usable."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import options
+from ..engine import Dataset
+from ..engine.arrays import Mask
+
+MOST_CLASSES = 20
+IDENTIFIER = re.compile(r"|#|№|no\.?|index|row(\W?names?)?|unnamed: \d+|(.*[\W_])?id|.*(?-i:[a-z]I[Dd])", re.I)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of floats or of text."""
+
+    name: str
+    values: NDArray[Any]
+    lines: Sequence[int] | None = None  # where each value stands in its file
+    blank: Mask | None = None  # a file's empty and NA cells
+    fault: str = ""  # why this column of numbers cannot be used
+
+    @property
+    def numeric(self) -> bool:
+        return self.values.dtype.kind == "f"
+
+    def place(self, row: int) -> str:
+        """Where a cell is, in words."""
+        where = f"row {row}" if self.lines is None else f"line {self.lines[row]}"
+        return f"{where}, column {self.name!r}" if self.name else where
+
+
+def assemble(
+    table: Sequence[Column], columns: Any, classes: Any, *, name: str = "", notes: Sequence[str] = ()
+) -> Dataset:
+    """The Dataset that a table holds, with a note on everything that is left out."""
+    if not table or not len(table[0].values):
+        raise ValueError("there are no points; give at least one row of numbers")
+    if len({len(column.values) for column in table}) > 1:
+        raise ValueError("the columns differ in length; give one value in each for every point")
+    names = [column.name or f"x{j + 1}" for j, column in enumerate(table)]
+
+    label = None
+    if classes is None:
+        label = next((j for j, column in enumerate(table) if _holds_classes(column)), None)
+    elif np.ndim(classes) == 0:
+        label = options.column(classes, names)
+    labels = classes if label is None else _labels(table[label])
+
+    used = _features(table, label) if columns is None else _chosen(table, columns, names)
+    keep = _complete_rows([table[j] for j in used])
+    if labels is not None and np.shape(labels) != keep.shape:
+        raise ValueError(f"classes has shape {np.shape(labels)}; give one label for each of {len(keep)} rows")
+
+    notes = list(notes)
+    if left_out := [names[j] for j in range(len(table)) if j not in used and j != label]:
+        notes.append(f"columns left out: {', '.join(left_out)}")
+    if label is not None:
+        notes.append(f"classes: {names[label]}")
+    if not keep.all():
+        notes.append(f"rows left out for an empty or NA cell: {(~keep).sum()}")
+    return Dataset(
+        np.array([table[j].values[keep] for j in used]).T,
+        tuple(table[j].name or f"x{n + 1}" for n, j in enumerate(used)),
+        None if labels is None else np.asarray(labels)[keep],
+        name,
+        notes=tuple(notes),
+    )
+
+
+def _features(table: Sequence[Column], label: int | None) -> list[int]:
+    numeric = [j for j, column in enumerate(table) if column.numeric and j != label]
+    if not numeric:
+        raise ValueError("no column holds numbers; check the file, or give its delimiter or decimal mark")
+    named = any(column.name for column in table)
+    return [j for j in numeric if not _counts_rows(table[j], j == 0, named)] or numeric
+
+
+def _chosen(table: Sequence[Column], columns: Any, names: Sequence[str]) -> list[int]:
+    used = [options.column(key, names) for key in options.several(columns)]
+    if not used or len(set(used)) < len(used):
+        raise ValueError("columns must name at least one column, and each only once")
+    for j in used:
+        if not table[j].numeric:
+            raise ValueError(f"column {names[j]!r} holds text, not numbers; choose other columns")
+    return used
+
+
+def _complete_rows(features: Sequence[Column]) -> Mask:
+    """The rows without a blank cell. Any other value that is not a finite number is an error."""
+    keep = np.ones(len(features[0].values), dtype=bool)
+    for column in features:
+        if column.fault:
+            raise ValueError(column.fault)
+        present = np.ones_like(keep) if column.blank is None else ~column.blank
+        for row in np.flatnonzero(present & ~np.isfinite(column.values))[:1]:
+            what = "NaN" if np.isnan(column.values[row]) else "infinity"
+            raise ValueError(f"{column.place(int(row))} is {what}; remove that row or give it a finite value")
+        keep &= present
+    if not keep.any():
+        raise ValueError("every row has an empty or NA cell; choose fuller columns with the columns option")
+    return keep
+
+
+def _counts_rows(column: Column, first: bool, named: bool) -> bool:
+    """Whether a column is row numbers or identifiers: by its name, or a first column that counts from 0 or 1."""
+    values = column.values
+    if not np.array_equal(values, np.round(values)):
+        return False
+    if named and IDENTIFIER.fullmatch(column.name) and (first or column.name):
+        return True
+    return first and len(values) >= 10 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def _holds_classes(column: Column) -> bool:
+    if column.numeric:
+        return False
+    distinct = set(column.values.tolist())
+    dates = all(re.match(r"\d+[-/.]\d+[-/.]\d+", value) for value in distinct)
+    return 2 <= len(distinct) <= min(MOST_CLASSES, len(column.values) // 2) and not dates
+
+
+def _labels(column: Column) -> NDArray[Any]:
+    whole = column.numeric and np.isfinite(column.values).all() and not (column.values % 1).any()
+    return column.values.astype(np.int64) if whole else column.values

@@ -1,0 +1,85 @@
+"""Numbers as people write them in cells: decimal commas, grouped thousands, a Unicode minus."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .columns import Column
+
+BLANK = {"", "na", "n/a", "#n/a", "<na>", "null", "none", "nat", "-", "–", "—", "?", "."}
+NUMERAL = re.compile(r"[-+−–]?(?:[.,]?\d[\d.,'’\s]*(?:e[-+−]?\d+)?|nan|inf|infinity)", re.I)
+GROUPED = {
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[.'’\s]\d{3})+(?:,\d*)?"),
+}
+DATE = re.compile(r"\d{1,2}\.\d{1,2}\.\d{2,4}|\d{4}\.\d{1,2}\.\d{1,2}")
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a cell says that it has no value."""
+    return cell.casefold() in BLANK
+
+
+def is_numeral(cell: str) -> bool:
+    """Whether a cell looks like a number, whatever its decimal mark."""
+    return bool(NUMERAL.fullmatch(cell)) and not DATE.fullmatch(cell)
+
+
+def mostly_numerals(cells: Sequence[str]) -> bool:
+    """Whether a column is one of numbers, judging by cells from all along it."""
+    filled = [cell for cell in cells if not is_blank(cell)]
+    sample = filled[:: 1 + len(filled) // 200]
+    return bool(sample) and 2 * sum(map(is_numeral, sample)) >= len(sample)
+
+
+def parse(cell: str, decimal: str) -> float | None:
+    """The number in a cell, or None."""
+    cell = cell.replace("−", "-").replace("–", "-")
+    if GROUPED[decimal].fullmatch(cell):
+        cell = re.sub(rf"[^-\d{decimal}]", "", cell)
+    if "_" in cell or (decimal == "," and "." in cell):
+        return None
+    try:
+        return float(cell.replace(decimal, "."))
+    except ValueError:
+        return None
+
+
+def decimal_mark(cells: Iterable[str], delimiter: str) -> str:
+    """The decimal mark that the cells use. Where they leave it open, as 1,234 does, it is an error."""
+    with_comma = None
+    votes = {".": 0, ",": 0}
+    for cell in cells:
+        as_point, as_comma = parse(cell, "."), parse(cell, ",")
+        if (as_point is None) != (as_comma is None):
+            votes["," if as_point is None else "."] += 1
+        elif as_point is not None and "," in cell:
+            with_comma = cell
+    if any(votes.values()) or with_comma is None:
+        return max(votes, key=votes.__getitem__)
+    if delimiter == ";":  # spreadsheets write semicolons because the comma is their decimal mark
+        return ","
+    raise ValueError(
+        f"{with_comma!r} may have a decimal comma or a thousands comma; "
+        "settle it with the option decimal, as ',' or '.'"
+    )
+
+
+def read_column(name: str, cells: Sequence[str], decimal: str, lines: Sequence[int] | None = None) -> Column:
+    """A column of numbers if most cells are numbers, and else one of text."""
+    if not mostly_numerals(cells):
+        return Column(name, np.array(cells, dtype=object).astype(str), lines)
+    numbers = [parse(cell, decimal) for cell in cells]
+    column = Column(name, np.array(numbers, dtype=np.float64), lines)
+    blank = np.array([number is None for number in numbers])
+    for row in np.flatnonzero(blank):
+        if not is_blank(cells[row]):
+            remedy = (
+                "give the options delimiter and decimal, or correct it"
+                if is_numeral(cells[row])
+                else "correct it, or leave the column out with the option columns"
+            )
+            return replace(column, fault=f"{column.place(int(row))}: {cells[row]!r} is not a number; {remedy}")
+    return column if lines is None else replace(column, blank=blank)

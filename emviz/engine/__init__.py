@@ -1,0 +1,29 @@
+"""The mathematics, on numpy alone. Read `basic.py` first, then `sequential.py`.
+
+Nothing here checks its input: `emviz.fit` and `emviz.grow` do that.
+"""
+
+from .basic import basic_em, e_step, log_density, lower_bound, m_step
+from .dataset import Dataset
+from .floor import Floor
+from .mixture import Mixture
+from .run import Run, Settings
+from .sequential import bic, low_density, sequential_em
+from .snapshot import Snapshot
+
+__all__ = [
+    "Dataset",
+    "Floor",
+    "Mixture",
+    "Run",
+    "Settings",
+    "Snapshot",
+    "basic_em",
+    "bic",
+    "e_step",
+    "log_density",
+    "low_density",
+    "lower_bound",
+    "m_step",
+    "sequential_em",
+]

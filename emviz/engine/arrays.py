@@ -1,0 +1,66 @@
+"""The array work behind the formulas: three sums over the points, laid out for speed.
+
+numpy is quick along long, contiguous axes, and d and k are short. So these functions put the points along
+the last axis, and take them in blocks that fit the processor's cache. Their (m, k) results are stored
+column by column, which keeps the formulas that use them quick too.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+
+BLOCK = 40_000  # numbers in a block of deviations
+
+
+def as_points(points: ArrayLike) -> Array:
+    """The points as an (m, d) array of float64. A flat list is m points in one dimension."""
+    array = np.asarray(points, dtype=np.float64, order="F")
+    return array[:, None] if array.ndim == 1 else array
+
+
+def frozen(values: ArrayLike, dtype: Any = np.float64) -> NDArray[Any]:
+    """A copy that cannot be written to."""
+    array = np.array(values, dtype=dtype)
+    array.flags.writeable = False
+    return array
+
+
+def squared_distances(points: Array, means: Array, factors: Array) -> Array:
+    """(xᵢ − μⱼ)ᵀ Σⱼ⁻¹ (xᵢ − μⱼ) as (m, k), given the Cholesky factors Lⱼ of Σⱼ = Lⱼ Lⱼᵀ."""
+    # Inverting the upper triangle never swaps rows, so columns in very different units lose no digits.
+    inverses = np.linalg.inv(factors.swapaxes(1, 2)).swapaxes(1, 2)
+    distances = np.empty((len(means), len(points)))
+    for block, deviations in _deviations(points, means):
+        whitened = inverses @ deviations
+        np.einsum("kdb,kdb->kb", whitened, whitened, out=distances[:, block])
+    return distances.T
+
+
+def weighted_means(points: Array, shares: Array) -> Array:
+    """Σᵢ sᵢⱼ xᵢ as (k, d), for shares s (m, k) whose columns sum to 1."""
+    # Measuring from the data's edge keeps the digits that a large offset would swallow.
+    origin = np.clip(0.0, points.min(axis=0), points.max(axis=0))
+    return origin + shares.T @ (points - origin)
+
+
+def weighted_scatters(points: Array, shares: Array, means: Array) -> Array:
+    """Σᵢ sᵢⱼ (xᵢ − μⱼ)(xᵢ − μⱼ)ᵀ as (k, d, d)."""
+    k, d = means.shape
+    total = np.zeros((k, d, d))
+    for block, deviations in _deviations(points, means):
+        total += (deviations * shares.T[:, None, block]) @ deviations.swapaxes(1, 2)
+    return (total + total.swapaxes(1, 2)) / 2
+
+
+def _deviations(points: Array, means: Array) -> Iterator[tuple[slice, Array]]:
+    """xᵢ − μⱼ as (k, d, b), for one block of b points after another."""
+    size = max(256, BLOCK // means.size)
+    for first in range(0, len(points), size):
+        block = slice(first, first + size)
+        yield block, points.T[None, :, block] - means[:, :, None]

@@ -1,0 +1,48 @@
+"""Points, with their names."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from .arrays import Array, as_points, frozen
+from .table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """m points in d named columns. `emviz.load` makes one from a name, a file, an array or a DataFrame."""
+
+    points: Array  # (m, d)
+    columns: tuple[str, ...] = ()  # x1, x2, … unless given
+    classes: NDArray[Any] | None = None  # (m,) true labels; never used in fitting
+    name: str = ""  # shown on frames
+    source: str = ""  # credit, for a built-in set
+    notes: tuple[str, ...] = ()  # what reading left out
+
+    def __post_init__(self) -> None:
+        points = frozen(as_points(self.points))
+        if points.ndim != 2:
+            raise ValueError(f"points must have shape (m, d), one row a point; these have {points.shape}")
+        m, d = points.shape
+        columns = tuple(map(str, self.columns)) or tuple(f"x{j + 1}" for j in range(d))
+        if len(columns) != d:
+            raise ValueError(f"there are {d} columns but {len(columns)} names; give one name for each")
+        classes = None if self.classes is None else frozen(self.classes, dtype=None)
+        if classes is not None and classes.shape != (m,):
+            raise ValueError(f"classes has shape {classes.shape}; give one label for each of the {m} points")
+        vars(self).update(points=points, columns=columns, classes=classes)
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __repr__(self) -> str:
+        name = f"{self.name!r}, " if self.name else ""
+        return f"Dataset({name}{len(self)} points, columns={self.columns})"
+
+    def _repr_html_(self) -> str:
+        table = Table(
+            {"column": name, "min": values.min(), "mean": values.mean(), "max": values.max()}
+            for name, values in zip(self.columns, self.points.T, strict=True)
+        )
+        return table.html("; ".join([f"{self.name or 'Dataset'}: {len(self)} points", *self.notes]))

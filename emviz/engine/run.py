@@ -1,0 +1,125 @@
+"""A whole run of EM: its snapshots, and what it came to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import overload
+
+from .arrays import Indices
+from .basic import e_step
+from .dataset import Dataset
+from .mixture import Mixture
+from .sequential import Rule
+from .snapshot import Phase, Snapshot, Stop
+from .table import Table, show
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The limits that a run was held to. The last four are None in basic EM."""
+
+    delta: float
+    max_iter: int
+    rule: Rule | None = None
+    R: float | None = None
+    m0: int | None = None
+    max_k: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Sequence[Snapshot]):
+    """The snapshots of one run, in order. A snapshot's index is its step."""
+
+    snapshots: tuple[Snapshot, ...]
+    data: Dataset
+    settings: Settings
+    family: str = "VVV"  # mclust's name for unconstrained covariances
+
+    @overload
+    def __getitem__(self, step: int) -> Snapshot: ...
+    @overload
+    def __getitem__(self, step: slice) -> tuple[Snapshot, ...]: ...
+    def __getitem__(self, step: int | slice) -> Snapshot | tuple[Snapshot, ...]:
+        return self.snapshots[step]
+
+    def __len__(self) -> int:
+        return len(self.snapshots)
+
+    @property
+    def mixture(self) -> Mixture:
+        """The final mixture."""
+        return self[-1].mixture
+
+    @property
+    def labels(self) -> Indices:
+        """For each point, the index (from 0) of the final component most likely to have made it."""
+        return e_step(self.data.points, self.mixture).argmax(axis=1)
+
+    @property
+    def log_likelihood(self) -> float:
+        """log L of the final mixture, summed over the points."""
+        return self[-1].log_likelihood
+
+    @property
+    def bic(self) -> float:
+        """2 log L − p ln m of the final mixture. Higher is better."""
+        return self[-1].bic
+
+    @property
+    def stop(self) -> Stop | None:
+        """Why the run ended: "converged", "max_iter", "m0", "bic" or "max_k"."""
+        return self[-1].stop
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether the final mixture comes from basic EM that reached `max_iter` before Δg fell to δ."""
+        return any(s.stop == "max_iter" and s.mixture is self.mixture for s in self.snapshots)
+
+    def find(
+        self,
+        *,
+        k: int | None = None,
+        phase: Phase | None = None,
+        iteration: int | None = None,
+        stage: int | None = None,
+    ) -> int:
+        """The first step that matches all that is given."""
+        given = {"k": k, "phase": phase, "iteration": iteration, "stage": stage}
+        wanted = {name: value for name, value in given.items() if value is not None}
+        for step, snapshot in enumerate(self.snapshots):
+            if all(getattr(snapshot, name) == value for name, value in wanted.items()):
+                return step
+        described = ", ".join(f"{name}={value!r}" for name, value in wanted.items())
+        raise ValueError(f"no step of this run has {described}; run.table() lists the steps")
+
+    def table(self) -> Table:
+        """A row for each step. `flagged` is |U|, and only a sequential run has it and `stage`."""
+        leave_out = () if self.settings.rule else ("stage", "flagged")
+        rows = (
+            {
+                "step": step,
+                "phase": s.phase,
+                "iteration": s.iteration,
+                "stage": s.stage,
+                "k": s.k,
+                "log_likelihood": s.log_likelihood,
+                "delta_g": s.delta_g,
+                "flagged": s.flagged,
+                "weights": s.mixture.weights,
+                "means": s.mixture.means,
+                "covariances": s.mixture.covariances,
+            }
+            for step, s in enumerate(self.snapshots)
+        )
+        return Table({key: value for key, value in row.items() if key not in leave_out} for row in rows)
+
+    def __repr__(self) -> str:
+        return (
+            f"Run({len(self)} steps, k={self.mixture.k}, log_likelihood={show(self.log_likelihood)}, "
+            f"stop={self.stop!r})"
+        )
+
+    def _repr_html_(self) -> str:
+        return self.mixture.table().html(
+            f"Run of {len(self)} steps: k = {self.mixture.k}, log L = {show(self.log_likelihood)}, "
+            f"BIC = {show(self.bic)}, stop: {self.stop}"
+        )

@@ -1,0 +1,5 @@
+"""The forgiving layer over the engine: it checks input and picks starts."""
+
+from .runs import fit, grow
+
+__all__ = ["fit", "grow"]

@@ -1,0 +1,35 @@
+"""What must be true of the data before EM can run on them."""
+
+import numpy as np
+
+from .. import options
+from ..datasets import Data, load
+from ..engine import Dataset, Settings
+from ..engine.arrays import Array
+from ..engine.floor import column_step
+
+LARGEST = 1e50  # with steps no finer than its inverse, every squared distance fits in a float64
+
+
+def fittable(data: Data) -> Dataset:
+    """The data, loaded and within the range of the arithmetic."""
+    dataset = load(data)
+    for name, values in zip(dataset.columns, dataset.points.T, strict=True):
+        if np.abs(values).max() > LARGEST:
+            raise ValueError(f"column {name!r} has values beyond ±1e50; rescale it")
+        if column_step(values) < 1 / LARGEST:
+            raise ValueError(f"the values of column {name!r} differ by less than 1e-50; rescale it")
+    return dataset
+
+
+def stopping(delta: float, max_iter: int) -> Settings:
+    """The two limits of basic EM."""
+    delta = options.number("delta", delta, "at least 0 and below 1, such as 0.001", 0, 1, ends="[)")
+    return Settings(delta, options.whole("max_iter", max_iter, 1))
+
+
+def count_distinct(points: Array, enough: int) -> int:
+    """How many distinct points there are, counting no further than `enough`."""
+    if len(np.unique(points[: 10 * enough], axis=0)) >= enough:
+        return enough
+    return min(enough, len(np.unique(points, axis=0)))

@@ -1,0 +1,116 @@
+"""`fit` and `grow`: from a user's data and options to a Run."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, get_args
+
+import numpy as np
+
+from .. import options
+from ..datasets import Data
+from ..engine import Dataset, Floor, Run, Settings, Snapshot, basic_em, sequential_em
+from ..engine.sequential import Rule, default_m0
+from ..progress import track
+from .checks import count_distinct, fittable, stopping
+from .starts import STARTS, best_start, given_start, named_start
+
+RULES: tuple[Rule, ...] = get_args(Rule)
+
+
+def fit(
+    data: Data,
+    k: int | None = None,
+    *,
+    start: Any = "best",
+    delta: float = 1e-3,
+    max_iter: int = 500,
+    seed: int = 0,
+    progress: bool = False,
+) -> Run:
+    """Fit k Gaussians with basic EM, and keep every step.
+
+    data      a Dataset, a built-in name, a path, an array, a list or a DataFrame
+    k         the number of components; may be left out when `start` shows it
+    start     "best" (of 10 k-means++ starts), "article", "random", a Mixture, k means or m integer labels
+    delta     stop once no responsibility changes by more than this
+    max_iter  stop after this many iterations, converged or not
+    seed      for the random choices of a named start
+    progress  show a bar on a terminal
+    """
+    settings = stopping(delta, max_iter)
+    random = np.random.default_rng(options.whole("seed", seed, 0))
+    k = None if k is None else options.whole("k", k, 1)
+    name = options.choice("start", start, STARTS) if isinstance(start, str) else None
+    dataset = fittable(data)
+    points = dataset.points
+    floor = Floor.coarse(points) if name == "best" else Floor.fine(points)
+
+    if name is None:
+        mixture = given_start(start, points, k)
+        _check_room(dataset, mixture.k)
+    elif k is None:
+        raise ValueError("fit needs k, the number of components; or let emviz.grow find it")
+    else:
+        _check_room(dataset, k)
+        if name == "best":
+            mixture = best_start(points, k, floor, settings, random, progress)
+        else:
+            mixture = named_start(name, points, k, random)
+
+    snapshots = basic_em(points, mixture, delta=settings.delta, max_iter=settings.max_iter, floor=floor)
+    return _collect(snapshots, dataset, settings, progress)
+
+
+def grow(
+    data: Data,
+    *,
+    R: float = 0.5,
+    m0: int | None = None,
+    delta: float = 1e-3,
+    rule: str = "bic",
+    max_k: int = 20,
+    max_iter: int = 500,
+    progress: bool = False,
+) -> Run:
+    """Fit a mixture by adding components one at a time, and keep every step.
+
+    data      a Dataset, a built-in name, a path, an array, a list or a DataFrame
+    R         a point is flagged, and joins U, where its density is below R times the highest
+    m0        stop once U has fewer points than this; by default 0 under "bic", else a third of the points
+    delta     end a stage once no responsibility changes by more than this
+    rule      "bic" keeps a component only if it raises BIC; "squared" squares R after each addition;
+              "article" is the rule as printed
+    max_k     stop at this many components
+    max_iter  end a stage after this many iterations, converged or not
+    progress  show a bar on a terminal
+    """
+    limits = stopping(delta, max_iter)
+    R = options.number("R", R, "above 0 and below 1, such as 0.5", 0, 1)
+    known: Rule = options.choice("rule", rule, RULES)
+    max_k = options.whole("max_k", max_k, 1)
+    dataset = fittable(data)
+    m = len(dataset)
+    # With m₀ = 0 and no BIC to stop it, the run would go on to put a component on an empty U.
+    m0 = default_m0(known, m) if m0 is None else options.whole("m0", m0, 0 if known == "bic" else 1, m)
+
+    snapshots = sequential_em(
+        dataset.points,
+        R=R,
+        m0=m0,
+        delta=limits.delta,
+        rule=known,
+        max_k=count_distinct(dataset.points, max_k),
+        max_iter=limits.max_iter,
+    )
+    return _collect(snapshots, dataset, replace(limits, rule=known, R=R, m0=m0, max_k=max_k), progress)
+
+
+def _check_room(dataset: Dataset, k: int) -> None:
+    distinct = count_distinct(dataset.points, k)
+    if distinct < k:
+        there_are = "there is only 1 distinct point" if distinct == 1 else f"there are only {distinct} distinct points"
+        raise ValueError(f"k is {k} but {there_are}; choose k of at most {distinct}")
+
+
+def _collect(snapshots: Iterator[Snapshot], dataset: Dataset, settings: Settings, progress: bool) -> Run:
+    return Run(tuple(track(snapshots, "Fitting", "steps", progress, delay=0.5)), dataset, settings)

@@ -1,0 +1,56 @@
+"""Checks on the options that users pass. Each error names the option and what it may be."""
+
+from collections.abc import Collection, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+
+def whole(name: str, value: Any, least: int, most: int | None = None) -> int:
+    """`value` as an int between two bounds, both allowed."""
+    is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    if isinstance(value, bool) or not is_whole or value < least or (most is not None and value > most):
+        allowed = f"of at least {least}" if most is None else f"from {least} to {most}"
+        raise ValueError(f"{name} must be a whole number {allowed}, not {_quote(value)}")
+    return int(value)
+
+
+def number(name: str, value: Any, allowed: str, low: float, high: float, *, ends: str = "()") -> float:
+    """`value` as a float in an interval, whose `ends` are written as in mathematics: "[)", "()" …"""
+    x = float(value) if isinstance(value, Real) and not isinstance(value, bool) else float("nan")
+    if not (low < x < high or (x == low and ends[0] == "[") or (x == high and ends[1] == "]")):
+        raise ValueError(f"{name} must be {allowed}, not {_quote(value)}")
+    return x
+
+
+def choice(name: str, value: Any, choices: Collection[str]) -> Any:
+    """The one of `choices` that `value` names, letter case aside."""
+    for known in choices:
+        if isinstance(value, str) and value.casefold() == known.casefold():
+            return known
+    raise ValueError(f"unknown {name} {_quote(value)}; choose from {', '.join(choices)}")
+
+
+def column(key: Any, names: Sequence[str]) -> int:
+    """The index of a column given by name (letter case aside) or by index (from 0)."""
+    text = str(key).strip()
+    if isinstance(key, str):
+        if key in names:
+            return names.index(key)
+        folded = [name.casefold() for name in names]
+        if text.casefold() in folded:
+            return folded.index(text.casefold())
+    if text.removeprefix("-").isdecimal() and -len(names) <= int(text) < len(names):
+        return int(text) % len(names)
+    raise ValueError(
+        f"there is no column {_quote(key)}; give one of {', '.join(map(repr, names))}, "
+        f"or an index from 0 to {len(names) - 1}"
+    )
+
+
+def several(value: Any) -> list[Any]:
+    """A list of what was given, be it one thing or many."""
+    return [value] if isinstance(value, str | Integral) else list(value)
+
+
+def _quote(value: Any) -> str:
+    return repr(value) if isinstance(value, str) else str(value)
