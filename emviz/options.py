@@ -22,6 +22,11 @@ def number(name: str, value: Any, allowed: str, low: float, high: float, *, ends
     return x
 
 
+def speed(value: Any) -> float:
+    """How many times faster than usual an animation plays."""
+    return number("speed", value, "from 0.1 to 10", 0.1, 10, ends="[]")
+
+
 def choice(name: str, value: Any, choices: Collection[str]) -> Any:
     """The one of `choices` that `value` names, letter case aside."""
     for known in choices:

@@ -27,7 +27,7 @@ def faithful() -> Dataset:
     """272 eruptions of the Old Faithful geyser: their length and the wait, in minutes."""
     header, *rows = _rows("faithful.csv")
     source = "Azzalini and Bowman (1990), from R's datasets package"
-    return Dataset(np.array(rows, dtype=float), tuple(header), name="Old Faithful", source=source)
+    return Dataset(np.array(rows, dtype=float), tuple(header), name="Old Faithful", source=source, unit="min")
 
 
 def iris() -> Dataset:
@@ -35,7 +35,7 @@ def iris() -> Dataset:
     header, *rows = _rows("iris.csv")
     cells = np.array(rows)
     source = "Anderson (1935) and Fisher (1936), from R's datasets package"
-    return Dataset(cells[:, :4].astype(float), tuple(header[:4]), cells[:, 4], "Iris", source)
+    return Dataset(cells[:, :4].astype(float), tuple(header[:4]), cells[:, 4], "Iris", source, "cm")
 
 
 BUILT_IN: dict[str, Callable[[], Dataset]] = {

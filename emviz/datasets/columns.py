@@ -13,7 +13,9 @@ from ..engine import Dataset
 from ..engine.arrays import Mask
 
 MOST_CLASSES = 20
-IDENTIFIER = re.compile(r"|#|№|no\.?|index|row(\W?names?)?|unnamed: \d+|(.*[\W_])?id|.*(?-i:[a-z]I[Dd])", re.I)
+IDENTIFIER = re.compile(
+    r"|#|№|no\.?|index|row(\W?names?)?|unnamed: \d+|(.*[\W_])?id|.*(?-i:[a-z]I[Dd])", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ def _complete_rows(features: Sequence[Column]) -> Mask:
 
 
 def _counts_rows(column: Column, first: bool, named: bool) -> bool:
-    """Whether a column is row numbers or identifiers: by its name, or a first column that counts from 0 or 1."""
+    """Whether a column holds identifiers: by its name, or as a first column that counts from 0 or 1."""
     values = column.values
     if not np.array_equal(values, np.round(values)):
         return False

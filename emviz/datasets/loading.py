@@ -43,7 +43,7 @@ def load(
 
     if (delimiter, decimal, encoding) != (None, None, None):
         raise ValueError("delimiter, decimal and encoding apply to files only; leave them out")
-    if isinstance(data, Mapping) or hasattr(data, "columns") and not isinstance(data, Dataset):
+    if isinstance(data, Mapping) or (hasattr(data, "columns") and not isinstance(data, Dataset)):
         names = data if isinstance(data, Mapping) else data.columns
         if len(set(names)) < len(names):
             raise ValueError("two columns have the same name; rename one")
@@ -54,7 +54,13 @@ def load(
     if columns is None and not (classes is not None and np.ndim(classes) == 0):
         columns = range(len(table))  # an array has no row numbers to leave out
     chosen = assemble(table, columns, dataset.classes if classes is None else classes)
-    return replace(chosen, name=dataset.name, source=dataset.source, notes=dataset.notes + chosen.notes)
+    return replace(
+        dataset,
+        points=chosen.points,
+        columns=chosen.columns,
+        classes=chosen.classes,
+        notes=dataset.notes + chosen.notes,
+    )
 
 
 def _existing(name: str | PathLike[str]) -> Path:

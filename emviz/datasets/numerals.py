@@ -74,12 +74,12 @@ def read_column(name: str, cells: Sequence[str], decimal: str, lines: Sequence[i
     numbers = [parse(cell, decimal) for cell in cells]
     column = Column(name, np.array(numbers, dtype=np.float64), lines)
     blank = np.array([number is None for number in numbers])
-    for row in np.flatnonzero(blank):
+    for row in np.flatnonzero(blank).tolist():
         if not is_blank(cells[row]):
             remedy = (
                 "give the options delimiter and decimal, or correct it"
                 if is_numeral(cells[row])
                 else "correct it, or leave the column out with the option columns"
             )
-            return replace(column, fault=f"{column.place(int(row))}: {cells[row]!r} is not a number; {remedy}")
+            return replace(column, fault=f"{column.place(row)}: {cells[row]!r} is not a number; {remedy}")
     return column if lines is None else replace(column, blank=blank)

@@ -62,7 +62,9 @@ def _lines(path: Path, encoding: str | None) -> list[str]:
     ).best()
     if best is None:
         tried = f"in the encoding {encoding!r}" if encoding else "in a known encoding"
-        raise ValueError(f"{path.name} is not text {tried}; save it as UTF-8 CSV, or give the option encoding")
+        raise ValueError(
+            f"{path.name} is not text {tried}; save it as UTF-8 CSV, or give the option encoding"
+        )
     return ["\n" if COMMENT.match(line) else line for line in io.StringIO(str(best), newline=None)]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]  # always float64, which numpy's own annotations lose track of
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 

@@ -18,6 +18,7 @@ class Dataset:
     classes: NDArray[Any] | None = None  # (m,) true labels; never used in fitting
     name: str = ""  # shown on frames
     source: str = ""  # credit, for a built-in set
+    unit: str = ""  # of every column, if known
     notes: tuple[str, ...] = ()  # what reading left out
 
     def __post_init__(self) -> None:

@@ -93,8 +93,7 @@ class Run(Sequence[Snapshot]):
 
     def table(self) -> Table:
         """A row for each step. `flagged` is |U|, and only a sequential run has it and `stage`."""
-        leave_out = () if self.settings.rule else ("stage", "flagged")
-        rows = (
+        table = Table(
             {
                 "step": step,
                 "phase": s.phase,
@@ -110,7 +109,7 @@ class Run(Sequence[Snapshot]):
             }
             for step, s in enumerate(self.snapshots)
         )
-        return Table({key: value for key, value in row.items() if key not in leave_out} for row in rows)
+        return table if self.settings.rule else table.without("stage", "flagged")
 
     def __repr__(self) -> str:
         return (

@@ -66,7 +66,7 @@ def split_widest(points: Array, mixture: Mixture) -> Mixture:
     spread = np.array([typical_spread(column) for column in points.T])  # (d,)
     per_spread = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)  # 0 if constant
     variances, axes = np.linalg.eigh(mixture.covariances * np.outer(per_spread, per_spread))  # ascending
-    j = np.argmax(variances[:, -1] * (mixture.weights > 0))
+    j = int(np.argmax(variances[:, -1] * (mixture.weights > 0)))
     axis = axes[j, :, -1] * np.sign(axes[j, :, -1] @ np.arange(1, mixture.d + 1))  # pointing one fixed way
     v = SPLIT * np.sqrt(variances[j, -1]) * axis * spread  # back in the data's units
 

@@ -22,6 +22,10 @@ def show(value: Any) -> str:
 class Table(list[dict[str, Any]]):
     """A list of dicts with the same keys. `pandas.DataFrame(table)` takes it as it is."""
 
+    def without(self, *keys: str) -> "Table":
+        """The same rows without some columns."""
+        return Table({key: value for key, value in row.items() if key not in keys} for row in self)
+
     def __str__(self) -> str:
         return _align(self._cells(len(self)))
 

@@ -108,7 +108,11 @@ def grow(
 def _check_room(dataset: Dataset, k: int) -> None:
     distinct = count_distinct(dataset.points, k)
     if distinct < k:
-        there_are = "there is only 1 distinct point" if distinct == 1 else f"there are only {distinct} distinct points"
+        there_are = (
+            "there is only 1 distinct point"
+            if distinct == 1
+            else f"there are only {distinct} distinct points"
+        )
         raise ValueError(f"k is {k} but {there_are}; choose k of at most {distinct}")
 
 

@@ -33,13 +33,13 @@ def best_start(
 
 
 def is_sliver(snapshot: Snapshot) -> bool:
-    """Whether a component has collapsed in some directions but not all: a few points that happen to line up."""
+    """Whether a component has collapsed in some directions but not all, on points that happen to line up."""
     collapsed = snapshot.floor.collapsed_directions(snapshot.mixture)
     return bool(((collapsed > 0) & (collapsed < snapshot.floor.directions)).any())
 
 
 def named_start(name: str, points: Array, k: int, random: np.random.Generator) -> Mixture:
-    """For "random", k of the points as means. For "article": the same, but μ₁ = mean(X) and every Σ = cov(X)."""
+    """Means at k random points. In the article's start, μ₁ is mean(X) instead, and every Σ is cov(X)."""
     _, firsts = np.unique(points, axis=0, return_index=True)
     means = points[random.choice(np.sort(firsts), k, replace=False)]
     if name == "random":
@@ -108,7 +108,9 @@ def _squared_distances(points: Array, centre: Array, scale: Array) -> Array:
 def _numbers(start: Any) -> Any:
     values = np.asarray(start)
     if values.dtype.kind not in "iufb" or not values.size or not (np.abs(values) <= 1e50).all():
-        raise ValueError(f"start must be one of {', '.join(STARTS)}, a Mixture, finite means or integer labels")
+        raise ValueError(
+            f"start must be one of {', '.join(STARTS)}, a Mixture, finite means or integer labels"
+        )
     return values
 
 
@@ -129,7 +131,9 @@ def _checked(start: Mixture, points: Array) -> Mixture:
     """A user's Mixture, with its weights scaled to sum to 1."""
     weights, sigma = start.weights, start.covariances
     if start.d != points.shape[1]:
-        raise ValueError(f"the start has {start.d} dimensions but the data have {points.shape[1]}; match them")
+        raise ValueError(
+            f"the start has {start.d} dimensions but the data have {points.shape[1]}; match them"
+        )
     if not all(np.isfinite(values).all() for values in (weights, start.means, sigma)):
         raise ValueError("the start holds NaN or infinity; give finite weights, means and covariances")
     if (weights < 0).any() or not weights.any():

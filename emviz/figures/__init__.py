@@ -1,0 +1,1 @@
+"""Draws a scene with matplotlib, one panel a file. Decides nothing, and never touches pyplot."""

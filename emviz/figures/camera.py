@@ -1,0 +1,45 @@
+"""Frames as pixels, quickly: the still parts are drawn once, and a panel only when it changes."""
+
+from collections.abc import Hashable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..scene.layout import Layout
+from ..scene.scene import Moment, Scene
+from .sheet import Sheet, plain_style
+
+Pixels = NDArray[np.uint8]
+
+
+class Camera:
+    """Takes pictures of one scene, in any order."""
+
+    def __init__(self, scene: Scene, layout: Layout) -> None:
+        self.sheet = Sheet(scene, layout)
+        for panel in self.sheet.panels.values():
+            for artist in panel.moving:
+                artist.set_animated(True)  # which leaves it out of the background
+        self.sheet.canvas.draw()
+        self._renderer = self.sheet.canvas.get_renderer()
+        self._pixels: Pixels = np.asarray(self._renderer.buffer_rgba())
+        self._background = self._pixels.copy()
+        self._cells = {
+            name: np.s_[top:bottom, left:right]
+            for name, cell in layout.cells.items()
+            for left, top, right, bottom in [[round(edge * layout.scale) for edge in cell]]
+        }
+        self._states: dict[str, Hashable] = {}
+
+    def take(self, moment: Moment) -> Pixels:
+        """The frame as (height, width, 4) RGBA. The next call overwrites it."""
+        with plain_style():
+            for name, panel in self.sheet.panels.items():
+                state = panel.state(moment)
+                if self._states.pop(name, None) != state:
+                    self._pixels[self._cells[name]] = self._background[self._cells[name]]
+                    panel.show(state)
+                    for artist in panel.moving:
+                        artist.draw(self._renderer)
+                self._states[name] = state
+        return self._pixels

@@ -1,0 +1,170 @@
+"""The charts beside the data: a line for Δg, log L and BIC, and bars for |U|."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+
+from ..scene import traces
+from ..scene.layout import GUTTER, X_LABELS, Box
+from ..scene.numbers import label_width
+from ..scene.scene import Moment, Scene
+from ..scene.theme import SMALL, VALUE
+from . import fonts
+from .panel import CIRCLE, DASHES, AxesPanel, marker, write
+
+SYMBOL = 34  # room on the right for δ or m₀
+
+
+class Chart(AxesPanel):
+    """What the charts share: a heading with the current value, axes, and the limit that is tested."""
+
+    @staticmethod
+    def place(scene: Scene, cell: Box, indent: float, labelled: bool) -> Box:
+        return cell.inset(GUTTER + indent, 44, GUTTER + SYMBOL, 8 + X_LABELS[scene.sequential] * labelled)
+
+    @staticmethod
+    def indent(trace: traces.Trace) -> float:
+        """The room that a trace's labels need on the left."""
+        return 10 + max(label_width(label) for _, label in trace.ticks)
+
+    def __init__(
+        self,
+        scene: Scene,
+        ax: Axes,
+        unit: float,
+        name: str,
+        trace: traces.Trace,
+        indent: float,
+        labelled: bool,
+    ) -> None:
+        super().__init__(scene, ax, unit)
+        self.trace = trace
+        self.reading, self.room = self.head(scene.say(name), indent, SYMBOL, VALUE)
+        if trace.logarithmic:
+            ax.set_yscale("log")
+        low, high = self.y_limits()
+        scale = np.log if trace.logarithmic else np.asarray
+        main, other = trace.ticks
+        apart = abs(scale(main[0]) - scale(other[0])) / (scale(high) - scale(low)) * self.height > SMALL + 4
+        x_ticks = traces.x_ticks(scene, self.width)
+        self.rule_axes(x_ticks, [main, other] if apart and self.shows_both_ticks() else [main])
+        ax.set(xlim=traces.x_limits(scene), ylim=(low, high))
+        ax.tick_params(labelbottom=labelled)
+        if labelled and not scene.sequential:
+            ax.xaxis.label.set(fontproperties=fonts.properties(SMALL * unit), color=self.theme.muted)
+            ax.xaxis.labelpad = 4 * unit
+            write(ax.xaxis.label, scene.say("iteration"))
+        elif labelled and "k" not in x_ticks[0][1]:
+            at = self.pixels_from(0, 0, ax.transAxes)
+            self.text(at, SMALL, self.theme.muted, moves=False, ha="right", va="top", x=-10, y=-8, text="k =")
+        self.draw_trace()
+        if trace.bar:
+            level, symbol = trace.bar
+            line = self.line(self.theme.muted, 1.8, linestyle=DASHES, transform=ax.get_yaxis_transform())
+            line.set(data=([0, 1], [level, level]), gid="limit")
+            at = self.pixels_from(1, level, ax.get_yaxis_transform())
+            write(self.text(at, 26, self.theme.muted, moves=False, x=6, y=-3), symbol, math=True)
+
+    def y_limits(self) -> tuple[float, float]:
+        return self.trace.limits
+
+    def shows_both_ticks(self) -> bool:
+        return True
+
+    def draw_trace(self) -> None:
+        raise NotImplementedError
+
+    def show_reading(self, reading: str) -> None:
+        size = VALUE if fonts.width(reading, VALUE) <= self.room else SMALL
+        self.reading.set_fontsize(size * self.unit)
+        write(self.reading, fonts.shortened(reading, size, self.room))
+
+
+class LineChart(Chart):
+    """The past dark, the future pale, and a dot at the present. A cross ends each trial that was undone."""
+
+    def draw_trace(self) -> None:
+        theme, trace, at = self.theme, self.trace, self.ax.transData
+        alone = np.isnan(np.append(np.nan, trace.y[:-1])) & np.isnan(np.append(trace.y[1:], np.nan))
+        self.alone = alone & ~np.isnan(trace.y)  # a line through one point would not show
+        self.future = self.line(theme.future, 2.4, moves=False, gid="future")
+        self.future.set_data(trace.x, trace.y)
+        self.earlier = self.line(theme.earlier, 2.8, marker="o", markersize=5 * self.unit, gid="earlier")
+        self.past = self.line(theme.text, 3.4, gid="past")
+        self.undone = self.marks(marker("X"), 15, at, 1, facecolors=theme.text, edgecolors=theme.paper)
+        self.now = self.marks(CIRCLE, 13, at, 1.5, facecolors=theme.text, edgecolors=theme.paper, gid="now")
+        for marks in (self.undone, self.now):
+            marks.set_clip_on(False)
+
+    def state(self, moment: Moment) -> tuple[int, int, str]:
+        known = int(np.searchsorted(self.trace.steps, moment.step, side="right"))
+        return known, self.scene.run[moment.step].stage, self.trace.reading(moment.step)
+
+    def show(self, state: tuple[int, int, str]) -> None:
+        known, stage, reading = state
+        x, y, steps = self.trace.x[:known], self.trace.y[:known], self.trace.steps[:known]
+        current = steps >= self.scene.stages[stage].steps[0]
+        self.earlier.set(
+            data=(x[~current], y[~current]), markevery=np.flatnonzero(self.alone[:known][~current])
+        )
+        self.past.set_data(x[current], y[current])
+        points = np.column_stack([x, y])
+        ends = np.flatnonzero(np.isnan(x))  # one for each stage that is over
+        over = zip(ends, self.scene.stages, strict=False) if self.trace.judges else ()
+        undone = [end - 1 for end, finished in over if finished.undone]
+        self.undone.set_offsets(points[undone])
+        present = np.flatnonzero(current & ~np.isnan(y))[-1:]
+        self.now.set_offsets(points[np.setdiff1d(present, undone).astype(int)])
+        self.show_reading(reading)
+
+
+class BarChart(Chart):
+    """A yellow bar for each flag so far, and a pale outline for those to come."""
+
+    def y_limits(self) -> tuple[float, float]:
+        slot = self.width / len(self.scene.stages)
+        self.numbered = slot >= label_width(f"{self.trace.y.max():.0f}") + 6 and self.height > 110
+        if self.numbered:
+            return 0, self.trace.limits[1] / (1 - 26 / self.height)
+        return 0, len(self.scene.run.data) * 1.06
+
+    def shows_both_ticks(self) -> bool:
+        return not self.numbered
+
+    def draw_trace(self) -> None:
+        theme, trace = self.theme, self.trace
+        half = min(0.32, 28 * len(self.scene.stages) / self.width)
+        self.outlines = [
+            [(x - half, 0), (x + half, 0), (x + half, y), (x - half, y)]
+            for x, y in zip(trace.x, trace.y, strict=True)
+        ]
+        future = PolyCollection(
+            self.outlines, facecolors="none", edgecolors=theme.future, linewidths=self.unit
+        )
+        self.add(future, moves=False)
+        self.bars = self.add(PolyCollection([], facecolors=theme.flag, edgecolors=theme.flag_rim, gid="bars"))
+        self.bars.set_linewidth(self.unit)
+        self.numbers = []
+        low, high = self.y_limits()
+        for x, y in zip(trace.x, trace.y, strict=True) if self.numbered else ():
+            below = ((trace.bar or (0,))[0] - y) / (high - low) * self.height  # under the m₀ line, in pixels
+            lift = below if 0 < below < SMALL + 6 else 0  # the line would strike the number through
+            at = self.pixels_from(x, y, self.ax.transData)
+            self.numbers.append(self.text(at, SMALL, theme.text, ha="center", y=5 + lift, text=f"{y:.0f}"))
+
+    def state(self, moment: Moment) -> tuple[int, str]:
+        return int((self.trace.steps <= moment.step).sum()), self.trace.reading(moment.step)
+
+    def show(self, state: tuple[int, str]) -> None:
+        known, reading = state
+        self.bars.set_verts(self.outlines[:known])
+        for n, number in enumerate(self.numbers):
+            number.set_visible(n < known)
+        self.show_reading(reading)
+
+
+def chart(
+    scene: Scene, ax: Axes, unit: float, name: str, trace: traces.Trace, indent: float, labelled: bool
+) -> Chart:
+    """The right kind of chart for a trace."""
+    return (BarChart if name == "flagged" else LineChart)(scene, ax, unit, name, trace, indent, labelled)

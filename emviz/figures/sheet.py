@@ -1,0 +1,101 @@
+"""A whole frame: one figure, with its panels in their cells."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from ..scene.layout import Box, Layout
+from ..scene.scene import Moment, Scene
+from ..scene.traces import CHARTS
+from .charts import Chart, chart
+from .data import DataPanel
+from .panel import Panel
+from .strips import BandStrip, KeyStrip, TitleStrip
+from .weights import WeightsPanel
+
+_STYLED = (
+    "agg.",
+    "axes.",
+    "figure.",
+    "font.",
+    "lines.",
+    "mathtext.",
+    "patch.",
+    "path.",
+    "text.",
+    "xtick.",
+    "ytick.",
+)
+_DEFAULTS: dict[Any, Any] = {k: v for k, v in matplotlib.rcParamsDefault.items() if k.startswith(_STYLED)}
+
+
+@contextmanager
+def plain_style() -> Iterator[None]:
+    """Set a user's matplotlib style aside for a moment, so that a frame is the same everywhere."""
+    changed = {key: value for key, value in _DEFAULTS.items() if matplotlib.rcParams[key] != value}
+    with matplotlib.rc_context(changed):
+        yield
+
+
+class FrameFigure(Figure):
+    """A Figure that shows once as a notebook cell's last value, with or without pyplot."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with plain_style():
+            super().draw(renderer)
+
+    def _repr_png_(self) -> bytes:
+        png = BytesIO()
+        self.savefig(png, format="png", dpi="figure")
+        return png.getvalue()
+
+
+class Sheet:
+    """The figure of a scene. One point of it is one design pixel."""
+
+    def __init__(self, scene: Scene, layout: Layout) -> None:
+        self.scene, self.layout = scene, layout
+        dpi = 72 * layout.scale
+        width, height = ((side + 1e-6) / dpi for side in layout.size)  # so that rounding down loses no pixel
+        with plain_style():
+            self.figure = FrameFigure((width, height), dpi, facecolor=scene.theme.paper)
+            self.canvas = FigureCanvasAgg(self.figure)
+            self.panels = self._panels()
+
+    def show(self, moment: Moment) -> FrameFigure:
+        """The figure at a moment."""
+        with plain_style():
+            for panel in self.panels.values():
+                panel.show(panel.state(moment))
+        return self.figure
+
+    def _panels(self) -> dict[str, Panel]:
+        scene, layout, cells = self.scene, self.layout, self.layout.cells
+        panels: dict[str, Panel] = {}
+        if "data" in cells:
+            panels["data"] = DataPanel(scene, self._axes("data", DataPanel.place(scene, cells["data"])))
+            panels["key"] = KeyStrip(scene, self.figure, layout)
+        if "weights" in cells:
+            box = WeightsPanel.place(scene, cells["weights"])
+            panels["weights"] = WeightsPanel(scene, self._axes("weights", box))
+        traces = {name: CHARTS[name](scene) for name in cells if name in CHARTS}
+        indent = max([50, *map(Chart.indent, traces.values())])  # the same for all, so that they line up
+        for name, trace in traces.items():
+            labelled = name in layout.labelled
+            ax = self._axes(name, Chart.place(scene, cells[name], indent, labelled))
+            panels[name] = chart(scene, ax, 1.0, name, trace, indent, labelled)
+        panels["title"] = TitleStrip(scene, self.figure, layout)
+        panels["band"] = BandStrip(scene, self.figure, layout)
+        return panels
+
+    def _axes(self, name: str, box: Box) -> Axes:
+        width, height = self.layout.frame.width, self.layout.frame.height
+        place = (box.left / width, 1 - box.bottom / height, box.width / width, box.height / height)
+        return self.figure.add_axes(place, label=name, facecolor="none")

@@ -1,0 +1,119 @@
+"""The rows of words across a frame: the title, the key and the formula band."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from ..scene import narration
+from ..scene.inks import Inking
+from ..scene.layout import GUTTER, MARGIN, Box, Layout
+from ..scene.scene import Moment, Scene
+from ..scene.theme import FORMULA, HEADING, SMALL, TITLE, VERDICT
+from . import fonts
+from .data import ELLIPSE, GHOST, THRESHOLD
+from .panel import CIRCLE, DASHES, Panel, write
+
+
+class Strip(Panel):
+    """A panel drawn straight on the figure, in pixels from the lower left corner of `box`."""
+
+    def __init__(self, scene: Scene, figure: Figure, layout: Layout, box: Box) -> None:
+        super().__init__(scene, figure)
+        self.width = box.width
+        frame = layout.frame
+        self.at = self.pixels_from(box.left / frame.width, 1 - box.bottom / frame.height, figure.transFigure)
+
+
+class TitleStrip(Strip):
+    """What this step does, and where in the run it is."""
+
+    def __init__(self, scene: Scene, figure: Figure, layout: Layout) -> None:
+        super().__init__(scene, figure, layout, layout.cells["title"].inset(MARGIN, 0, MARGIN))
+        self.title = self.text(self.at, TITLE, self.theme.text, bold=True, y=23, gid="title")
+        self.where = self.text(self.at, HEADING, self.theme.muted, ha="right", x=self.width, y=23)
+
+    def state(self, moment: Moment) -> narration.Heading:
+        return narration.heading(self.scene, moment)
+
+    def show(self, state: narration.Heading) -> None:
+        write(self.title, state.title)
+        room = (
+            self.width - fonts.width(state.title, TITLE, bold=True) - fonts.width(state.where, HEADING) - 44
+        )
+        name = fonts.shortened(state.name, HEADING, min(room, 260))
+        write(self.where, f"{name} · {state.where}")
+
+
+class BandStrip(Strip):
+    """The step's formulas, and what follows from them."""
+
+    def __init__(self, scene: Scene, figure: Figure, layout: Layout) -> None:
+        cell = layout.cells["band"]
+        super().__init__(scene, figure, layout, cell.inset(MARGIN, 0, MARGIN))
+        ground = Rectangle((-MARGIN - 1, -1), cell.width + 2, cell.height + 1, transform=self.at, linewidth=0)
+        self.add(ground, moves=False).set_facecolor(self.theme.band)
+        self.formulas = [self.text(self.at, FORMULA, self.theme.text, y=31, gid="formula") for _ in range(4)]
+        self.verdict = self.text(self.at, VERDICT, self.theme.text, bold=True, ha="right", x=self.width, y=31)
+        self.verdict.set_gid("verdict")
+
+    def state(self, moment: Moment) -> narration.Band:
+        return narration.band(self.scene, moment)
+
+    def show(self, state: narration.Band) -> None:
+        widths = [fonts.width(formula, FORMULA, math=True) for formula in state.formulas]
+        verdict = fonts.width(state.verdict, VERDICT, bold=True)
+        gaps = max(1, len(widths) - (not state.verdict))
+        shrink = min(1.0, (self.width - 36 * gaps) / (sum(widths) + verdict))
+        gap = min(110 if not state.verdict else 70, (self.width - shrink * (sum(widths) + verdict)) / gaps)
+        for n, text in enumerate(self.formulas):
+            text.set_visible(n < len(widths))
+            if n < len(widths):
+                text.set(x=shrink * sum(widths[:n]) + n * gap, fontsize=FORMULA * shrink)
+                write(text, state.formulas[n], math=True)
+        self.verdict.set_fontsize(VERDICT * shrink)
+        write(self.verdict, state.verdict)
+
+
+class KeyStrip(Strip):
+    """What the marks mean. It has a row to itself, so that it covers no point whatever the data."""
+
+    def __init__(self, scene: Scene, figure: Figure, layout: Layout) -> None:
+        super().__init__(scene, figure, layout, layout.cells["key"].inset(GUTTER, 0, 10))
+        theme, at = self.theme, self.at
+        fading = Inking(np.zeros(4, dtype=np.intp), np.linspace(1, 0, 4)).colours(theme, scene.shades)
+        self.lines = {
+            "ellipse": self.line(theme.inks[0], ELLIPSE, transform=at),
+            "ghost": self.line(theme.inks[0], GHOST, alpha=0.55, linestyle=DASHES, transform=at),
+            "density": self.line(theme.densities[-1], 16, transform=at),
+        }
+        self.lines["density"].set_solid_capstyle("butt")
+        self.dots = {
+            "ink": (self.marks(CIRCLE, 12, at, facecolors=fading), 4),
+            "threshold": (
+                self.marks(CIRCLE, 17, at, THRESHOLD, facecolors=theme.densities[1], edgecolors=theme.text),
+                1,
+            ),
+            "flagged": (self.marks(CIRCLE, 13, at, 1.1, facecolors=theme.flag, edgecolors=theme.flag_rim), 1),
+        }
+        self.labels = [self.text(at, SMALL, theme.text, y=10) for _ in range(4)]
+
+    def state(self, moment: Moment) -> tuple[tuple[str, str], ...]:
+        return narration.key(self.scene, moment)
+
+    def show(self, state: tuple[tuple[str, str], ...]) -> None:
+        for artist in self.moving:
+            artist.set_visible(False)
+        x = 2.0
+        for (kind, words), label in zip(state, self.labels, strict=False):
+            if kind in self.lines:
+                self.lines[kind].set(data=([x, x + 32], [17, 17]), visible=True)
+                x += 42
+            else:
+                dots, count = self.dots[kind]
+                dots.set(offsets=[(x + 6 + 13 * n, 17) for n in range(count)], visible=True)
+                x += 13 * count + 10
+            math = kind == "threshold"
+            size = VERDICT if math else SMALL
+            label.set(x=x, fontsize=size, visible=True)
+            write(label, words, math=math)
+            x += fonts.width(words, size, math=math) + 26

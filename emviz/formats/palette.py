@@ -1,0 +1,53 @@
+"""One palette for a whole GIF, so that a still pixel keeps its colour."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine.arrays import Array
+
+Packed = NDArray[np.uint32]  # colours as 0xBBGGRR
+UNCHANGED = 0  # the index that no colour has: a frame uses it for pixels that stay as they were
+
+
+def pack(rgba: NDArray[np.uint8]) -> Packed:
+    """(…, 4) bytes as one number a pixel."""
+    return rgba.view("<u4")[..., 0] & 0xFFFFFF
+
+
+class Palette:
+    """Some colours exactly, and up to `extra` more: those that best cover the rest of some sample frames."""
+
+    def __init__(self, samples: Iterable[Packed], exact: Array, extra: int) -> None:
+        # Only pixels that differ from their neighbour are counted, which is quicker and favours edges.
+        edges = np.concatenate([frame[:, 1:][frame[:, 1:] != frame[:, :-1]] for frame in samples])
+        seen, counts = np.unique(edges, return_counts=True)
+        candidates = _unpack(seen)
+        colours = list(np.unique(np.round(exact * 255), axis=0).astype(np.float32))
+        count = min(255, len(colours) + extra)
+        errors = _distances(candidates, np.array(colours)).min(axis=1)
+        importance = counts**0.7
+        while len(colours) < count and errors.any():
+            colours.append(candidates[np.argmax(errors * importance)])
+            errors = np.minimum(errors, _distances(candidates, colours[-1][None])[:, 0])
+        self._colours = np.array(colours)
+        self._indices = np.zeros(1 << 24, dtype=np.uint8)  # filled in as colours are met
+
+    def __bytes__(self) -> bytes:
+        return np.vstack([self._colours[:1], self._colours]).astype(np.uint8).tobytes().ljust(768, b"\0")
+
+    def indices(self, colours: Packed) -> NDArray[np.uint8]:
+        """The index of the nearest colour to each. Pillow's own look-up is approximate, and greys white."""
+        new = np.unique(colours[self._indices[colours] == UNCHANGED])
+        self._indices[new] = 1 + _distances(_unpack(new), self._colours).argmin(axis=1)
+        return self._indices[colours]
+
+
+def _unpack(colours: Packed) -> NDArray[np.float32]:
+    return np.column_stack([colours & 255, colours >> 8 & 255, colours >> 16]).astype(np.float32)
+
+
+def _distances(a: NDArray[np.float32], b: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Squared distances as (len(a), len(b)). They are whole numbers small enough to be exact."""
+    return np.einsum("ij,ij->i", a, a)[:, None] - 2 * a @ b.T + np.einsum("ij,ij->i", b, b)

@@ -1,0 +1,58 @@
+"""Every word on a frame. A catalogue for another language has the same keys and placeholders."""
+
+ENGLISH = {
+    # Titles
+    "title.start": "Start: a first guess at the mixture",
+    "title.start.sequential": "Start: one Gaussian for all the points",
+    "title.E": "E-step: ink each point by responsibility",
+    "title.M": "M-step: refit each Gaussian to its ink",
+    "title.hurried": "E, M, E, M: repeat until the ink settles",
+    "title.flag": "Flag the points the mixture explains badly",
+    "title.add": "Add component {k} on the flagged points",
+    "title.split": "Split the widest component, number {j}",
+    "title.undo": "Undo: component {k} does not raise BIC",
+    "title.converged": "Converged: the ink no longer changes",
+    "title.max_iter": "Stopped at the limit, not converged",
+    "title.m0": "Done: too few points are flagged",
+    "title.bic": "Done: no further component raises BIC",
+    "title.max_k": "Stopped at the limit of components",
+    # Beside the title
+    "where.start": "start",
+    "where.iteration": "iteration {n}",
+    "where.k": "k = {k}",
+    "name.basic": "Basic EM",
+    "name.sequential": "Sequential EM",
+    # After the formula
+    "verdict.go_on": "{test}: go on",
+    "verdict.stop": "{test}: stop",
+    "verdict.add": "{test}: add component {k}",
+    "verdict.try": "{test}: try component {k}",
+    "verdict.try_split": "{test}, too few: try a split",
+    "verdict.back": "{test}: back to k = {k}",
+    "verdict.keep": "{test}: keep k = {k}",
+    "verdict.max_iter": "iteration {n} is the limit: stop",
+    "verdict.max_k": "k = {k} is the limit: stop",
+    "verdict.distinct": "no more distinct points: stop",
+    # Panels
+    "weights": "Weights",
+    "weights.collapsed": "collapsed: {which}",
+    "weights.empty": "empty: {which}",
+    "weights.collapsed.count": "{n} collapsed",
+    "weights.empty.count": "{n} empty",
+    "delta_g": "Change Δg",
+    "delta_g.cut_short": "not converged",
+    "log_likelihood": "Log-likelihood",
+    "flagged": "Flagged |U|",
+    "bic": "BIC",
+    "iteration": "iteration",
+    # The key
+    "key.ellipse": "95% ellipse",
+    "key.ghost": "before",
+    "key.density": "density",
+    "key.ink": "g: sure to unsure",
+    "key.flagged": "U: {n} of {m}",
+    # Under the data
+    "note.sample": "{n} of {m} points shown",
+    "note.marginal": "2 of {d} columns shown",
+    "note.cut": "empty range cut out",
+}

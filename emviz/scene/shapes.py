@@ -1,0 +1,70 @@
+"""The geometry of Gaussians: marginals, ellipses, and mixtures part-way between two steps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..engine import Mixture, Snapshot
+from ..engine.arrays import Array
+
+RADIUS = float(np.sqrt(-2 * np.log(1 - 0.95)))  # 2.448: the Mahalanobis distance that holds 95% in 2-D
+
+
+def marginal(mixture: Mixture, dims: Sequence[int]) -> Mixture:
+    """The exact distribution of some of the columns."""
+    columns = list(dims)
+    return Mixture(mixture.weights, mixture.means[:, columns], mixture.covariances[:, columns][:, :, columns])
+
+
+def ellipse(mean: Array, covariance: Array, crossings: Sequence[Array] = ()) -> Array:
+    """A closed 95% ellipse, μ + r L (cos t, sin t), as (n, 2).
+
+    It also has a vertex wherever it meets x or y in `crossings`. On a cut axis those keep it true, however
+    small a part of it is in view.
+    """
+    L = RADIUS * np.linalg.cholesky(covariance)
+    angles = [np.linspace(0, 2 * np.pi, 121)]
+    for centre, row, lines in zip(mean, L, crossings, strict=False):
+        cosines = (lines - centre) / np.hypot(*row)
+        turn = np.arccos(cosines[np.abs(cosines) < 1])
+        angles.append((np.arctan2(row[1], row[0]) + np.concatenate([turn, -turn])) % (2 * np.pi))
+    t = np.sort(np.concatenate(angles))
+    return mean + np.column_stack([np.cos(t), np.sin(t)]) @ L.T
+
+
+def between(snapshot: Snapshot, t: float) -> Mixture:
+    """The mixture a share t of the way through a step. Σ is blended as a matrix, so nothing spins."""
+    before, after = snapshot.previous, snapshot.mixture
+    if t >= 1 or before is None or before is after:
+        return after
+    if snapshot.phase == "split":
+        before = _doubled(before, split_component(snapshot))
+    elif snapshot.phase == "add":
+        before = _with_seed(before, after)
+    elif snapshot.phase == "undo":
+        after = _with_seed(after, before)
+    return Mixture(
+        (1 - t) * before.weights + t * after.weights,
+        (1 - t) * before.means + t * after.means,
+        (1 - t) * before.covariances + t * after.covariances,
+    )
+
+
+def split_component(snapshot: Snapshot) -> int:
+    """The index of the component that a split has cut in two."""
+    assert snapshot.previous is not None
+    return int(np.argmax(snapshot.previous.weights - snapshot.mixture.weights[:-1]))
+
+
+def _doubled(mixture: Mixture, j: int) -> Mixture:
+    order = [*range(mixture.k), j]
+    weights = mixture.weights[order]
+    weights[[j, -1]] /= 2
+    return Mixture(weights, mixture.means[order], mixture.covariances[order])
+
+
+def _with_seed(fewer: Mixture, more: Mixture) -> Mixture:
+    """`fewer`, with the last component of `more` as a weightless speck."""
+    return Mixture(
+        [*fewer.weights, 0], [*fewer.means, more.means[-1]], [*fewer.covariances, more.covariances[-1] * 1e-4]
+    )

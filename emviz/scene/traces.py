@@ -1,0 +1,130 @@
+"""The charts beside the data: Δg, log L, BIC and |U| over the whole run.
+
+Along x, a basic run has its iterations. A sequential run has one slot for each stage, however long.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..engine import Snapshot
+from ..engine.arrays import Array
+from .axis import Tick
+from .numbers import against, apart, fixed, label_width, nice_steps, short
+from .scene import Scene
+
+FLATTENS = 3  # a first gain this many times all the later ones is left out
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One quantity over a run."""
+
+    x: Array
+    y: Array  # NaN parts one stage from the next
+    steps: Array  # the step at which each value becomes known
+    limits: tuple[float, float]
+    ticks: list[Tick]  # the one that matters most comes first
+    reading: Callable[[int], str]  # its value at a step
+    logarithmic: bool = False
+    judges: bool = False  # whether it decides which trials are undone
+    bar: tuple[float, str] | None = None  # a limit that it is compared with, and its symbol in mathtext
+
+
+def delta_g(scene: Scene) -> Trace:
+    """Δg against δ."""
+    run, delta = scene.run, scene.run.settings.delta
+    x, y, steps = _series(scene, lambda s: s.delta_g if s.phase == "E" else None)
+    least = float(np.min(y[y > 0], initial=delta or 0.1))
+    low = max(least, delta / 30 if delta else 1e-16) / 3
+
+    def reading(step: int) -> str:
+        now = run[step - (run[step].phase == "flag")]  # a flag goes on showing how its stage ended
+        if now.stop == "max_iter":
+            return scene.say("delta_g.cut_short")
+        return "" if now.delta_g is None else against(now.delta_g, delta)
+
+    mark = delta or float(f"1e{np.ceil(np.log10(low)):.0f}")
+    ticks = [(mark, short(mark, 3)), (1.0, "1")]
+    bar = (delta, r"\delta") if delta else None
+    return Trace(x, np.maximum(y, low * 1.5), steps, (low, 1.8), ticks, reading, logarithmic=True, bar=bar)
+
+
+def log_likelihood(scene: Scene) -> Trace:
+    """log L after every M."""
+    return _climb(scene, lambda s: s.log_likelihood)
+
+
+def bic(scene: Scene) -> Trace:
+    """BIC after every M."""
+    return replace(_climb(scene, lambda s: s.bic), judges=scene.run.settings.rule == "bic")
+
+
+def flagged(scene: Scene) -> Trace:
+    """|U| at every flag, against m₀."""
+    run, m0 = scene.run, scene.run.settings.m0 or 0
+    steps = np.array([step for step, s in enumerate(run) if s.flagged is not None])
+    y = np.array([run[step].flagged for step in steps], dtype=np.float64)
+    x = np.array([run[step].stage + 0.5 for step in steps])
+    m = len(run.data)
+
+    def reading(step: int) -> str:
+        return f"{y[steps <= step][-1]:.0f}" if step >= steps[0] else ""
+
+    return Trace(x, y, steps, (0, max(*y, m0, 1)), [(m0, str(m0)), (m, str(m))], reading, bar=(m0, "m_0"))
+
+
+def x_limits(scene: Scene) -> tuple[float, float]:
+    """The range along x that all the charts share."""
+    last = scene.run[-1].iteration
+    return (0, len(scene.stages)) if scene.sequential else (-0.03 * last, 1.03 * last)
+
+
+def x_ticks(scene: Scene, pixels: float) -> list[Tick]:
+    """Iterations, or the k of each stage, as many as have room."""
+    if not scene.sequential:
+        last = scene.run[-1].iteration
+        step = int(nice_steps(max(1, last * (label_width(str(last)) + 24) / pixels))[0])
+        return [(n, str(n)) for n in range(0, last + 1, step)]
+    slot = pixels / len(scene.stages)
+    form = "k={}" if slot >= label_width(f"k={scene.most_k}") + 12 else "{}"
+    every = int(np.ceil((label_width(str(scene.most_k)) + 12) / slot))
+    ticks = [(n + 0.5, form.format(stage.k)) for n, stage in enumerate(scene.stages)]
+    return ticks[::every]
+
+
+def _climb(scene: Scene, value: Callable[[Snapshot], float]) -> Trace:
+    run = scene.run
+    x, y, steps = _series(scene, lambda s: value(s) if s.phase in ("start", "M") else None)
+    known = y[~np.isnan(y)]
+    if not scene.sequential and len(known) > 2 and known[1] - known[0] > FLATTENS * np.ptp(known[1:]) > 0.1:
+        y[0], known = np.nan, known[1:]
+    low, high = float(known.min()), float(known.max())
+    decimals = 0 if high - low >= 10 else 1
+    ticks = list(zip((high, low), apart(high, low, decimals), strict=True))
+    margin = 0.1 * (high - low) if high - low > 1e-3 else max(1.0, 1e-9 * abs(high))
+    return Trace(x, y, steps, (low - margin, high + margin), ticks, lambda step: fixed(value(run[step])))
+
+
+def _series(scene: Scene, value: Callable[[Snapshot], float | None]) -> tuple[Array, Array, Array]:
+    """x, y and step of every snapshot that has a value."""
+    rows = []
+    for n, stage in enumerate(scene.stages):
+        first, last = scene.run[stage.steps[0]].iteration, scene.run[stage.fitted].iteration
+        for step in stage.steps:
+            snapshot = scene.run[step]
+            if (y := value(snapshot)) is not None:
+                along = (snapshot.iteration - first) / (last - first) if last > first else 0.5
+                rows.append((n + 0.06 + 0.84 * along if scene.sequential else snapshot.iteration, y, step))
+        rows.append((np.nan, np.nan, stage.steps[-1]))
+    x, values, steps = np.array(rows).T
+    return x, values, steps
+
+
+CHARTS: dict[str, Callable[[Scene], Trace]] = {
+    "flagged": flagged,
+    "delta_g": delta_g,
+    "log_likelihood": log_likelihood,
+    "bic": bic,
+}

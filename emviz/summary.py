@@ -1,0 +1,71 @@
+"""A run's result in words, and as JSON."""
+
+import json
+from pathlib import Path
+
+from .engine import Run
+from .engine.table import show
+
+
+def why_stopped(run: Run) -> str:
+    """Why a run ended."""
+    end, settings = run[-1], run.settings
+    limit = "max-k" if end.k == settings.max_k else "the number of distinct points"
+    reasons = {
+        "converged": f"converged, with Δg ≤ δ = {settings.delta:g} at iteration {end.iteration}",
+        "max_iter": f"not converged after max-iter = {settings.max_iter} iterations",
+        "m0": f"U has {end.flagged} points, fewer than m0 = {settings.m0}",
+        "bic": "no further component raises BIC",
+        "max_k": f"k has reached {limit}",
+    }
+    if run.cut_short and run.stop != "max_iter":
+        return f"{reasons[run.stop or '']}; this fit had not converged after max-iter = {settings.max_iter}"
+    return reasons[run.stop or ""]
+
+
+def as_text(run: Run, written: Path | None = None) -> str:
+    """A few aligned lines: the data, the fit, why it stopped, and the file if one was written."""
+    data = run.data
+    lines = [
+        ("data", f"{data.name}, {len(data)} points"),
+        ("columns", ", ".join(data.columns)),
+        *(("", note) for note in data.notes),
+        ("k", str(run.mixture.k)),
+        ("log L", f"{run.log_likelihood:.3f}"),
+        ("BIC", f"{run.bic:.3f}"),
+    ]
+    if flags := [s.flagged for s in run if s.phase == "flag"]:
+        lines.append(("|U|", f"{', '.join(map(show, flags))} (at each k)"))
+    for label, which in (("collapsed", run[-1].collapsed), ("empty", run.mixture.weights == 0)):
+        if which.any():
+            lines.append((label, "component " + ", ".join(str(j + 1) for j in which.nonzero()[0])))
+    lines.append(("stopped", why_stopped(run)))
+    if written:
+        size = written.stat().st_size
+        lines.append(
+            ("wrote", f"{written} ({f'{size / 1e6:.1f} MB' if size >= 1e6 else f'{size / 1e3:.0f} kB'})")
+        )
+    return "\n".join(f"{label:<10}{value}" for label, value in lines)
+
+
+def as_json(run: Run) -> str:
+    """The result, with every digit."""
+    return json.dumps(
+        {
+            "columns": run.data.columns,
+            "notes": run.data.notes,
+            "m": len(run.data),
+            "k": run.mixture.k,
+            "family": run.family,
+            "log_likelihood": run.log_likelihood,
+            "bic": run.bic,
+            "iterations": run[-1].iteration,
+            "stop": run.stop,
+            "flagged": [s.flagged for s in run if s.phase == "flag"],
+            "weights": run.mixture.weights.tolist(),
+            "means": run.mixture.means.tolist(),
+            "covariances": run.mixture.covariances.tolist(),
+            "collapsed": run[-1].collapsed.tolist(),
+            "labels": run.labels.tolist(),
+        }
+    )

@@ -1,0 +1,70 @@
+"""Data that break EM programs and pictures."""
+
+import numpy as np
+
+import emviz
+
+
+def blobs(centres, size=100, seed=0):
+    random = np.random.default_rng(seed)
+    return np.concatenate([random.normal(centre, 1, (size, len(centre))) for centre in centres])
+
+
+def tilted(d=2, seed=0, sizes=(60, 140, 100), apart=6):
+    """Tilted, unequal clusters of non-unit variance, and their labels."""
+    random = np.random.default_rng(seed)
+    parts = [
+        random.normal(size=(size, d)) @ (random.normal(size=(d, d)) + 1.5 * np.eye(d))
+        + random.normal(0, apart, d)
+        for size in sizes
+    ]
+    return np.concatenate(parts), np.repeat(np.arange(len(sizes)), sizes)
+
+
+def three(seed=0):
+    return blobs([(0, 0), (8, 0), (4, 7)], seed=seed)
+
+
+def mistyped(seed=0):
+    points = three(seed)
+    points[5, seed % 2] = 1e6
+    return points
+
+
+def named(points, *columns, name=""):
+    return emviz.Dataset(points, columns, name=name)
+
+
+def _ratings():
+    return np.random.default_rng(0).integers(1, 6, (300, 2))
+
+
+def _stray_start():
+    means = [(500, 500), (508, 500), (-900, -900)]
+    return emviz.fit(blobs(means[:2]), start=emviz.Mixture([1, 1, 1], means, [np.eye(2)] * 3))
+
+
+RUNS = {
+    "faithful": lambda: emviz.fit("faithful", 2),
+    "article": lambda: emviz.grow("article"),
+    "squared": lambda: emviz.grow("article", rule="squared", R=0.6),
+    "printed rule": lambda: emviz.grow("article", rule="article", delta=0.02),
+    "iris": lambda: emviz.grow("iris", rule="squared"),
+    "k=20": lambda: emviz.fit(blobs([(7 * (n % 5), 7 * (n // 5)) for n in range(20)], 40), 20),
+    "k=1": lambda: emviz.fit("faithful", 1),
+    "mistyped": lambda: emviz.grow(mistyped()),
+    "far apart": lambda: emviz.grow(blobs([(0, 0), (1e6, 1e6)])),
+    "offset": lambda: emviz.fit(three() + 1e9, 3),
+    "units": lambda: emviz.fit(three() * [1e-9, 1e9], 3),
+    "constant": lambda: emviz.fit(three() * [1, 0] + [0, 7], 2),
+    "collinear": lambda: emviz.grow(three()[:, :1] * [1, 2]),
+    "ratings": lambda: emviz.fit(_ratings(), 6, start="random"),
+    "empty component": _stray_start,
+    "long names": lambda: emviz.fit(
+        named(three(), "cost $ per_$ " * 9, "Длина лепестка, " * 8, name="a very long $name$ " * 9), 3
+    ),
+    "three points": lambda: emviz.grow([(0, 0), (1, 3), (4, 1)]),
+    "one point": lambda: emviz.fit([(2, 3)], 1),
+    "many points": lambda: emviz.fit(blobs([(0, 0), (4, 0), (2, 3)], 4000), 3, delta=0.02),
+    "max_iter": lambda: emviz.fit("article", 6, start="article", delta=0, max_iter=3),
+}
