@@ -9,7 +9,8 @@ import numpy as np
 from .columns import Column
 
 BLANK = {"", "na", "n/a", "#n/a", "<na>", "null", "none", "nat", "-", "–", "—", "?", "."}
-NUMERAL = re.compile(r"[-+−–]?(?:[.,]?\d[\d.,'’\s]*(?:e[-+−]?\d+)?|nan|inf|infinity)", re.I)
+SIGNS = str.maketrans("−–－＋．，", "---+.,")
+NUMERAL = re.compile(r"[-+]?(?:[.,]?\d[\d.,'’\s]*(?:e[-+]?\d+)?|nan|inf|infinity)", re.I)
 GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[.'’\s]\d{3})+(?:,\d*)?"),
@@ -24,7 +25,7 @@ def is_blank(cell: str) -> bool:
 
 def is_numeral(cell: str) -> bool:
     """Whether a cell looks like a number, whatever its decimal mark."""
-    return bool(NUMERAL.fullmatch(cell)) and not DATE.fullmatch(cell)
+    return bool(NUMERAL.fullmatch(cell.translate(SIGNS))) and not DATE.fullmatch(cell)
 
 
 def mostly_numerals(cells: Sequence[str]) -> bool:
@@ -36,7 +37,7 @@ def mostly_numerals(cells: Sequence[str]) -> bool:
 
 def parse(cell: str, decimal: str) -> float | None:
     """The number in a cell, or None."""
-    cell = cell.replace("−", "-").replace("–", "-")
+    cell = cell.translate(SIGNS)
     if GROUPED[decimal].fullmatch(cell):
         cell = re.sub(rf"[^-\d{decimal}]", "", cell)
     if "_" in cell or (decimal == "," and "." in cell):
@@ -80,6 +81,8 @@ def read_column(name: str, cells: Sequence[str], decimal: str, lines: Sequence[i
                 "give the options delimiter and decimal, or correct it"
                 if is_numeral(cells[row])
                 else "correct it, or leave the column out with the option columns"
+                if cells[row].isascii()
+                else "correct it, or give the option encoding if it is garbled here"
             )
             return replace(column, fault=f"{column.place(row)}: {cells[row]!r} is not a number; {remedy}")
     return column if lines is None else replace(column, blank=blank)

@@ -65,7 +65,13 @@ def _lines(path: Path, encoding: str | None) -> list[str]:
         raise ValueError(
             f"{path.name} is not text {tried}; save it as UTF-8 CSV, or give the option encoding"
         )
-    return ["\n" if COMMENT.match(line) else line for line in io.StringIO(str(best), newline=None)]
+    lines = list(io.StringIO(str(best), newline=None))
+    for number, line in enumerate(lines, 1):
+        if "\0" in line:
+            raise ValueError(
+                f"line {number} holds a NUL byte, so {path.name} is not plain text; save it as CSV"
+            )
+    return ["\n" if COMMENT.match(line) else line for line in lines]
 
 
 def _delimiter(lines: Sequence[str], given: str | None, decimal: str | None) -> str:

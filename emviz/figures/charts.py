@@ -49,14 +49,16 @@ class Chart(AxesPanel):
         x_ticks = traces.x_ticks(scene, self.width)
         self.rule_axes(x_ticks, [main, other] if apart and self.shows_both_ticks() else [main])
         ax.set(xlim=traces.x_limits(scene), ylim=(low, high))
-        ax.tick_params(labelbottom=labelled)
+        ax.tick_params(axis="x", labelbottom=labelled, pad=7 * unit)
         if labelled and not scene.sequential:
             ax.xaxis.label.set(fontproperties=fonts.properties(SMALL * unit), color=self.theme.muted)
-            ax.xaxis.labelpad = 4 * unit
+            ax.xaxis.labelpad = 2 * unit
             write(ax.xaxis.label, scene.say("iteration"))
         elif labelled and "k" not in x_ticks[0][1]:
             at = self.pixels_from(0, 0, ax.transAxes)
-            self.text(at, SMALL, self.theme.muted, moves=False, ha="right", va="top", x=-10, y=-8, text="k =")
+            self.text(
+                at, SMALL, self.theme.muted, moves=False, ha="right", va="top", x=-10, y=-11, text="k ="
+            )
         self.draw_trace()
         if trace.bar:
             level, symbol = trace.bar
