@@ -1,0 +1,33 @@
+"""The article's formulas once more, plainly, on scipy. They share no code with the engine."""
+
+import numpy as np
+from scipy.special import logsumexp, softmax, xlogy
+from scipy.stats import multivariate_normal
+
+
+def log_terms(points, mixture):
+    parts = zip(mixture.weights, mixture.means, mixture.covariances, strict=True)
+    return np.column_stack(
+        [np.log(w) + multivariate_normal(mu, sigma).logpdf(points) for w, mu, sigma in parts]
+    )
+
+
+def log_density(points, mixture):
+    return logsumexp(log_terms(points, mixture), axis=1)
+
+
+def responsibilities(points, mixture):
+    return softmax(log_terms(points, mixture), axis=1)
+
+
+def lower_bound(points, g, mixture):
+    return (g * log_terms(points, mixture) - xlogy(g, g)).sum()
+
+
+def low_density(points, mixture, R):
+    p = np.exp(log_density(points, mixture))
+    return p < R * p.max()
+
+
+def same_partition(first, second):
+    return len(set(zip(first, second, strict=True))) == len(set(first)) == len(set(second))

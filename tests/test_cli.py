@@ -1,0 +1,129 @@
+"""The command line."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+import emviz
+from emviz.cli import main
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def command(line):
+        try:
+            main(line.split())
+        except SystemExit as end:
+            return end.code, *capsys.readouterr()
+        return 0, *capsys.readouterr()
+
+    return command
+
+
+def test_animate(command):
+    status, out, err = command("animate faithful -k 2 -o f.gif --size 480x270 --speed 4")
+    assert (status, err) == (0, "")
+    for line in (
+        "columns   eruptions, waiting",
+        "k         2",
+        "log L     -1130.264",
+        "converged",
+        "f.gif (",
+    ):
+        assert line in out
+    with Image.open("f.gif") as gif:
+        assert gif.size == (480, 270)
+        assert gif.n_frames > 10
+
+
+@pytest.mark.parametrize(("name", "magic"), [("a.png", b"\x89PNG"), ("a.SVG", b"<?xml"), ("a.pdf", b"%PDF")])
+def test_plot(command, tmp_path, name, magic):
+    assert command(f"plot iris -k 3 --step 2 --dims 2,3 -o {name}")[0] == 0
+    assert (tmp_path / name).read_bytes().startswith(magic)
+
+
+@pytest.mark.parametrize(
+    ("line", "call"),
+    [
+        ("", lambda: emviz.grow("article")),
+        ("--rule squared --R 0.6 --m0 250", lambda: emviz.grow("article", rule="squared", R=0.6, m0=250)),
+        ("--max-k 2 --max-iter 4", lambda: emviz.grow("article", max_k=2, max_iter=4)),
+        (
+            "iris -k 2 --start random --seed 5 --delta 0.1 --columns 0,1",
+            lambda: emviz.fit(emviz.load("iris", columns=[0, 1]), 2, start="random", seed=5, delta=0.1),
+        ),
+    ],
+)
+def test_fit_gives_what_python_gives(command, line, call):
+    result, run = json.loads(command(f"fit {line} --json")[1]), call()
+    assert (result["log_likelihood"], result["stop"]) == (run.log_likelihood, run.stop)
+    assert result["covariances"] == run.mixture.covariances.tolist()
+
+
+def test_the_summary_admits_a_stage_that_was_cut_short(command):
+    assert "had not converged after max-iter = 3" in command("fit --max-iter 3")[1]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("animate --R 1.5", "R must be above 0 and below 1"),
+        ("animate --R abc", "not a valid float"),
+        ("animate two.csv -k 3", "only 2 distinct points; choose k of at most 2"),
+        ("animate nan.csv", "line 3, column 'b' is NaN; remove"),
+        ("animate missing.csv", "there is no file 'missing.csv'"),
+        ("animate .", "is a folder"),
+        ("animate faithfull", "one of article"),
+        ("animate -o nowhere/em.gif", "there is no folder 'nowhere'; create it"),
+        ("animate -o em.avi", "the suffix '.avi' is unknown here; end the file name with .gif"),
+        ("plot -o em", "has no suffix"),
+        ("animate -k 2 --m0 5", "--m0 is for sequential EM, and -k asks for basic EM"),
+        ("animate --seed 1", "--seed is for basic EM; add -k"),
+        ("animate -k 21", "can show 20 components"),
+        ("animate --size big", "such as 1280x720"),
+        ("animate --speed 0", "speed must be"),
+        ("animate --dims x,z", "no column 'z'"),
+        ("animate --colour", "No such option"),
+        ("dance", "No such command"),
+    ],
+)
+def test_bad_input_gets_one_line_before_any_fitting(command, tmp_path, monkeypatch, line, message):
+    (tmp_path / "two.csv").write_text("a,b\n" + "1,2\n3,4\n" * 5)
+    (tmp_path / "nan.csv").write_text("a,b\n1,2\n3,nan\n")
+    monkeypatch.setattr(emviz.engine.basic, "bayes_rule", lambda *_: pytest.fail("EM has begun"))
+    status, out, err = command(line)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["nan.csv", "two.csv"]
+
+
+@pytest.mark.parametrize("name", ["", "animate", "plot", "fit"])
+def test_help_has_examples(command, name):
+    assert f"python -m emviz {name}" in command(f"{name} --help")[1]
+
+
+def test_a_console_without_greek_letters():
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    line = [sys.executable, "-m", "emviz", "fit", "faithful", "-k", "2"]
+    assert b"converged" in subprocess.run(line, env=environment, capture_output=True, check=True).stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_a_progress_bar(tmp_path):
+    import pty
+    import termios
+
+    reader, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    line = [sys.executable, "-m", "emviz", "animate", "faithful", "-k", "1", "--size", "320x180"]
+    with subprocess.Popen(line, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=terminal):
+        os.close(terminal)
+        shown = os.read(reader, 4096)
+    os.close(reader)
+    assert b"Drawing" in shown
