@@ -120,6 +120,15 @@ def test_signs_and_thousands(read):
     assert read("a\n３．６\n－２\n", encoding="utf-8").points.tolist() == [[3.6], [-2]]
 
 
+@pytest.mark.parametrize("header", ["", "a;b\n", "длина;ширина\n"])
+def test_a_unicode_minus_however_rare(read, header):
+    random = np.random.default_rng(0)
+    for mean in np.linspace(-3, 8, 25):
+        points = random.normal(mean, 3, (20, 2)).round(2)
+        text = header + "".join(f"{a};{b}\n" for a, b in points).replace("-", "−")
+        assert_array_equal(read(text).points, points)
+
+
 def test_rows_with_blanks_are_counted(read):
     data = read("\n".join([HEADER, "NA,70", *ROWS, "3.5,", "3.5"]))
     assert_array_equal(data.points, POINTS)

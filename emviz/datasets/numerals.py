@@ -9,7 +9,10 @@ import numpy as np
 from .columns import Column
 
 BLANK = {"", "na", "n/a", "#n/a", "<na>", "null", "none", "nat", "-", "–", "—", "?", "."}
-SIGNS = str.maketrans("−–－＋．，", "---+.,")
+SIGNS = {"−": "-", "–": "-", "－": "-", "＋": "+", "．": ".", "，": ","}
+# A UTF-8 file of nothing but digits and such signs passes for cp1252 or cp1251, which garbles them.
+SIGNS |= {s.encode().decode(page): SIGNS[s] for s in "−–" for page in ("cp1252", "cp1251")}
+SIGN = re.compile("|".join(SIGNS))
 NUMERAL = re.compile(r"[-+]?(?:[.,]?\d[\d.,'’\s]*(?:e[-+]?\d+)?|nan|inf|infinity)", re.I)
 GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d*)?"),
@@ -25,7 +28,7 @@ def is_blank(cell: str) -> bool:
 
 def is_numeral(cell: str) -> bool:
     """Whether a cell looks like a number, whatever its decimal mark."""
-    return bool(NUMERAL.fullmatch(cell.translate(SIGNS))) and not DATE.fullmatch(cell)
+    return bool(NUMERAL.fullmatch(_plain(cell))) and not DATE.fullmatch(cell)
 
 
 def mostly_numerals(cells: Sequence[str]) -> bool:
@@ -37,7 +40,7 @@ def mostly_numerals(cells: Sequence[str]) -> bool:
 
 def parse(cell: str, decimal: str) -> float | None:
     """The number in a cell, or None."""
-    cell = cell.translate(SIGNS)
+    cell = _plain(cell)
     if GROUPED[decimal].fullmatch(cell):
         cell = re.sub(rf"[^-\d{decimal}]", "", cell)
     if "_" in cell or (decimal == "," and "." in cell):
@@ -86,3 +89,7 @@ def read_column(name: str, cells: Sequence[str], decimal: str, lines: Sequence[i
             )
             return replace(column, fault=f"{column.place(row)}: {cells[row]!r} is not a number; {remedy}")
     return column if lines is None else replace(column, blank=blank)
+
+
+def _plain(cell: str) -> str:
+    return cell if cell.isascii() else SIGN.sub(lambda sign: SIGNS[sign[0]], cell)
