@@ -15,17 +15,20 @@ from .fitting import fit, grow
 if TYPE_CHECKING:
     from .figures.still import plot
     from .formats.animation import Animation, animate
+    from .widgets.explorer import Explorer, explore
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Animation",
     "Dataset",
+    "Explorer",
     "Mixture",
     "Run",
     "Snapshot",
     "animate",
     "e_step",
+    "explore",
     "fit",
     "grow",
     "load",
@@ -34,7 +37,13 @@ __all__ = [
 ]
 
 # These load matplotlib, so they are imported on first use.
-_DRAWING = {"plot": ".figures.still", "animate": ".formats.animation", "Animation": ".formats.animation"}
+_DRAWING = {
+    "plot": ".figures.still",
+    "animate": ".formats.animation",
+    "Animation": ".formats.animation",
+    "explore": ".widgets.explorer",
+    "Explorer": ".widgets.explorer",
+}
 
 
 def __getattr__(name: str) -> Any:

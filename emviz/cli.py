@@ -18,10 +18,10 @@ from .formats.files import ANIMATIONS, STILLS, output_path
 Command = Callable[..., None]
 Given = dict[str, Any]
 
-READING = ("columns", "classes", "delimiter", "decimal", "encoding")
+READING = ("columns", "classes", "delimiter", "decimal", "encoding", "header")
 BASIC = ("start", "seed")
 SEQUENTIAL = ("R", "m0", "rule", "max_k")
-DRAWING = ("size", "panels", "dims")
+DRAWING = ("size", "panels", "dims", "future")
 
 
 def _names(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
@@ -69,8 +69,12 @@ fitting_options = _together(
     click.option("--delimiter", metavar="CHAR", help="What parts a file's cells: a character, tab or space."),
     click.option("--decimal", metavar="CHAR", help="A file's decimal mark: . or ,"),
     click.option("--encoding", metavar="NAME", help="A file's encoding, such as cp1251."),
+    click.option("--header/--no-header", default=None, help="Whether a file's first row holds names."),
 )
 drawing_options = _together(
+    click.option(
+        "--future/--no-future", default=None, help="Show or hide what is to come in the charts (shown)."
+    ),
     click.option("--size", metavar="WxH", help="In pixels (1280x720)."),
     click.option("--dims", callback=_names, metavar="A,B", help="The two columns to show."),
     click.option(

@@ -10,16 +10,16 @@ from .engine.table import show
 def why_stopped(run: Run) -> str:
     """Why a run ended."""
     end, settings = run[-1], run.settings
-    limit = "max-k" if end.k == settings.max_k else "the number of distinct points"
+    limit = "its limit" if end.k == settings.max_k else "the number of distinct points"
     reasons = {
         "converged": f"converged, with Δg ≤ δ = {settings.delta:g} at iteration {end.iteration}",
-        "max_iter": f"not converged after max-iter = {settings.max_iter} iterations",
-        "m0": f"U has {end.flagged} points, fewer than m0 = {settings.m0}",
+        "max_iter": f"not converged after the limit of {settings.max_iter} iterations",
+        "m0": f"U has {end.flagged} points, fewer than m₀ = {settings.m0}",
         "bic": "no further component raises BIC",
         "max_k": f"k has reached {limit}",
     }
     if run.cut_short and run.stop != "max_iter":
-        return f"{reasons[run.stop or '']}; this fit had not converged after max-iter = {settings.max_iter}"
+        return f"{reasons[run.stop or '']}; this fit had not converged after {settings.max_iter} iterations"
     return reasons[run.stop or ""]
 
 

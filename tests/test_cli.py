@@ -67,7 +67,7 @@ def test_fit_gives_what_python_gives(command, line, call):
 
 
 def test_the_summary_admits_a_stage_that_was_cut_short(command):
-    assert "had not converged after max-iter = 3" in command("fit --max-iter 3")[1]
+    assert "had not converged after 3 iterations" in command("fit --max-iter 3")[1]
 
 
 @pytest.mark.parametrize(

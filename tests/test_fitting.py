@@ -101,6 +101,11 @@ def test_ratings_give_no_spikes():
         assert np.linalg.eigvalsh(run.mixture.covariances).min() >= 0.25 - 1e-12
 
 
+def test_one_component_is_the_plain_estimate():
+    points = np.column_stack([np.arange(100) < 11, np.random.default_rng(0).normal(size=100)])
+    assert_allclose(emviz.fit(points, 1).mixture.covariances[0], np.cov(points.T, bias=True))
+
+
 def test_max_iter_is_never_called_converged():
     run = emviz.fit("faithful", 2, start="article", max_iter=3)
     assert (run.stop, run.cut_short, run[-1].iteration) == ("max_iter", True, 3)

@@ -114,6 +114,34 @@ def test_encodings(read, encoding, names):
     assert read(text, encoding).columns == read(text, encoding, encoding=encoding).columns == names
 
 
+def test_headers_that_do_not_look_like_one(read):
+    years = read("\n".join(["country,2019,2020", *(f"c{n},{row}" for n, row in enumerate(ROWS))]))
+    commented = read("\n".join(["# of visits,spend", *ROWS]))
+    saved_by_numpy = read("\n".join(["# a b", *ROWS]).replace(",", " "))
+    with_units = read("\n".join([HEADER, "min,[min]", *ROWS]))
+    assert years.columns == ("2019", "2020")
+    assert commented.columns == ("# of visits", "spend")
+    assert saved_by_numpy.columns == ("a", "b")
+    assert with_units.columns == ("eruptions (min)", "waiting (min)")
+    for data in (years, commented, saved_by_numpy, with_units):
+        assert_array_equal(data.points, POINTS)
+
+
+def test_a_row_that_may_be_a_header_needs_an_option(read):
+    text = "400,450,500\n" + "0.5,0.25,1.5\n" * 9
+    with pytest.raises(ValueError, match="line 1 may be a header or a point"):
+        read(text)
+    assert read(text, header=True).columns == ("400", "450", "500")
+    assert len(read(text, header=False)) == 10
+    assert len(read("1990;1995\n" + "1961;2003\n" * 9)) == 10
+
+
+def test_a_named_column_that_counts_the_rows_is_reported(read):
+    text = "dose,response\n" + "".join(f"{n + 1},{n * n}.5\n" for n in range(12))
+    assert "taken for row numbers: dose; the option columns overrules this" in read(text).notes
+    assert read(text, columns=["dose", "response"]).points.shape == (12, 2)
+
+
 def test_signs_and_thousands(read):
     text = "a;b\n−1,5;1.234,5\n2;1 000\n" + "0,25;7\n" * 20
     assert read(text).points[:3].tolist() == [[-1.5, 1234.5], [2, 1000], [0.25, 7]]
@@ -152,6 +180,8 @@ def test_two_readings_need_an_option(read):
         (CLEAN.replace("1.8,54", "1.8,-inf"), "line 3, column 'waiting' is infinity"),
         (CLEAN.replace("1.8,54", "1,8,54"), "line 3 has 3 cells"),
         ("a\tb\n1,234\t5\n2,345\t6\n", "decimal comma or a thousands comma"),
+        ("a;b\n845;7\n1.313;6\n", "decimal point or a thousands point"),
+        ("a;b\n845;7\n1,313;6\n", "decimal comma or a thousands comma"),
         ("3,6 7,9\n1,8 5,4\n2,2 6,1\n", "delimiter and decimal"),
         (CLEAN.replace("1.8,54", "1.8,\0"), "line 3 holds a NUL"),
         ("", "no rows of numbers"),

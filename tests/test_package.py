@@ -23,6 +23,10 @@ MAY_IMPORT = {
     "scene": {"engine", "options", "numpy", "contourpy"},
     "figures": {"engine", "scene", "numpy", "matplotlib"},
     "formats": {"engine", "scene", "figures", "options", "progress", "numpy", "matplotlib", "PIL"},
+    "widgets": {
+        *("engine", "datasets", "fitting", "scene", "figures", "formats", "options", "summary"),
+        *("numpy", "PIL", "ipywidgets", "IPython"),
+    },
 }
 
 

@@ -20,6 +20,7 @@ from scipy.stats import chi2
 import emviz
 from emviz.figures import fonts
 from emviz.figures.camera import Camera
+from emviz.figures.label import Label
 from emviz.figures.sheet import Sheet
 from emviz.scene.layout import arrange
 from emviz.scene.scene import Moment, Scene
@@ -47,17 +48,21 @@ def pixels(figure):
 
 def drawn_texts(figure, monkeypatch):
     """Every text that a draw really puts on the canvas, with its box."""
-    drawn, draw = [], Text.draw
+    drawn = {}
 
-    def recording(text, renderer):
-        if text.get_visible() and text.get_text():
-            drawn.append((text, text.get_window_extent(renderer)))
-        draw(text, renderer)
+    def recording(draw):
+        def record(text, renderer):
+            if text.get_visible() and text.get_text() and text.figure is figure:
+                drawn[text] = text.get_window_extent(renderer)
+            draw(text, renderer)
+
+        return record
 
     with monkeypatch.context() as patch:
-        patch.setattr(Text, "draw", recording)
+        for kind in (Text, Label):
+            patch.setattr(kind, "draw", recording(kind.draw))
         figure.canvas.draw()
-    return drawn
+    return list(drawn.items())
 
 
 def telling_moments(scene):
@@ -190,6 +195,23 @@ def test_traces_show_the_run_so_far():
     assert part(figure, "now", "log_likelihood").get_offsets().tolist() == [[4, run[8].log_likelihood]]
     widths = [np.ptp(path.vertices[:, 0]) for path in part(figure, "weights").get_paths()]
     assert_allclose(widths, run[8].mixture.weights)
+
+
+def test_an_undo_puts_the_dot_back_on_the_fit_that_is_kept():
+    run = run_of("article")
+    figure = emviz.plot(run)
+    assert part(figure, "now", "bic").get_offsets()[0, 1] == run.bic
+    assert set(part(figure, "to beat", "bic").get_ydata()) == {run.bic}
+
+
+def test_a_hidden_future_shows_nothing_of_later_stages(monkeypatch):
+    run = run_of("squared")
+    figure = emviz.plot(run, run.find(k=2, phase="flag"), future=False)
+    words = {text.get_text() for text, _ in drawn_texts(figure, monkeypatch)}
+    assert not part(figure, "future", "delta_g").get_visible()
+    assert len(part(figure, "bars").get_paths()) == 2
+    assert "2" in words
+    assert not words & {"k=3", "k=4", str(run[-1].flagged)}
 
 
 @pytest.mark.parametrize(

@@ -61,8 +61,14 @@ def assemble(
         raise ValueError(f"classes has shape {np.shape(labels)}; give one label for each of {len(keep)} rows")
 
     notes = list(notes)
-    if left_out := [names[j] for j in range(len(table)) if j not in used and j != label]:
-        notes.append(f"columns left out: {', '.join(left_out)}")
+    left_out = [j for j in range(len(table)) if j not in used and j != label]
+    if left_out:
+        said = (table[j].name or f"number {j}" for j in left_out)
+        notes.append(f"columns left out: {', '.join(said)}")
+    if columns is None and (
+        counters := [table[j].name for j in left_out if table[j].numeric and table[j].name]
+    ):
+        notes.append(f"taken for row numbers: {', '.join(counters)}; the option columns overrules this")
     if label is not None:
         notes.append(f"classes: {names[label]}")
     if not keep.all():

@@ -23,6 +23,7 @@ def load(
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    header: bool | None = None,
 ) -> Dataset:
     """Make a Dataset from a built-in name, a file, an array, a list or a DataFrame.
 
@@ -30,6 +31,7 @@ def load(
     classes    true labels: a column's name or index, or one label for each point
     delimiter, decimal, encoding
                settle how a text file is read, where emviz cannot tell
+    header     whether a file's first row holds names, where emviz cannot tell
     """
     if isinstance(data, str) and data.casefold() in BUILT_IN:
         data = BUILT_IN[data.casefold()]()
@@ -38,11 +40,13 @@ def load(
         from .text import read_text_table  # its libraries are slow to import
 
         path = _existing(data)
-        table, notes = read_text_table(path, delimiter, decimal, encoding)
+        table, notes = read_text_table(
+            path, delimiter, decimal, encoding, None if header is None else bool(header)
+        )
         return assemble(table, columns, classes, name=path.stem, notes=notes)
 
-    if (delimiter, decimal, encoding) != (None, None, None):
-        raise ValueError("delimiter, decimal and encoding apply to files only; leave them out")
+    if (delimiter, decimal, encoding, header) != (None,) * 4:
+        raise ValueError("delimiter, decimal, encoding and header apply to files only; leave them out")
     if isinstance(data, Mapping) or (hasattr(data, "columns") and not isinstance(data, Dataset)):
         names = data if isinstance(data, Mapping) else data.columns
         if len(set(names)) < len(names):

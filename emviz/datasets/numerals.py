@@ -51,22 +51,31 @@ def parse(cell: str, decimal: str) -> float | None:
         return None
 
 
-def decimal_mark(cells: Iterable[str], delimiter: str) -> str:
-    """The decimal mark that the cells use. Where they leave it open, as 1,234 does, it is an error."""
-    with_comma = None
+def decimal_mark(columns: Iterable[Sequence[str]], delimiter: str) -> str:
+    """The decimal mark that some columns use. Where they leave it open, as 1,234 does, it is an error."""
     votes = {".": 0, ",": 0}
-    for cell in cells:
-        as_point, as_comma = parse(cell, "."), parse(cell, ",")
-        if (as_point is None) != (as_comma is None):
-            votes["," if as_point is None else "."] += 1
-        elif as_point is not None and "," in cell:
-            with_comma = cell
-    if any(votes.values()) or with_comma is None:
+    doubtful = None
+    for column in columns:
+        either = None
+        for cell in column:
+            as_point, as_comma = parse(cell, "."), parse(cell, ",")
+            if (as_point is None) != (as_comma is None):
+                votes["," if as_point is None else "."] += 1
+            elif as_point != as_comma and ("," in cell or "." in cell):
+                either = cell
+        # Beside a bare 845, 1.313 is as likely to be over a thousand.
+        if either and delimiter != "," and any(len(cell) > 1 and cell.isdecimal() for cell in column):
+            doubtful = either
+        elif either and "," in either:
+            if delimiter == ";":  # spreadsheets write semicolons because the comma is their decimal mark
+                votes[","] += 1
+            else:
+                doubtful = either
+    if any(votes.values()) or doubtful is None:
         return max(votes, key=votes.__getitem__)
-    if delimiter == ";":  # spreadsheets write semicolons because the comma is their decimal mark
-        return ","
+    mark = "comma" if "," in doubtful else "point"
     raise ValueError(
-        f"{with_comma!r} may have a decimal comma or a thousands comma; "
+        f"{doubtful!r} may have a decimal {mark} or a thousands {mark}; "
         "settle it with the option decimal, as ',' or '.'"
     )
 

@@ -45,7 +45,7 @@ def squared_distances(points: Array, means: Array, factors: Array) -> Array:
 def weighted_means(points: Array, shares: Array) -> Array:
     """Σᵢ sᵢⱼ xᵢ as (k, d), for shares s (m, k) whose columns sum to 1."""
     # Measuring from the data's edge keeps the digits that a large offset would swallow.
-    origin = np.clip(0.0, points.min(axis=0), points.max(axis=0))
+    origin = np.minimum(np.maximum(0.0, points.min(axis=0)), points.max(axis=0))
     return origin + shares.T @ (points - origin)
 
 

@@ -13,10 +13,10 @@ Pixels = NDArray[np.uint8]
 
 
 class Camera:
-    """Takes pictures of one scene, in any order."""
+    """Takes pictures of one scene, in any order. An `old` camera is used up to make it sooner."""
 
-    def __init__(self, scene: Scene, layout: Layout) -> None:
-        self.sheet = Sheet(scene, layout)
+    def __init__(self, scene: Scene, layout: Layout, old: "Camera | None" = None) -> None:
+        self.sheet: Sheet = Sheet(scene, layout, old.sheet if old else None)
         for panel in self.sheet.panels.values():
             for artist in panel.moving:
                 artist.set_animated(True)  # which leaves it out of the background

@@ -44,21 +44,23 @@ class Chart(AxesPanel):
             ax.set_yscale("log")
         low, high = self.y_limits()
         scale = np.log if trace.logarithmic else np.asarray
-        main, other = trace.ticks
+        main, other = trace.ticks[0], trace.ticks[-1]
         apart = abs(scale(main[0]) - scale(other[0])) / (scale(high) - scale(low)) * self.height > SMALL + 4
         x_ticks = traces.x_ticks(scene, self.width)
-        self.rule_axes(x_ticks, [main, other] if apart and self.shows_both_ticks() else [main])
+        secret = scene.sequential and not scene.future  # the stages are named as they come
+        y_ticks = [main, other] if apart and self.shows_both_ticks() else [main]
+        self.rule_axes([] if secret else [(x, label * labelled) for x, label in x_ticks], y_ticks, x_pad=7)
+        self.stage_labels = [
+            (x, self.text(at, SMALL, self.theme.muted, ha="center", y=-26.2, text=label))
+            for x, label in (x_ticks if secret and labelled else ())
+            for at in [self.pixels_from(x, 0, ax.get_xaxis_transform())]
+        ]
         ax.set(xlim=traces.x_limits(scene), ylim=(low, high))
-        ax.tick_params(axis="x", labelbottom=labelled, pad=7 * unit)
         if labelled and not scene.sequential:
-            ax.xaxis.label.set(fontproperties=fonts.properties(SMALL * unit), color=self.theme.muted)
-            ax.xaxis.labelpad = 2 * unit
-            write(ax.xaxis.label, scene.say("iteration"))
+            self.name_axis(scene.say("iteration"), upright=False, beyond=33)
         elif labelled and "k" not in x_ticks[0][1]:
             at = self.pixels_from(0, 0, ax.transAxes)
-            self.text(
-                at, SMALL, self.theme.muted, moves=False, ha="right", va="top", x=-10, y=-11, text="k ="
-            )
+            self.text(at, SMALL, self.theme.muted, moves=False, ha="right", x=-10, y=-26.2, text="k =")
         self.draw_trace()
         if trace.bar:
             level, symbol = trace.bar
@@ -76,7 +78,9 @@ class Chart(AxesPanel):
     def draw_trace(self) -> None:
         raise NotImplementedError
 
-    def show_reading(self, reading: str) -> None:
+    def show_labels(self, stage: int, reading: str) -> None:
+        for x, label in self.stage_labels:
+            label.set_visible(x < stage + 1)
         size = VALUE if fonts.width(reading, VALUE) <= self.room else SMALL
         self.reading.set_fontsize(size * self.unit)
         write(self.reading, fonts.shortened(reading, size, self.room))
@@ -90,22 +94,32 @@ class LineChart(Chart):
         alone = np.isnan(np.append(np.nan, trace.y[:-1])) & np.isnan(np.append(trace.y[1:], np.nan))
         self.alone = alone & ~np.isnan(trace.y)  # a line through one point would not show
         self.future = self.line(theme.future, 2.4, moves=False, gid="future")
-        self.future.set_data(trace.x, trace.y)
-        self.earlier = self.line(theme.earlier, 2.8, marker="o", markersize=5 * self.unit, gid="earlier")
+        self.future.set(data=(trace.x, trace.y), visible=self.scene.future)
+        self.to_beat = self.line(theme.muted, 1.4, linestyle=(0, (1, 2.4)), gid="to beat")
+        self.earlier = self.line(theme.earlier, 2.8, marker="o", markersize=8 * self.unit, gid="earlier")
         self.past = self.line(theme.text, 3.4, gid="past")
         self.undone = self.marks(marker("X"), 15, at, 1, facecolors=theme.text, edgecolors=theme.paper)
         self.now = self.marks(CIRCLE, 13, at, 1.5, facecolors=theme.text, edgecolors=theme.paper, gid="now")
         for marks in (self.undone, self.now):
             marks.set_clip_on(False)
 
-    def state(self, moment: Moment) -> tuple[int, int, str]:
+    def state(self, moment: Moment) -> tuple[int, int, int, str]:
         known = int(np.searchsorted(self.trace.steps, moment.step, side="right"))
-        return known, self.scene.run[moment.step].stage, self.trace.reading(moment.step)
+        return (
+            known,
+            self.scene.run[moment.step].stage,
+            self.scene.stage_shown(moment.step),
+            self.trace.reading(moment.step),
+        )
 
-    def show(self, state: tuple[int, int, str]) -> None:
-        known, stage, reading = state
+    def show(self, state: tuple[int, int, int, str]) -> None:
+        known, stage, shown, reading = state
         x, y, steps = self.trace.x[:known], self.trace.y[:known], self.trace.steps[:known]
-        current = steps >= self.scene.stages[stage].steps[0]
+        within = self.scene.stages[shown].steps
+        current = (steps >= within.start) & (steps < within.stop)
+        if self.trace.judges:
+            kept = self.scene.kept_before(self.scene.run[self.scene.stages[stage].steps[0]])
+            self.to_beat.set(data=([kept.stage + 0.9, stage + 1], [kept.bic] * 2), visible=stage > 0)
         self.earlier.set(
             data=(x[~current], y[~current]), markevery=np.flatnonzero(self.alone[:known][~current])
         )
@@ -117,15 +131,15 @@ class LineChart(Chart):
         self.undone.set_offsets(points[undone])
         present = np.flatnonzero(current & ~np.isnan(y))[-1:]
         self.now.set_offsets(points[np.setdiff1d(present, undone).astype(int)])
-        self.show_reading(reading)
+        self.show_labels(stage, reading)
 
 
 class BarChart(Chart):
     """A yellow bar for each flag so far, and a pale outline for those to come."""
 
     def y_limits(self) -> tuple[float, float]:
-        slot = self.width / len(self.scene.stages)
-        self.numbered = slot >= label_width(f"{self.trace.y.max():.0f}") + 6 and self.height > 110
+        slot = self.width / traces.x_extent(self.scene)
+        self.numbered = slot >= label_width(f"{self.trace.limits[1]:.0f}") + 3 and self.height > 70
         if self.numbered:
             return 0, self.trace.limits[1] / (1 - 26 / self.height)
         return 0, len(self.scene.run.data) * 1.06
@@ -135,7 +149,7 @@ class BarChart(Chart):
 
     def draw_trace(self) -> None:
         theme, trace = self.theme, self.trace
-        half = min(0.32, 28 * len(self.scene.stages) / self.width)
+        half = min(0.32, 28 * traces.x_extent(self.scene) / self.width)
         self.outlines = [
             [(x - half, 0), (x + half, 0), (x + half, y), (x - half, y)]
             for x, y in zip(trace.x, trace.y, strict=True)
@@ -143,7 +157,7 @@ class BarChart(Chart):
         future = PolyCollection(
             self.outlines, facecolors="none", edgecolors=theme.future, linewidths=self.unit
         )
-        self.add(future, moves=False)
+        self.add(future, moves=False).set_visible(self.scene.future)
         self.bars = self.add(PolyCollection([], facecolors=theme.flag, edgecolors=theme.flag_rim, gid="bars"))
         self.bars.set_linewidth(self.unit)
         self.numbers = []
@@ -154,15 +168,16 @@ class BarChart(Chart):
             at = self.pixels_from(x, y, self.ax.transData)
             self.numbers.append(self.text(at, SMALL, theme.text, ha="center", y=5 + lift, text=f"{y:.0f}"))
 
-    def state(self, moment: Moment) -> tuple[int, str]:
-        return int((self.trace.steps <= moment.step).sum()), self.trace.reading(moment.step)
+    def state(self, moment: Moment) -> tuple[int, int, str]:
+        known = int((self.trace.steps <= moment.step).sum())
+        return known, self.scene.run[moment.step].stage, self.trace.reading(moment.step)
 
-    def show(self, state: tuple[int, str]) -> None:
-        known, reading = state
+    def show(self, state: tuple[int, int, str]) -> None:
+        known, stage, reading = state
         self.bars.set_verts(self.outlines[:known])
         for n, number in enumerate(self.numbers):
             number.set_visible(n < known)
-        self.show_reading(reading)
+        self.show_labels(stage, reading)
 
 
 def chart(

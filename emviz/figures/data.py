@@ -114,11 +114,9 @@ class DataPanel(AxesPanel):
         if self.plane.equal:  # stays true if a user's layout resizes the axes
             ax.set_box_aspect(self.height / self.width)
 
-        names = (self.scene.axis_name(j) for j in self.scene.dims)
-        for axis, name, room in zip((ax.xaxis, ax.yaxis), names, self.plane.pixels, strict=True):
-            axis.label.set(fontproperties=fonts.properties(SMALL * self.unit), color=self.theme.muted)
-            axis.labelpad = 4 * self.unit
-            write(axis.label, fonts.shortened(name, SMALL, room))
+        x_name, y_name = (self.scene.axis_name(j) for j in self.scene.dims)
+        self.name_axis(x_name, upright=False, beyond=32)
+        self.name_axis(y_name, upright=True, beyond=12 + max(label_width(label) for _, label in y_ticks))
         if notes := narration.notes(self.scene, x.is_cut or y.is_cut):
             corner = self.pixels_from(1, 0, ax.transAxes)
             note = self.text(corner, SMALL, self.theme.muted, moves=False, ha="right", y=-3 * LINE)

@@ -3,12 +3,13 @@
 from collections.abc import Hashable, Sequence
 from typing import Any, TypeVar
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.markers import MarkerStyle
+from matplotlib.markers import TICKDOWN, TICKLEFT, MarkerStyle
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.ticker import NullLocator
@@ -18,8 +19,11 @@ from ..scene.axis import Tick
 from ..scene.scene import Moment, Scene
 from ..scene.theme import HEADING, SMALL
 from . import fonts
+from .label import Label
 
 A = TypeVar("A", bound=Artist)
+TICK = 4
+OWN = "emviz"  # the gid of the axes in emviz's own figures
 DASHES = (0, (3.5, 2.2))
 
 
@@ -40,6 +44,7 @@ class Panel:
 
     def __init__(self, scene: Scene, host: Axes | Figure, unit: float = 1.0) -> None:
         self.scene, self.theme, self.host, self.unit = scene, scene.theme, host, unit
+        self.artists: list[Artist] = []
         self.moving: list[Artist] = []
 
     def state(self, moment: Moment) -> Hashable:
@@ -52,7 +57,7 @@ class Panel:
 
     def add(self, artist: A, *, moves: bool = True) -> A:
         """Put an artist on the panel, over all before it. Moving ones lie over still ones."""
-        self.host.add_artist(artist)
+        self.artists.append(self.host.add_artist(artist))
         artist.set_zorder(3 + len(self.moving) / 1000 if moves else 2.8)
         if moves:
             self.moving.append(artist)
@@ -75,7 +80,7 @@ class Panel:
     ) -> Text:
         """A text, on its baseline unless told otherwise. Dollar signs in it are only dollar signs."""
         font = fonts.properties(size * self.unit, bold=bold)
-        text = Text(transform=transform, fontproperties=font, color=colour, parse_math=False, usetex=False)
+        text = Label(transform=transform, fontproperties=font, color=colour, parse_math=False, usetex=False)
         self.add(text, moves=moves).set(clip_on=False, **more)
         return text
 
@@ -92,11 +97,11 @@ class Panel:
 
 
 class AxesPanel(Panel):
-    """A panel that lives in an Axes, which may be the user's own."""
+    """A panel that lives in an Axes. One `borrowed` from a user gets real ticks, which they can change."""
 
     def __init__(self, scene: Scene, ax: Axes, unit: float = 1.0) -> None:
         super().__init__(scene, ax, unit)
-        self.ax = ax
+        self.ax, self.borrowed = ax, ax.get_gid() != OWN
         per_pixel = 72 / ax.figure.dpi / unit
         box = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
         self.width, self.height = box.width * per_pixel, box.height * per_pixel
@@ -110,22 +115,47 @@ class AxesPanel(Panel):
         reading = self.text(corners[1], size, self.theme.text, ha="right", x=right, y=12)
         return reading, left + self.width + right - fonts.width(heading, HEADING, bold=True) - 12
 
-    def rule_axes(self, x_ticks: Sequence[Tick], y_ticks: Sequence[Tick]) -> None:
+    def rule_axes(self, x_ticks: Sequence[Tick], y_ticks: Sequence[Tick], x_pad: float = 4) -> None:
         """Two pale axes, with these ticks."""
-        self.ax.spines[["top", "right"]].set_visible(False)
-        self.ax.spines[["left", "bottom"]].set(color=self.theme.rule, linewidth=self.unit)
-        self.ax.tick_params(
-            color=self.theme.rule,
-            labelcolor=self.theme.muted,
-            labelsize=SMALL * self.unit,
-            labelfontfamily=fonts.MAIN,
-            length=4 * self.unit,
-            width=self.unit,
-            pad=4 * self.unit,
-        )
-        for axis, ticks in ((self.ax.xaxis, x_ticks), (self.ax.yaxis, y_ticks)):
+        ax, theme = self.ax, self.theme
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.spines[["left", "bottom"]].set(color=theme.rule, linewidth=self.unit)
+        if self.borrowed:
+            size, width = SMALL * self.unit, self.unit
+            ax.tick_params(
+                color=theme.rule, labelcolor=theme.muted, labelsize=size, labelfontfamily=fonts.MAIN
+            )
+            ax.tick_params(length=TICK * width, width=width, pad=4 * width)
+        for axis, ticks in ((ax.xaxis, x_ticks), (ax.yaxis, y_ticks)):
             axis.set_minor_locator(NullLocator())
-            axis.set_ticks([value for value, _ in ticks], [label for _, label in ticks])
+            if self.borrowed:
+                axis.set_ticks([value for value, _ in ticks], [label for _, label in ticks])
+            else:
+                axis.set_major_locator(NullLocator())
+                self._rule(ticks, axis is ax.yaxis, x_pad)
+
+    def name_axis(self, name: str, *, upright: bool, beyond: float) -> None:
+        """Name an axis, `beyond` pixels from it so as to clear its ticks."""
+        axis = self.ax.yaxis if upright else self.ax.xaxis
+        axis.label.set(fontproperties=fonts.properties(SMALL * self.unit), color=self.theme.muted)
+        axis.labelpad = (4 if self.borrowed else beyond) * self.unit
+        write(axis.label, fonts.shortened(name, SMALL, self.height if upright else self.width))
+
+    def _rule(self, ticks: Sequence[Tick], upright: bool, x_pad: float) -> None:
+        """Ticks as one line and some labels, which are several times quicker to make than matplotlib's."""
+        along = self.ax.get_yaxis_transform() if upright else self.ax.get_xaxis_transform()
+        places = [(0, value) if upright else (value, 0) for value, _ in ticks]
+        marks = self.line(self.theme.rule, 0, moves=False, transform=along, clip_on=False)
+        marks.set(marker=TICKLEFT if upright else TICKDOWN, markersize=TICK, markeredgewidth=1, linestyle="")
+        marks.set_data(*np.reshape(places, (-1, 2)).T)
+        beside: dict[str, Any] = {"ha": "right", "va": "center_baseline", "x": -TICK - 4}
+        under: dict[str, Any] = {"ha": "center", "y": -TICK - x_pad - 0.76 * SMALL}
+        for (x, y), (_, label) in zip(places, ticks, strict=True):
+            if label:
+                at = self.pixels_from(x, y, along)
+                self.text(
+                    at, SMALL, self.theme.muted, moves=False, text=label, **(beside if upright else under)
+                )
 
 
 def write(text: Text, words: str, *, math: bool = False) -> None:

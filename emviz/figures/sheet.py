@@ -16,7 +16,7 @@ from ..scene.scene import Moment, Scene
 from ..scene.traces import CHARTS
 from .charts import Chart, chart
 from .data import DataPanel
-from .panel import Panel
+from .panel import OWN, Panel
 from .strips import BandStrip, KeyStrip, TitleStrip
 from .weights import WeightsPanel
 
@@ -58,16 +58,33 @@ class FrameFigure(Figure):
 
 
 class Sheet:
-    """The figure of a scene. One point of it is one design pixel."""
+    """The figure of a scene. One point of it is one design pixel.
 
-    def __init__(self, scene: Scene, layout: Layout) -> None:
+    It takes over the figure and axes of an `old` sheet of the same size, since they are slow to make.
+    """
+
+    figure: FrameFigure
+    canvas: FigureCanvasAgg
+    panels: dict[str, Panel]
+
+    def __init__(self, scene: Scene, layout: Layout, old: "Sheet | None" = None) -> None:
         self.scene, self.layout = scene, layout
         dpi = 72 * layout.scale
         width, height = ((side + 1e-6) / dpi for side in layout.size)  # so that rounding down loses no pixel
         with plain_style():
-            self.figure = FrameFigure((width, height), dpi, facecolor=scene.theme.paper)
-            self.canvas = FigureCanvasAgg(self.figure)
+            if old and (old.layout.size, old.layout.scale) == (layout.size, layout.scale):
+                self.figure, self.canvas = old.figure, old.canvas
+                for panel in old.panels.values():
+                    for artist in panel.artists:
+                        artist.remove()
+            else:
+                self.figure = FrameFigure((width, height), dpi)
+                self.canvas = FigureCanvasAgg(self.figure)
+            self.figure.set_facecolor(scene.theme.paper)
+            self._spare = {ax.get_label(): ax for ax in self.figure.axes}
             self.panels = self._panels()
+            for ax in self._spare.values():
+                ax.remove()
 
     def show(self, moment: Moment) -> FrameFigure:
         """The figure at a moment."""
@@ -98,4 +115,11 @@ class Sheet:
     def _axes(self, name: str, box: Box) -> Axes:
         width, height = self.layout.frame.width, self.layout.frame.height
         place = (box.left / width, 1 - box.bottom / height, box.width / width, box.height / height)
-        return self.figure.add_axes(place, label=name, facecolor="none")
+        if name not in self._spare:
+            return self.figure.add_axes(place, label=name, gid=OWN, facecolor="none")
+        ax = self._spare.pop(name)
+        ax.set(box_aspect=None, xscale="linear", yscale="linear")
+        ax.set_position(place)
+        ax.xaxis.label.set_text("")
+        ax.yaxis.label.set_text("")
+        return ax

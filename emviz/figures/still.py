@@ -26,6 +26,7 @@ def plot(
     dims: Any = None,
     ax: Axes | None = None,
     size: Any = SIZE,
+    future: bool = True,
 ) -> Figure:
     """Draw one step of a run, by default the last.
 
@@ -34,8 +35,9 @@ def plot(
     dims    the two columns to show, by name or index; by default those that part the components best
     ax      draw one panel ("data" unless `panels` names another) into these axes, and return their figure
     size    width and height in pixels
+    future  False hides the part of the charts that is still to come
     """
-    scene = Scene(run, dims)
+    scene = Scene(run, dims, future=future)
     moment = scene.moment(step)
     if ax is None:
         return Sheet(scene, arrange(scene, size, panels)).show(moment)

@@ -43,7 +43,7 @@ def fit(
     name = options.choice("start", start, STARTS) if isinstance(start, str) else None
     dataset = fittable(data)
     points = dataset.points
-    floor = Floor.coarse(points) if name == "best" else Floor.fine(points)
+    floor = Floor.coarse(points) if name == "best" and k != 1 else Floor.fine(points)
 
     if name is None:
         mixture = given_start(start, points, k)

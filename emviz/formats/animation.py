@@ -55,7 +55,13 @@ class Animation:
 
 
 def animate(
-    run: Run, *, size: Any = SIZE, speed: float = 1.0, panels: Any = None, dims: Any = None
+    run: Run,
+    *,
+    size: Any = SIZE,
+    speed: float = 1.0,
+    panels: Any = None,
+    dims: Any = None,
+    future: bool = True,
 ) -> Animation:
     """Make a run into a film; `.save("em.gif")` writes it.
 
@@ -63,6 +69,7 @@ def animate(
     speed   2 plays twice as fast, and 0.5 half as fast
     panels  some of "data", "weights", "delta_g", "log_likelihood", "flagged" and "bic"
     dims    the two columns to show, by name or index; by default those that part the components best
+    future  False hides the part of the charts that is still to come
     """
-    scene = Scene(run, dims)
+    scene = Scene(run, dims, future=future)
     return Animation(scene, arrange(scene, size, panels), options.speed(speed))

@@ -43,8 +43,8 @@ def choose_seats(outlines: Sequence[Sequence[Array]], points: Array, panel: Arra
             )
             cost[n] += 8 * _count_near(places[n], taken[n], APART + 4)
             cost[n] += 1.5 * (_count_near(places[n], step[j], 2 * SIZE) == 0)  # pushed off by the edge
-            for other in (*step[:j], *step[j + 1 :]):  # on another's rim it would name the wrong one
-                cost[n] += 1.0 * (_count_near(places[n], other[::2], SIZE + 8) > 0)
+            rims = np.concatenate([np.empty((0, 2)), *step[:j], *step[j + 1 :]])[::2]
+            cost[n] += 1.2 * (_count_near(places[n], rims, SIZE + 8) > 0)  # it would name the wrong one
         chosen.append(int((importance @ cost).argmin()))
         taken = np.concatenate([taken, places[:, chosen[-1], None]], axis=1)
     return np.array(chosen)
@@ -71,5 +71,7 @@ def keep_apart(places: Array, panel: Array) -> Array:
 
 
 def _count_near(places: Array, others: Array, distance: float) -> Indices:
-    dx, dy = places[:, :1] - others[:, 0], places[:, 1:] - others[:, 1]
-    return np.count_nonzero(dx * dx + dy * dy < distance**2, axis=1)
+    low, high = places.min(axis=0) - distance, places.max(axis=0) + distance
+    x, y = others[((others > low) & (others < high)).all(axis=1)].T
+    dx, dy = places[:, :1] - x, places[:, 1:] - y
+    return (dx * dx + dy * dy < distance**2).sum(axis=1)

@@ -115,11 +115,12 @@ def troubles(scene: Scene, snapshot: Snapshot) -> str:
     empty = snapshot.mixture.weights == 0
     kinds = {"collapsed": snapshot.collapsed & ~empty, "empty": empty}
     numbers = {kind: (which.nonzero()[0] + 1).tolist() for kind, which in kinds.items() if which.any()}
-    if sum(map(len, numbers.values())) > (3 if len(numbers) == 1 else 0):
-        return ", ".join(scene.say(f"weights.{kind}.count", n=len(js)) for kind, js in numbers.items())
-    return "".join(
-        scene.say(f"weights.{kind}", which=", ".join(map(str, js))) for kind, js in numbers.items()
-    )
+    if len(numbers) != 1:
+        return scene.say("weights.both", **{kind: len(js) for kind, js in numbers.items()}) if numbers else ""
+    ((kind, js),) = numbers.items()
+    if len(js) > 3:
+        return scene.say(f"weights.{kind}.count", n=len(js), k=snapshot.k)
+    return scene.say(f"weights.{kind}", which=", ".join(map(str, js)))
 
 
 def _beat(scene: Scene, moment: Moment) -> str:

@@ -105,17 +105,13 @@ class Plane:
         return regions_above(self._flat(mixture), self.levels.tolist(), self.axes, self.pixels.tolist())
 
     def _badges(self, moment: Moment, outlines: list[Array]) -> Array:
-        new = self._seats(self._seating_stage(moment.step))
-        old = new if moment.t >= 1 else self._seats(self._seating_stage(moment.step - 1))
+        new = self._seats(self.scene.stage_shown(moment.step))
+        old = new if moment.t >= 1 else self._seats(self.scene.stage_shown(moment.step - 1))
         old, new = np.append(old, new[len(old) :]), np.append(new, old[len(new) :])  # one may come or go
         seats = [badges.seats(self.to_pixels(outline), self.pixels) for outline in outlines]
         places = np.array([badges.glide(seats[j], old[j], new[j], moment.t) for j in range(len(seats))])
         places = badges.keep_apart(places, self.pixels) / self.pixels
         return np.column_stack([axis.value(x) for axis, x in zip(self.axes, places.T, strict=True)])
-
-    def _seating_stage(self, step: int) -> int:
-        now = self.scene.run[step]
-        return self.scene.kept_before(now).stage if now.phase == "undo" else now.stage
 
     def _choose_seats(self, stage: int) -> Indices:
         run, stages = self.scene.run, self.scene.stages

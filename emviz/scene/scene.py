@@ -42,12 +42,13 @@ class Stage:
 class Scene:
     """The columns, points, inks and words with which a run is shown."""
 
-    def __init__(self, run: Run, dims: Any = None) -> None:
+    def __init__(self, run: Run, dims: Any = None, *, future: bool = True) -> None:
         if not isinstance(run, Run):
             raise ValueError(
                 f"expected a Run, not {type(run).__name__}; make one with emviz.fit or emviz.grow"
             )
         self.run = run
+        self.future = future  # whether the charts show what is to come
         self.theme = Theme()
         self.captions = ENGLISH
         self.sequential = run.settings.rule is not None
@@ -100,6 +101,11 @@ class Scene:
         """The last fit that was kept before this snapshot's stage: the one that it has to beat."""
         kept = [stage for stage in self.stages[: snapshot.stage] if not stage.undone]
         return self.run[kept[-1].fitted if kept else 0]
+
+    def stage_shown(self, step: int) -> int:
+        """The stage whose mixture a step shows: its own, or after an undo the one that was kept."""
+        now = self.run[step]
+        return self.kept_before(now).stage if now.phase == "undo" else now.stage
 
     def _inking_at(self, step: int, result: bool) -> Inking:
         now = self.run[step]

@@ -13,6 +13,7 @@ from .scene import Moment, Scene, Stage
 
 SHORTEST, LONGEST = 6.5, 44.0  # seconds, at speed 1
 MOST_FRAMES = 200
+STILL = 0.05  # once Δg is below this, separate E and M beats would show nothing
 END = 3.5  # seconds on the last frame
 TICK, LEAST_TICKS = 10, 2  # a GIF counts in hundredths of a second, and browsers slow down a single one
 
@@ -115,7 +116,10 @@ def _beats(scene: Scene, stage: Stage, pace: Pace) -> list[Beat]:
 
     first, last = stage.steps[0], stage.steps[-1]
     refits = [step for step in stage.steps if run[step].phase == "M"]
-    told, rest = refits[: pace.iterations], refits[pace.iterations :]
+    lively = next(
+        (n for n, step in enumerate(refits) if n >= 2 and (run[step].delta_g or 0) < STILL), len(refits)
+    )
+    told, rest = refits[: min(lively, pace.iterations)], refits[min(lively, pace.iterations) :]
     beats = [beat(first, pace.tempo)] if pace.explains else [beat(0, 0.5)] if first == 0 else []
     for n, step in enumerate(told):
         tempo = pace.tempo * max(0.35, min(1.0, 0.7 ** (n - 2)))  # three slow iterations, then ever quicker

@@ -72,26 +72,36 @@ def flagged(scene: Scene) -> Trace:
     def reading(step: int) -> str:
         return f"{y[steps <= step][-1]:.0f}" if step >= steps[0] else ""
 
-    return Trace(x, y, steps, (0, max(*y, m0, 1)), [(m0, str(m0)), (m, str(m))], reading, bar=(m0, "m_0"))
+    top = max(*y, m0, 1) if scene.future else m
+    return Trace(
+        x, y, steps, (0, top), [(m0, str(m0)), (m, str(m))], reading, bar=(m0, "m_0") if m0 else None
+    )
+
+
+def x_extent(scene: Scene) -> int:
+    """How many stages or iterations the charts have room for. With the future hidden, a round number."""
+    count = len(scene.stages) if scene.sequential else scene.run[-1].iteration
+    if scene.future:
+        return count
+    return 6 * -(-count // 6) if scene.sequential else int(nice_steps(max(10, count))[0])
 
 
 def x_limits(scene: Scene) -> tuple[float, float]:
     """The range along x that all the charts share."""
-    last = scene.run[-1].iteration
-    return (0, len(scene.stages)) if scene.sequential else (-0.03 * last, 1.03 * last)
+    extent = x_extent(scene)
+    return (0, extent) if scene.sequential else (-0.03 * extent, 1.03 * extent)
 
 
 def x_ticks(scene: Scene, pixels: float) -> list[Tick]:
     """Iterations, or the k of each stage, as many as have room."""
+    extent = x_extent(scene)
     if not scene.sequential:
-        last = scene.run[-1].iteration
-        step = int(nice_steps(max(1, last * (label_width(str(last)) + 24) / pixels))[0])
-        return [(n, str(n)) for n in range(0, last + 1, step)]
-    slot = pixels / len(scene.stages)
+        step = int(nice_steps(max(1, extent * (label_width(str(extent)) + 24) / pixels))[0])
+        return [(n, str(n)) for n in range(0, extent + 1, step)]
+    slot = pixels / extent
     form = "k={}" if slot >= label_width(f"k={scene.most_k}") + 12 else "{}"
     every = int(np.ceil((label_width(str(scene.most_k)) + 12) / slot))
-    ticks = [(n + 0.5, form.format(stage.k)) for n, stage in enumerate(scene.stages)]
-    return ticks[::every]
+    return [(n + 0.5, form.format(stage.k)) for n, stage in enumerate(scene.stages)][::every]
 
 
 def _climb(scene: Scene, value: Callable[[Snapshot], float]) -> Trace:
@@ -103,6 +113,7 @@ def _climb(scene: Scene, value: Callable[[Snapshot], float]) -> Trace:
     low, high = float(known.min()), float(known.max())
     decimals = 0 if high - low >= 10 else 1
     ticks = list(zip((high, low), apart(high, low, decimals), strict=True))
+    ticks = ticks if scene.future else ticks[1:]  # the top one would give the answer away
     margin = 0.1 * (high - low) if high - low > 1e-3 else max(1.0, 1e-9 * abs(high))
     return Trace(x, y, steps, (low - margin, high + margin), ticks, lambda step: fixed(value(run[step])))
 

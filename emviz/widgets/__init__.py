@@ -1,0 +1,1 @@
+"""The notebook explorer, on stock ipywidgets. It shows the same frames as the GIF."""

@@ -1,0 +1,96 @@
+"""The explorer's settings, as the call of `fit` or `grow` that they stand for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Self
+
+from .. import options
+from ..datasets import BUILT_IN, Data, load
+from ..engine import Dataset, Run
+from ..fitting import fit, grow
+from ..fitting.runs import RULES
+from ..fitting.starts import STARTS
+from ..scene.scene import MOST_COMPONENTS
+from . import kernel
+
+KEYWORDS = {"sequential": ("R", "m0", "delta", "rule", "max_k"), "basic": ("k", "start", "seed", "delta")}
+DEFAULTS: dict[str, Any] = {"k": 2, **(grow.__kwdefaults__ or {}), **(fit.__kwdefaults__ or {})}
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A data set in the menu, and how Python and the shell would name it."""
+
+    label: str
+    dataset: Dataset
+    python: str
+    shell: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """A start that the user passed in. Arrays cannot be compared or hashed, as a menu and a cache need."""
+
+    value: Any
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call of `fit` or `grow`."""
+
+    source: Source
+    algorithm: str
+    keywords: tuple[tuple[str, Any], ...]
+
+    @classmethod
+    def of(cls, values: dict[str, Any]) -> Self:
+        """The call for some settings. Those that do not apply, or are at their defaults, are left out."""
+        names = (*KEYWORDS[values["algorithm"]], "max_iter")
+        changed = tuple(
+            (name, values[name]) for name in names if name == "k" or values[name] != DEFAULTS[name]
+        )
+        return cls(values["data"], values["algorithm"], changed)
+
+    def run(self) -> Run:
+        function: Callable[..., Run] = fit if self.algorithm == "basic" else grow
+        keywords = {name: value.value if isinstance(value, Given) else value for name, value in self.keywords}
+        return function(self.source.dataset, **keywords)
+
+
+def menu(data: Data) -> list[Source]:
+    """The menu: the data passed in, then the built-in sets."""
+    built_in = {name: Source(name, make(), repr(name), name) for name, make in BUILT_IN.items()}
+    if isinstance(data, str) and data.casefold() in built_in:
+        first = built_in.pop(data.casefold())
+    elif isinstance(data, str | PathLike):
+        first = Source(Path(data).name, load(data), repr(fspath(data)), fspath(data))
+    else:
+        name = kernel.name_of(data, "data")
+        first = Source(f"{name} (yours)", load(data), name, None)
+    return [first, *built_in.values()]
+
+
+def opening_values(source: Source, given: dict[str, Any]) -> dict[str, Any]:
+    """All the settings, with those given checked against what their sliders and menus can hold."""
+    checks: dict[str, Callable[[Any], Any]] = {
+        "R": lambda value: options.number("R", value, "above 0 and below 1", 0, 1),
+        "m0": lambda value: options.whole("m0", value, 0, len(source.dataset)),
+        "delta": lambda value: options.number("delta", value, "above 0 and below 1 on a slider", 0, 1),
+        "rule": lambda value: options.choice("rule", value, RULES),
+        "max_k": lambda value: options.whole("max_k", value, 1, MOST_COMPONENTS),
+        "k": lambda value: options.whole("k", value, 1, MOST_COMPONENTS),
+        "start": lambda value: (
+            options.choice("start", value, STARTS) if isinstance(value, str) else Given(value)
+        ),
+        "seed": lambda value: options.whole("seed", value, 0),
+        "max_iter": lambda value: options.whole("max_iter", value, 1),
+    }
+    for name in given.keys() - checks.keys():
+        raise ValueError(f"explore has no option {name!r}; its opening values are {', '.join(checks)}")
+    values = {name: checks[name](value) for name, value in given.items() if value is not None}
+    if isinstance(values.get("start"), Given) and "k" not in values:
+        values["k"] = fit(source.dataset, start=given["start"], max_iter=1).mixture.k
+    algorithm = "basic" if values.keys() & {"k", "start", "seed"} else "sequential"
+    return DEFAULTS | values | {"data": source, "algorithm": algorithm}

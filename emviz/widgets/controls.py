@@ -1,0 +1,115 @@
+"""The sliders and menus."""
+
+import math
+from collections.abc import Callable, Collection
+from typing import Any
+
+import ipywidgets as widgets
+
+from ..engine.sequential import default_m0
+from ..fitting.runs import RULES
+from ..fitting.starts import STARTS
+from ..scene.scene import MOST_COMPONENTS
+from .calls import KEYWORDS, Given, Source
+
+NAMES = ("data", "algorithm", "R", "m0", "k", "start", "seed", "delta", "rule", "max_k")
+LIVE_UP_TO = 3000  # points; with more, a slider refits when it is released
+
+
+class Controls:
+    """Holds the settings. Each change of one by the user calls `on_change`.
+
+    If a slider has moved by one notch, as with an arrow key, the call brings the settings one notch further.
+    """
+
+    def __init__(
+        self,
+        sources: list[Source],
+        values: dict[str, Any],
+        shown: Collection[str],
+        on_change: Callable[[dict[str, Any] | None], None],
+    ) -> None:
+        self._shown, self._on_change, self._adjusting = shown, on_change, False
+        self.values = values
+        starts: list[tuple[str, Any]] = [(name, name) for name in STARTS]
+        if isinstance(values["start"], Given):
+            starts.insert(0, ("yours", values["start"]))
+        delta = math.log10(values["delta"])
+        self.widgets: dict[str, Any] = {
+            "data": widgets.Dropdown(description="data", options=[(s.label, s) for s in sources]),
+            "algorithm": widgets.Dropdown(
+                description="EM", options=[("sequential", "sequential"), ("basic, with k given", "basic")]
+            ),
+            "R": widgets.FloatSlider(
+                description="R", min=min(0.01, values["R"]), max=max(0.99, values["R"]), step=0.01
+            ),
+            "m0": widgets.IntSlider(description="m₀"),
+            "k": widgets.IntSlider(description="k", min=1, max=max(10, values["k"])),
+            "start": widgets.Dropdown(description="start", options=starts),
+            "seed": widgets.IntSlider(description="seed", max=max(20, values["seed"])),
+            "delta": widgets.FloatLogSlider(
+                description="δ",
+                min=min(-6, math.floor(delta)),
+                max=max(-0.25, delta),
+                step=0.25,
+                readout_format=".2g",
+            ),
+            "rule": widgets.Dropdown(description="rule", options=RULES),
+            "max_k": widgets.IntSlider(description="max k", min=1, max=MOST_COMPONENTS),
+        }
+        self._adjust()
+        for name, widget in self.widgets.items():
+            widget.layout.width, widget.style.description_width = "auto", "42px"
+            widget.observe(lambda change, name=name: self._changed(name, change.old, change.new), "value")
+
+    @property
+    def live(self) -> bool:
+        """Whether the data are few enough to refit during a drag."""
+        return len(self.values["data"].dataset) <= LIVE_UP_TO
+
+    def _changed(self, name: str, old: Any, new: Any) -> None:
+        if self._adjusting:
+            return
+        self.values[name] = _tidy(name, new)
+        if name == "data":
+            self.values["m0"] = None  # a count of points means little in another data set
+        self._adjust()
+        further = _one_notch_further(self.widgets[name], old, new)
+        self._on_change(None if further is None else self.values | {name: _tidy(name, further)})
+
+    def _adjust(self) -> None:
+        """Make the widgets show the settings, and hide those that do not apply."""
+        m = len(self.values["data"].dataset)
+        values = dict(self.values)
+        if values["m0"] is None:  # until it is moved, m₀ follows the rule's default
+            values["m0"] = default_m0(values["rule"], m)
+        applies = {"data", "algorithm", *KEYWORDS[values["algorithm"]]}
+        if isinstance(values["start"], Given):
+            applies.discard("seed")
+        self._adjusting = True
+        try:
+            self.widgets["m0"].max = m
+            for name, widget in self.widgets.items():
+                if _tidy(name, widget.value) != values[name]:  # an echo would tug at a handle being dragged
+                    widget.value = values[name]
+                widget.layout.display = None if name in applies and name in self._shown else "none"
+                if widget.has_trait("continuous_update"):
+                    widget.continuous_update = self.live
+        finally:
+            self._adjusting = False
+
+
+def _tidy(name: str, value: Any) -> Any:
+    """0.30000000000000004 would make an ugly call."""
+    return float(f"{value:.{2 if name == 'delta' else 6}g}") if isinstance(value, float) else value
+
+
+def _one_notch_further(widget: Any, old: Any, new: Any) -> Any:
+    if not widget.has_trait("step"):
+        return None
+    logarithmic = widget.has_trait("base")
+    old, new = (math.log10(old), math.log10(new)) if logarithmic else (old, new)
+    further = 2 * new - old
+    if not math.isclose(abs(new - old), widget.step, rel_tol=0.01) or not widget.min <= further <= widget.max:
+        return None
+    return 10**further if logarithmic else further

@@ -1,0 +1,250 @@
+"""`explore`: sliders, a picture and a player, in one widget."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from html import escape
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+
+from .. import options, summary
+from ..datasets import Data
+from ..engine import Run
+from ..formats.animation import animate
+from ..scene.layout import arrange, frame_size
+from ..scene.scene import Scene
+from . import kernel, recipes
+from .calls import Call, menu, opening_values
+from .controls import NAMES, Controls
+from .player import Player
+from .projector import Projector, Studio
+
+SIZE = (1792, 1008)  # shown at up to half this, so that it is sharp on a high-density screen
+EXTRAS = ("future", "save", "code")
+REMEMBERED = 16  # runs
+AROUND = 310  # CSS pixels of a window's height that JupyterLab and the rows under the picture take
+
+
+def explore(
+    data: Data = "article",
+    *,
+    controls: Any = None,
+    step: int | None = None,
+    future: bool = True,
+    dims: Any = None,
+    size: Any = SIZE,
+    **opening: Any,
+) -> "Explorer":
+    """Sliders for EM in a notebook. Given a Run, only the player.
+
+    controls  which to show, of "data", "algorithm", "R", "m0", "delta", "rule", "max_k", "k", "start",
+              "seed", "future", "save" and "code"; by default all that apply
+    step      the step to open on; by default the result
+    future    False hides what is to come, so that a class can predict it
+    dims      the two columns to show of the data passed in
+    size      the picture's pixels; it is shown at up to half of that
+
+    Any option of `grow` or `fit` sets an opening value. With `k`, the explorer opens on basic EM.
+    """
+    names = (*NAMES, *EXTRAS)
+    shown = (
+        names
+        if controls is None
+        else [options.choice("control", c, names) for c in options.several(controls)]
+    )
+    explorer = Explorer(data, opening, shown, step, bool(future), dims, frame_size(size))
+    kernel.adopt(explorer)
+    return explorer
+
+
+class Explorer(widgets.VBox):  # type: ignore[misc]
+    """What `explore` returns. `run` and `step` are what it shows, and `controls` its widgets by name."""
+
+    _ipython_display_ = None  # ipywidgets 7 would show itself through this, without the still picture
+
+    def __init__(
+        self,
+        data: Data,
+        opening: dict[str, Any],
+        shown: Sequence[str],
+        step: int | None,
+        future: bool,
+        dims: Any,
+        size: tuple[int, int],
+    ) -> None:
+        # All that can be refused comes before the first widget, so that an error leaves none open.
+        self._size, self._dims, self._studio = size, dims, Studio()
+        self._runs = lru_cache(REMEMBERED)(lambda call: data if isinstance(call, str) else call.run())
+        self._projectors = lru_cache(REMEMBERED)(self._projector)
+        self._call: Call | str
+        if isinstance(data, Run):
+            if opening:
+                raise ValueError(f"a Run is already fitted; leave out {', '.join(opening)}, or pass its data")
+            self._call, sources = kernel.name_of(data, "run"), []
+        else:
+            sources = menu(data)
+            opening = opening_values(sources[0], opening)
+            self._call = Call.of(opening)
+        self._own = sources[:1]
+        projector = self._projectors(self._call, future)
+        opens_on = projector.scene.moment(_result(projector.scene.run) if step is None else step).step
+
+        super().__init__()
+        self._settings = Controls(sources, opening, shown, self._refit) if sources else None
+        self._future = widgets.Checkbox(
+            future, description="show the future", indent=False, layout={"width": "auto"}
+        )
+        self._future.observe(lambda _: self._redraw(), "value")
+        self._save = widgets.Button(description="Save GIF", tooltip="Save this run beside the notebook")
+        self._save.on_click(lambda _: self._save_gif())
+        self._status, self._notice, self._code = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self.player = Player(projector, self._describe)
+        self.controls = (self._settings.widgets if self._settings else {}) | {
+            "future": self._future,
+            "save": self._save,
+        }
+        self._arrange(shown)
+        self.player.load(projector, opens_on, rewound=step is None)
+
+    @property
+    def run(self) -> Run:
+        """The run on screen."""
+        return self.player.projector.scene.run
+
+    @property
+    def step(self) -> int:
+        """The step on screen. Set it to go there."""
+        return self.player.step
+
+    @step.setter
+    def step(self, step: int) -> None:
+        self.player.go(self.player.projector.scene.moment(step).step)
+
+    def close(self) -> None:
+        """Close every widget in it, and free its pictures. `run` stays."""
+        if getattr(self, "player", None) and self.comm:
+            self.player.spare_time.stop()
+            self._studio.close()
+            for cache in (self._runs, self._projectors, self.player.projector.jpeg):
+                cache.cache_clear()
+            for part in list(kernel.parts(self)):
+                part.close()
+            kernel.forget(self)
+        super().close()
+
+    def _arrange(self, shown: Sequence[str]) -> None:
+        for name, widget in (("future", self._future), ("save", self._save), ("code", self._code)):
+            widget.layout.display = None if name in shown else "none"
+        side = widgets.VBox(
+            [*self.controls.values(), self._notice],
+            layout={"flex": "0 1 310px", "min_width": "230px", "margin": "0 8px 0 0"},
+        )
+        if not set(shown) & set(self.controls):
+            side.layout.flex = "0 1 auto"
+        width, height = self._size
+        widest = f"min({width // 2}px, max(480px, (100vh - {AROUND}px) * {width / height:.3f}))"
+        main = widgets.VBox(
+            [self.player.image, self.player.bar, self._status],
+            layout={"flex": "1 1 420px", "max_width": widest, "min_width": "0", "overflow": "hidden"},
+        )
+        self.children = [widgets.HBox([side, main], layout={"flex_flow": "row wrap"}), self._code]
+
+    def _projector(self, call: Call | str, future: bool) -> Projector:
+        scene = Scene(self._runs(call), self._dims_for(call), future=future)
+        return Projector(scene, arrange(scene, self._size), self._studio)
+
+    def _dims_for(self, call: Call | str) -> Any:
+        return self._dims if isinstance(call, str) or call.source in self._own else None
+
+    def _refit(self, likely_next: dict[str, Any] | None) -> None:
+        assert self._settings is not None
+        call = Call.of(self._settings.values)
+        self.player.spare_time.stop()
+        self._notify("" if self._settings.live else "Fitting…")
+        try:
+            projector = self._projectors(call, self._future.value)
+        except ValueError as error:
+            self._notify(f"{error}. The picture is of the last setting that worked.", problem=True)
+            return
+        self._notify("")
+        at_result = self.step >= _result(self.run)
+        self._call = call
+        self.player.load(projector, self._step_in(projector.scene.run), rewound=at_result)
+        if likely_next and self._settings.live:
+            self.player.spare_time.spend_on(self._prepare(Call.of(likely_next)))
+
+    def _step_in(self, run: Run) -> int:
+        return _result(run) if self.step >= _result(self.run) else _like(self.run, self.step, run)
+
+    def _prepare(self, call: Call) -> Iterator[object]:
+        """Fit and draw a setting before it is asked for, in two pieces so that a click need not wait long."""
+        with suppress(ValueError):
+            yield (projector := self._projectors(call, self._future.value))
+            yield projector.jpeg(projector.scene.moment(self._step_in(projector.scene.run)))
+
+    def _redraw(self) -> None:
+        self.player.load(self._projectors(self._call, self._future.value), self.step, rewound=False)
+
+    def _drawing(self) -> dict[str, Any]:
+        """The options of `plot` and `animate` that are not at their defaults."""
+        dims = (
+            {"dims": list(self.player.projector.scene.dims)} if self._dims_for(self._call) is not None else {}
+        )
+        return dims | ({} if self._future.value else {"future": False})
+
+    def _describe(self) -> None:
+        run, drawing = self.run, {"step": self.step} | self._drawing()
+        ending = f"<b>Ends at k = {run.mixture.k}:</b> {escape(summary.why_stopped(run))}."
+        told = self._future.value or self.step == len(run) - 1
+        self._status.value = f"<div style='line-height: 1.4'>{ending if told else 'How will it end?'}</div>"
+        lines = filter(None, (recipes.python(self._call, drawing), recipes.shell(self._call, drawing)))
+        style = "display: block; line-height: 1.4; font-size: 12px; user-select: all; background: none"
+        self._code.value = "".join(f"<code style='{style}'>{escape(line)}</code>" for line in lines)
+
+    def _notify(self, text: str, *, problem: bool = False) -> None:
+        style = "line-height: 1.4; overflow-wrap: anywhere" + "; color: #D55E00; font-weight: bold" * problem
+        self._notice.value = f"<div role='status' style='{style}'>{escape(text)}</div>" if text else ""
+
+    def _save_gif(self) -> None:
+        stem = re.sub(r"\W+", "-", self.run.data.name.lower()).strip("-") or "em"
+        names = (Path(f"{stem}{f'-{n}' * (n > 1)}.gif") for n in count(1))
+        self._save.disabled = True
+        self._notify("Drawing the GIF…")
+        try:
+            path = animate(self.run, **self._drawing()).save(
+                next(name for name in names if not name.exists())
+            )
+            self._notify(f"Saved {path} in {path.resolve().parent}")
+        except OSError as error:
+            self._notify(f"The GIF was not saved: {error}", problem=True)
+        finally:
+            self._save.disabled = False
+
+    def __repr__(self) -> str:
+        return f"Explorer(step {self.step} of {self.run!r})"
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        still = b64encode(self.player.projector.png(self.player.moment)).decode()
+        bundle: dict[str, Any] = {"text/plain": repr(self), "image/png": still}
+        if self.comm:
+            view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+            bundle["application/vnd.jupyter.widget-view+json"] = view
+        return bundle, {"image/png": {"width": self._size[0] // 2}}
+
+
+def _result(run: Run) -> int:
+    """The step that best shows what a run came to: its last flag, which has U, or else its end."""
+    return next((step for step in reversed(range(len(run))) if run[step].phase == "flag"), len(run) - 1)
+
+
+def _like(old: Run, step: int, new: Run) -> int:
+    """The step of a new run that matches where the user was: the flag at that k, or that iteration."""
+    if not new.settings.rule:
+        return 0 if old.settings.rule else min(step, len(new) - 1)
+    k = old[step].k if old.settings.rule else 1
+    return next((n for n, s in enumerate(new) if s.phase == "flag" and s.k == k), _result(new))

@@ -1,0 +1,138 @@
+"""The picture, and the buttons that move through a run."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+import ipywidgets as widgets
+
+from ..scene.scene import Moment, Scene
+from ..scene.timeline import timeline
+from .projector import Projector, SpareTime
+
+TICK = 50  # milliseconds of film for each tick of the Play widget
+
+
+class Film:
+    """A run's timeline, by ticks of the clock."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+
+    @cached_property
+    def _frames(self) -> tuple[list[Moment], list[int]]:
+        frames = timeline(self._scene)
+        return [f.moment for f in frames], [0, *accumulate(f.milliseconds for f in frames[:-1])]
+
+    @property
+    def last_tick(self) -> int:
+        return -(-self._frames[1][-1] // TICK)
+
+    def moment_at(self, tick: int) -> Moment:
+        moments, starts = self._frames
+        return moments[bisect_right(starts, tick * TICK) - 1]
+
+    def tick_after(self, step: int) -> int:
+        """The tick from which playing goes on to what follows a step."""
+        moments, starts = self._frames
+        following = bisect_left(moments, step + 1, key=lambda moment: moment.step)
+        return starts[following] // TICK if following < len(moments) else self.last_tick
+
+
+class Player:
+    """Shows one run at a time. `on_step` is told of each step that comes to rest on screen.
+
+    The Play widget is only a clock. It ticks in the browser, and each tick that reaches the kernel shows
+    the frame that is due, so a slow machine drops frames instead of queueing them.
+    """
+
+    def __init__(self, projector: Projector, on_step: Callable[[], None]) -> None:
+        self.projector, self.moment = projector, Moment(0)
+        self.spare_time = SpareTime()
+        self._on_step, self._film, self._moving = on_step, Film(projector.scene), False
+
+        width, height = projector.layout.size
+        # Fixed proportions keep the page still while one image replaces another.
+        self.image = widgets.Image(
+            format="jpeg",
+            width=width,
+            height=height,
+            layout={"width": "100%", "height": "auto", "margin": "0"},
+        )
+        self.play = widgets.Play(interval=TICK, show_repeat=False, layout={"width": "76px", "flex": "none"})
+        self.scrubber = widgets.IntSlider(
+            description="step", layout={"flex": "1", "width": "auto", "min_width": "170px"}
+        )
+        self.scrubber.style.description_width = "32px"
+        self.buttons = {
+            "back": self._button("‹", "Half a step back", lambda: self.step - 1),
+            "forward": self._button("›", "Half a step forward", lambda: self.step + 1),
+            "stage": self._button("stage »", "To the end of this stage, or of the next", self._next_stage),
+            "end": self._button("end", "To the end", lambda: len(self.projector.scene.run) - 1),
+        }
+        self.bar = widgets.HBox([self.play, *self.buttons.values(), self.scrubber])
+
+        self._playing = "playing" if self.play.has_trait("playing") else "_playing"  # ipywidgets 8 and 7
+        self.play.observe(self._ticked, "value")
+        self.play.observe(self._paused, self._playing)
+        self.scrubber.observe(lambda change: None if self._moving else self.go(change.new), "value")
+
+    @property
+    def step(self) -> int:
+        return self.moment.step
+
+    def load(self, projector: Projector, step: int, *, rewound: bool) -> None:
+        """Show a step of another run. If `rewound`, playing begins at the run's start."""
+        if projector is not self.projector:
+            self.projector, self._film = projector, Film(projector.scene)
+        self.buttons["stage"].layout.display = None if projector.scene.sequential else "none"
+        self.go(step, rewound=rewound)
+
+    def go(self, step: int, *, rewound: bool = False) -> None:
+        """Stop playing, and show a step."""
+        scene = self.projector.scene
+        last = len(scene.run) - 1
+        step = max(0, min(step, last))
+        direction = -1 if step < self.step else 1
+        self._show(scene.moment(step), 0 if rewound or not step else self._film.tick_after(step))
+        ahead = (step + direction * n for n in (1, 2, -1))
+        self.spare_time.spend_on(self.projector.jpeg(scene.moment(s)) for s in ahead if 0 <= s <= last)
+
+    def _show(self, moment: Moment, tick: int | None = None) -> None:
+        """Put a moment on screen, and the scrubber and (given a tick) the stopped clock in step with it."""
+        self.image.value = self.projector.jpeg(moment)
+        self.moment, self._moving = moment, True
+        try:
+            with self.scrubber.hold_sync():
+                self.scrubber.max = len(self.projector.scene.run) - 1
+                self.scrubber.value = moment.step
+            if tick is not None:
+                with self.play.hold_sync():
+                    setattr(self.play, self._playing, False)
+                    self.play.max = self._film.last_tick
+                    self.play.value = tick
+        finally:
+            self._moving = False
+        if moment.t == 1:
+            self._on_step()
+
+    def _ticked(self, change: Any) -> None:
+        if not self._moving and (moment := self._film.moment_at(change.new)) != self.moment:
+            self.spare_time.stop()
+            self._show(moment)
+
+    def _paused(self, change: Any) -> None:
+        if not (change.new or self._moving):
+            self._show(self.projector.scene.moment(self._film.moment_at(self.play.value).step))
+
+    def _next_stage(self) -> int:
+        ends = [stage.steps[-1] for stage in self.projector.scene.stages]
+        return next((end for end in ends if end > self.step), ends[-1])
+
+    def _button(self, label: str, tooltip: str, target: Callable[[], int]) -> widgets.Button:
+        width = "34px" if len(label) == 1 else "auto"
+        button = widgets.Button(description=label, tooltip=tooltip, layout={"width": width, "flex": "none"})
+        button.on_click(lambda _: self.go(target()))
+        return button

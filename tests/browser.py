@@ -1,0 +1,102 @@
+"""Chromium, and JupyterLab on loopback, for the tests and the benchmarks."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import nbformat
+import pytest
+from playwright.sync_api import sync_playwright
+
+FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run"),
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+]
+PANEL = "window.jupyterapp?.shell.currentWidget"
+IDLE = f"{PANEL}?.sessionContext?.session?.kernel?.status === 'idle'"
+
+
+@contextmanager
+def chromium():
+    """A browser. Without one the test is skipped, but in CI it fails."""
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no chromium on PATH; install it to run this")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@contextmanager
+def jupyterlab(folder, cells, *, python=sys.executable, viewport=(1366, 768), density=1):
+    """A page on which a notebook of these cells has been run."""
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    cells = [nbformat.v4.new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "lesson.ipynb")
+    with chromium() as browser, _server(folder, python) as address:
+        page = browser.new_page(
+            viewport=dict(zip(("width", "height"), viewport, strict=True)), device_scale_factor=density
+        )
+        page.set_default_timeout(90_000)
+        page.goto(address)
+        page.wait_for_function(IDLE)
+        command(page, "application:toggle-left-area")
+        run_all(page)
+        yield page
+
+
+def command(page, name):
+    page.evaluate("name => window.jupyterapp.commands.execute(name).then(() => null)", name)
+
+
+def run_all(page):
+    command(page, "notebook:run-all-cells")
+    page.wait_for_function(IDLE)
+
+
+def ask(page, expression):
+    """The value of an expression in the notebook's kernel, through JSON."""
+    reply = page.evaluate(
+        f"""async it => (await {PANEL}.sessionContext.session.kernel.requestExecute(
+            {{code: '', silent: true, user_expressions: {{it}}}}).done).content.user_expressions.it""",
+        f"__import__('json').dumps({expression}).encode().hex()",
+    )
+    assert reply["status"] == "ok", reply
+    return json.loads(bytes.fromhex(reply["data"]["text/plain"].strip("'")))
+
+
+def handle(page, label):
+    """The handle of the slider with this label, in ipywidgets 8 or 7."""
+    slider = page.locator(".widget-slider:visible").filter(has=page.get_by_text(label, exact=True))
+    return slider.locator(".noUi-handle, .ui-slider-handle")
+
+
+@contextmanager
+def _server(folder, python):
+    home, token = folder / ".home", secrets.token_hex()
+    settings = home / "config/lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True)
+    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+    places = {f"JUPYTER_{kind.upper()}_DIR": str(home / kind) for kind in ("config", "data", "runtime")}
+    options = [
+        *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    environment = os.environ | places | {"JUPYTER_TOKEN": token, "IPYTHONDIR": str(home / "ipython")}
+    with (home / "log").open("w") as log:
+        server = subprocess.Popen(
+            [python, "-m", "jupyterlab", *options], cwd=folder, env=environment, stdout=log, stderr=log
+        )
+    try:
+        while not (found := [f for f in home.glob("runtime/jpserver-*.json") if f.stat().st_size]):
+            assert server.poll() is None, (home / "log").read_text()
+            time.sleep(0.1)
+        yield f"{json.loads(found[0].read_text())['url']}lab/tree/lesson.ipynb?token={token}"
+    finally:
+        server.terminate()  # which also ends its kernels
+        server.wait()
