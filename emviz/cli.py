@@ -1,9 +1,14 @@
 """The command line. A flag has the name of its keyword in Python."""
 
 import io
+import os
+import shlex
+import subprocess
 import sys
 import warnings
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, NoReturn
 
 import click
@@ -14,6 +19,7 @@ from . import options, summary
 from .datasets import BUILT_IN
 from .engine import Dataset, Run
 from .formats.files import ANIMATIONS, STILLS, output_path
+from .lessons import copy_to
 
 Command = Callable[..., None]
 Given = dict[str, Any]
@@ -102,6 +108,7 @@ def commands(context: click.Context) -> None:
       python -m emviz animate faithful -k 2 -o faithful.gif
       python -m emviz plot points.csv -k 3 -o result.png
       python -m emviz fit iris -k 3 --json
+      python -m emviz lessons
     """
     if context.invoked_subcommand is None:
         click.echo(context.get_help())
@@ -180,6 +187,27 @@ def fit(as_json: bool, steps: bool, **given: Any) -> None:
     if steps:
         click.echo(f"{run.table().without('weights', 'means', 'covariances')}\n")
     click.echo(summary.as_json(run) if as_json else f"{run.mixture.table()}\n\n{summary.as_text(run)}")
+
+
+@commands.command()
+@click.argument("folder", default="emviz-lessons", type=Path)
+def lessons(folder: Path) -> None:
+    """Copy the lesson notebooks into FOLDER (emviz-lessons).
+
+    A notebook that is already there is kept as it is.
+
+    \b
+    Example:
+      python -m emviz lessons week-7
+    """
+    folder = folder.expanduser()
+    for path, is_new in copy_to(folder).items():
+        click.echo(f"{'copied' if is_new else 'kept':<8}{path}")
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    click.echo("\nOpen them with:")
+    if not find_spec("jupyterlab"):
+        click.echo(f"  {join([sys.executable, '-m', 'pip', 'install', 'jupyterlab'])}")
+    click.echo(f"  {join([sys.executable, '-m', 'jupyterlab', str(folder)])}")
 
 
 def _pick(given: Given, names: Sequence[str]) -> Given:

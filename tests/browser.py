@@ -41,7 +41,7 @@ def jupyterlab(folder, cells, *, python=sys.executable, viewport=(1366, 768), de
         page = browser.new_page(
             viewport=dict(zip(("width", "height"), viewport, strict=True)), device_scale_factor=density
         )
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(60_000)
         page.goto(address)
         page.wait_for_function(IDLE)
         command(page, "application:toggle-left-area")

@@ -81,9 +81,11 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     code = "import emviz.cli; print(emviz.__file__); emviz.cli.main(['plot', 'iris', '-k', '3'])"
+    code += "; emviz.cli.main(['lessons'])"
     out = python(code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")})
     assert out.startswith(str(tmp_path / "site"))
     assert (tmp_path / "em.png").stat().st_size > 10_000
+    assert (tmp_path / "emviz-lessons" / "1-basic-em.ipynb").exists()
 
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -12,6 +12,7 @@ from ..scene.theme import SMALL, VALUE
 from . import fonts
 from .panel import CIRCLE, DASHES, AxesPanel, marker, write
 
+X_DROP = 29.2  # to the baseline of the labels under a chart
 SYMBOL = 34  # room on the right for δ or m₀
 
 
@@ -49,18 +50,18 @@ class Chart(AxesPanel):
         x_ticks = traces.x_ticks(scene, self.width)
         secret = scene.sequential and not scene.future  # the stages are named as they come
         y_ticks = [main, other] if apart and self.shows_both_ticks() else [main]
-        self.rule_axes([] if secret else [(x, label * labelled) for x, label in x_ticks], y_ticks, x_pad=7)
+        self.rule_axes([] if secret else [(x, label * labelled) for x, label in x_ticks], y_ticks, x_pad=10)
         self.stage_labels = [
-            (x, self.text(at, SMALL, self.theme.muted, ha="center", y=-26.2, text=label))
+            (x, self.text(at, SMALL, self.theme.muted, ha="center", y=-X_DROP, text=label))
             for x, label in (x_ticks if secret and labelled else ())
             for at in [self.pixels_from(x, 0, ax.get_xaxis_transform())]
         ]
         ax.set(xlim=traces.x_limits(scene), ylim=(low, high))
         if labelled and not scene.sequential:
-            self.name_axis(scene.say("iteration"), upright=False, beyond=33)
+            self.name_axis(scene.say("iteration"), upright=False, beyond=34)
         elif labelled and "k" not in x_ticks[0][1]:
             at = self.pixels_from(0, 0, ax.transAxes)
-            self.text(at, SMALL, self.theme.muted, moves=False, ha="right", x=-10, y=-26.2, text="k =")
+            self.text(at, SMALL, self.theme.muted, moves=False, ha="right", x=-10, y=-X_DROP, text="k =")
         self.draw_trace()
         if trace.bar:
             level, symbol = trace.bar

@@ -50,7 +50,7 @@ class Player:
 
     def __init__(self, projector: Projector, on_step: Callable[[], None]) -> None:
         self.projector, self.moment = projector, Moment(0)
-        self.spare_time = SpareTime()
+        self.spare_time, self._halted = SpareTime(), True
         self._on_step, self._film, self._moving = on_step, Film(projector.scene), False
 
         width, height = projector.layout.size
@@ -76,7 +76,7 @@ class Player:
 
         self._playing = "playing" if self.play.has_trait("playing") else "_playing"  # ipywidgets 8 and 7
         self.play.observe(self._ticked, "value")
-        self.play.observe(self._paused, self._playing)
+        self.play.observe(self._toggled, self._playing)
         self.scrubber.observe(lambda change: None if self._moving else self.go(change.new), "value")
 
     @property
@@ -95,6 +95,7 @@ class Player:
         scene = self.projector.scene
         last = len(scene.run) - 1
         step = max(0, min(step, last))
+        self._halted = True
         direction = -1 if step < self.step else 1
         self._show(scene.moment(step), 0 if rewound or not step else self._film.tick_after(step))
         ahead = (step + direction * n for n in (1, 2, -1))
@@ -119,12 +120,20 @@ class Player:
             self._on_step()
 
     def _ticked(self, change: Any) -> None:
-        if not self._moving and (moment := self._film.moment_at(change.new)) != self.moment:
+        if self._moving:
+            return
+        if self._halted and not getattr(self.play, self._playing):
+            # Either the stop button has rewound the clock, or a tick was on its way when we stopped it.
+            self.go(self.step if change.new else 0)
+        elif (moment := self._film.moment_at(change.new)) != self.moment:
             self.spare_time.stop()
             self._show(moment)
 
-    def _paused(self, change: Any) -> None:
-        if not (change.new or self._moving):
+    def _toggled(self, change: Any) -> None:
+        if self._moving:
+            return
+        self._halted = False
+        if not change.new:
             self._show(self.projector.scene.moment(self._film.moment_at(self.play.value).step))
 
     def _next_stage(self) -> int:

@@ -62,6 +62,10 @@ class SpareTime:
     def __init__(self) -> None:
         self._next: asyncio.TimerHandle | None = None
 
+    @property
+    def busy(self) -> bool:
+        return self._next is not None
+
     def spend_on(self, work: Iterable[object]) -> None:
         self.stop()
         self._schedule(iter(work), PAUSE)
@@ -73,6 +77,7 @@ class SpareTime:
 
     def _schedule(self, work: Iterator[object], delay: float) -> None:
         def step() -> None:
+            self._next = None
             if next(work, work) is not work:
                 self._schedule(work, 0.005)
 
