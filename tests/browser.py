@@ -17,7 +17,8 @@ FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
 ]
-PANEL = "window.jupyterapp?.shell.currentWidget"
+APP = "(window.jupyterapp ?? window.jupyterlab)"  # JupyterLab 4, or the 3 that ipywidgets 7.7 needs
+PANEL = f"{APP}?.shell.currentWidget"
 IDLE = f"{PANEL}?.sessionContext?.session?.kernel?.status === 'idle'"
 
 
@@ -50,7 +51,7 @@ def jupyterlab(folder, cells, *, python=sys.executable, viewport=(1366, 768), de
 
 
 def command(page, name):
-    page.evaluate("name => window.jupyterapp.commands.execute(name).then(() => null)", name)
+    page.evaluate(f"name => {APP}.commands.execute(name).then(() => null)", name)
 
 
 def run_all(page):
@@ -82,11 +83,10 @@ def _server(folder, python):
     settings.mkdir(parents=True)
     (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     places = {f"JUPYTER_{kind.upper()}_DIR": str(home / kind) for kind in ("config", "data", "runtime")}
-    options = [
-        *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
+    lab = {"expose_app_in_browser": True, "open_browser": False}
+    lab["check_for_updates_class"] = "jupyterlab.NeverCheckForUpdate"
+    (home / "config/jupyter_server_config.json").write_text(json.dumps({"LabApp": lab}))
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
     environment = os.environ | places | {"JUPYTER_TOKEN": token, "IPYTHONDIR": str(home / "ipython")}
     with (home / "log").open("w") as log:
         server = subprocess.Popen(
