@@ -9,8 +9,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .datasets import load
-from .engine import Dataset, Mixture, Run, Snapshot, e_step, m_step
-from .fitting import fit, grow
+from .engine import Dataset, Mixture, Run, Selection, Snapshot, e_step, m_step
+from .fitting import fit, grow, select
 
 if TYPE_CHECKING:
     from .figures.still import plot
@@ -25,6 +25,7 @@ __all__ = [
     "Explorer",
     "Mixture",
     "Run",
+    "Selection",
     "Snapshot",
     "animate",
     "e_step",
@@ -34,6 +35,7 @@ __all__ = [
     "load",
     "m_step",
     "plot",
+    "select",
 ]
 
 # These load matplotlib, so they are imported on first use.

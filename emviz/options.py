@@ -1,6 +1,7 @@
 """Checks on the options that users pass. Each error names the option and what it may be."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 from numbers import Integral, Real
 from typing import Any
 
@@ -52,9 +53,13 @@ def column(key: Any, names: Sequence[str]) -> int:
     )
 
 
-def several(value: Any) -> list[Any]:
-    """A list of what was given, be it one thing or many."""
-    return [value] if isinstance(value, str | Integral) else list(value)
+def several(value: Any, most: int = 10_000) -> list[Any]:
+    """A list of what was given, be it one thing or many. Past `most`, only one more is taken."""
+    return (
+        list(islice(value, most + 1))
+        if isinstance(value, Iterable) and not isinstance(value, str)
+        else [value]
+    )
 
 
 def _quote(value: Any) -> str:

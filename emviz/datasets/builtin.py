@@ -9,6 +9,7 @@ import numpy as np
 from ..engine import Dataset
 
 BORISOV = "after E. Borisov (2013), http://mechanoid.su"
+IN_R = "the article «EM演算法原理以及高斯混合模型實踐»"
 
 
 def article() -> Dataset:
@@ -38,11 +39,45 @@ def iris() -> Dataset:
     return Dataset(cells[:, :4].astype(float), tuple(header[:4]), cells[:, 4], "Iris", source, "cm")
 
 
+def draws() -> Dataset:
+    """5000 draws from 0.4 N(3, 1²) + 0.6 N(−2, 2²), the R article's first example."""
+    random = np.random.RandomState(0)
+    points = np.concatenate([random.normal(3, 1, 2000), random.normal(-2, 2, 3000)])
+    return Dataset(
+        points, ("x",), np.repeat([1, 2], [2000, 3000]), "5000 draws", f"drawn by emviz, after {IN_R}"
+    )
+
+
+def fifteen() -> Dataset:
+    """The 15 points on which the R article runs its own EM."""
+    points = [-67, -48, 6, 8, 14, 16, 23, 24, 28, 29, 41, 49, 56, 60, 75]
+    return Dataset(np.array(points), ("x",), name="15 points", source=IN_R)
+
+
+def textbook() -> Dataset:
+    """The seven points of a textbook's worked example."""
+    source = "Deisenroth, Faisal and Ong, Mathematics for Machine Learning, chapter 11"
+    return Dataset(np.array([-3, -2.5, -1, 0, 2, 4, 5]), ("x",), name="7 points", source=source)
+
+
+def galaxies() -> Dataset:
+    """The velocities of 82 galaxies, in thousands of km/s."""
+    _, *rows = _rows("galaxies.csv")
+    source = "Roeder (1990), from R's MASS package"
+    return Dataset(
+        np.array(rows, dtype=float), ("velocity",), name="Galaxies", source=source, unit="1000 km/s"
+    )
+
+
 BUILT_IN: dict[str, Callable[[], Dataset]] = {
     "article": article,
     "two-clusters": two_clusters,
     "faithful": faithful,
     "iris": iris,
+    "draws": draws,
+    "fifteen": fifteen,
+    "textbook": textbook,
+    "galaxies": galaxies,
 }
 
 

@@ -5,17 +5,23 @@ Nothing here checks its input: `emviz.fit` and `emviz.grow` do that.
 
 from .basic import basic_em, e_step, log_density, lower_bound, m_step
 from .dataset import Dataset
+from .families import FAMILIES, Family
 from .floor import Floor
 from .mixture import Mixture
 from .run import Run, Settings
+from .selection import Model, Selection
 from .sequential import bic, low_density, sequential_em
 from .snapshot import Snapshot
 
 __all__ = [
+    "FAMILIES",
     "Dataset",
+    "Family",
     "Floor",
     "Mixture",
+    "Model",
     "Run",
+    "Selection",
     "Settings",
     "Snapshot",
     "basic_em",

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, as_points, frozen, squared_distances, weighted_means, weighted_scatters
+from .families import FAMILIES
 from .floor import Floor
 from .mixture import Mixture
 from .snapshot import Snapshot, Stop
@@ -104,18 +105,19 @@ def basic_em(
     delta: float = 1e-3,
     max_iter: int = 500,
     floor: Floor | None = None,
+    family: str = "VVV",
 ) -> Iterator[Snapshot]:
     """EM(X, k, w, θ, δ) from the given mixture: yields the start, then each E and each M."""
     x = frozen(as_points(points))
-    start = begin(x, mixture, floor or Floor.fine(x))
+    start = begin(x, mixture, floor or Floor.fine(x), family)
     yield start
     yield from iterate(start, delta, max_iter)
 
 
-def begin(points: Array, mixture: Mixture, floor: Floor, R: float | None = None) -> Snapshot:
+def begin(points: Array, mixture: Mixture, floor: Floor, family: str, R: float | None = None) -> Snapshot:
     """The first snapshot of a run."""
-    mixture = floor.lift(mixture)
-    return Snapshot("start", mixture, float(log_density(points, mixture).sum()), points, floor, R=R)
+    mixture = FAMILIES[family].constrain(mixture, floor)
+    return Snapshot("start", mixture, float(log_density(points, mixture).sum()), points, floor, family, R=R)
 
 
 def iterate(now: Snapshot, delta: float, max_iter: int) -> Generator[Snapshot, None, Snapshot]:
@@ -127,7 +129,8 @@ def iterate(now: Snapshot, delta: float, max_iter: int) -> Generator[Snapshot, N
         now = now.then("E", iteration=now.iteration + 1, delta_g=delta_g)
         yield now
 
-        mixture = now.floor.lift(hold_empty(m_step(now.points, g), now.mixture))
+        mixture = hold_empty(m_step(now.points, g), now.mixture)
+        mixture = FAMILIES[now.family].constrain(mixture, now.floor, now.mixture)
         g_before = g
         g, log_p = bayes_rule(now.points, mixture)  # log L for this M, and g for the next E
 

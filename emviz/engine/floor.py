@@ -5,7 +5,7 @@ step h between a column's values. Eigenvalues are clipped, never added to: the c
 that the floor allows, so the M-step is still a maximum and log L still never falls.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -43,16 +43,25 @@ class Floor:
         """A variance a million times lower: plain EM, in which a collapse can be watched."""
         return cls(points, cls.coarse(points).units / 1000)
 
-    def lift(self, mixture: Mixture) -> Mixture:
-        """The mixture with every eigenvalue of every Σ at the floor or above."""
-        variances, axes = np.linalg.eigh(mixture.covariances / self._scale)  # (k, d), (k, d, d)
+    def clip(self, covariances: Array) -> Array:
+        """Covariances (…, d, d) with every eigenvalue at the floor or above; the same array if they were."""
+        if self._clears(covariances):
+            return covariances
+        variances, axes = np.linalg.eigh(covariances / self._scale)
         lowest = _lowest(variances)
-        low = variances[:, 0] < lowest[:, 0]
+        low = variances[..., :1] < lowest
         if not low.any():
-            return mixture
-        lifted = (axes * np.maximum(variances, lowest)[:, None, :]) @ axes.swapaxes(1, 2)
-        lifted = (lifted + lifted.swapaxes(1, 2)) / 2 * self._scale
-        return replace(mixture, covariances=np.where(low[:, None, None], lifted, mixture.covariances))
+            return covariances
+        lifted = (axes * np.maximum(variances, lowest)[..., None, :]) @ axes.swapaxes(-1, -2)
+        lifted = (lifted + lifted.swapaxes(-1, -2)) / 2 * self._scale
+        return np.where(low[..., None], lifted, covariances)
+
+    def shortfall(self, covariances: Array) -> Array:
+        """The factor, at least 1, by which each Σ must grow to reach the floor."""
+        if self._clears(covariances):
+            return np.ones(covariances.shape[:-2])
+        inverses = np.linalg.inv(np.linalg.cholesky(covariances).swapaxes(-1, -2)) * self.units[:, None]
+        return np.maximum(1.0, np.linalg.eigvalsh(inverses @ inverses.swapaxes(-1, -2))[..., -1])
 
     def collapsed_directions(self, mixture: Mixture) -> Indices:
         """For each component, in how many directions it lies on the floor although the data do not."""
@@ -68,10 +77,23 @@ class Floor:
         spreads = np.linalg.svd(offsets - offsets.mean(axis=0), compute_uv=False) / np.sqrt(len(offsets))
         return int((spreads > 1 + 1e-9).sum())
 
+    def _clears(self, covariances: Array) -> bool:
+        """A quick test that every Σ is well above the floor: what is left without it can be factorised."""
+        scaled = covariances / self._scale
+        try:
+            np.linalg.cholesky(scaled - self._eye * (1 + len(self.units) * THINNEST * scaled.max()))
+        except np.linalg.LinAlgError:
+            return False
+        return True
+
+    @cached_property
+    def _eye(self) -> Array:
+        return np.eye(len(self.units))
+
     @cached_property
     def _scale(self) -> Array:
         return np.outer(self.units, self.units)
 
 
 def _lowest(variances: Array) -> Array:
-    return np.maximum(1.0, THINNEST * variances[:, -1:])
+    return np.maximum(1.0, THINNEST * variances[..., -1:])

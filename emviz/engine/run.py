@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import overload
+from typing import Any, overload
 
-from .arrays import Indices
+from numpy.typing import NDArray
+
+from .arrays import Array, Indices, Mask
 from .basic import e_step
+from .classes import cross_counts
 from .dataset import Dataset
 from .mixture import Mixture
 from .sequential import Rule
@@ -32,7 +35,6 @@ class Run(Sequence[Snapshot]):
     snapshots: tuple[Snapshot, ...]
     data: Dataset
     settings: Settings
-    family: str = "VVV"  # mclust's name for unconstrained covariances
 
     @overload
     def __getitem__(self, step: int) -> Snapshot: ...
@@ -50,9 +52,37 @@ class Run(Sequence[Snapshot]):
         return self[-1].mixture
 
     @property
+    def family(self) -> str:
+        """mclust's name for the constraint on the covariances."""
+        return self[-1].family
+
+    @property
     def labels(self) -> Indices:
         """For each point, the index (from 0) of the final component most likely to have made it."""
         return e_step(self.data.points, self.mixture).argmax(axis=1)
+
+    @property
+    def uncertainty(self) -> Array:
+        """For each point, the probability that its label is wrong: 1 − maxⱼ gᵢⱼ."""
+        return 1 - e_step(self.data.points, self.mixture).max(axis=1)
+
+    @property
+    def misclassified(self) -> Mask:
+        """Which points are not of the class that is commonest in their component."""
+        return cross_counts(self._classes(), self.labels, self.mixture.k)[2]
+
+    def confusion(self) -> Table:
+        """How many points of each class (a row) are in each component (a column, numbered from 1)."""
+        names, counts, _ = cross_counts(self._classes(), self.labels, self.mixture.k)
+        return Table(
+            {"class": name} | {str(j + 1): n for j, n in enumerate(row)}
+            for name, row in zip(names, counts.tolist(), strict=True)
+        )
+
+    def _classes(self) -> NDArray[Any]:
+        if self.data.classes is None:
+            raise ValueError("these data have no classes; give them with emviz.load(data, classes=…)")
+        return self.data.classes
 
     @property
     def log_likelihood(self) -> float:
@@ -119,6 +149,6 @@ class Run(Sequence[Snapshot]):
 
     def _repr_html_(self) -> str:
         return self.mixture.table().html(
-            f"Run of {len(self)} steps: k = {self.mixture.k}, log L = {show(self.log_likelihood)}, "
-            f"BIC = {show(self.bic)}, stop: {self.stop}"
+            f"Run of {len(self)} steps: k = {self.mixture.k}, {self.family}, "
+            f"log L = {show(self.log_likelihood)}, BIC = {show(self.bic)}, stop: {self.stop}"
         )

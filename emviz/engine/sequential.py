@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Array, Mask, as_points, frozen
 from .basic import begin, iterate, log_density, m_step
+from .families import FAMILIES
 from .floor import Floor
 from .mixture import Mixture
 from .snapshot import Phase, Snapshot, Stop
@@ -85,10 +86,9 @@ def typical_spread(column: Array) -> float:
     return float((column - middle)[tame].std())
 
 
-def bic(log_likelihood: float, mixture: Mixture, m: int) -> float:
+def bic(log_likelihood: float, mixture: Mixture, m: int, family: str = "VVV") -> float:
     """BIC = 2 log L − p ln m, with p the number of free parameters. Higher is better."""
-    k, d = mixture.k, mixture.d
-    p = (k - 1) + k * d + k * d * (d + 1) // 2  # weights, means, covariances
+    p = FAMILIES[family].parameters(mixture.k, mixture.d)
     return 2 * log_likelihood - p * float(np.log(m))
 
 
@@ -106,6 +106,7 @@ def sequential_em(
     rule: Rule = "bic",
     max_k: int = 20,
     max_iter: int = 500,
+    family: str = "VVV",
 ) -> Iterator[Snapshot]:
     """Grow a mixture from one component, yielding every step. `max_iter` limits each stage."""
     x = frozen(as_points(points))
@@ -114,7 +115,7 @@ def sequential_em(
 
     def stage(now: Snapshot, phase: Phase, mixture: Mixture) -> Generator[Snapshot, None, Snapshot]:
         """Move to a mixture with one more component, and run basic EM from it."""
-        mixture = now.floor.lift(mixture)
+        mixture = FAMILIES[family].constrain(mixture, now.floor)
         log_likelihood = float(log_density(x, mixture).sum())
         now = now.then(phase, stage=now.stage + 1, mixture=mixture, log_likelihood=log_likelihood)
         yield now
@@ -123,7 +124,7 @@ def sequential_em(
     def undo(now: Snapshot, kept: Snapshot, stop: Stop | None = None) -> Snapshot:
         return now.then("undo", mixture=kept.mixture, log_likelihood=kept.log_likelihood, stop=stop)
 
-    now = begin(x, one_gaussian(x), Floor.coarse(x), R)
+    now = begin(x, one_gaussian(x), Floor.coarse(x), family, R)
     yield now
     while True:
         U = low_density(x, now.mixture, R)

@@ -27,6 +27,7 @@ class Snapshot:
     log_likelihood: float  # of this snapshot's own mixture
     points: Array  # shared by the whole run
     floor: Floor  # likewise
+    family: str = "VVV"
     iteration: int = 0  # rises at each E
     stage: int = 0  # rises at each add or split
     previous: Mixture | None = None  # the mixture of the step before
@@ -79,7 +80,7 @@ class Snapshot:
     @property
     def bic(self) -> float:
         """2 log L − p ln m. Higher is better."""
-        return engine.bic(self.log_likelihood, self.mixture, len(self.points))
+        return engine.bic(self.log_likelihood, self.mixture, len(self.points), self.family)
 
     def __repr__(self) -> str:
         return (

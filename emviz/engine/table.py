@@ -26,6 +26,16 @@ class Table(list[dict[str, Any]]):
         """The same rows without some columns."""
         return Table({key: value for key, value in row.items() if key not in keys} for row in self)
 
+    def rounded(self, decimals: int) -> "Table":
+        """The same rows for reading, with each float as text of so many decimals."""
+        return Table(
+            {
+                key: f"{value:.{decimals}f}" if isinstance(value, float) else value
+                for key, value in row.items()
+            }
+            for row in self
+        )
+
     def __str__(self) -> str:
         return _align(self._cells(len(self)))
 

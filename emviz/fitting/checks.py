@@ -1,13 +1,17 @@
 """What must be true of the data before EM can run on them."""
 
+from typing import Any
+
 import numpy as np
 
 from .. import options
 from ..datasets import Data, load
-from ..engine import Dataset, Settings
+from ..engine import FAMILIES, Dataset, Family, Settings
 from ..engine.arrays import Array
 from ..engine.floor import column_step
 
+SCIKIT_LEARN = {"spherical": "VII", "diag": "VVI", "tied": "EEE", "full": "VVV"}
+MOST_K = 200
 LARGEST = 1e50  # with steps no finer than its inverse, every squared distance fits in a float64
 
 
@@ -26,6 +30,15 @@ def stopping(delta: float, max_iter: int) -> Settings:
     """The two limits of basic EM."""
     delta = options.number("delta", delta, "at least 0 and below 1, such as 0.001", 0, 1, ends="[)")
     return Settings(delta, options.whole("max_iter", max_iter, 1))
+
+
+def family_named(name: Any, d: int) -> Family:
+    """The family with this name of mclust's or scikit-learn's. In one dimension only the volume is left."""
+    name = options.choice("family", name, [*FAMILIES, *SCIKIT_LEARN])
+    name = SCIKIT_LEARN.get(name, name)
+    if d > 1 and len(name) == 1:
+        raise ValueError(f"family {name} is for one dimension, and these data have {d}; try {name * 3}")
+    return FAMILIES[name[0] if d == 1 else name]
 
 
 def count_distinct(points: Array, enough: int) -> int:

@@ -11,7 +11,7 @@ from ..datasets import Data
 from ..engine import Dataset, Floor, Run, Settings, Snapshot, basic_em, sequential_em
 from ..engine.sequential import Rule, default_m0
 from ..progress import track
-from .checks import count_distinct, fittable, stopping
+from .checks import count_distinct, family_named, fittable, stopping
 from .starts import STARTS, best_start, given_start, named_start
 
 RULES: tuple[Rule, ...] = get_args(Rule)
@@ -24,6 +24,7 @@ def fit(
     start: Any = "best",
     delta: float = 1e-3,
     max_iter: int = 500,
+    family: str = "VVV",
     seed: int = 0,
     progress: bool = False,
 ) -> Run:
@@ -34,6 +35,7 @@ def fit(
     start     "best" (of 10 k-means++ starts), "article", "random", a Mixture, k means or m integer labels
     delta     stop once no responsibility changes by more than this
     max_iter  stop after this many iterations, converged or not
+    family    what the covariances have in common: one of mclust's names, or of scikit-learn's
     seed      for the random choices of a named start
     progress  show a bar on a terminal
     """
@@ -42,7 +44,7 @@ def fit(
     k = None if k is None else options.whole("k", k, 1)
     name = options.choice("start", start, STARTS) if isinstance(start, str) else None
     dataset = fittable(data)
-    points = dataset.points
+    points, kind = dataset.points, family_named(family, len(dataset.columns))
     floor = Floor.coarse(points) if name == "best" and k != 1 else Floor.fine(points)
 
     if name is None:
@@ -53,11 +55,13 @@ def fit(
     else:
         _check_room(dataset, k)
         if name == "best":
-            mixture = best_start(points, k, floor, settings, random, progress)
+            mixture = best_start(points, k, kind, floor, settings, random)
         else:
             mixture = named_start(name, points, k, random)
 
-    snapshots = basic_em(points, mixture, delta=settings.delta, max_iter=settings.max_iter, floor=floor)
+    snapshots = basic_em(
+        points, mixture, delta=settings.delta, max_iter=settings.max_iter, floor=floor, family=kind.name
+    )
     return _collect(snapshots, dataset, settings, progress)
 
 
@@ -70,6 +74,7 @@ def grow(
     rule: str = "bic",
     max_k: int = 20,
     max_iter: int = 500,
+    family: str = "VVV",
     progress: bool = False,
 ) -> Run:
     """Fit a mixture by adding components one at a time, and keep every step.
@@ -82,6 +87,7 @@ def grow(
               "article" is the rule as printed
     max_k     stop at this many components
     max_iter  end a stage after this many iterations, converged or not
+    family    what the covariances have in common, as in `fit`
     progress  show a bar on a terminal
     """
     limits = stopping(delta, max_iter)
@@ -101,6 +107,7 @@ def grow(
         rule=known,
         max_k=count_distinct(dataset.points, max_k),
         max_iter=limits.max_iter,
+        family=family_named(family, len(dataset.columns)).name,
     )
     return _collect(snapshots, dataset, replace(limits, rule=known, R=R, m0=m0, max_k=max_k), progress)
 

@@ -1,15 +1,15 @@
 """Where basic EM begins."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from ..engine import Floor, Mixture, Settings, Snapshot, basic_em, log_density, m_step
+from ..engine import Family, Floor, Mixture, Settings, e_step, log_density, m_step
 from ..engine.arrays import Array
 from ..engine.sequential import one_gaussian
-from ..progress import track
 from .checks import count_distinct
+from .race import Runner, enter, race
 
 STARTS = ("best", "article", "random")
 TRIES = 10
@@ -18,24 +18,50 @@ AS_GOOD = 0.01  # in log L
 
 
 def best_start(
-    points: Array, k: int, floor: Floor, settings: Settings, random: np.random.Generator, progress: bool
+    points: Array, k: int, family: Family, floor: Floor, settings: Settings, random: np.random.Generator
 ) -> Mixture:
     """Of several k-means++ starts, the first that leads as high as any."""
+    sample, starts = tries(points, k, random)
+    runners = enter(starts, family, floor)
+    race(sample, runners, floor, settings)
+    (winner,) = leaders(runners, lambda mixture: is_sliver(mixture, floor), 1)
+    return in_order(winner, sample)
+
+
+def tries(points: Array, k: int, random: np.random.Generator) -> tuple[Array, list[Mixture]]:
+    """The points on which starts are compared, and the starts."""
     sample = _subsample(points, k, random)
-    starts = [around(sample, seeds) for seeds in _seedings(sample, k, random)]
-    ends: list[Snapshot] = []
-    for start in track(starts, "Trying starts", "starts", progress, delay=0.5):
-        *_, end = basic_em(sample, start, delta=settings.delta, max_iter=settings.max_iter, floor=floor)
-        ends.append(end)
-    sound = [n for n, end in enumerate(ends) if not is_sliver(end)] or range(len(ends))
-    best = max(ends[n].log_likelihood for n in sound)
-    return next(starts[n] for n in sound if ends[n].log_likelihood >= best - AS_GOOD)
+    return sample, [around(sample, seeds) for seeds in _seedings(sample, k, random)]
 
 
-def is_sliver(snapshot: Snapshot) -> bool:
+def leaders(runners: Sequence[Runner], unsound: Callable[[Mixture], bool], count: int) -> list[Runner]:
+    """The best few, passing over the unsound unless all are so. Of those as good as each other, the first."""
+    left, chosen = list(runners), list[Runner]()
+    while left and len(chosen) < count:
+        best = max(runner.log_likelihood for runner in left)
+        leader = next(runner for runner in left if runner.log_likelihood >= best - AS_GOOD)
+        if unsound(leader.mixture):
+            left.remove(leader)
+        else:
+            chosen.append(leader)
+            left = [runner for runner in left if runner.log_likelihood < best - AS_GOOD]
+    return chosen or (leaders(runners, lambda _: False, count) if runners else [])
+
+
+def in_order(runner: Runner, points: Array) -> Mixture:
+    """A runner's start, numbered by how it ends: from left to right in 1-D, else as the rows come."""
+    start, end = runner.start, runner.mixture
+    if end.d == 1:
+        order = np.argsort(end.means[:, 0], kind="stable").tolist()
+    else:
+        order = list(dict.fromkeys([*e_step(points[:SUBSAMPLE], end).argmax(axis=1).tolist(), *range(end.k)]))
+    return Mixture(start.weights[order], start.means[order], start.covariances[order])
+
+
+def is_sliver(mixture: Mixture, floor: Floor) -> bool:
     """Whether a component has collapsed in some directions but not all, on points that happen to line up."""
-    collapsed = snapshot.floor.collapsed_directions(snapshot.mixture)
-    return bool(((collapsed > 0) & (collapsed < snapshot.floor.directions)).any())
+    collapsed = floor.collapsed_directions(mixture)
+    return bool(((collapsed > 0) & (collapsed < floor.directions)).any())
 
 
 def named_start(name: str, points: Array, k: int, random: np.random.Generator) -> Mixture:
