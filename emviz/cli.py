@@ -15,81 +15,14 @@ import click
 
 import emviz
 
-from . import options, summary
+from . import flags, options, summary
 from .datasets import BUILT_IN
 from .engine import Dataset, Run
+from .flags import BASIC, DRAWING, READING, SEQUENTIAL, STOPPING, flag
 from .formats.files import ANIMATIONS, STILLS, output_path
 from .lessons import copy_to
 
-Command = Callable[..., None]
 Given = dict[str, Any]
-
-READING = ("columns", "classes", "delimiter", "decimal", "encoding", "header")
-BASIC = ("start", "seed")
-SEQUENTIAL = ("R", "m0", "rule", "max_k")
-DRAWING = ("size", "panels", "dims", "future")
-
-
-def _names(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
-    return None if text is None else [name.strip() for name in text.split(",")]
-
-
-def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    def apply(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return apply
-
-
-# No option has a default here: one that is not given is left to the function's own.
-fitting_options = _together(
-    click.argument("data", default="article"),
-    click.option(
-        "-k",
-        "--k",
-        type=int,
-        metavar="K",
-        help="Run basic EM with K components. Without it, they are added one by one.",
-    ),
-    click.option("--start", metavar="NAME", help="With -k: best (default), article or random."),
-    click.option("--seed", type=int, metavar="N", help="With -k: the start's random seed (0)."),
-    click.option(
-        "--R", "R", type=float, metavar="R", help="Without -k: flag the points with p < R·p_max (0.5)."
-    ),
-    click.option(
-        "--m0",
-        type=int,
-        metavar="N",
-        help="Without -k: stop once fewer are flagged (0 under bic, else a third).",
-    ),
-    click.option("--rule", metavar="NAME", help="Without -k: bic (default), squared or article."),
-    click.option("--max-k", type=int, metavar="K", help="Without -k: the most components (20)."),
-    click.option("--delta", type=float, metavar="D", help="EM stops once Δg ≤ D (0.001)."),
-    click.option("--max-iter", type=int, metavar="N", help="The most iterations of EM in a stage (500)."),
-    click.option(
-        "--columns", callback=_names, metavar="A,B,…", help="The columns to fit, by name or index from 0."
-    ),
-    click.option("--classes", metavar="COLUMN", help="The column of true labels; it is not fitted."),
-    click.option("--delimiter", metavar="CHAR", help="What parts a file's cells: a character, tab or space."),
-    click.option("--decimal", metavar="CHAR", help="A file's decimal mark: . or ,"),
-    click.option("--encoding", metavar="NAME", help="A file's encoding, such as cp1251."),
-    click.option("--header/--no-header", default=None, help="Whether a file's first row holds names."),
-)
-drawing_options = _together(
-    click.option(
-        "--future/--no-future", default=None, help="Show or hide what is to come in the charts (shown)."
-    ),
-    click.option("--size", metavar="WxH", help="In pixels (1280x720)."),
-    click.option("--dims", callback=_names, metavar="A,B", help="The two columns to show."),
-    click.option(
-        "--panels",
-        callback=_names,
-        metavar="A,B,…",
-        help="Of data, weights, delta_g, log_likelihood, flagged, bic.",
-    ),
-)
 
 
 @click.group(
@@ -108,6 +41,7 @@ def commands(context: click.Context) -> None:
       python -m emviz animate faithful -k 2 -o faithful.gif
       python -m emviz plot points.csv -k 3 -o result.png
       python -m emviz fit iris -k 3 --json
+      python -m emviz select iris
       python -m emviz lessons
     """
     if context.invoked_subcommand is None:
@@ -116,8 +50,8 @@ def commands(context: click.Context) -> None:
 
 @commands.command()
 @click.option("-o", "--output", default="em.gif", metavar="FILE", help="The GIF to write (em.gif).")
-@fitting_options
-@drawing_options
+@flags.fitting
+@flags.drawing
 @click.option("--speed", type=float, metavar="X", help="2 plays twice as fast (1).")
 def animate(output: str, **given: Any) -> None:
     """Write a run of EM as a GIF.
@@ -146,8 +80,8 @@ def animate(output: str, **given: Any) -> None:
 @click.option(
     "--step", default=-1, metavar="N", help="The step to draw, from 0; negative counts from the end (-1)."
 )
-@fitting_options
-@drawing_options
+@flags.fitting
+@flags.drawing
 def plot(output: str, step: int, **given: Any) -> None:
     """Write one step of a run as a picture.
 
@@ -170,7 +104,7 @@ def plot(output: str, step: int, **given: Any) -> None:
 @commands.command()
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with every digit and each point's label.")
 @click.option("--steps", is_flag=True, help="Also list every step, as numbered for plot --step.")
-@fitting_options
+@flags.fitting
 def fit(as_json: bool, steps: bool, **given: Any) -> None:
     """Fit a mixture and print it.
 
@@ -186,7 +120,43 @@ def fit(as_json: bool, steps: bool, **given: Any) -> None:
     run = _run(given, drawn=False)
     if steps:
         click.echo(f"{run.table().without('weights', 'means', 'covariances')}\n")
-    click.echo(summary.as_json(run) if as_json else f"{run.mixture.table()}\n\n{summary.as_text(run)}")
+    click.echo(summary.as_json(run) if as_json else summary.fit_as_text(run))
+
+
+@commands.command()
+@flag("-k --k", "K", "The numbers of components: 3, 2,4,6 or 1-9 (default).", callback=flags.numbers)
+@flag("--families", "A,B,…", "The covariance families (all).", callback=flags.names)
+@flag("--seed", "N", "The starts' random seed (0).", type=int)
+@flags.stopping
+@flags.reading
+@flag("-o --output", "FILE", "Also write the BIC plot, or as a .gif the best run.")
+@flags.drawing
+@click.option("--json", "as_json", is_flag=True, help="Print JSON: every model, and the best in full.")
+def select(output: str | None, as_json: bool, **given: Any) -> None:
+    """Choose k and the covariance family by BIC, as mclust does.
+
+    \b
+    Examples:
+      python -m emviz select iris -k 3
+      python -m emviz select faithful -o bic.png
+      python -m emviz select article -k 4 --panels families -o families.pdf
+    """
+    path = None if output is None else output_path(output, (*STILLS, *ANIMATIONS))
+    data = emviz.load(given["data"], **_pick(given, READING))
+    if path:
+        _check_picture(
+            given | {"k": 1, "panels": given["panels"] if path.suffix.lower() not in STILLS else None}, data
+        )
+    selection = emviz.select(data, progress=True, **_pick(given, ("k", "families", "seed", *STOPPING)))
+    if path and path.suffix.lower() in STILLS:
+        from .formats.picture import save_picture
+
+        save_picture(emviz.plot(selection, **_pick(given, DRAWING)), path)
+    elif path:
+        emviz.animate(selection.best, **_pick(given, DRAWING)).save(path, progress=True)
+    click.echo(
+        summary.as_json(selection.best, selection) if as_json else summary.selection_as_text(selection, path)
+    )
 
 
 @commands.command()
@@ -228,17 +198,17 @@ def _run(given: Given, *, drawn: bool) -> Run:
     if drawn:
         _check_picture(given, data)
     fitter: Callable[..., Run] = emviz.fit if basic else emviz.grow
-    return fitter(data, progress=True, **_pick(given, ("k", "delta", "max_iter", *BASIC, *SEQUENTIAL)))
+    return fitter(data, progress=True, **_pick(given, ("k", "family", *STOPPING, *BASIC, *SEQUENTIAL)))
 
 
 def _check_picture(given: Given, data: Dataset) -> None:
-    from .scene import layout, scene
+    from .scene import columns, layout, panels, scene
 
-    scene.check_drawable(given["k"] or given["max_k"] or 1, len(data.columns))
+    scene.check_drawable(given["k"] or given["max_k"] or 1)
     layout.frame_size(layout.SIZE if given["size"] is None else given["size"])
-    layout.panel_names(given["panels"], None if given["k"] else "bic")
+    panels.panel_names(given["panels"], None if given["k"] else "bic")
     if given["dims"] is not None:
-        scene.chosen_dims(given["dims"], data.columns)
+        columns.chosen_dims(given["dims"], data.columns)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -1,9 +1,10 @@
 """A run's result in words, and as JSON."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
-from .engine import Run
+from .engine import Run, Selection
 from .engine.table import show
 
 
@@ -31,6 +32,7 @@ def as_text(run: Run, written: Path | None = None) -> str:
         ("columns", ", ".join(data.columns)),
         *(("", note) for note in data.notes),
         ("k", str(run.mixture.k)),
+        ("family", run.family),
         ("log L", f"{run.log_likelihood:.3f}"),
         ("BIC", f"{run.bic:.3f}"),
     ]
@@ -48,7 +50,21 @@ def as_text(run: Run, written: Path | None = None) -> str:
     return "\n".join(f"{label:<10}{value}" for label, value in lines)
 
 
-def as_json(run: Run) -> str:
+def fit_as_text(run: Run, written: Path | None = None) -> str:
+    """The mixture, the classes against its components if they are known, and the summary."""
+    tables = [run.mixture.table(), *([] if run.data.classes is None else [run.confusion()])]
+    return "\n\n".join([*map(str, tables), as_text(run, written)])
+
+
+def selection_as_text(selection: Selection, written: Path | None) -> str:
+    """The table of BIC, why any of it is blank, and the best fit."""
+    blanks = Counter(model.blank for model in selection.models if model.blank)
+    why = "".join(f"\nblank for {'a ' * (reason == 'spike')}{reason}: {n}" for reason, n in blanks.items())
+    table = selection.table().rounded(1)
+    return f"BIC (higher is better)\n{table}{why}\n\n{fit_as_text(selection.best, written)}"
+
+
+def as_json(run: Run, selection: Selection | None = None) -> str:
     """The result, with every digit."""
     return json.dumps(
         {
@@ -68,4 +84,5 @@ def as_json(run: Run) -> str:
             "collapsed": run[-1].collapsed.tolist(),
             "labels": run.labels.tolist(),
         }
+        | ({"models": list(map(vars, selection.models))} if selection else {})
     )

@@ -143,6 +143,26 @@ def test_the_call_and_the_command_reproduce_the_picture(explore, tmp_path, optio
     assert_shows(explorer, (tmp_path / "em.png").read_bytes())
 
 
+def test_families_and_one_dimension(explore):
+    explorer = explore("faithful", 2, family="tied")
+    assert explorer.run.family == "EEE"
+    menu = explorer.controls["data"]
+    menu.label = "galaxies"
+    assert (explorer.run.family, len(explorer.controls["family"].options)) == ("E", 2)
+    explorer.controls["family"].value = "V"
+    assert_shows(explorer, emviz.plot(emviz.fit("galaxies", 2), size=SIZE)._repr_png_())
+    menu.label = "iris"
+    assert explorer.run.family == "VVV"
+
+
+def test_it_opens_on_the_result_and_R_brings_U_into_view(explore):
+    explorer = explore()
+    assert explorer.step == len(explorer.run) - 1
+    explorer.controls["R"].value = 0.4
+    assert explorer.step == explorer.run.find(k=4, phase="flag")
+    assert showing(explore(controls=["seed"])) == {"seed"}
+
+
 def test_saving_never_overwrites(explore, tmp_path):
     (tmp_path / "old-faithful.gif").write_text("mine")
     explorer = explore("faithful", k=1)

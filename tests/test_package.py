@@ -21,7 +21,7 @@ MAY_IMPORT = {
     "datasets": {"engine", "options", "numpy", "charset_normalizer", "clevercsv"},
     "fitting": {"engine", "datasets", "options", "progress", "numpy"},
     "scene": {"engine", "options", "numpy", "contourpy"},
-    "figures": {"engine", "scene", "numpy", "matplotlib"},
+    "figures": {"engine", "scene", "options", "numpy", "matplotlib"},
     "formats": {"engine", "scene", "figures", "options", "progress", "numpy", "matplotlib", "PIL"},
     "widgets": {
         *("engine", "datasets", "fitting", "scene", "figures", "formats", "options", "summary"),

@@ -2,8 +2,6 @@
 
 import io
 import re
-from functools import cache
-from itertools import combinations
 
 import matplotlib
 import numpy as np
@@ -12,78 +10,20 @@ import pytest
 from awkward import RUNS, named, three
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 from numpy.testing import assert_allclose
-from PIL import Image
+from reading import assert_legible, drawn_texts, part, pixels, run_of, telling_moments
 from scipy.stats import chi2
 
 import emviz
 from emviz.figures import fonts
 from emviz.figures.camera import Camera
-from emviz.figures.label import Label
 from emviz.figures.sheet import Sheet
 from emviz.scene.layout import arrange
+from emviz.scene.panels import CHARTS, PANELS
 from emviz.scene.scene import Moment, Scene
 from emviz.scene.timeline import timeline
 
 INKS = ["#0072b2", "#d55e00", "#2aa88f", "#661144"]
-
-
-@cache
-def run_of(name):
-    return RUNS[name]()
-
-
-def part(figure, gid, panel=None):
-    within = next(ax for ax in figure.axes if ax.get_label() == panel) if panel else figure
-    (artist,) = within.findobj(lambda artist: artist.get_gid() == gid)
-    return artist
-
-
-def pixels(figure):
-    png = io.BytesIO()
-    figure.savefig(png, format="png")
-    return np.asarray(Image.open(png))
-
-
-def drawn_texts(figure, monkeypatch):
-    """Every text that a draw really puts on the canvas, with its box."""
-    drawn = {}
-
-    def recording(draw):
-        def record(text, renderer):
-            if text.get_visible() and text.get_text() and text.figure is figure:
-                drawn[text] = text.get_window_extent(renderer)
-            draw(text, renderer)
-
-        return record
-
-    with monkeypatch.context() as patch:
-        for kind in (Text, Label):
-            patch.setattr(kind, "draw", recording(kind.draw))
-        figure.canvas.draw()
-    return list(drawn.items())
-
-
-def telling_moments(scene):
-    """The first and last moment of each kind in a run's film."""
-    first, last = {}, {}
-    for moment, _ in timeline(scene):
-        kind = (scene.run[moment.step].phase, moment.t < 1, moment.hurried, moment.closing)
-        first.setdefault(kind, moment)
-        last[kind] = moment
-    return list(dict.fromkeys([*(m for m in first.values() if m.t == 1), *last.values()]))
-
-
-def assert_legible(sheet, moment, monkeypatch):
-    figure = sheet.show(moment)
-    texts = drawn_texts(figure, monkeypatch)
-    for text, box in texts:
-        assert figure.bbox.contains(box.x0, box.y0), text
-        assert figure.bbox.contains(box.x1, box.y1), text
-        assert text.get_fontsize() >= 20, text
-    for (a, box_a), (b, box_b) in combinations(texts, 2):
-        assert not box_a.padded(-0.5).overlaps(box_b.padded(-0.5)), (moment, a, b)
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -106,10 +46,10 @@ def test_any_size_is_exact_and_legible(name, size, monkeypatch):
     assert pixels(sheet.figure).shape[1::-1] == size
 
 
-@pytest.mark.parametrize("panels", ["data", "weights", ["delta_g", "bic"], emviz.scene.layout.PANELS])
+@pytest.mark.parametrize("panels", ["data", "weights", ["delta_g", "bic"], ["data", "weights", *CHARTS]])
 def test_any_choice_of_panels(panels, monkeypatch):
-    scene = Scene(run_of("squared"))
-    sheet = Sheet(scene, arrange(scene, panels=panels))
+    scene = Scene(run_of("squared"), panels=panels)
+    sheet = Sheet(scene, arrange(scene))
     assert {ax.get_label() for ax in sheet.figure.axes} == set(np.atleast_1d(panels))
     assert_legible(sheet, scene.moment(-1), monkeypatch)
 
@@ -286,7 +226,7 @@ def test_a_users_style_neither_changes_a_frame_nor_is_changed():
         assert {key: matplotlib.rcParams[key] for key in style} == before
 
 
-@pytest.mark.parametrize("panel", emviz.scene.layout.PANELS)
+@pytest.mark.parametrize("panel", PANELS)
 def test_one_panel_goes_into_a_users_axes(panel):
     figure = Figure()
     other, ax = figure.subplots(1, 2)
@@ -330,7 +270,7 @@ def test_another_font_supplies_missing_characters(monkeypatch):
         ({"step": 99}, "step must be a whole number from -15 to 14"),
         ({"panels": "ellipse"}, "unknown panel"),
         ({"panels": "flagged"}, "only a sequential run"),
-        ({"dims": ["waiting", 1]}, "two different columns"),
+        ({"dims": ["waiting", 1]}, "different columns"),
         ({"dims": ["wait", 1]}, "no column 'wait'"),
         ({"size": (12, 7)}, "width in size must be"),
         ({"size": 1280}, "such as 1280x720"),

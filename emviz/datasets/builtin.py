@@ -44,7 +44,11 @@ def draws() -> Dataset:
     random = np.random.RandomState(0)
     points = np.concatenate([random.normal(3, 1, 2000), random.normal(-2, 2, 3000)])
     return Dataset(
-        points, ("x",), np.repeat([1, 2], [2000, 3000]), "5000 draws", f"drawn by emviz, after {IN_R}"
+        points,
+        ("x",),
+        np.repeat(["N(3, 1²)", "N(-2, 2²)"], [2000, 3000]),
+        "5000 draws",
+        f"drawn by emviz, after {IN_R}",
     )
 
 

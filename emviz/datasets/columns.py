@@ -65,10 +65,9 @@ def assemble(
     if left_out:
         said = (table[j].name or f"number {j}" for j in left_out)
         notes.append(f"columns left out: {', '.join(said)}")
-    if columns is None and (
-        counters := [table[j].name for j in left_out if table[j].numeric and table[j].name]
-    ):
-        notes.append(f"taken for row numbers: {', '.join(counters)}; the option columns overrules this")
+    for j in left_out:
+        if columns is None and table[j].numeric and not IDENTIFIER.fullmatch(table[j].name):
+            notes.append(f"{names[j]} counts the rows; to fit it, name it in the option columns")
     if label is not None:
         notes.append(f"classes: {names[label]}")
     if not keep.all():

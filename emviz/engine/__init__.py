@@ -12,6 +12,7 @@ from .run import Run, Settings
 from .selection import Model, Selection
 from .sequential import bic, low_density, sequential_em
 from .snapshot import Snapshot
+from .table import Table
 
 __all__ = [
     "FAMILIES",
@@ -24,6 +25,7 @@ __all__ = [
     "Selection",
     "Settings",
     "Snapshot",
+    "Table",
     "basic_em",
     "bic",
     "e_step",

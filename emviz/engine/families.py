@@ -43,7 +43,9 @@ class Family:
 
     def constrain(self, mixture: Mixture, floor: Floor, old: Mixture | None = None) -> Mixture:
         """The nearest mixture that is in the family and above the floor, and fits no worse than `old`."""
-        sigma = self.covariances(mixture.covariances, mixture.weights, floor, old.covariances if old else None)
+        sigma = self.covariances(
+            mixture.covariances, mixture.weights, floor, old.covariances if old else None
+        )
         return mixture if sigma is mixture.covariances else replace(mixture, covariances=sigma)
 
     def covariances(self, S: Array, w: Array, floor: Floor, old: Array | None = None) -> Array:

@@ -96,6 +96,23 @@ class Panel:
         return self.add(marks)
 
 
+class Group(Panel):
+    """Data panels that share a cell."""
+
+    def __init__(self, panels: Sequence[Panel]) -> None:
+        super().__init__(panels[0].scene, panels[0].host)
+        self.panels = panels
+        self.artists = [artist for panel in panels for artist in panel.artists]
+        self.moving = [artist for panel in panels for artist in panel.moving]
+
+    def state(self, moment: Moment) -> Moment:
+        return moment
+
+    def show(self, state: Moment) -> None:
+        for panel in self.panels:
+            panel.show(panel.state(state))
+
+
 class AxesPanel(Panel):
     """A panel that lives in an Axes. One `borrowed` from a user gets real ticks, which they can change."""
 
@@ -104,7 +121,7 @@ class AxesPanel(Panel):
         self.ax, self.borrowed = ax, ax.get_gid() != OWN
         per_pixel = 72 / ax.figure.dpi / unit
         box = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
-        self.width, self.height = box.width * per_pixel, box.height * per_pixel
+        self.width, self.height = float(box.width * per_pixel), float(box.height * per_pixel)
 
     def head(self, heading: str, left: float, right: float, size: float) -> tuple[Text, float]:
         """Write a heading over the axes, overhanging them by `left`. Returns a text for the current value,

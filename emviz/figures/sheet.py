@@ -15,10 +15,15 @@ from ..scene.layout import Box, Layout
 from ..scene.scene import Moment, Scene
 from ..scene.traces import CHARTS
 from .charts import Chart, chart
+from .classes import ClassesPanel
 from .data import DataPanel
+from .line import LinePanel
+from .pairs import pairs_grid
 from .panel import OWN, Panel
 from .strips import BandStrip, KeyStrip, TitleStrip
 from .weights import WeightsPanel
+
+TABLES: dict[str, type[WeightsPanel | ClassesPanel]] = {"weights": WeightsPanel, "classes": ClassesPanel}
 
 _STYLED = (
     "agg.",
@@ -42,6 +47,11 @@ def plain_style() -> Iterator[None]:
     changed = {key: value for key, value in _DEFAULTS.items() if matplotlib.rcParams[key] != value}
     with matplotlib.rc_context(changed):
         yield
+
+
+def data_panel(scene: Scene) -> type[LinePanel | DataPanel]:
+    """The kind of panel for one column, or for two."""
+    return LinePanel if len(scene.dims) == 1 else DataPanel
 
 
 class FrameFigure(Figure):
@@ -97,11 +107,15 @@ class Sheet:
         scene, layout, cells = self.scene, self.layout, self.layout.cells
         panels: dict[str, Panel] = {}
         if "data" in cells:
-            panels["data"] = DataPanel(scene, self._axes("data", DataPanel.place(scene, cells["data"])))
+            if len(scene.dims) > 2:
+                panels["data"] = pairs_grid(scene, cells["data"], self._axes)
+            else:
+                kind = data_panel(scene)
+                panels["data"] = kind(scene, self._axes("data", kind.place(scene, cells["data"])))
             panels["key"] = KeyStrip(scene, self.figure, layout)
-        if "weights" in cells:
-            box = WeightsPanel.place(scene, cells["weights"])
-            panels["weights"] = WeightsPanel(scene, self._axes("weights", box))
+        for name, table in TABLES.items():
+            if name in cells:
+                panels[name] = table(scene, self._axes(name, table.place(scene, cells[name])))
         traces = {name: CHARTS[name](scene) for name in cells if name in CHARTS}
         indent = max([50, *map(Chart.indent, traces.values())])  # the same for all, so that they line up
         for name, trace in traces.items():

@@ -10,7 +10,7 @@ from ..scene.layout import GUTTER, MARGIN, Box, Layout
 from ..scene.scene import Moment, Scene
 from ..scene.theme import FORMULA, HEADING, SMALL, TITLE, VERDICT
 from . import fonts
-from .data import ELLIPSE, GHOST, THRESHOLD
+from .ground import ELLIPSE, GHOST, MIXTURE, RING, THRESHOLD
 from .panel import CIRCLE, DASHES, Panel, write
 
 
@@ -41,7 +41,7 @@ class TitleStrip(Strip):
             self.width - fonts.width(state.title, TITLE, bold=True) - fonts.width(state.where, HEADING) - 44
         )
         name = fonts.shortened(state.name, HEADING, min(room, 260))
-        write(self.where, f"{name} · {state.where}")
+        write(self.where, f"{name} · {state.where}" if name else state.where)
 
 
 class BandStrip(Strip):
@@ -86,6 +86,10 @@ class KeyStrip(Strip):
             "ghost": self.line(theme.inks[0], GHOST, alpha=0.55, linestyle=DASHES, transform=at),
             "density": self.line(theme.densities[-1], 16, transform=at),
         }
+        self.lines["mixture"] = self.line(theme.mixture, MIXTURE, transform=at)
+        self.lines["mixture"].set_solid_capstyle("butt")
+        self.lines["component"] = self.lines["ellipse"]
+        self.lines["level"] = self.lines["doubt"] = self.line(theme.text, THRESHOLD, transform=at)
         self.lines["density"].set_solid_capstyle("butt")
         self.dots = {
             "ink": (self.marks(CIRCLE, 12, at, facecolors=fading), 4),
@@ -95,6 +99,12 @@ class KeyStrip(Strip):
             ),
             "flagged": (self.marks(CIRCLE, 13, at, 1.1, facecolors=theme.flag, edgecolors=theme.flag_rim), 1),
         }
+        self.dots["misclassified"] = (
+            self.marks(CIRCLE, 19, at, RING, facecolors="none", edgecolors=theme.text),
+            1,
+        )
+        self.dots["size"] = (self.marks(CIRCLE, 1, at, facecolors=theme.inks[0]), 2)
+        self.dots["size"][0].set_sizes([5**2, 18**2])
         self.labels = [self.text(at, SMALL, theme.text, y=10) for _ in range(4)]
 
     def state(self, moment: Moment) -> tuple[tuple[str, str], ...]:
@@ -105,15 +115,22 @@ class KeyStrip(Strip):
             artist.set_visible(False)
         x = 2.0
         for (kind, words), label in zip(state, self.labels, strict=False):
+            math = kind in ("threshold", "level")
+            size = VERDICT if math else SMALL
+            if (
+                x
+                + (42 if kind in self.lines else 13 * self.dots[kind][1] + 12)
+                + fonts.width(words, size, math=math)
+                > self.width + 8
+            ):
+                break  # the entries that matter least come last
             if kind in self.lines:
                 self.lines[kind].set(data=([x, x + 32], [17, 17]), visible=True)
                 x += 42
             else:
                 dots, count = self.dots[kind]
                 dots.set(offsets=[(x + 6 + 13 * n, 17) for n in range(count)], visible=True)
-                x += 13 * count + 10
-            math = kind == "threshold"
-            size = VERDICT if math else SMALL
+                x += 13 * count + 12
             label.set(x=x, fontsize=size, visible=True)
             write(label, words, math=math)
-            x += fonts.width(words, size, math=math) + 26
+            x += fonts.width(words, size, math=math) + 24

@@ -32,6 +32,11 @@ def stopping(delta: float, max_iter: int) -> Settings:
     return Settings(delta, options.whole("max_iter", max_iter, 1))
 
 
+def family_names(d: int) -> list[str]:
+    """The families that there are in d dimensions."""
+    return [name for name in FAMILIES if len(name) == (1 if d == 1 else 3)]
+
+
 def family_named(name: Any, d: int) -> Family:
     """The family with this name of mclust's or scikit-learn's. In one dimension only the volume is left."""
     name = options.choice("family", name, [*FAMILIES, *SCIKIT_LEARN])

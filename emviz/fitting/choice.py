@@ -8,11 +8,11 @@ import numpy as np
 
 from .. import options
 from ..datasets import Data
-from ..engine import FAMILIES, Family, Floor, Mixture, Model, Run, Selection, Settings, basic_em, bic
+from ..engine import Family, Floor, Mixture, Model, Run, Selection, Settings, basic_em, bic
 from ..engine.arrays import Array
 from ..engine.selection import ranked
 from ..progress import track
-from .checks import MOST_K, count_distinct, family_named, fittable, stopping
+from .checks import MOST_K, count_distinct, family_named, family_names, fittable, stopping
 from .race import Runner, enter, race
 from .starts import in_order, leaders, tries
 
@@ -43,12 +43,8 @@ def select(
     ks = sorted({options.whole("k", n, 1, MOST_K) for n in options.several(k, MOST_K)})
     dataset = fittable(data)
     points, d = dataset.points, len(dataset.columns)
-    names = (name for name in FAMILIES if len(name) == (1 if d == 1 else 3))
-    chosen = list(
-        dict.fromkeys(
-            family_named(name, d) for name in (names if families is None else options.several(families))
-        )
-    )
+    names = family_names(d) if families is None else options.several(families)
+    chosen = list(dict.fromkeys(family_named(name, d) for name in names))
     if not ks or not chosen:
         raise ValueError("there is nothing to compare; give at least one k and one family")
 

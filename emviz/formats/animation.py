@@ -67,9 +67,11 @@ def animate(
 
     size    width and height in pixels
     speed   2 plays twice as fast, and 0.5 half as fast
-    panels  some of "data", "weights", "delta_g", "log_likelihood", "flagged" and "bic"
-    dims    the two columns to show, by name or index; by default those that part the components best
+    panels  some of "data" (or "classification", or "uncertainty"), "weights", "classes", "delta_g",
+            "log_likelihood", "flagged" and "bic"
+    dims    the columns to show, by name or index: one, a pair, or more (or "all") for a grid of pairs;
+            by default the pair that parts the components best
     future  False hides the part of the charts that is still to come
     """
-    scene = Scene(run, dims, future=future)
-    return Animation(scene, arrange(scene, size, panels), options.speed(speed))
+    scene = Scene(run, dims=dims, panels=panels, future=future)
+    return Animation(scene, arrange(scene, size), options.speed(speed))

@@ -80,18 +80,22 @@ class Axis:
         """The inverse of `place`."""
         return _follow(places, self.places.ravel(), self.ends.ravel(), self.length)
 
-    def ticks(self, pixels: float, *, upright: bool) -> list[Tick]:
-        """Round values whose labels stay clear of each other."""
+    def ticks(self, pixels: float, *, upright: bool, tight: bool = False) -> list[Tick]:
+        """Round values whose labels stay clear of each other, and if `tight`, of the panels next door."""
 
         def room(label: str) -> float:
             return SMALL if upright else label_width(label)
 
         least = max(
-            self.length * (60 if upright else 80) / pixels, 1e-15 * np.abs(self.ends).max(axis=1).min()
+            self.length * (60 if upright else 80) / (1.5 if tight else 1) / pixels,
+            1e-15 * np.abs(self.ends).max(axis=1).min(),
         )
         for step in nice_steps(min(least, self.length / 4)):
             parts = [self._ticks_in(n, step) for n in range(len(self.held))]
-            if max(room(label) for part in parts for _, label in part) + 30 <= step / self.length * pixels:
+            if (
+                max(room(label) for part in parts for _, label in part) + (16 if tight else 30)
+                <= step / self.length * pixels
+            ):
                 break
 
         kept: list[Tick] = []
@@ -99,7 +103,8 @@ class Axis:
         # One tick from the middle of each stretch comes first, so that none goes unnamed.
         for value, label in [part[len(part) // 2] for part in parts] + [t for part in parts for t in part]:
             centre, half = float(self.place(value)) * pixels, room(label) / 2
-            inside = centre - half >= -28 and centre + half <= pixels + (12 if upright else 28)
+            before, after = (6, 6) if tight else (28, 12 if upright else 28)
+            inside = centre - half >= -before and centre + half <= pixels + after
             if inside and all(abs(centre - other) >= half + reach + 8 for other, reach in taken):
                 kept.append((value, label))
                 taken.append((centre, half))

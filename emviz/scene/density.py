@@ -33,7 +33,7 @@ def regions_above(
     mixture: Mixture, levels: Sequence[float], axes: Sequence[Axis], pixels: Sequence[float]
 ) -> list[Region]:
     """For each level, the part of the view where ln p is higher."""
-    x, y = (_grid_lines(mixture, j, axes[j], pixels[j]) for j in (0, 1))
+    x, y = (grid_lines(mixture, j, axes[j], pixels[j]) for j in (0, 1))
     grid = np.array([np.tile(x, len(y)), np.repeat(y, len(x))]).T
     log_p = log_density(grid, mixture).reshape(len(y), len(x))
     contours = contour_generator(x, y, log_p, fill_type=FillType.ChunkCombinedCode)
@@ -44,11 +44,14 @@ def regions_above(
     return regions  # type: ignore[return-value]
 
 
-def _grid_lines(mixture: Mixture, j: int, axis: Axis, pixels: float) -> Array:
+def grid_lines(mixture: Mixture, j: int, axis: Axis, pixels: float) -> Array:
     """Even lines to just past the view's edges, and closer ones across each narrow component."""
     even = axis.value(np.linspace(-0.02, 1.02, int(pixels / CELL) + 2))
     sigmas = np.sqrt(mixture.covariances[:, j, j])
     narrow = sigmas / axis.length * pixels < 2 * CELL
-    close = (mixture.means[narrow, j, None] + sigmas[narrow, None] * np.linspace(-3.5, 3.5, 15)).ravel()
+    close = (
+        mixture.means[narrow, j, None]
+        + sigmas[narrow, None] * np.linspace(-3.5, 3.5, 15 if mixture.d > 1 else 43)
+    ).ravel()
     lines = np.concatenate([even, axis.ends.ravel(), close[(close > even[0]) & (close < even[-1])]])
     return np.unique(lines)

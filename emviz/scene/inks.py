@@ -1,7 +1,7 @@
 """How each point is inked: by its likeliest component, faded by how close the next one is."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -9,6 +9,16 @@ from ..engine.arrays import Array, Indices, Mask
 from .theme import Theme, rgb
 
 FLAGGED = -1  # the owner of a point in U
+
+
+class Marks(NamedTuple):
+    """How each point is drawn."""
+
+    colours: Array
+    markers: Indices  # 0 is a circle
+    flagged: Mask
+    sizes: Array | None  # against the usual size
+    misclassified: Mask
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .. import options
+from .panels import CHARTS, VIEWS
 from .scene import Scene
-from .traces import CHARTS
 
 SIZE = (1280, 720)
-PANELS = ("data", "weights", *CHARTS)
-MARGIN, BAND, COLUMN, KEY, WEIGHTS = 40, 80, 400, 42, 90
+MARGIN, BAND, COLUMN, KEY, WEIGHTS, ROW = 40, 80, 400, 42, 90, 32
+LEAST_CHART = 98
 GUTTER = 20  # on each side of the line between two cells
 X_LABELS = {False: 58, True: 34}  # room under a chart, by whether the run is sequential
 
@@ -60,28 +60,19 @@ def frame_size(size: Any) -> tuple[int, int]:
     return width, height
 
 
-def panel_names(panels: Any, rule: str | None) -> list[str]:
-    """The panels that a user has asked for, or those that tell this kind of run best."""
-    if panels is None:
-        charts = ["delta_g", "log_likelihood"] if rule is None else ["flagged", "delta_g"]
-        return ["data", "weights", *charts, *["bic"] * (rule == "bic")]
-    names = list(dict.fromkeys(options.choice("panel", name, PANELS) for name in options.several(panels)))
-    if not names:
-        raise ValueError(f"panels must name at least one of {', '.join(PANELS)}")
-    if "flagged" in names and rule is None:
-        raise ValueError("the panel 'flagged' shows U, which only a sequential run has; leave it out")
-    return names
-
-
-def arrange(scene: Scene, size: Any = SIZE, panels: Any = None) -> Layout:
+def arrange(scene: Scene, size: Any = SIZE) -> Layout:
     """Lay the panels out: beside the data in a wide frame, and under them in a square or tall one."""
     width, height = frame_size(size)
-    names = panel_names(panels, scene.run.settings.rule)
+    names = ["data" if name in VIEWS else name for name in scene.panels]
     scale = min(width / SIZE[0], height / SIZE[1])
     frame = Box(0, 0, width / scale, height / scale)
     cells = {"title": frame._replace(bottom=BAND), "band": frame._replace(top=frame.bottom - BAND)}
     data = side = frame.inset(MARGIN - GUTTER, BAND, MARGIN - GUTTER, BAND)
     charts = [name for name in names if name in CHARTS]
+    tables = {"weights": WEIGHTS}  # panels of a fixed height
+    if "classes" in names:
+        tables["classes"] = 56 + ROW * (1 + len(scene.against_classes(-1)[0]))
+    tables = {name: tables[name] for name in names if name in tables}
     across = 1
 
     if "data" in names and len(names) > 1:
@@ -91,18 +82,32 @@ def arrange(scene: Scene, size: Any = SIZE, panels: Any = None) -> Layout:
         else:
             across = 2 if len(charts) == 4 else max(1, len(charts))
             rows = -(-len(charts) // across)
-            side = side._replace(top=side.bottom - WEIGHTS * ("weights" in names) - 240 * rows)
+            side = side._replace(top=side.bottom - sum(tables.values()) - 240 * rows)
             data = data._replace(bottom=side.top)
     if "data" in names:
         cells["key"], cells["data"] = data._replace(bottom=data.top + KEY), data.inset(top=KEY)
-    if "weights" in names:
-        cells["weights"], side = side._replace(bottom=side.top + WEIGHTS), side.inset(top=WEIGHTS)
+    for name, tall in tables.items():
+        cells[name], side = side._replace(bottom=side.top + tall), side.inset(top=tall)
 
     rows = -(-len(charts) // across)
     labels = X_LABELS[scene.sequential]
+    if side.height < (labels + LEAST_CHART * rows) * bool(rows) or data.height < 300:
+        raise ValueError(f"these panels do not all fit in a frame of {width}x{height}; leave one out")
     for n, name in enumerate(charts):
         row, column = divmod(n, across)
         w, h = side.width / across, (side.height - labels) / rows
         top, left = side.top + row * h, side.left + column * w
         cells[name] = Box(left, top, left + w, top + h + labels * (row == rows - 1))
     return Layout((width, height), scale, frame, cells, frozenset(charts[(rows - 1) * across :]))
+
+
+def grid(box: Box, count: int, aspect: float) -> list[Box]:
+    """Cells for `count` pictures, row by row, in the grid where pictures of this aspect come out largest."""
+
+    def room(across: int) -> float:
+        return min(box.width / across / aspect, box.height / -(-count // across))
+
+    across = max(range(1, count + 1), key=room)
+    width, height = box.width / across, box.height / -(-count // across)
+    corners = ((box.left + n % across * width, box.top + n // across * height) for n in range(count))
+    return [Box(left, top, left + width, top + height) for left, top in corners]

@@ -3,38 +3,11 @@
 from dataclasses import dataclass
 
 from ..engine import Snapshot
+from .formulas import THRESHOLD, formulas
+from .histogram import FEW
 from .numbers import against, apart, fixed, short
 from .scene import Moment, Scene
 from .shapes import split_component
-
-SUM = r"{\sum}"  # in braces, so that its index stands beside it
-MIXTURE = rf"p(x) = {SUM}_j\, w_j\, \varphi(x;\, \mu_j, \mathbf{{\Sigma}}_j)"
-DELTA_G = r"\Delta g = \mathrm{max}_{ij}\, |g_{ij} - g_{ij}^{\,\mathrm{old}}|"
-BIC = r"\mathrm{BIC} = 2\, \log L - p\, \ln m"
-FORMULAS = {
-    "start": (MIXTURE,),
-    "start.sequential": ("w = 1", r"\mu = \mathrm{mean}(X)", r"\mathbf{\Sigma} = \mathrm{cov}(X)"),
-    "E": (rf"g_{{ij}} = w_j\, \varphi(x_i;\, \theta_j)\ /\ {SUM}_s\, w_s\, \varphi(x_i;\, \theta_s)",),
-    "M": (
-        rf"N_j = {SUM}_i\, g_{{ij}}",
-        r"w_j = N_j\, /\, m",
-        rf"\mu_j = {SUM}_i\, g_{{ij}}\, x_i\, /\, N_j",
-        rf"\mathbf{{\Sigma}}_j = {SUM}_i\, g_{{ij}}\, (x_i - \mu_j)(x_i - \mu_j)^\mathrm{{T}} /\, N_j",
-    ),
-    "hurried": (DELTA_G,),
-    "flag": (r"U = \{\, x : p(x) < R \cdot p_\mathrm{max} \}",),
-    "add": (r"w = |U|\, /\, m", r"\mu = \mathrm{mean}(U)", r"\mathbf{\Sigma} = \mathrm{cov}(U)"),
-    "split": (
-        r"w \to w\, /\, 2",
-        r"\mu \to \mu \pm v",
-        r"\mathbf{\Sigma} \to \mathbf{\Sigma} - v v^\mathrm{T}",
-    ),
-    "undo": (BIC,),
-    "converged": (DELTA_G,),
-    "max_iter": (DELTA_G,),
-    "bic": (BIC,),
-}
-THRESHOLD = r"p = R \cdot p_\mathrm{max}"
 
 
 @dataclass(frozen=True)
@@ -52,42 +25,50 @@ class Band:
 
 def heading(scene: Scene, moment: Moment) -> Heading:
     """The words at the top of a frame."""
-    now = scene.run[moment.step]
+    now, data = scene.run[moment.step], scene.run.data
     j = split_component(now) + 1 if now.phase == "split" else None
     title = scene.say(f"title.{_beat(scene, moment)}", k=now.k + (now.phase == "undo"), j=j)
-    if scene.sequential:
-        return Heading(
-            title, scene.run.data.name or scene.say("name.sequential"), scene.say("where.k", k=now.k)
-        )
-    where = scene.say("where.iteration", n=now.iteration) if now.iteration else scene.say("where.start")
-    return Heading(title, scene.run.data.name or scene.say("name.basic"), where)
+    if scene.view == "classification" and data.classes is not None:
+        title = scene.say("title.misclassified", n=scene.against_classes(moment.step)[2].sum(), m=len(data))
+    if scene.sequential or (scene.view != "data" and moment.closing):
+        where = scene.say("where.k", k=now.k)
+    else:
+        where = scene.say("where.iteration", n=now.iteration) if now.iteration else scene.say("where.start")
+    name = data.name or scene.say("name.sequential" if scene.sequential else "name.basic")
+    return Heading(title, name, where if now.family in ("VVV", "V") else f"{now.family} · {where}")
+
+
+def family_words(scene: Scene, family: str) -> str:
+    """A family's name, and what it constrains."""
+    return f"{family}: {scene.say(f'family.{family}')}"
 
 
 def band(scene: Scene, moment: Moment) -> Band:
     """The formulas at the foot of a frame, and what follows from them."""
     now, beat = scene.run[moment.step], _beat(scene, moment)
+    if scene.view != "data":
+        return Band(formulas(beat, now.family), family_words(scene, now.family))
     if moment.result:
-        return Band((MIXTURE,), _after_flag(scene, now))
+        return Band(formulas("result", now.family), _after_flag(scene, now))
     if now.phase == "flag":
-        return Band((*FORMULAS["flag"], _threshold(scene, now)), _after_flag(scene, now))
+        return Band((*formulas("flag", now.family), _threshold(scene, now)), _after_flag(scene, now))
+    shown = formulas(beat, now.family)
     if now.phase == "undo":
         test = "BIC {} ≤ {}".format(*apart(scene.run[moment.step - 1].bic, now.bic))
-        return Band(
-            FORMULAS[beat], scene.say("verdict.keep" if now.stop else "verdict.back", test=test, k=now.k)
-        )
+        return Band(shown, scene.say("verdict.keep" if now.stop else "verdict.back", test=test, k=now.k))
     if beat == "M":
-        return Band(FORMULAS[beat], "")
+        return Band(shown, "" if now.family in ("VVV", "V") else family_words(scene, now.family))
     if now.phase in ("E", "M"):
-        return Band(FORMULAS[beat], _after_iteration(scene, now))
-    return Band(FORMULAS[beat], f"log L = {fixed(now.log_likelihood)}")
+        return Band(shown, _after_iteration(scene, now))
+    return Band(shown, f"log L = {fixed(now.log_likelihood)}")
 
 
 def notes(scene: Scene, is_cut: bool) -> str:
     """What the data panel leaves out."""
     m, d = scene.run.data.points.shape
     said = [
-        scene.say("note.sample", n=len(scene.points), m=m) * (len(scene.points) < m),
-        scene.say("note.marginal", d=d) * (d > 2),
+        scene.say("note.sample", n=len(scene.points), m=m) * (len(scene.points) < m and len(scene.dims) > 1),
+        scene.say("note.marginal", n=len(scene.dims), d=d) * (d > len(scene.dims)),
         scene.say("note.cut") * is_cut,
     ]
     return " · ".join(filter(None, said))
@@ -95,18 +76,22 @@ def notes(scene: Scene, is_cut: bool) -> str:
 
 def key(scene: Scene, moment: Moment) -> tuple[tuple[str, str], ...]:
     """The entries of the key: which sample to draw, and its label."""
-    now = scene.run[moment.step]
-    if now.phase not in ("flag", "add") or moment.result:
-        return tuple((kind, scene.say(f"key.{kind}")) for kind in ("ellipse", "ghost", "density", "ink"))
-    flagged = scene.run[moment.step - (now.phase == "add")].flagged
-    entries = [
-        ("flagged", scene.say("key.flagged", n=flagged, m=len(now.points))),
-        ("ellipse", scene.say("key.ellipse")),
-    ]
-    if now.phase == "add":
-        entries.append(("density", scene.say("key.density")))
-    elif now.mixture.d == len(scene.dims):
-        entries.append(("threshold", THRESHOLD))
+    now, flat = scene.run[moment.step], len(scene.dims) == 1
+    bars = flat and len(now.points) > FEW
+    kinds = ["mixture", "component"] if flat else ["ellipse"]
+    flagged = None
+    if scene.view == "classification":
+        kinds += ["misclassified"] * (scene.run.data.classes is not None)
+    elif scene.view == "uncertainty":
+        kinds += ["size"] * (not bars) + ["doubt"] * (flat and now.mixture.d == 1)
+    elif now.phase not in ("flag", "add") or moment.result:
+        kinds += ["ghost"] + ["density"] * (not flat) + ["ink"] * (not bars)
+    else:
+        flagged = scene.run[moment.step - (now.phase == "add")].flagged
+        kinds = ["flagged", *kinds] + ["density"] * (now.phase == "add" and not flat)
+    entries = [(kind, scene.say(f"key.{kind}", n=flagged, m=len(now.points))) for kind in kinds]
+    if scene.flagging(moment) and now.mixture.d == len(scene.dims) <= 2:
+        entries.append(("level" if flat else "threshold", THRESHOLD))
     return tuple(entries)
 
 
@@ -125,6 +110,8 @@ def troubles(scene: Scene, snapshot: Snapshot) -> str:
 
 def _beat(scene: Scene, moment: Moment) -> str:
     now = scene.run[moment.step]
+    if scene.view != "data":
+        return scene.view
     if moment.closing and now.stop:
         return now.stop
     if now.phase == "start" and scene.sequential:

@@ -37,6 +37,14 @@ def apart(first: float, second: float, decimals: int = 1) -> tuple[str, str]:
     return fixed(first, decimals), fixed(second, decimals)
 
 
+def mean_and_sigma(mean: float, sigma: float) -> tuple[str, str]:
+    """σ to two or three digits, and μ to as many decimals."""
+    decimals = max(0, int(np.ceil(1.3 - np.log10(sigma))))
+    if decimals > 4 or sigma > 1e6:
+        return short(mean, 4), short(sigma)
+    return fixed(mean, decimals), fixed(sigma, decimals)
+
+
 def tick_labels(values: Sequence[float], step: float) -> list[str]:
     """Labels for multiples of `step`: plain, or in powers of ten where that is much shorter."""
     decimals = max(0, -int(np.floor(np.log10(step) + 1e-9)))
@@ -52,7 +60,9 @@ def tick_labels(values: Sequence[float], step: float) -> list[str]:
 
 def label_width(label: str, size: float = SMALL) -> float:
     """The width of a label of digits and signs, in the frame's font."""
-    return size * sum({".": 0.32, "−": 0.84, "=": 0.84}.get(character, 0.64) for character in label)
+    return size * sum(
+        {".": 0.32, " ": 0.32, "−": 0.84, "=": 0.84}.get(character, 0.64) for character in label
+    )
 
 
 def nice_steps(least: float) -> list[float]:

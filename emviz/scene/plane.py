@@ -6,16 +6,16 @@ from functools import lru_cache
 import numpy as np
 
 from ..engine import Mixture, log_density
-from ..engine.arrays import Array, Indices, Mask
+from ..engine.arrays import Array, Indices
 from . import badges
 from .axis import Axis
 from .density import Region, levels_holding, regions_above
-from .inks import FLAGGED
 from .scene import Moment, Scene
 from .shapes import RADIUS, between, ellipse, marginal
 
 ROOMY = 36  # pixels; the mark at the mean of a smaller ellipse would hide its points
 PASSING = 0.08  # of the range of the points
+WIDENED = 2.5  # times, at most, for the sake of one scale
 ALIKE = (0.65, 3.0)  # ranges of x and y in a ratio between these get one scale, so that circles are round
 
 
@@ -26,41 +26,42 @@ class Shapes:
     means: Array  # those worth a mark
     ellipses: list[Array]
     ghosts: list[Array]
-    badges: Array
     bands: list[Region]  # outermost first; none on a flag frame
     threshold: Region | None  # where p ≥ R·p_max, on a flag frame
     thin: bool  # whether the ellipses step back
 
 
+@dataclass(frozen=True, eq=False)
+class View:
+    """Two columns, and the axes along which they lie."""
+
+    dims: tuple[int, ...]
+    axes: tuple[Axis, Axis]
+    equal: bool = False  # whether they share a scale
+    tight: bool = False  # whether other panels stand close by
+
+    @property
+    def is_cut(self) -> bool:
+        return any(axis.is_cut for axis in self.axes)
+
+
 class Plane:
     """Two columns of a scene in a panel of a given size."""
 
-    def __init__(self, scene: Scene, width: float, height: float) -> None:
+    def __init__(self, scene: Scene, width: float, height: float, view: View | None = None) -> None:
         self.scene = scene
         self.pixels = np.array([width, height])
-        self.points = scene.points[:, scene.dims]
-        self.axes, self.equal = axes_for(scene, width, height)
+        self.view = view or view_for(scene, width, height)
+        self.axes, self.points = self.view.axes, scene.points[:, self.view.dims]
         self.levels = levels_holding(self._flat(scene.run.mixture))
-        self.point_size = float(np.clip(11 * (300 / len(self.points)) ** 0.3, 6, 16))
-        is_cut = any(axis.is_cut for axis in self.axes)
-        self._crossings = (
-            [np.linspace(axis.ends[:, 0], axis.ends[:, 1], 24).ravel() for axis in self.axes]
-            if is_cut
-            else []
-        )
+        self.fineness = float(
+            np.clip((width * height / 250_000) ** 0.25, 0.5, 1)
+        )  # small panels, finer marks
+        self.point_size = float(np.clip(11 * (300 / len(self.points)) ** 0.3, 6, 16)) * self.fineness
+        lines = [np.linspace(axis.ends[:, 0], axis.ends[:, 1], 24).ravel() for axis in self.axes]
+        self._crossings = lines if self.view.is_cut else []
         self._seats = lru_cache(maxsize=None)(self._choose_seats)
         self._bands = lru_cache(maxsize=2)(self._bands_of)
-
-    def marks(self, moment: Moment) -> tuple[Array, Indices, Mask]:
-        """Each point's colour, its marker (by component from k = 3; 0 is a circle), and if it is in U."""
-        inking = self.scene.inking(moment)
-        shaped = (inking.owners > 0) & (self.scene.most_k >= 3)
-        flagged = (inking.owners == FLAGGED) & (inking.strengths > 0.5)
-        return (
-            inking.colours(self.scene.theme, self.scene.shades),
-            np.where(shaped, inking.owners, 0),
-            flagged,
-        )
 
     def shapes(self, moment: Moment) -> Shapes:
         """The shapes of a moment."""
@@ -68,22 +69,23 @@ class Plane:
         whole = between(now, moment.t)
         mixture, ghost = self._flat(whole), self.scene.ghost(moment)
         outlines = self._ellipses(mixture)
-        flagging = now.phase == "flag" and not moment.result
+        flagging = self.scene.flagging(moment)
+        thin = flagging or self.scene.view != "data"
         threshold = None
         if flagging and now.R is not None and whole.d == 2:  # with more columns, no contour here bounds U
             with np.errstate(divide="ignore"):
                 level = np.log(now.R) + log_density(now.points, whole).max()
             (threshold,) = regions_above(mixture, [level], self.axes, self.pixels.tolist())
+        reach = (
+            2 * RADIUS * np.sqrt(mixture.covariances.diagonal(0, 1, 2)) / [axis.length for axis in self.axes]
+        )
         return Shapes(
-            means=mixture.means[
-                [np.ptp(self.to_pixels(e), axis=0).max() > ROOMY and not flagging for e in outlines]
-            ],
+            means=mixture.means[((reach * self.pixels).max(axis=1) > ROOMY) & (not thin)],
             ellipses=outlines,
             ghosts=[] if ghost is None else self._ellipses(self._flat(ghost)),
-            badges=self._badges(moment, outlines),
-            bands=[] if flagging else self._bands(whole),
+            bands=[] if thin else self._bands(whole),
             threshold=threshold,
-            thin=flagging,
+            thin=thin,
         )
 
     def to_pixels(self, points: Array) -> Array:
@@ -94,7 +96,7 @@ class Plane:
         )
 
     def _flat(self, mixture: Mixture) -> Mixture:
-        return marginal(mixture, self.scene.dims)
+        return marginal(mixture, self.view.dims)
 
     def _ellipses(self, mixture: Mixture) -> list[Array]:
         return [
@@ -104,7 +106,8 @@ class Plane:
     def _bands_of(self, mixture: Mixture) -> list[Region]:
         return regions_above(self._flat(mixture), self.levels.tolist(), self.axes, self.pixels.tolist())
 
-    def _badges(self, moment: Moment, outlines: list[Array]) -> Array:
+    def badges(self, moment: Moment, outlines: list[Array]) -> Array:
+        """Where the badges of a moment's ellipses are."""
         new = self._seats(self.scene.stage_shown(moment.step))
         old = new if moment.t >= 1 else self._seats(self.scene.stage_shown(moment.step - 1))
         old, new = np.append(old, new[len(old) :]), np.append(new, old[len(new) :])  # one may come or go
@@ -121,8 +124,28 @@ class Plane:
         return badges.choose_seats(outlines, self.to_pixels(self.points), self.pixels)
 
 
-def axes_for(scene: Scene, width: float, height: float) -> tuple[list[Axis], bool]:
-    """The x and y axes of a whole run, and whether they share a scale."""
+def view_for(scene: Scene, width: float, height: float) -> View:
+    """The view of a scene's two columns, for the whole run."""
+    return fitted_view(scene.dims, column_axes(scene), width, height)
+
+
+def fitted_view(dims: tuple[int, ...], axes: list[Axis], width: float, height: float) -> View:
+    """A view along these axes, which get one scale if their ranges are alike."""
+    x, y = axes
+    if not ALIKE[0] <= x.length / y.length <= ALIKE[1] or width / height > WIDENED * x.length / y.length:
+        return View(dims, (x, y))
+    per_pixel = max(x.length / width, y.length / height)
+    return View(dims, (x.widened(per_pixel * width), y.widened(per_pixel * height)), equal=True)
+
+
+def column_axes(*scenes: Scene) -> list[Axis]:
+    """An axis for each column shown, with room for the runs of all these scenes."""
+    lows, highs = np.array([_reach(scene) for scene in scenes]).swapaxes(0, 1)
+    points = np.concatenate([scene.points for scene in scenes])
+    return [Axis.around(points[:, j], (lows[:, j].min(), highs[:, j].max())) for j in scenes[0].dims]
+
+
+def _reach(scene: Scene) -> tuple[Array, Array]:
     run = scene.run
     held = [stage.fitted for stage in scene.stages if not stage.undone] if scene.sequential else [0, 2]
     lows, highs = _extent([run[step].mixture for step in held])
@@ -132,11 +155,7 @@ def axes_for(scene: Scene, width: float, height: float) -> tuple[list[Axis], boo
     first, last = scene.points.min(axis=0), scene.points.max(axis=0)
     lows = np.minimum(final_lows, np.maximum(lows, first - PASSING * (last - first)))
     highs = np.maximum(final_highs, np.minimum(highs, last + PASSING * (last - first)))
-    x, y = (Axis.around(scene.points[:, j], (lows[j], highs[j])) for j in scene.dims)
-    if not ALIKE[0] <= x.length / y.length <= ALIKE[1]:
-        return [x, y], False
-    per_pixel = max(x.length / width, y.length / height)
-    return [x.widened(per_pixel * width), y.widened(per_pixel * height)], True
+    return lows, highs
 
 
 def _extent(mixtures: list[Mixture]) -> tuple[Array, Array]:

@@ -2,20 +2,23 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, groupby
+from itertools import chain, groupby
 from typing import Any
 
 import numpy as np
 
 from .. import options
 from ..engine import Mixture, Run, Snapshot, e_step
-from ..engine.arrays import Array, Indices
+from ..engine.arrays import Array, Indices, Mask
+from ..engine.classes import cross_counts
 from .captions import ENGLISH
-from .inks import FLAGGED, Inking
-from .theme import INKS, Theme, rgb
+from .columns import chosen_dims, subsample, telling_pair
+from .inks import FLAGGED, Inking, Marks
+from .panels import VIEWS, panel_names
+from .theme import BAR_TINT, INKS, STRIP_TINT, Theme, rgb
 
 MOST_COMPONENTS = len(INKS)
-MOST_POINTS = 2000
+MOST_CLASSES = 10
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,11 @@ class Stage:
 class Scene:
     """The columns, points, inks and words with which a run is shown."""
 
-    def __init__(self, run: Run, dims: Any = None, *, future: bool = True) -> None:
+    def __init__(self, run: Run, *, dims: Any = None, panels: Any = None, future: bool = True) -> None:
         if not isinstance(run, Run):
             raise ValueError(
-                f"expected a Run, not {type(run).__name__}; make one with emviz.fit or emviz.grow"
+                f"expected a Run, not {type(run).__name__}; make one with emviz.fit or emviz.grow, "
+                "or pass a Selection's best"
             )
         self.run = run
         self.future = future  # whether the charts show what is to come
@@ -54,22 +58,39 @@ class Scene:
         self.sequential = run.settings.rule is not None
         self.stages = _stages(run)
         self.most_k = max(stage.k for stage in self.stages)
-        check_drawable(self.most_k, len(run.data.columns))
-        self.dims = _telling_pair(run) if dims is None else chosen_dims(dims, run.data.columns)
+        check_drawable(self.most_k)
+        self.panels = panel_names(panels, run.settings.rule)
+        self.view = next((name for name in self.panels if name in VIEWS), "data")
+        columns = run.data.columns
+        self.dims = (
+            telling_pair(run, tuple(range(len(columns)))) if dims is None else chosen_dims(dims, columns)
+        )
         # More steps from unsure to sure than the eye tells apart, yet all fit in a GIF's palette.
         self.shades = 12 if self.most_k <= 8 else 6
-        self.shown = _subsample(run)
+        self.shown = subsample(run.data.points)
         self.points = run.data.points[self.shown]
         self._inking = lru_cache(maxsize=8)(self._inking_at)
+        self.against_classes = lru_cache(maxsize=2)(self._against_classes)
+        if "classes" in self.panels and (
+            run.data.classes is None or len(self.against_classes(-1)[0]) > MOST_CLASSES
+        ):
+            raise ValueError(
+                f"the panel 'classes' needs data with up to {MOST_CLASSES} known classes; "
+                "give them with the option classes, or leave the panel out"
+            )
+
+    def of(self, run: Run) -> "Scene":
+        """Another run on the same data, shown in the same way."""
+        return Scene(run, dims=self.dims, panels=self.panels, future=self.future)
 
     def say(self, key: str, **values: object) -> str:
         """A caption from the catalogue."""
         return self.captions[key].format(**values)
 
-    def axis_name(self, column: int) -> str:
+    def axis_name(self, column: int, *, unit: bool = True) -> str:
         """A column's name, with its unit if known."""
         data = self.run.data
-        return f"{data.columns[column]} ({data.unit})" if data.unit else data.columns[column]
+        return f"{data.columns[column]} ({data.unit})" if data.unit and unit else data.columns[column]
 
     def moment(self, step: int) -> Moment:
         """The still picture of a step, counted from the end if negative."""
@@ -82,12 +103,30 @@ class Scene:
         now = self._inking(moment.step, moment.result)
         return now if moment.t >= 1 else self._inking(moment.step - 1, False).towards(now, moment.t)
 
+    def marks(self, moment: Moment) -> Marks:
+        """How every point shown is drawn."""
+        inking, sizes, wrong = self.inking(moment), None, np.zeros(len(self.points), dtype=bool)
+        if self.view == "uncertainty":
+            doubt = 1 - e_step(self.points, self.run[moment.step].mixture).max(axis=1)
+            sizes = np.sqrt(0.25 + 10 * doubt)  # the area grows with it
+        elif self.view == "classification" and self.run.data.classes is not None:
+            wrong = self.against_classes(moment.step)[2][self.shown]
+        shaped = (inking.owners > 0) & (self.most_k >= 3)
+        flagged = (inking.owners == FLAGGED) & (inking.strengths > 0.5)
+        return Marks(
+            inking.colours(self.theme, self.shades), np.where(shaped, inking.owners, 0), flagged, sizes, wrong
+        )
+
     def colours(self) -> Array:
         """Every flat colour that a frame can have, as (n, 3) from 0 to 1."""
         owners = [*range(self.most_k), *[FLAGGED] * self.sequential]
         strengths = np.linspace(0, 1, self.shades + 1)
         inking = Inking(np.repeat(owners, len(strengths)), np.tile(strengths, len(owners)))
-        return np.vstack([[rgb(c) for c in self.theme.furniture()], inking.colours(self.theme, self.shades)])
+        tints = (
+            self.theme.tints(share)[: self.most_k] for share in (BAR_TINT, STRIP_TINT) if len(self.dims) == 1
+        )
+        flat = chain(self.theme.furniture(), *tints)
+        return np.vstack([[rgb(c) for c in flat], inking.colours(self.theme, self.shades)])
 
     def ghost(self, moment: Moment) -> Mixture | None:
         """The mixture drawn dashed: the one before the last change of shape."""
@@ -95,6 +134,7 @@ class Scene:
         if now.phase == "E":
             now = self.run[moment.step - 1]
         moved = now.phase in ("M", "split", "undo") and not (moment.hurried or moment.closing)
+        moved &= self.view == "data"
         return now.previous if moved else None
 
     def kept_before(self, snapshot: Snapshot) -> Snapshot:
@@ -107,28 +147,41 @@ class Scene:
         now = self.run[step]
         return self.kept_before(now).stage if now.phase == "undo" else now.stage
 
-    def _inking_at(self, step: int, result: bool) -> Inking:
+    def flagging(self, moment: Moment) -> bool:
+        """Whether a moment is about U."""
+        return self.view == "data" and self.run[moment.step].phase == "flag" and not moment.result
+
+    def ink_source(self, step: int) -> Mixture | None:
+        """The mixture whose responsibilities ink the points."""
         now = self.run[step]
-        source = now.previous if now.phase in ("add", "split") else now.g_source
+        if self.view != "data":
+            return now.mixture
+        return now.previous if now.phase in ("add", "split") else now.g_source
+
+    def yellow(self, step: int, result: bool) -> Mask | None:
+        """U, for all the points, at a step that shows it."""
+        now = self.run[step]
+        return (
+            now.low_density if now.phase in ("flag", "add") and self.view == "data" and not result else None
+        )
+
+    def _inking_at(self, step: int, result: bool) -> Inking:
+        source, U = self.ink_source(step), self.yellow(step, result)
         inking = Inking.blank(len(self.points)) if source is None else Inking.of(e_step(self.points, source))
-        U = now.low_density if now.phase in ("flag", "add") and not result else None
+        if self.view != "data":
+            return Inking(inking.owners, np.ones(len(self.points)))
         return inking if U is None else inking.flagging(U[self.shown])
 
+    def _against_classes(self, step: int) -> tuple[list[Any], Indices, Mask]:
+        data, mixture = self.run.data, self.run[step].mixture
+        assert data.classes is not None
+        return cross_counts(data.classes, e_step(data.points, mixture).argmax(axis=1), mixture.k)
 
-def check_drawable(k: int, d: int) -> None:
+
+def check_drawable(k: int) -> None:
     """Refuse what no frame can show."""
     if k > MOST_COMPONENTS:
         raise ValueError(f"a picture can show {MOST_COMPONENTS} components, not {k}; lower k or max_k")
-    if d < 2:
-        raise ValueError("a picture needs at least two columns, and these data have one; add another")
-
-
-def chosen_dims(dims: Any, columns: tuple[str, ...]) -> tuple[int, ...]:
-    """The indices of the two columns that a user has named."""
-    chosen = tuple(options.column(key, columns) for key in options.several(dims))
-    if len(chosen) != 2 or chosen[0] == chosen[1]:
-        raise ValueError(f"dims must name two different columns of {', '.join(map(repr, columns))}")
-    return chosen
 
 
 def _stages(run: Run) -> list[Stage]:
@@ -139,32 +192,3 @@ def _stages(run: Run) -> list[Stage]:
         fitted = steps[-2] if ending in ("flag", "undo") else steps[-1]
         stages.append(Stage(range(steps[0], steps[-1] + 1), fitted, run[fitted].k, ending == "undo"))
     return stages
-
-
-def _telling_pair(run: Run) -> tuple[int, ...]:
-    """The two columns in which the final components overlap least, by their Bhattacharyya coefficients."""
-    mixture = run.mixture
-    spread = np.sqrt(mixture.covariances.diagonal(axis1=1, axis2=2)).max(axis=0)
-    means, covariances = mixture.means / spread, mixture.covariances / np.outer(spread, spread)
-    a, b = np.triu_indices(mixture.k, 1)
-    varied = np.ptp(run.data.points, axis=0) > 0
-
-    def overlap(pair: tuple[int, int]) -> tuple[int, float]:
-        mu, sigma = means[:, pair], covariances[:, pair][:, :, pair]
-        pooled, gap = (sigma[a] + sigma[b]) / 2, mu[a] - mu[b]
-        own = np.linalg.slogdet(sigma)[1]
-        distance = np.einsum("ni,ni->n", gap, np.linalg.solve(pooled, gap[..., None])[..., 0]) / 8
-        distance += np.linalg.slogdet(pooled)[1] / 2 - (own[a] + own[b]) / 4
-        return -varied[list(pair)].sum(), np.sqrt(mixture.weights[a] * mixture.weights[b]) @ np.exp(-distance)
-
-    return min(combinations(range(mixture.d), 2), key=overlap)
-
-
-def _subsample(run: Run) -> Indices:
-    """All the points, or a fixed sample of them that includes each column's extremes."""
-    points = run.data.points
-    if len(points) <= MOST_POINTS:
-        return np.arange(len(points))
-    drawn = np.random.default_rng(0).choice(len(points), MOST_POINTS, replace=False)
-    preferred = dict.fromkeys([*points.argmin(axis=0), *points.argmax(axis=0), *drawn])
-    return np.array(list(preferred)[:MOST_POINTS])

@@ -108,7 +108,8 @@ def _climb(scene: Scene, value: Callable[[Snapshot], float]) -> Trace:
     run = scene.run
     x, y, steps = _series(scene, lambda s: value(s) if s.phase in ("start", "M") else None)
     known = y[~np.isnan(y)]
-    if not scene.sequential and len(known) > 2 and known[1] - known[0] > FLATTENS * np.ptp(known[1:]) > 0.1:
+    may_skip = scene.future and not scene.sequential and len(known) > 2
+    if may_skip and known[1] - known[0] > FLATTENS * np.ptp(known[1:]) > 0.1:
         y[0], known = np.nan, known[1:]
     low, high = float(known.min()), float(known.max())
     decimals = 0 if high - low >= 10 else 1

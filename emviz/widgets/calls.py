@@ -10,12 +10,16 @@ from .. import options
 from ..datasets import BUILT_IN, Data, load
 from ..engine import Dataset, Run
 from ..fitting import fit, grow
+from ..fitting.checks import family_named
 from ..fitting.runs import RULES
 from ..fitting.starts import STARTS
 from ..scene.scene import MOST_COMPONENTS
 from . import kernel
 
-KEYWORDS = {"sequential": ("R", "m0", "delta", "rule", "max_k"), "basic": ("k", "start", "seed", "delta")}
+KEYWORDS = {
+    "sequential": ("R", "m0", "delta", "rule", "max_k", "family"),
+    "basic": ("k", "start", "seed", "delta", "family"),
+}
 DEFAULTS: dict[str, Any] = {"k": 2, **(grow.__kwdefaults__ or {}), **(fit.__kwdefaults__ or {})}
 
 
@@ -68,7 +72,8 @@ def menu(data: Data) -> list[Source]:
         first = Source(Path(data).name, load(data), repr(fspath(data)), fspath(data))
     else:
         name = kernel.name_of(data, "data")
-        first = Source(f"{name} (yours)", load(data), name, None)
+        dataset = load(data)
+        first = Source(dataset.name or f"{name} (yours)", dataset, name, None)
     return [first, *built_in.values()]
 
 
@@ -84,6 +89,7 @@ def opening_values(source: Source, given: dict[str, Any]) -> dict[str, Any]:
         "start": lambda value: (
             options.choice("start", value, STARTS) if isinstance(value, str) else Given(value)
         ),
+        "family": lambda value: (family_named(value, len(source.dataset.columns)).name * 3)[:3],
         "seed": lambda value: options.whole("seed", value, 0),
         "max_iter": lambda value: options.whole("max_iter", value, 1),
     }

@@ -7,19 +7,21 @@ from typing import Any
 import ipywidgets as widgets
 
 from ..engine.sequential import default_m0
+from ..fitting.checks import family_named, family_names
 from ..fitting.runs import RULES
 from ..fitting.starts import STARTS
+from ..scene.captions import ENGLISH
 from ..scene.scene import MOST_COMPONENTS
 from .calls import KEYWORDS, Given, Source
 
-NAMES = ("data", "algorithm", "R", "m0", "k", "start", "seed", "delta", "rule", "max_k")
+NAMES = ("data", "algorithm", "R", "m0", "k", "start", "seed", "delta", "rule", "max_k", "family")
 LIVE_UP_TO = 3000  # points; with more, a slider refits when it is released
 
 
 class Controls:
-    """Holds the settings. Each change of one by the user calls `on_change`.
+    """Holds the settings. Each change by the user calls `on_change` with the setting's name.
 
-    If a slider has moved by one notch, as with an arrow key, the call brings the settings one notch further.
+    If a slider has moved by one notch, as with an arrow key, the call brings the settings a notch further.
     """
 
     def __init__(
@@ -27,7 +29,7 @@ class Controls:
         sources: list[Source],
         values: dict[str, Any],
         shown: Collection[str],
-        on_change: Callable[[dict[str, Any] | None], None],
+        on_change: Callable[[str, dict[str, Any] | None], None],
     ) -> None:
         self._shown, self._on_change, self._adjusting = shown, on_change, False
         self.values = values
@@ -55,6 +57,7 @@ class Controls:
                 readout_format=".2g",
             ),
             "rule": widgets.Dropdown(description="rule", options=RULES),
+            "family": widgets.Dropdown(description="family"),
             "max_k": widgets.IntSlider(description="max k", min=1, max=MOST_COMPONENTS),
         }
         self._adjust()
@@ -71,11 +74,15 @@ class Controls:
         if self._adjusting:
             return
         self.values[name] = _tidy(name, new)
+        if name == "family" and len(new) == 1:
+            self.values[name] = new * 3  # the same in one dimension, and it suits the other data sets too
+        if name == "rule" and self.values["m0"] == 0:
+            self.values["m0"] = None  # only BIC can do without m₀
         if name == "data":
             self.values["m0"] = None  # a count of points means little in another data set
         self._adjust()
         further = _one_notch_further(self.widgets[name], old, new)
-        self._on_change(None if further is None else self.values | {name: _tidy(name, further)})
+        self._on_change(name, None if further is None else self.values | {name: _tidy(name, further)})
 
     def _adjust(self) -> None:
         """Make the widgets show the settings, and hide those that do not apply."""
@@ -83,12 +90,17 @@ class Controls:
         values = dict(self.values)
         if values["m0"] is None:  # until it is moved, m₀ follows the rule's default
             values["m0"] = default_m0(values["rule"], m)
+        d = len(values["data"].dataset.columns)
+        families = tuple((f"{name}: {ENGLISH[f'family.{name}']}", name) for name in family_names(d))
+        values["family"] = family_named(values["family"], d).name
         applies = {"data", "algorithm", *KEYWORDS[values["algorithm"]]}
         if isinstance(values["start"], Given):
             applies.discard("seed")
         self._adjusting = True
         try:
-            self.widgets["m0"].max = m
+            self.widgets["m0"].min, self.widgets["m0"].max = int(values["rule"] != "bic" and m > 0), m
+            if self.widgets["family"].options != families:
+                self.widgets["family"].options = families
             for name, widget in self.widgets.items():
                 if _tidy(name, widget.value) != values[name]:  # an echo would tug at a handle being dragged
                     widget.value = values[name]

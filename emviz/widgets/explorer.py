@@ -1,6 +1,7 @@
 """`explore`: sliders, a picture and a player, in one widget."""
 
 import re
+import time
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -26,12 +27,14 @@ from .projector import Projector, Studio
 
 SIZE = (1792, 1008)  # shown at up to half this, so that it is sharp on a high-density screen
 EXTRAS = ("future", "save", "code")
+SLOW = 0.5  # seconds of fitting, after which the next refit is announced
 REMEMBERED = 16  # runs
 AROUND = 310  # CSS pixels of a window's height that JupyterLab and the rows under the picture take
 
 
 def explore(
     data: Data = "article",
+    k: int | None = None,
     *,
     controls: Any = None,
     step: int | None = None,
@@ -43,8 +46,8 @@ def explore(
     """Sliders for EM in a notebook. Given a Run, only the player.
 
     controls  which to show, of "data", "algorithm", "R", "m0", "delta", "rule", "max_k", "k", "start",
-              "seed", "future", "save" and "code"; by default all that apply
-    step      the step to open on; by default the result
+              "seed", "family", "future", "save" and "code"; by default all that apply
+    step      the step to open on; by default the last
     future    False hides what is to come, so that a class can predict it
     dims      the two columns to show of the data passed in
     size      the picture's pixels; it is shown at up to half of that
@@ -57,6 +60,22 @@ def explore(
         if controls is None
         else [options.choice("control", c, names) for c in options.several(controls)]
     )
+    if k is not None:
+        opening["k"] = k
+    if (
+        controls is not None
+        and isinstance(data, Run)
+        and (fitting := [name for name in shown if name in NAMES])
+    ):
+        raise ValueError(
+            f"a Run is already fitted; leave {', '.join(fitting)} out of controls, or pass its data"
+        )
+    if (
+        controls is not None
+        and set(shown) & {"k", "start", "seed"}
+        and not set(shown) & {"algorithm", "R", "m0", "rule", "max_k"}
+    ):
+        opening.setdefault("seed", 0)  # which opens on basic EM, where those controls apply
     explorer = Explorer(data, opening, shown, step, bool(future), dims, frame_size(size))
     kernel.adopt(explorer)
     return explorer
@@ -90,9 +109,10 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             sources = menu(data)
             opening = opening_values(sources[0], opening)
             self._call = Call.of(opening)
+        self._took = 0.0
         self._own = sources[:1]
         projector = self._projectors(self._call, future)
-        opens_on = projector.scene.moment(_result(projector.scene.run) if step is None else step).step
+        opens_on = projector.scene.moment(-1 if step is None else step).step
 
         super().__init__()
         self._settings = Controls(sources, opening, shown, self._refit) if sources else None
@@ -155,37 +175,42 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self.children = [widgets.HBox([side, main], layout={"flex_flow": "row wrap"}), self._code]
 
     def _projector(self, call: Call | str, future: bool) -> Projector:
-        scene = Scene(self._runs(call), self._dims_for(call), future=future)
+        scene = Scene(self._runs(call), dims=self._dims_for(call), future=future)
         return Projector(scene, arrange(scene, self._size), self._studio)
 
     def _dims_for(self, call: Call | str) -> Any:
         return self._dims if isinstance(call, str) or call.source in self._own else None
 
-    def _refit(self, likely_next: dict[str, Any] | None) -> None:
+    def _refit(self, changed: str, likely_next: dict[str, Any] | None) -> None:
         assert self._settings is not None
         call = Call.of(self._settings.values)
         self.player.spare_time.stop()
-        self._notify("" if self._settings.live else "Fitting…")
+        self._notify("Fitting…" if self._took > SLOW or not self._settings.live else "")
+        began = time.perf_counter()
         try:
             projector = self._projectors(call, self._future.value)
         except ValueError as error:
             self._notify(f"{error}. The picture is of the last setting that worked.", problem=True)
             return
         self._notify("")
+        self._took = time.perf_counter() - began
         at_result = self.step >= _result(self.run)
         self._call = call
-        self.player.load(projector, self._step_in(projector.scene.run), rewound=at_result)
-        if likely_next and self._settings.live:
-            self.player.spare_time.spend_on(self._prepare(Call.of(likely_next)))
+        self.player.load(projector, self._step_in(projector.scene.run, changed), rewound=at_result)
+        if likely_next and self._took < SLOW:
+            self.player.spare_time.spend_on(self._prepare(Call.of(likely_next), changed))
 
-    def _step_in(self, run: Run) -> int:
-        return _result(run) if self.step >= _result(self.run) else _like(self.run, self.step, run)
+    def _step_in(self, run: Run, changed: str) -> int:
+        """Where to be in a new run. From the result it is the new result; for R and m₀, with U showing."""
+        if self.step < _result(self.run):
+            return _like(self.run, self.step, run)
+        return _result(run) if changed in ("R", "m0") else len(run) - 1
 
-    def _prepare(self, call: Call) -> Iterator[object]:
+    def _prepare(self, call: Call, changed: str) -> Iterator[object]:
         """Fit and draw a setting before it is asked for, in two pieces so that a click need not wait long."""
         with suppress(ValueError):
             yield (projector := self._projectors(call, self._future.value))
-            yield projector.jpeg(projector.scene.moment(self._step_in(projector.scene.run)))
+            yield projector.jpeg(projector.scene.moment(self._step_in(projector.scene.run, changed)))
 
     def _redraw(self) -> None:
         self.player.load(self._projectors(self._call, self._future.value), self.step, rewound=False)
@@ -238,7 +263,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
 
 def _result(run: Run) -> int:
-    """The step that best shows what a run came to: its last flag, which has U, or else its end."""
+    """The step from which a run's result stands: its last flag, or else its end."""
     return next((step for step in reversed(range(len(run))) if run[step].phase == "flag"), len(run) - 1)
 
 

@@ -67,8 +67,8 @@ class Player:
         )
         self.scrubber.style.description_width = "32px"
         self.buttons = {
-            "back": self._button("‹", "Half a step back", lambda: self.step - 1),
-            "forward": self._button("›", "Half a step forward", lambda: self.step + 1),
+            "back": self._button("‹", "One step back: half an iteration", lambda: self.step - 1),
+            "forward": self._button("›", "One step forward: half an iteration", lambda: self.step + 1),
             "stage": self._button("stage »", "To the end of this stage, or of the next", self._next_stage),
             "end": self._button("end", "To the end", lambda: len(self.projector.scene.run) - 1),
         }

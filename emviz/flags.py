@@ -1,0 +1,84 @@
+"""The command line's options. None has a default: one that is not given is left to the function's own."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+READING = ("columns", "classes", "delimiter", "decimal", "encoding", "header")
+STOPPING = ("delta", "max_iter")
+BASIC = ("start", "seed")
+SEQUENTIAL = ("R", "m0", "rule", "max_k")
+DRAWING = ("size", "panels", "dims", "future")
+
+
+def names(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
+    """A list, from names parted by commas."""
+    return None if text is None else [name.strip() for name in text.split(",")]
+
+
+def numbers(_context: click.Context, _option: click.Parameter, text: str | None) -> list[int] | None:
+    """A list, from whole numbers and ranges such as 1,3-5."""
+    if text is None:
+        return None
+    try:
+        ends = [[int(end) for end in part.split("-", 1)] for part in text.split(",")]
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not like 3, 1-9 or 2,4,6.") from None
+    return [n for pair in ends for n in range(pair[0], pair[-1] + 1)[:1000]]
+
+
+def flag(name: str, metavar: str, help: str, **more: Any) -> Decorator:
+    """An option that takes a value."""
+    return click.option(*name.split(), metavar=metavar, help=help, **more)
+
+
+def _together(*decorators: Decorator) -> Decorator:
+    def apply(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+stopping = _together(
+    flag("--delta", "D", "EM stops once Δg ≤ D (0.001).", type=float),
+    flag("--max-iter", "N", "The most iterations of EM in a stage (500).", type=int),
+)
+reading = _together(
+    click.argument("data", default="article"),
+    flag("--columns", "A,B,…", "The columns to fit, by name or index from 0.", callback=names),
+    flag("--classes", "COLUMN", "The column of true labels; it is not fitted."),
+    flag("--delimiter", "CHAR", "What parts a file's cells: a character, tab or space."),
+    flag("--decimal", "CHAR", "A file's decimal mark: . or ,"),
+    flag("--encoding", "NAME", "A file's encoding, such as cp1251."),
+    click.option("--header/--no-header", default=None, help="Whether a file's first row holds names."),
+)
+fitting = _together(
+    flag("-k --k", "K", "Run basic EM with K components. Without it, they are added one by one.", type=int),
+    flag("--start", "NAME", "With -k: best (default), article or random."),
+    flag("--seed", "N", "With -k: the start's random seed (0).", type=int),
+    flag("--R R", "R", "Without -k: flag the points with p < R·p_max (0.5).", type=float),
+    flag("--m0", "N", "Without -k: stop once fewer are flagged (0 under bic, else a third).", type=int),
+    flag("--rule", "NAME", "Without -k: bic (default), squared or article."),
+    flag("--max-k", "K", "Without -k: the most components (20).", type=int),
+    flag("--family", "NAME", "The covariances: EII … VVV (default), E, V, spherical, diag, tied or full."),
+    stopping,
+    reading,
+)
+drawing = _together(
+    flag("--size", "WxH", "In pixels (1280x720)."),
+    flag("--dims", "A,B", "The columns to show: one, a pair, or more (or all) for a grid.", callback=names),
+    flag(
+        "--panels",
+        "A,B,…",
+        "Of data (or classification, or uncertainty), weights, classes, delta_g, log_likelihood, "
+        "flagged, bic.",
+        callback=names,
+    ),
+    click.option("--future/--no-future", default=None, help="Show (default) or hide what is to come."),
+)

@@ -1,0 +1,58 @@
+"""Which columns and which points a picture shows."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from .. import options
+from ..engine import Run
+from ..engine.arrays import Array, Indices
+
+MOST_POINTS = 2000
+MOST_IN_GRID = 6
+
+
+def chosen_dims(dims: Any, columns: tuple[str, ...]) -> tuple[int, ...]:
+    """The indices of the columns that a user has named: one, a pair, or more for a grid of pairs."""
+    keys = options.several(dims)
+    if keys == ["all"] and "all" not in columns:
+        keys = list(range(len(columns)))
+    chosen = tuple(options.column(key, columns) for key in keys)
+    if not chosen or len(set(chosen)) < len(chosen):
+        raise ValueError(f"dims must name different columns of {', '.join(map(repr, columns))}")
+    if len(chosen) > MOST_IN_GRID:
+        raise ValueError(
+            f"a grid of pairs can show {MOST_IN_GRID} columns, not {len(chosen)}; name some in dims"
+        )
+    return chosen
+
+
+def telling_pair(run: Run, among: tuple[int, ...]) -> tuple[int, ...]:
+    """The two columns in which the final components overlap least, by their Bhattacharyya coefficients."""
+    if len(among) <= 2:
+        return among
+    mixture = run.mixture
+    spread = np.sqrt(mixture.covariances.diagonal(axis1=1, axis2=2)).max(axis=0)
+    means, covariances = mixture.means / spread, mixture.covariances / np.outer(spread, spread)
+    a, b = np.triu_indices(mixture.k, 1)
+    varied = np.ptp(run.data.points, axis=0) > 0
+
+    def overlap(pair: tuple[int, int]) -> tuple[int, float]:
+        mu, sigma = means[:, pair], covariances[:, pair][:, :, pair]
+        pooled, gap = (sigma[a] + sigma[b]) / 2, mu[a] - mu[b]
+        own = np.linalg.slogdet(sigma)[1]
+        distance = np.einsum("ni,ni->n", gap, np.linalg.solve(pooled, gap[..., None])[..., 0]) / 8
+        distance += np.linalg.slogdet(pooled)[1] / 2 - (own[a] + own[b]) / 4
+        return -varied[list(pair)].sum(), np.sqrt(mixture.weights[a] * mixture.weights[b]) @ np.exp(-distance)
+
+    return min(combinations(among, 2), key=overlap)
+
+
+def subsample(points: Array) -> Indices:
+    """All the points, or a fixed sample of them that includes each column's extremes."""
+    if len(points) <= MOST_POINTS:
+        return np.arange(len(points))
+    drawn = np.random.default_rng(0).choice(len(points), MOST_POINTS, replace=False)
+    preferred = dict.fromkeys([*points.argmin(axis=0), *points.argmax(axis=0), *drawn])
+    return np.array(list(preferred)[:MOST_POINTS])

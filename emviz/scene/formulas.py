@@ -1,0 +1,65 @@
+"""The formulas of each step, in mathtext."""
+
+SUM = r"{\sum}"  # in braces, so that its index stands beside it
+MIXTURE = rf"p(x) = {SUM}_j\, w_j\, \varphi(x;\, \mu_j, \mathbf{{\Sigma}}_j)"
+DELTA_G = r"\Delta g = \mathrm{max}_{ij}\, |g_{ij} - g_{ij}^{\,\mathrm{old}}|"
+BIC = r"\mathrm{BIC} = 2\, \log L - p\, \ln m"
+FORMULAS = {
+    "start": (MIXTURE,),
+    "start.sequential": ("w = 1", r"\mu = \mathrm{mean}(X)", r"\mathbf{\Sigma} = \mathrm{cov}(X)"),
+    "E": (rf"g_{{ij}} = w_j\, \varphi(x_i;\, \theta_j)\ /\ {SUM}_s\, w_s\, \varphi(x_i;\, \theta_s)",),
+    "M": (
+        rf"N_j = {SUM}_i\, g_{{ij}}",
+        r"w_j = N_j\, /\, m",
+        rf"\mu_j = {SUM}_i\, g_{{ij}}\, x_i\, /\, N_j",
+        rf"\mathbf{{\Sigma}}_j = {SUM}_i\, g_{{ij}}\, (x_i - \mu_j)(x_i - \mu_j)^\mathrm{{T}} /\, N_j",
+    ),
+    "hurried": (DELTA_G,),
+    "flag": (r"U = \{\, x : p(x) < R \cdot p_\mathrm{max} \}",),
+    "add": (r"w = |U|\, /\, m", r"\mu = \mathrm{mean}(U)", r"\mathbf{\Sigma} = \mathrm{cov}(U)"),
+    "split": (
+        r"w \to w\, /\, 2",
+        r"\mu \to \mu \pm v",
+        r"\mathbf{\Sigma} \to \mathbf{\Sigma} - v v^\mathrm{T}",
+    ),
+    "undo": (BIC,),
+    "converged": (DELTA_G,),
+    "max_iter": (DELTA_G,),
+    "bic": (BIC,),
+}
+THRESHOLD = r"p = R \cdot p_\mathrm{max}"
+FORMULAS |= {
+    "result": (MIXTURE,),
+    "classification": (r"c_i = \mathrm{argmax}_j\, g_{ij}",),
+    "uncertainty": (r"u_i = 1 - \mathrm{max}_j\, g_{ij}",),
+}
+SIGMA = r"\mathbf{\Sigma}"
+IN_ONE_DIMENSION = {
+    rf"{SIGMA}_j": r"\sigma_j^2",
+    SIGMA: r"\sigma^2",
+    r"(x_i - \mu_j)(x_i - \mu_j)^\mathrm{T}": r"(x_i - \mu_j)^2\,",
+    r"v v^\mathrm{T}": "v^2",
+    "{cov}": "{var}",
+}
+
+
+def formulas(beat: str, family: str) -> tuple[str, ...]:
+    """The formulas of a beat, as they are for a covariance family."""
+    found = FORMULAS[beat]
+    if beat == "M" and family not in ("VVV", "V"):
+        found = (*found[1:-1], constraint(family))
+    if len(family) == 1:
+        for general, plain in IN_ONE_DIMENSION.items():
+            found = tuple(formula.replace(general, plain) for formula in found)
+    return found
+
+
+def constraint(family: str) -> str:
+    """What Σ is made of. A factor that all the components share has no j."""
+    if len(family) == 1:
+        return rf"\sigma^2 = {SUM}_{{ij}}\, g_{{ij}}\, (x_i - \mu_j)^2 /\, m"
+    volume, shape, tilt = ("_j" * (letter == "V") for letter in family)
+    matrix = "I" if family[1] == "I" else f"A{shape}"
+    if family[2] != "I":
+        matrix = rf"D{tilt}\, {matrix}\, D{tilt}^\mathrm{{T}}"
+    return rf"{SIGMA}_j = \lambda{volume}\, {matrix}"

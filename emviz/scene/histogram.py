@@ -1,0 +1,53 @@
+"""One column as bars, or as a pile of dots when there are few points."""
+
+import numpy as np
+
+from ..engine.arrays import Array, Indices
+from ..engine.floor import column_step
+
+FEW = 100  # points; so many or fewer are drawn one by one
+MOST_WITNESSES = 20_000
+
+
+class Histogram:
+    """Bars whose heights are those of all the values, as a density. They are narrow enough to show `detail`.
+
+    How a bar is shared out is judged by its `witnesses`: all its points, or of very many an even selection.
+    """
+
+    def __init__(self, values: Array, stretches: Array, detail: float) -> None:
+        m, step = len(values), column_step(values)
+        span = float(np.diff(stretches).sum()) or step
+        self.width = span / float(np.clip(max(2.5 * m ** (1 / 3), min(span / detail, m / 4)), 12, 72))
+        shift = 0.0
+        if (
+            step > self.width / 8
+        ):  # rounded values: each bar gets the same number of them, or it would be a comb
+            self.width, shift = max(1, round(self.width / step)) * step, step / 2
+        order = np.argsort(values, kind="stable")
+        ranked = values[order]
+        origins = (
+            stretches[np.maximum(np.searchsorted(stretches[:, 0], ranked, side="right") - 1, 0), 0] - shift
+        )
+        lefts = origins + np.floor((ranked - origins) / self.width) * self.width
+        self.lefts, firsts, bars, counts = np.unique(lefts, True, True, True)
+        self.heights = counts / (m * self.width)
+        picks = np.union1d(firsts, np.linspace(0, m - 1, min(m, MOST_WITNESSES)).round().astype(int))
+        self.witnesses: Indices = order[picks]
+        self._starts = np.searchsorted(bars[picks], np.arange(len(self.lefts)))
+
+    def layers(self, shares: Array) -> Array:
+        """Each bar's height in each layer, as (bars, layers), given the witnesses' shares in them."""
+        sums = np.add.reduceat(shares, self._starts)
+        return sums * (self.heights / sums.sum(axis=1))[:, None]
+
+
+def pile(places: Array, size: float, most: int) -> Indices:
+    """For dots at these places along a line, the lowest level at which each is clear of those before."""
+    levels = np.zeros(len(places), dtype=np.intp)
+    ends = np.full(max(1, most), -np.inf)
+    for i in np.argsort(places, kind="stable"):
+        clear = places[i] - ends >= 0.9 * size
+        levels[i] = clear.argmax() if clear.any() else ends.argmin()
+        ends[levels[i]] = places[i]
+    return levels

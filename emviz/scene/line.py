@@ -1,0 +1,202 @@
+"""The data panel for one column: bars or dots, curves, and under them a strip of g(x)."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ..engine import Mixture, Snapshot, e_step, log_density
+from ..engine.arrays import Array
+from ..engine.basic import log_terms
+from . import badges
+from .axis import Axis
+from .density import grid_lines
+from .histogram import FEW, Histogram, pile
+from .numbers import label_width, mean_and_sigma
+from .scene import Moment, Scene
+from .shapes import between, marginal
+
+STRIP, GAP, CAPTIONS, HEADROOM = 56, 16, 56, 36  # pixels
+MOST_CAPTIONS = 4
+REACH = 2.8  # standard deviations that the axis tries to show
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """The shapes of one moment: x in the data's units, and y as a density."""
+
+    x: Array
+    components: Array  # wⱼ φⱼ(x) as (k, n); their sum is the mixture
+    ghosts: list[Array]
+    badges: Array
+    threshold: float | None  # R·p_max, on a flag frame
+    low: list[tuple[float, float]]  # the stretches of x where the density is below it
+
+
+class Line:
+    """One column of a scene in a panel of a given size."""
+
+    def __init__(self, scene: Scene, width: float, height: float, axis: Axis | None = None) -> None:
+        self.scene, self.pixels = scene, np.array([width, height])
+        self.axis = axis or axis_for(scene)
+        values = scene.run.data.points[:, scene.dims[0]]
+        finals = self._flat(scene.run.mixture)
+        detail = 0.7 * float(finals.weights @ np.sqrt(finals.covariances[:, 0, 0]))
+        self.histogram = Histogram(values, self.axis.held, detail) if len(values) > FEW else None
+        self.whole = scene.run.mixture.d == 1  # in a marginal, g and U are no functions of x
+        self.has_strip = self.whole and height > 220
+        self.has_captions = scene.run.mixture.k <= MOST_CAPTIONS and height > 300
+
+        self.under = (STRIP + GAP) * self.has_strip
+        self.ceiling = height - CAPTIONS * self.has_captions  # pixels from the panel's foot
+        self.per_pixel = self._tallest() / max(self.ceiling - self.under - HEADROOM, 1)
+        self.limits = (-self.under * self.per_pixel, (height - self.under) * self.per_pixel)
+
+        self.point_size = float(np.clip(19 * (15 / len(values)) ** 0.3, 11, 19))
+        self.dots = np.empty((0, 2))
+        if not self.histogram:
+            most = int(0.55 * (self.ceiling - self.under) / self.point_size)
+            levels = pile(self.axis.place(values) * width, self.point_size, most)
+            self.dots = np.column_stack([values, (levels + 0.65) * self.point_size * self.per_pixel])
+        self.strip_x = grid_lines(finals, 0, self.axis, 2 * width)
+        self._layers = lru_cache(maxsize=4)(self._layers_at)
+
+    def layers(self, moment: Moment) -> tuple[Array, Array]:
+        """How the bars' heights, and the strip, are shared out: among the components, nobody, and U."""
+        now = self._layers(moment.step, moment.result)
+        if moment.t >= 1:
+            return now
+        before, t = self._layers(moment.step - 1, False), moment.t
+        return (1 - t) * before[0] + t * now[0], (1 - t) * before[1] + t * now[1]
+
+    def curves(self, moment: Moment) -> Curves:
+        """The shapes of a moment."""
+        now = self.scene.run[moment.step]
+        mixture, ghost = self._flat(between(now, moment.t)), self.scene.ghost(moment)
+        x, components = self._weighted(mixture)
+        threshold, low = None, []
+        if self.scene.flagging(moment) and now.R is not None and self.whole:
+            threshold = now.R * float(np.exp(log_density(now.points, mixture).max()))
+            low = _stretches_below(x, components.sum(axis=0), threshold)
+        ghosts = []
+        if ghost is not None:
+            ghost_x, ghost_ys = self._weighted(self._flat(ghost))
+            ghosts = [np.column_stack([ghost_x, y]) for y in ghost_ys]
+        return Curves(x, components, ghosts, self._badges(mixture), threshold, low)
+
+    def captions(self, moment: Moment) -> list[tuple[float, str]]:
+        """Each component's μ and σ, and the pixel above which they stand; none if they do not fit."""
+        run = self.scene.run
+        now, settled = run[moment.step], run[self.scene.stages[self.scene.stage_shown(moment.step)].fitted]
+        if not self.has_captions or now.k > MOST_CAPTIONS:
+            return []
+        words, settled_words = self._words(now), self._words(settled)
+        widest = max(label_width(line) for text in (*words, *settled_words) for line in text.splitlines())
+        room = max(1.1 * widest + 12, min(165, self.pixels[0] / now.k))
+        if room * now.k > self.pixels[0] + 1:
+            return []
+        wanted = self.axis.place(self._flat(settled.mixture).means[:, 0]) * self.pixels[0]
+        return list(zip(_spaced(wanted, room, self.pixels[0]).tolist(), words, strict=True))
+
+    def _words(self, snapshot: Snapshot) -> list[str]:
+        flat = self._flat(snapshot.mixture)
+        pairs = zip(flat.means[:, 0], np.sqrt(flat.covariances[:, 0, 0]), strict=True)
+        return [
+            "μ{0} = {1}\nσ{0} = {2}".format(chr(ord("₁") + j), *mean_and_sigma(*pair))
+            for j, pair in enumerate(pairs)
+        ]
+
+    def _flat(self, mixture: Mixture) -> Mixture:
+        return marginal(mixture, self.scene.dims)
+
+    def _weighted(self, mixture: Mixture) -> tuple[Array, Array]:
+        x = grid_lines(mixture, 0, self.axis, 3 * self.pixels[0])
+        # Far past the top a spike is out of sight, and Agg would choke on it.
+        return x, np.minimum(np.exp(log_terms(x[:, None], mixture)).T, 50 * self.limits[1])
+
+    def _tallest(self) -> float:
+        """The density that must be in view: the bars, and the fits' peaks. A spike may run off the top."""
+        run, bars = self.scene.run, self.histogram.heights.max() if self.histogram else 0.0
+
+        def peak(snapshot: Snapshot) -> float:
+            flat = self._flat(snapshot.mixture)
+            heights = np.exp(log_density(flat.means, flat))
+            sound = ~snapshot.collapsed
+            return float((heights[sound] if sound.any() else heights).max())
+
+        final = min(peak(run[-1]), 2.5 * bars) if bars else peak(run[-1])
+        passing = max(peak(run[step]) for step in (0, *(stage.fitted for stage in self.scene.stages)))
+        return max(bars, final, min(passing, 1.3 * max(bars, final)))
+
+    def _badges(self, mixture: Mixture) -> Array:
+        """Just over each component's peak."""
+        peaks = mixture.weights / np.sqrt(2 * np.pi * mixture.covariances[:, 0, 0])
+        above = self.ceiling - self.under
+        places = np.column_stack(
+            [self.axis.place(mixture.means[:, 0]) * self.pixels[0], peaks / self.per_pixel + 22]
+        )
+        panel = np.array([self.pixels[0], above])
+        lowest = (self.dots[:, 1] / self.per_pixel + 26) * (
+            np.abs(self.axis.place(self.dots[:, 0]) * panel[0] - places[:, :1]) < 24
+        )
+        places[:, 1] = np.maximum(places[:, 1], lowest.max(axis=1, initial=0))
+        places = badges.keep_apart(np.clip(places, badges.WIDE, panel - badges.WIDE), panel)
+        return np.column_stack([self.axis.value(places[:, 0] / panel[0]), places[:, 1] * self.per_pixel])
+
+    def _layers_at(self, step: int, result: bool) -> tuple[Array, Array]:
+        scene = self.scene
+        source = scene.ink_source(step)
+
+        def shares(points: Array) -> Array:
+            layers = np.zeros((len(points), scene.most_k + 2))
+            if source is None:
+                layers[:, -2] = 1
+            else:
+                g = e_step(points, source)
+                layers[:, : source.k] = (
+                    np.eye(source.k)[g.argmax(axis=1)] if scene.view == "classification" else g
+                )
+            return layers
+
+        strip = shares(self.strip_x[:, None]) if self.has_strip else np.empty((0, scene.most_k + 2))
+        if not self.histogram:
+            return strip[:0], strip
+        witnesses = self.histogram.witnesses
+        inked = shares(scene.run.data.points[witnesses])
+        if (U := scene.yellow(step, result)) is not None:
+            inked[U[witnesses]] = np.eye(scene.most_k + 2)[-1]
+        return self.histogram.layers(inked), strip
+
+
+def axis_for(scene: Scene) -> Axis:
+    """The x axis of a whole run."""
+    (j,) = scene.dims
+    values = scene.run.data.points[:, j]
+    mixture = marginal(scene.run.mixture, [j])
+    means, reach = (
+        mixture.means[mixture.weights > 0, 0],
+        REACH * np.sqrt(mixture.covariances[mixture.weights > 0, 0, 0]),
+    )
+    # A start that the user chose should be in view, if it is anywhere near.
+    starts, span = scene.run[0].mixture.means[:, j], np.ptp(values)
+    starts = starts[np.abs(starts - np.clip(starts, values.min(), values.max())) < span / 2]
+    edges = np.concatenate([means - reach, means + reach, starts - span / 12, starts + span / 12])
+    return Axis.around(values, (edges.min(), edges.max()))
+
+
+def _stretches_below(x: Array, y: Array, level: float) -> list[tuple[float, float]]:
+    below = y < level
+    turns = np.flatnonzero(below[1:] != below[:-1])
+    crossings = x[turns] + (level - y[turns]) / (y[turns + 1] - y[turns]) * (x[turns + 1] - x[turns])
+    edges = [*x[:1][below[:1]], *crossings, *x[-1:][below[-1:]]]
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _spaced(wanted: Array, room: float, width: float) -> Array:
+    """Places in the same order as those wanted and near them, but `room` apart and within the width."""
+    order, steps = np.argsort(wanted, kind="stable"), room * np.arange(len(wanted))
+    free = wanted[order] - steps
+    packed = (np.maximum.accumulate(free) + np.minimum.accumulate(free[::-1])[::-1]) / 2
+    places = np.empty_like(wanted)
+    places[order] = np.clip(packed, room / 2, width - room / 2 - steps[-1]) + steps
+    return places
