@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -19,8 +19,11 @@ from . import flags, options, summary
 from .datasets import BUILT_IN
 from .engine import Dataset, Run
 from .flags import BASIC, DRAWING, READING, SEQUENTIAL, STOPPING, flag
-from .formats.files import ANIMATIONS, STILLS, output_path
+from .formats.files import ANIMATIONS, STILLS, check_format, output_path
 from .lessons import copy_to
+
+if TYPE_CHECKING:
+    from .scene.look import Look
 
 Given = dict[str, Any]
 
@@ -49,12 +52,14 @@ def commands(context: click.Context) -> None:
 
 
 @commands.command()
-@click.option("-o", "--output", default="em.gif", metavar="FILE", help="The GIF to write (em.gif).")
+@flag("-o --output", "FILE", "The .gif, .mp4, .pdf, .pptx or .html to write (em.gif).", default="em.gif")
 @flags.fitting
 @flags.drawing
-@click.option("--speed", type=float, metavar="X", help="2 plays twice as fast (1).")
-def animate(output: str, **given: Any) -> None:
-    """Write a run of EM as a GIF.
+@flag("--speed", "X", "2 plays twice as fast (1).", type=float)
+@click.option("--opening", is_flag=True, help="Begin with the data alone.")
+@click.option("--every-step", is_flag=True, help="In .pdf, .pptx and .html, a page for every step.")
+def animate(output: str, every_step: bool, **given: Any) -> None:
+    """Write a run of EM as a film, slides or a web page.
 
     DATA is a file or a built-in name; by default, the article's four clusters.
 
@@ -64,26 +69,32 @@ def animate(output: str, **given: Any) -> None:
       python -m emviz animate faithful -k 2 -o faithful.gif
       python -m emviz animate points.txt --rule squared --R 0.6 --m0 133
       python -m emviz animate two-clusters -k 2 --start article --size 1920x1080 --speed 0.5
+      python -m emviz animate iris -k 3 --theme dark --lang ru --opening -o iris.pptx
     """
     path = output_path(output, ANIMATIONS)
+    check_format(path, _look(given).size, every_step)
     if given["speed"] is not None:
         options.speed(given["speed"])
     run = _run(given, drawn=True)
-    emviz.animate(run, **_pick(given, (*DRAWING, "speed"))).save(path, progress=True)
+    animation = emviz.animate(run, **_pick(given, (*DRAWING, "speed", "opening")))
+    animation.save(path, every_step=every_step, progress=True)
     click.echo(summary.as_text(run, path))
 
 
 @commands.command()
-@click.option(
-    "-o", "--output", default="em.png", metavar="FILE", help="The .png, .svg or .pdf to write (em.png)."
-)
-@click.option(
-    "--step", default=-1, metavar="N", help="The step to draw, from 0; negative counts from the end (-1)."
+@flag("-o --output", "FILE", "The .png, .svg or .pdf to write (em.png).", default="em.png")
+@flag(
+    "--step",
+    "N",
+    "The step, from 0, or from the end (-1); data for the points alone; 0,1,2 for a storyboard.",
+    default="-1",
+    callback=flags.steps,
 )
 @flags.fitting
 @flags.drawing
-def plot(output: str, step: int, **given: Any) -> None:
-    """Write one step of a run as a picture.
+@click.option("--transparent", is_flag=True, help="Leave out the background.")
+def plot(output: str, step: Any, **given: Any) -> None:
+    """Write one step of a run as a picture, or several as a storyboard.
 
     DATA is a file or a built-in name; by default, the article's four clusters.
 
@@ -91,13 +102,14 @@ def plot(output: str, step: int, **given: Any) -> None:
     Examples:
       python -m emviz plot faithful -k 2 -o faithful.png
       python -m emviz plot --step 1 -o first-flag.pdf
+      python -m emviz plot faithful -k 2 --start article --step data,0,1,2,10,-1 -o story.svg
       python -m emviz plot iris -k 3 --dims "petal length,petal width" --panels data
     """
     path = output_path(output, STILLS)
     run = _run(given, drawn=True)
     from .formats.picture import save_picture
 
-    save_picture(emviz.plot(run, step, **_pick(given, DRAWING)), path)
+    save_picture(emviz.plot(run, step, **_pick(given, (*DRAWING, "transparent"))), path)
     click.echo(summary.as_text(run, path))
 
 
@@ -129,7 +141,7 @@ def fit(as_json: bool, steps: bool, **given: Any) -> None:
 @flag("--seed", "N", "The starts' random seed (0).", type=int)
 @flags.stopping
 @flags.reading
-@flag("-o --output", "FILE", "Also write the BIC plot, or as a .gif the best run.")
+@flag("-o --output", "FILE", "Also write the BIC plot, or as .gif, .mp4, .pptx or .html the best run.")
 @flags.drawing
 @click.option("--json", "as_json", is_flag=True, help="Print JSON: every model, and the best in full.")
 def select(output: str | None, as_json: bool, **given: Any) -> None:
@@ -144,6 +156,7 @@ def select(output: str | None, as_json: bool, **given: Any) -> None:
     path = None if output is None else output_path(output, (*STILLS, *ANIMATIONS))
     data = emviz.load(given["data"], **_pick(given, READING))
     if path:
+        check_format(path, _look(given).size, every_step=False)
         _check_picture(
             given | {"k": 1, "panels": given["panels"] if path.suffix.lower() not in STILLS else None}, data
         )
@@ -180,6 +193,21 @@ def lessons(folder: Path) -> None:
     click.echo(f"  {join([sys.executable, '-m', 'jupyterlab', str(folder)])}")
 
 
+@commands.command()
+@click.argument("folder", default="gallery", type=Path)
+def gallery(folder: Path) -> None:
+    """Draw every figure of both articles, and more, into FOLDER (gallery).
+
+    \b
+    Example:
+      python -m emviz gallery
+    """
+    from .gallery.building import build
+
+    readme, *pictures = build(folder.expanduser(), progress=True)
+    click.echo(f"wrote {len(pictures)} pictures; {readme} shows them")
+
+
 def _pick(given: Given, names: Sequence[str]) -> Given:
     return {name: given[name] for name in names if given[name] is not None}
 
@@ -201,14 +229,23 @@ def _run(given: Given, *, drawn: bool) -> Run:
     return fitter(data, progress=True, **_pick(given, ("k", "family", *STOPPING, *BASIC, *SEQUENTIAL)))
 
 
-def _check_picture(given: Given, data: Dataset) -> None:
-    from .scene import columns, layout, panels, scene
+def _look(given: Given) -> "Look":
+    from .figures import fonts
+    from .scene.look import Look
 
+    look = Look(**_pick(given, DRAWING))
+    fonts.require(look.lang)
+    return look
+
+
+def _check_picture(given: Given, data: Dataset) -> None:
+    from .scene import columns, panels, scene
+
+    look = _look(given)
     scene.check_drawable(given["k"] or given["max_k"] or 1)
-    layout.frame_size(layout.SIZE if given["size"] is None else given["size"])
-    panels.panel_names(given["panels"], None if given["k"] else "bic")
-    if given["dims"] is not None:
-        columns.chosen_dims(given["dims"], data.columns)
+    panels.panel_names(look.panels, None if given["k"] else "bic")
+    if look.dims is not None:
+        columns.chosen_dims(look.dims, data.columns)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

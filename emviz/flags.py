@@ -12,7 +12,7 @@ READING = ("columns", "classes", "delimiter", "decimal", "encoding", "header")
 STOPPING = ("delta", "max_iter")
 BASIC = ("start", "seed")
 SEQUENTIAL = ("R", "m0", "rule", "max_k")
-DRAWING = ("size", "panels", "dims", "future")
+DRAWING = ("size", "panels", "dims", "future", "theme", "lang", "title", "bare")
 
 
 def names(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
@@ -29,6 +29,15 @@ def numbers(_context: click.Context, _option: click.Parameter, text: str | None)
     except ValueError:
         raise click.BadParameter(f"{text!r} is not like 3, 1-9 or 2,4,6.") from None
     return [n for pair in ends for n in range(pair[0], pair[-1] + 1)[:1000]]
+
+
+def steps(_context: click.Context, _option: click.Parameter, text: str) -> Any:
+    """One step, or a list of them."""
+    try:
+        chosen = [part if part == "data" else int(part) for part in text.replace(" ", "").split(",")]
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not like 4, -1, data or 0,1,2,-1.") from None
+    return chosen if len(chosen) > 1 else chosen[0]
 
 
 def flag(name: str, metavar: str, help: str, **more: Any) -> Decorator:
@@ -76,9 +85,15 @@ drawing = _together(
     flag(
         "--panels",
         "A,B,…",
-        "Of data (or classification, or uncertainty), weights, classes, delta_g, log_likelihood, "
+        "Of data (or classification, uncertainty or surface), weights, classes, delta_g, log_likelihood, "
         "flagged, bic.",
         callback=names,
     ),
     click.option("--future/--no-future", default=None, help="Show (default) or hide what is to come."),
+    flag("--theme", "NAME", "light (default), dark or print."),
+    flag("--lang", "CODE", "The captions' language: en (default), ru or zh-Hant."),
+    flag("--title", "TEXT", "Your own title."),
+    click.option(
+        "--bare", is_flag=True, default=None, help="No title, key or formula; by default only the data."
+    ),
 )

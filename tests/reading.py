@@ -59,15 +59,17 @@ def telling_moments(scene):
     return list(dict.fromkeys([*(m for m in first.values() if m.t == 1), *last.values()]))
 
 
-def assert_legible(sheet, moment, monkeypatch):
-    assert_readable(sheet.show(moment), monkeypatch)
+def assert_legible(sheet, moment, monkeypatch, **more):
+    assert_readable(sheet.show(moment), monkeypatch, **more)
 
 
-def assert_readable(figure, monkeypatch):
+def assert_readable(figure, monkeypatch, whole=False):
+    """No text is small, off the frame or on another; and if `whole`, none is shortened."""
     texts = drawn_texts(figure, monkeypatch)
     for text, box in texts:
         assert figure.bbox.contains(box.x0, box.y0), text
         assert figure.bbox.contains(box.x1, box.y1), text
         assert text.get_fontsize() >= 20, text
+        assert not (whole and "…" in text.get_text()), text
     for (a, box_a), (b, box_b) in combinations(texts, 2):
         assert not box_a.padded(-0.5).overlaps(box_b.padded(-0.5)), (a, b)

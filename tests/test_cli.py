@@ -81,7 +81,7 @@ def test_the_summary_admits_a_stage_that_was_cut_short(command):
         ("animate .", "is a folder"),
         ("animate faithfull", "one of article"),
         ("animate -o nowhere/em.gif", "there is no folder 'nowhere'; create it"),
-        ("animate -o em.avi", "the suffix '.avi' is unknown here; end the file name with .gif"),
+        ("animate -o em.avi", "the suffix '.avi' is unknown here; end the file name with one of .gif"),
         ("plot -o em", "has no suffix"),
         ("animate -k 2 --m0 5", "--m0 is for sequential EM, and -k asks for basic EM"),
         ("animate --seed 1", "--seed is for basic EM; add -k"),

@@ -3,7 +3,6 @@
 import ast
 import os
 import re
-import string
 import subprocess
 import sys
 import zipfile
@@ -13,7 +12,6 @@ from pathlib import Path
 import pytest
 
 import emviz
-from emviz.scene.captions import ENGLISH
 
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
@@ -22,7 +20,18 @@ MAY_IMPORT = {
     "fitting": {"engine", "datasets", "options", "progress", "numpy"},
     "scene": {"engine", "options", "numpy", "contourpy"},
     "figures": {"engine", "scene", "options", "numpy", "matplotlib"},
-    "formats": {"engine", "scene", "figures", "options", "progress", "numpy", "matplotlib", "PIL"},
+    "formats": {
+        "engine",
+        "scene",
+        "figures",
+        "options",
+        "progress",
+        "numpy",
+        "matplotlib",
+        "PIL",
+        "imageio_ffmpeg",
+        "pptx",
+    },
     "widgets": {
         *("engine", "datasets", "fitting", "scene", "figures", "formats", "options", "summary"),
         *("numpy", "PIL", "ipywidgets", "IPython"),
@@ -66,13 +75,6 @@ def test_every_public_name_exists_and_is_documented():
     for module in (emviz, emviz.engine):
         for name in module.__all__:
             assert getattr(module, name).__doc__, name
-
-
-def test_captions_use_named_placeholders():
-    for caption in ENGLISH.values():
-        assert all(
-            field is None or field.isidentifier() for _, field, _, _ in string.Formatter().parse(caption)
-        )
 
 
 def test_the_wheel_works_outside_the_checkout(tmp_path):

@@ -19,6 +19,7 @@ from emviz.figures import fonts
 from emviz.figures.camera import Camera
 from emviz.figures.sheet import Sheet
 from emviz.scene.layout import arrange
+from emviz.scene.look import Look
 from emviz.scene.panels import CHARTS, PANELS
 from emviz.scene.scene import Moment, Scene
 from emviz.scene.timeline import timeline
@@ -48,7 +49,7 @@ def test_any_size_is_exact_and_legible(name, size, monkeypatch):
 
 @pytest.mark.parametrize("panels", ["data", "weights", ["delta_g", "bic"], ["data", "weights", *CHARTS]])
 def test_any_choice_of_panels(panels, monkeypatch):
-    scene = Scene(run_of("squared"), panels=panels)
+    scene = Scene(run_of("squared"), Look(panels=panels))
     sheet = Sheet(scene, arrange(scene))
     assert {ax.get_label() for ax in sheet.figure.axes} == set(np.atleast_1d(panels))
     assert_legible(sheet, scene.moment(-1), monkeypatch)

@@ -12,6 +12,7 @@ from scipy.stats import chi2, norm
 import emviz
 from emviz.figures.sheet import Sheet
 from emviz.scene.layout import arrange
+from emviz.scene.look import Look
 from emviz.scene.scene import Scene
 
 
@@ -104,7 +105,7 @@ def test_the_band_says_what_a_family_constrains(monkeypatch):
 @pytest.mark.parametrize("dims", ["all", [3, 0, 1], 2, None])
 @pytest.mark.parametrize("panels", [None, ["classification", "classes", "bic"], "uncertainty"])
 def test_every_view_is_legible(dims, panels, monkeypatch):
-    scene = Scene(run_of("iris"), dims=dims, panels=panels)
+    scene = Scene(run_of("iris"), Look(dims=dims, panels=panels))
     sheet = Sheet(scene, arrange(scene))
     for step in (1, 4, -1):
         assert_legible(sheet, scene.moment(step), monkeypatch)

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from importlib.resources import files
 
 import numpy as np
@@ -22,6 +23,16 @@ def two_clusters() -> Dataset:
     """Two tilted clusters of unequal size, for the article's first example."""
     clusters = [((3, 4.5), [[0.8, 0], [0.55, 0.6]], 120), ((7, 3.5), [[1.0, 0], [-0.5, 0.7]], 180)]
     return _draw("Two clusters", clusters, seed=0)
+
+
+def tilted() -> Dataset:
+    """Three clusters that differ in volume, shape and tilt."""
+    clusters = [
+        ((0, 0), [[1.0, 0], [1.25, 0.6]], 90),
+        ((5, 2.2), [[0.65, 0], [0, 0.55]], 50),
+        ((9.5, -1), [[1.7, 0], [-0.4, 0.7]], 90),
+    ]
+    return replace(_draw("Tilted clusters", clusters, seed=3), source="drawn by emviz")
 
 
 def faithful() -> Dataset:
@@ -76,6 +87,7 @@ def galaxies() -> Dataset:
 BUILT_IN: dict[str, Callable[[], Dataset]] = {
     "article": article,
     "two-clusters": two_clusters,
+    "tilted": tilted,
     "faithful": faithful,
     "iris": iris,
     "draws": draws,

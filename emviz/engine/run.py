@@ -1,7 +1,7 @@
 """A whole run of EM: its snapshots, and what it came to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, overload
 
 from numpy.typing import NDArray
@@ -120,6 +120,18 @@ class Run(Sequence[Snapshot]):
                 return step
         described = ", ".join(f"{name}={value!r}" for name, value in wanted.items())
         raise ValueError(f"no step of this run has {described}; run.table() lists the steps")
+
+    def stage(self, stage: int) -> "Run":
+        """One stage of a sequential run as a run of basic EM, from its add or split to its last M."""
+        own = [s for s in self.snapshots if s.stage == stage and s.phase in ("add", "split", "E", "M")]
+        if not self.settings.rule or not own:
+            raise ValueError(
+                f"this run has no EM in a stage {stage}; run.table() lists a sequential run's stages"
+            )
+        before = own[0].iteration
+        own[0] = replace(own[0], phase="start", previous=None)
+        snapshots = (replace(s, iteration=s.iteration - before, stage=0, R=None) for s in own)
+        return Run(tuple(snapshots), self.data, Settings(self.settings.delta, self.settings.max_iter))
 
     def table(self) -> Table:
         """A row for each step. `flagged` is |U|, and only a sequential run has it and `stage`."""

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..scene.layout import Layout
 from ..scene.scene import Moment, Scene
-from .sheet import Sheet, plain_style
+from .sheet import Sheet, plain_style, shows
 
 Pixels = NDArray[np.uint8]
 
@@ -35,6 +35,10 @@ class Camera:
         """The frame as (height, width, 4) RGBA. The next call overwrites it."""
         with plain_style():
             for name, panel in self.sheet.panels.items():
+                if not shows(name, moment):
+                    self._pixels[self._cells[name]] = self._background[0, 0]
+                    self._states.pop(name, None)
+                    continue
                 state = panel.state(moment)
                 if self._states.pop(name, None) != state:
                     self._pixels[self._cells[name]] = self._background[self._cells[name]]

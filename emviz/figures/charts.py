@@ -44,12 +44,9 @@ class Chart(AxesPanel):
         if trace.logarithmic:
             ax.set_yscale("log")
         low, high = self.y_limits()
-        scale = np.log if trace.logarithmic else np.asarray
-        main, other = trace.ticks[0], trace.ticks[-1]
-        apart = abs(scale(main[0]) - scale(other[0])) / (scale(high) - scale(low)) * self.height > SMALL + 4
         x_ticks = traces.x_ticks(scene, self.width)
         secret = scene.sequential and not scene.future  # the stages are named as they come
-        y_ticks = [main, other] if apart and self.shows_both_ticks() else [main]
+        y_ticks = traces.y_ticks(trace, (low, high), self.height)[: None if self.shows_both_ticks() else 1]
         self.rule_axes([] if secret else [(x, label * labelled) for x, label in x_ticks], y_ticks, x_pad=10)
         self.stage_labels = [
             (x, self.text(at, SMALL, self.theme.muted, ha="center", y=-X_DROP, text=label))

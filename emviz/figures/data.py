@@ -1,7 +1,5 @@
 """The data panel for two columns: inked points, ellipses, density and badges."""
 
-from typing import NamedTuple
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -14,21 +12,11 @@ from ..scene.layout import GUTTER, Box
 from ..scene.numbers import label_width
 from ..scene.plane import Plane, View, view_for
 from ..scene.scene import Moment, Scene
-from .ground import ELLIPSE, GHOST, LINE, THIN, THRESHOLD, Ground
+from .ground import ELLIPSE, GHOST, LINE, THIN, THRESHOLD, Ground, Trim
 from .panel import DASHES, marker
 
 PLUS = marker("P")
 NOTHING = Path(np.empty((0, 2)))
-
-
-class Trim(NamedTuple):
-    """What a panel has besides its picture. One of a grid has only some of it."""
-
-    x: bool = True  # the x axis's numbers and name
-    y: bool = True
-    badges: bool = True
-    notes: bool = True
-    y_room: float = 0  # for the y axis's numbers, where several names must line up
 
 
 class DataPanel(Ground):

@@ -1,5 +1,7 @@
 """What the data panels for one column and for two share: points, badges, cuts in an axis, and the note."""
 
+from typing import NamedTuple
+
 import numpy as np
 from matplotlib.patches import Rectangle
 from matplotlib.transforms import Affine2D
@@ -17,6 +19,16 @@ MARKERS = [CIRCLE, *map(marker, "s^DvXp<>", (0.88, 1.25, 0.9, 1.25, 1.25, 1.15, 
 ELLIPSE, THIN, GHOST, THRESHOLD, RING, MIXTURE = 3.6, 2.2, 2.2, 3.0, 2.4, 10  # line widths
 SWAP = Affine2D.from_values(0, 1, 1, 0, 0, 0)
 LINE = 26  # the height of a row of small text
+
+
+class Trim(NamedTuple):
+    """What a panel has besides its picture. One of a grid has only some of it."""
+
+    x: bool = True  # the x axis's numbers and name
+    y: bool = True
+    badges: bool = True
+    notes: bool = True
+    y_room: float = 0  # for the y axis's numbers, where several names must line up
 
 
 class Ground(AxesPanel):

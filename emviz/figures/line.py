@@ -11,8 +11,8 @@ from ..scene.axis import Axis
 from ..scene.layout import GUTTER, Box
 from ..scene.line import GAP, MOST_CAPTIONS, Line, axis_for
 from ..scene.scene import Moment, Scene
-from ..scene.theme import BAR_TINT, SMALL, STRIP_TINT
-from .ground import ELLIPSE, GHOST, LINE, MIXTURE, THIN, THRESHOLD, Ground
+from ..scene.theme import SMALL
+from .ground import ELLIPSE, GHOST, LINE, MIXTURE, THIN, THRESHOLD, Ground, Trim
 from .panel import CIRCLE, DASHES, write
 
 
@@ -26,17 +26,21 @@ class LinePanel(Ground):
         return cell.inset(GUTTER + 36, 12, 30, 12 + LINE * (2 + has_notes))
 
     def __init__(
-        self, scene: Scene, ax: Axes, unit: float = 1.0, axis: Axis | None = None, *, notes: bool = True
+        self,
+        scene: Scene,
+        ax: Axes,
+        unit: float = 1.0,
+        axis: Axis | None = None,
+        trim: Trim | None = None,
+        top: float = 0,
     ) -> None:
         super().__init__(scene, ax, unit)
-        self.view = view = Line(scene, self.width, self.height, axis)
-        self._draw_axes()
-        if notes:
-            self.write_notes(view.axis.is_cut, self.width + 30)
+        self.view = view = Line(scene, self.width, self.height, axis, top)
+        self._draw_axes(trim or Trim())
         theme = self.theme
         self.bars = self.add(PolyCollection([], linewidths=0, gid="bars"))
         self.strip = self.add(PolyCollection([], linewidths=0, gid="strip"))
-        self.strip.set_facecolor([*theme.tints(STRIP_TINT)[: scene.most_k], theme.future])
+        self.strip.set_facecolor([*theme.tints(theme.strip_tint)[: scene.most_k], theme.future])
         if view.histogram:  # hairlines between the bars, which would otherwise run together
             edges = np.union1d(view.histogram.lefts, view.histogram.lefts + view.histogram.width)
             lines = [[(x, 0), (x, view.limits[1])] for x in edges]
@@ -60,9 +64,9 @@ class LinePanel(Ground):
             self.add_points(view.dots, view.point_size)
         self.mark_cuts(view.axis, upright=False)
         self.add_badges()
-        top = self.pixels_from(0, 1, ax.transAxes)
+        corner = self.pixels_from(0, 1, ax.transAxes)
         self.captions = [
-            self.text(top, SMALL, ink, bold=True, ha="center", va="top", y=-2, gid="caption")
+            self.text(corner, SMALL, ink, bold=True, ha="center", va="top", y=-2, gid="caption")
             for ink in theme.inks[:MOST_CAPTIONS]
         ]
         if view.has_strip and scene.view != "uncertainty":
@@ -98,7 +102,7 @@ class LinePanel(Ground):
 
     def _show_bars(self, layers: Array, lefts: Array, width: float) -> None:
         theme = self.theme
-        colours = [*theme.tints(BAR_TINT)[: self.scene.most_k], theme.densities[-1], theme.flag]
+        colours = [*theme.tints(theme.bar_tint)[: self.scene.most_k], theme.densities[-1], theme.flag]
         tops = np.cumsum(layers, axis=1)
         bars, which = np.nonzero(layers > 0.1 * self.view.per_pixel)
         x, high, low = lefts[bars], tops[bars, which], (tops - layers)[bars, which]
@@ -121,17 +125,22 @@ class LinePanel(Ground):
         if self.scene.view == "uncertainty":
             self.doubt.set_data(view.strip_x, foot + height * (1 - shares.max(axis=1)))
 
-    def _draw_axes(self) -> None:
-        view = self.view
+    def _draw_axes(self, trim: Trim) -> None:
+        view, scene = self.view, self.scene
         self.follow(view.axis, upright=False)
         self.ax.set_ylim(view.limits)
-        strip_ticks = [(view.limits[0], ""), (-GAP * view.per_pixel, "1")] * view.has_strip
-        self.rule_axes(view.axis.ticks(self.width, upright=False), strip_ticks)
-        if view.has_strip:  # a little above its tick, to keep clear of the first number along x
+        x_ticks = view.axis.ticks(self.width, upright=False, tight=not trim.notes)
+        strip_ticks = [(view.limits[0], ""), (-GAP * view.per_pixel, "1" * trim.y)] * view.has_strip
+        self.rule_axes([(value, label * trim.x) for value, label in x_ticks], strip_ticks)
+        if view.has_strip and trim.y:  # a little above its tick, to keep clear of the first number along x
             self.text(
                 self.pixels_from(0, 0, self.ax.transAxes), SMALL, self.theme.muted, ha="right", x=-8, text="0"
             )
         baseline = self.line(self.theme.rule, 1, moves=False)
         baseline.set_data(view.axis.limits, [0, 0])
-        self.name_axis(self.scene.axis_name(self.scene.dims[0]), upright=False, beyond=32)
-        self.name_axis(self.scene.say("line.density"), upright=True, beyond=8)
+        self.name_axis(scene.axis_name(scene.dims[0]) * trim.x, upright=False, beyond=32)
+        self.name_axis(
+            scene.say("line.density") * trim.y, upright=True, beyond=8 if self.height > 300 else 24
+        )
+        if trim.notes:
+            self.write_notes(view.axis.is_cut, self.width + 30)

@@ -11,8 +11,8 @@ from ..scene.layout import GUTTER, Box
 from ..scene.numbers import label_width
 from ..scene.plane import View, column_axes
 from ..scene.scene import Scene
-from .data import DataPanel, Trim
-from .ground import LINE
+from .data import DataPanel
+from .ground import LINE, Trim
 from .panel import Group
 
 BETWEEN = 14

@@ -44,6 +44,7 @@ class Panel:
 
     def __init__(self, scene: Scene, host: Axes | Figure, unit: float = 1.0) -> None:
         self.scene, self.theme, self.host, self.unit = scene, scene.theme, host, unit
+        fonts.require(scene.look.lang)
         self.artists: list[Artist] = []
         self.moving: list[Artist] = []
 

@@ -7,14 +7,14 @@ from ..engine import Selection
 from ..scene import narration
 from ..scene.comparison import bic_axis, bic_series
 from ..scene.formulas import BIC, constraint, formulas
-from ..scene.layout import COLUMN, GUTTER, Box, Layout, grid
+from ..scene.layout import COLUMN, GUTTER, KEY, Box, Layout, grid
 from ..scene.numbers import fixed, label_width
 from ..scene.plane import column_axes, fitted_view
 from ..scene.scene import Scene
 from ..scene.theme import HEADING, SMALL
 from . import fonts
-from .data import DataPanel, Trim
-from .ground import LINE, MARKERS
+from .data import DataPanel
+from .ground import LINE, MARKERS, Trim
 from .line import LinePanel
 from .panel import CIRCLE, AxesPanel, Panel, write
 from .sheet import FrameFigure, Sheet, plain_style
@@ -80,7 +80,7 @@ class SelectionSheet(Sheet):
 
     def __init__(self, scene: Scene, layout: Layout, selection: Selection, view: str) -> None:
         self._selection, self._view = selection, view
-        self._body = layout.frame._replace(top=layout.cells["title"].bottom, bottom=layout.cells["band"].top)
+        self._body = layout.cells["data"].inset(-GUTTER, -KEY * ("key" in layout.cells), -GUTTER)
         super().__init__(scene, layout)
 
     def finished(self) -> FrameFigure:
@@ -102,16 +102,23 @@ class SelectionSheet(Sheet):
         else:
             band = narration.Band((constraint("VVV"),), scene.say("family.letters"))
         with plain_style():
-            self.panels["title"].show(
-                narration.Heading(title, best.data.name, scene.say("selection.models", n=count))
-            )
-            self.panels["band"].show(band)
+            if "title" in self.panels:
+                where = scene.say("selection.models", n=count)
+                self.panels["title"].show(
+                    narration.Heading(scene.look.title or title, scene.named(best.data.name), where)
+                )
+            if "band" in self.panels:
+                self.panels["band"].show(band)
         return self.figure
 
     def _panels(self) -> dict[str, Panel]:
         panels = self._bic() if self._view == "bic" else self._families()
         strips = {"title": TitleStrip, "band": BandStrip}
-        return panels | {name: strip(self.scene, self.figure, self.layout) for name, strip in strips.items()}
+        return panels | {
+            name: strip(self.scene, self.figure, self.layout)
+            for name, strip in strips.items()
+            if name in self.layout.cells
+        }
 
     def _bic(self) -> dict[str, Panel]:
         body = self._body.inset(2 * GUTTER, 0, 2 * GUTTER)
@@ -153,7 +160,7 @@ class SelectionSheet(Sheet):
                     Trim(False, False, False, False),
                 )
                 if len(axes) == 1:
-                    panels[family] = LinePanel(scene, ax, axis=axes[0], notes=False)
+                    panels[family] = LinePanel(scene, ax, 1.0, axes[0], Trim(notes=False))
                 else:
                     panels[family] = DataPanel(
                         scene, ax, 1.0, fitted_view(scene.dims, axes, box.width, box.height), bare

@@ -21,8 +21,10 @@ from .line import LinePanel
 from .pairs import pairs_grid
 from .panel import OWN, Panel
 from .strips import BandStrip, KeyStrip, TitleStrip
+from .surface import SurfacePanel
 from .weights import WeightsPanel
 
+STRIPS = {"key": KeyStrip, "title": TitleStrip, "band": BandStrip}
 TABLES: dict[str, type[WeightsPanel | ClassesPanel]] = {"weights": WeightsPanel, "classes": ClassesPanel}
 
 _STYLED = (
@@ -33,6 +35,8 @@ _STYLED = (
     "lines.",
     "mathtext.",
     "patch.",
+    "pdf.",
+    "savefig.",
     "path.",
     "text.",
     "xtick.",
@@ -49,9 +53,14 @@ def plain_style() -> Iterator[None]:
         yield
 
 
-def data_panel(scene: Scene) -> type[LinePanel | DataPanel]:
+def shows(panel: str, moment: Moment) -> bool:
+    """Whether a panel is on show. The opening has only the points."""
+    return not moment.opening or panel == "data" or panel in STRIPS
+
+
+def data_panel(scene: Scene) -> type[LinePanel | DataPanel | SurfacePanel]:
     """The kind of panel for one column, or for two."""
-    return LinePanel if len(scene.dims) == 1 else DataPanel
+    return SurfacePanel if scene.view == "surface" else LinePanel if len(scene.dims) == 1 else DataPanel
 
 
 class FrameFigure(Figure):
@@ -99,8 +108,10 @@ class Sheet:
     def show(self, moment: Moment) -> FrameFigure:
         """The figure at a moment."""
         with plain_style():
-            for panel in self.panels.values():
+            for name, panel in self.panels.items():
                 panel.show(panel.state(moment))
+                if panel.host is not self.figure:
+                    panel.host.set_visible(shows(name, moment))
         return self.figure
 
     def _panels(self) -> dict[str, Panel]:
@@ -112,7 +123,6 @@ class Sheet:
             else:
                 kind = data_panel(scene)
                 panels["data"] = kind(scene, self._axes("data", kind.place(scene, cells["data"])))
-            panels["key"] = KeyStrip(scene, self.figure, layout)
         for name, table in TABLES.items():
             if name in cells:
                 panels[name] = table(scene, self._axes(name, table.place(scene, cells[name])))
@@ -122,9 +132,9 @@ class Sheet:
             labelled = name in layout.labelled
             ax = self._axes(name, Chart.place(scene, cells[name], indent, labelled))
             panels[name] = chart(scene, ax, 1.0, name, trace, indent, labelled)
-        panels["title"] = TitleStrip(scene, self.figure, layout)
-        panels["band"] = BandStrip(scene, self.figure, layout)
-        return panels
+        return panels | {
+            name: strip(scene, self.figure, layout) for name, strip in STRIPS.items() if name in cells
+        }
 
     def _axes(self, name: str, box: Box) -> Axes:
         width, height = self.layout.frame.width, self.layout.frame.height

@@ -1,5 +1,7 @@
-"""`plot`: one step as a figure."""
+"""`plot`: one step as a figure, or several as a storyboard."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import matplotlib
@@ -8,75 +10,101 @@ from matplotlib.figure import Figure
 
 from .. import options
 from ..engine import Run, Selection
-from ..scene.layout import SIZE, arrange
-from ..scene.scene import Scene
+from ..scene.layout import arrange
+from ..scene.look import SIZE, Look
+from ..scene.scene import Moment, Scene
 from ..scene.theme import SMALL
 from ..scene.traces import CHARTS
 from .charts import chart
 from .panel import Panel
 from .selection import VIEWS, BicPanel, SelectionSheet
 from .sheet import TABLES, Sheet, data_panel
+from .storyboard import MOST_STEPS, Storyboard
 
 
 def plot(
     run: Run | Selection,
-    step: int = -1,
+    step: Any = -1,
     *,
+    ax: Axes | None = None,
+    transparent: bool = False,
+    size: Any = SIZE,
     panels: Any = None,
     dims: Any = None,
-    ax: Axes | None = None,
-    size: Any = SIZE,
     future: bool = True,
+    theme: str = "light",
+    lang: str = "en",
+    title: str | None = None,
+    bare: bool = False,
 ) -> Figure:
     """Draw one step of a run, by default the last. Of a Selection, draw "bic" or "families".
 
-    step    an index into the run; `run.find` gives one
-    panels  some of "data" (or "classification", or "uncertainty"), "weights", "classes", "delta_g",
-            "log_likelihood", "flagged" and "bic"
-    dims    the columns to show, by name or index: one, a pair, or more (or "all") for a grid of pairs;
-            by default the pair that parts the components best
-    ax      draw one panel ("data" unless `panels` names another) into these axes, and return their figure
-    size    width and height in pixels
-    future  False hides the part of the charts that is still to come
+    step         an index into the run, such as `run.find` gives; "data" for the points alone;
+                 or a list of these for a storyboard
+    ax           draw one panel ("data" unless `panels` names another) into these axes
+    transparent  leave out the background
+    size         width and height in pixels
+    panels       some of "data" (or "classification", "uncertainty" or "surface"), "weights", "classes",
+                 "delta_g", "log_likelihood", "flagged" and "bic"
+    dims         the columns to show, by name or index: one, a pair, or more (or "all") for a grid of pairs;
+                 by default the pair that parts the components best
+    future       False hides the part of the charts that is still to come
+    theme        "light", "dark" or "print"
+    lang         "en", "ru" or "zh-Hant"
+    title        your own, in place of the step's
+    bare         leave out the title, key and formula, and by default all panels but the data
     """
+    look = Look(size, panels, dims, future, theme, lang, title, bare)
+    several = isinstance(step, Iterable) and not isinstance(step, str)
+    if ax is not None and (not isinstance(ax, Axes) or several):
+        raise ValueError("ax takes one matplotlib Axes and one step; call plot once for each")
+    figure: Figure
     if isinstance(run, Selection):
-        return _plot_selection(run, panels, ax, size, Scene(run.best, dims=dims, panels="data"))
-    scene = Scene(run, dims=dims, panels="data" if ax and panels is None else panels, future=future)
-    moment = scene.moment(step)
-    if ax is None:
-        return Sheet(scene, arrange(scene, size)).show(moment)
+        figure = _plot_selection(run, look, ax)
+    else:
+        scene = Scene(run, replace(look, panels="data") if (ax or several) and panels is None else look)
+        if several:
+            moments = [scene.moment(one) for one in options.several(step, MOST_STEPS)]
+            figure = Storyboard(scene, arrange(scene), moments).finished()
+        elif ax:
+            figure = _plot_into(ax, scene, scene.moment(step))
+        else:
+            moment = scene.moment(step)
+            figure = Sheet(scene, arrange(scene)).show(moment)
+    if transparent:
+        figure.set_facecolor("none")
+    return figure
 
-    name, *others = scene.panels
-    if others or not isinstance(ax, Axes) or len(scene.dims) > 2:
-        raise ValueError(
-            "ax takes one matplotlib Axes, one panel and at most two dims; call plot once for each"
-        )
-    panel = _panel_in(ax, scene, name)
-    panel.show(panel.state(moment))
-    return ax.figure.figure  # the whole figure, also from within a subfigure
 
-
-def _plot_selection(selection: Selection, panels: Any, ax: Axes | None, size: Any, scene: Scene) -> Figure:
-    view, *others = (
-        options.choice("panel of a Selection", name, VIEWS) for name in options.several(panels or "bic")
-    )
+def _plot_selection(selection: Selection, look: Look, ax: Axes | None) -> Figure:
+    names = options.several(look.panels if look.panels not in (None, "data") else "bic")
+    view, *others = (options.choice("panel of a Selection", name, VIEWS) for name in names)
+    scene = Scene(selection.best, replace(look, panels="data"))
     if others or len(scene.dims) > 2 or (ax and view != "bic"):
         raise ValueError(
             "plot one panel of a Selection at a time, in at most two dims; only 'bic' goes into an ax"
         )
     if ax is None:
-        return SelectionSheet(scene, arrange(scene, size), selection, view).finished()
+        return SelectionSheet(scene, arrange(scene), selection, view).finished()
     BicPanel(scene, ax, selection, _unit())
     ax.legend(ncols=2, fontsize="small", reverse=True)
     return ax.figure.figure
 
 
-def _unit() -> float:
-    return matplotlib.rcParams["font.size"] / SMALL  # labels come out as large as the user's own
+def _plot_into(ax: Axes, scene: Scene, moment: Moment) -> Figure:
+    name, *others = scene.panels
+    if others or len(scene.dims) > 2:
+        raise ValueError("ax takes one panel and at most two dims; call plot once for each")
+    panel = _panel_in(ax, scene, name)
+    panel.show(panel.state(moment))
+    return ax.figure.figure  # the whole figure, also from within a subfigure
 
 
 def _panel_in(ax: Axes, scene: Scene, name: str) -> Panel:
-    unit = _unit()
     if name in CHARTS:
-        return chart(scene, ax, unit, name, CHARTS[name](scene), indent=0, labelled=True)
-    return TABLES.get(name, data_panel(scene))(scene, ax, unit)
+        return chart(scene, ax, _unit(), name, CHARTS[name](scene), indent=0, labelled=True)
+    return TABLES.get(name, data_panel(scene))(scene, ax, _unit())
+
+
+def _unit() -> float:
+    return matplotlib.rcParams["font.size"] / SMALL  # labels come out as large as the user's own

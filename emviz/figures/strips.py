@@ -36,11 +36,16 @@ class TitleStrip(Strip):
         return narration.heading(self.scene, moment)
 
     def show(self, state: narration.Heading) -> None:
-        write(self.title, state.title)
-        room = (
-            self.width - fonts.width(state.title, TITLE, bold=True) - fonts.width(state.where, HEADING) - 44
+        room = self.width - fonts.width(state.where, HEADING) - 24
+        size = float(
+            np.clip(int(TITLE * room / max(1, fonts.width(state.title, TITLE, bold=True))), VERDICT, TITLE)
         )
-        name = fonts.shortened(state.name, HEADING, min(room, 260))
+        title = fonts.shortened(state.title, size, room, bold=True)
+        self.title.set_fontsize(size)
+        write(self.title, title)
+        name = fonts.shortened(state.name, HEADING, 290)
+        if fonts.width(name, HEADING) > room - fonts.width(title, size, bold=True) - 24:
+            name = ""
         write(self.where, f"{name} · {state.where}" if name else state.where)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..engine import Family, Floor, Mixture, Settings, e_step, log_density, m_step
+from ..engine import Family, Floor, Mixture, Settings, log_density, m_step
 from ..engine.arrays import Array
 from ..engine.sequential import one_gaussian
 from .checks import count_distinct
@@ -49,12 +49,9 @@ def leaders(runners: Sequence[Runner], unsound: Callable[[Mixture], bool], count
 
 
 def in_order(runner: Runner, points: Array) -> Mixture:
-    """A runner's start, numbered by how it ends: from left to right in 1-D, else as the rows come."""
-    start, end = runner.start, runner.mixture
-    if end.d == 1:
-        order = np.argsort(end.means[:, 0], kind="stable").tolist()
-    else:
-        order = list(dict.fromkeys([*e_step(points[:SUBSAMPLE], end).argmax(axis=1).tolist(), *range(end.k)]))
+    """A runner's start, numbered by where its means end, along the first column that is not constant."""
+    start, column = runner.start, np.argmax(np.ptp(points, axis=0) > 0)
+    order = np.argsort(runner.mixture.means[:, column], kind="stable")
     return Mixture(start.weights[order], start.means[order], start.covariances[order])
 
 

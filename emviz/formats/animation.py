@@ -1,77 +1,91 @@
-"""`animate`: a run as a film."""
+"""`animate`: a run as a film, a deck or a web page."""
 
 from base64 import b64encode
+from dataclasses import replace
+from functools import cached_property
 from html import escape
+from importlib import import_module
+from io import BytesIO
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from .. import options
 from ..engine import Run
-from ..figures.camera import Camera
-from ..scene.layout import SIZE, Layout, arrange
+from ..figures import fonts
+from ..scene import narration
+from ..scene.look import SIZE, Look
 from ..scene.scene import Scene
-from .files import ANIMATIONS, output_path, replacing
-from .gif import make_gif
+from . import gif
+from .files import ANIMATIONS, check_format, output_path, replacing
+from .reel import Reel
 
 
 class Animation:
-    """A run's film. It is drawn when first saved or shown, and plays as a notebook cell's last value."""
+    """A run's film. It is drawn when saved or shown, and plays as a notebook cell's last value."""
 
-    def __init__(self, scene: Scene, layout: Layout, speed: float) -> None:
-        self._scene, self._layout, self._speed = scene, layout, speed
-        self._gif: bytes | None = None
+    def __init__(self, reel: Reel) -> None:
+        fonts.require(reel.scene.look.lang)
+        self._reel, self._size = reel, reel.layout().size
 
     @property
     def run(self) -> Run:
         """The run that it shows."""
-        return self._scene.run
+        return self._reel.scene.run
 
     @property
     def size(self) -> tuple[int, int]:
         """Width and height in pixels."""
-        return self._layout.size
+        return self._size
 
-    def save(self, path: str | PathLike[str], *, progress: bool = False) -> Path:
-        """Write a GIF, whole or not at all, and return its path. `progress` shows a bar on a terminal."""
+    def save(self, path: str | PathLike[str], *, every_step: bool = False, progress: bool = False) -> Path:
+        """Write a .gif, .mp4, .pdf, .pptx or .html, whole or not at all, and return its path.
+
+        every_step  in the last three, a page for every step, and not only for the beats that matter
+        progress    show a bar on a terminal
+        """
         target = output_path(path, ANIMATIONS)
-        gif = self._as_gif(progress)
+        check_format(target, self.size, every_step)
+        reel = replace(self._reel, every_step=every_step, progress=progress)
         with replacing(target) as file:
-            file.write(gif)
+            import_module(target.suffix.lower(), __package__).write(reel, file)
         return target
 
-    def _as_gif(self, progress: bool = False) -> bytes:
-        if self._gif is None:
-            self._gif = make_gif(Camera(self._scene, self._layout), self._speed, progress)
-        return self._gif
+    @cached_property
+    def _gif(self) -> bytes:
+        gif.write(self._reel, file := BytesIO())
+        return file.getvalue()
 
     def __repr__(self) -> str:
         return f"Animation({self.size[0]}x{self.size[1]}, of {self.run!r})"
 
     def _repr_html_(self) -> str:
-        source = f"data:image/gif;base64,{b64encode(self._as_gif()).decode()}"
-        described = escape(f"EM fitting {self.run.mixture.k} Gaussians to {self.run.data.name or 'the data'}")
-        return f'<img src="{source}" alt="{described}" style="max-width: 100%">'
+        source = f"data:image/gif;base64,{b64encode(self._gif).decode()}"
+        return (
+            f'<img src="{source}" alt="{escape(narration.name(self._reel.scene))}" style="max-width: 100%">'
+        )
 
 
 def animate(
     run: Run,
     *,
-    size: Any = SIZE,
     speed: float = 1.0,
+    opening: bool = False,
+    size: Any = SIZE,
     panels: Any = None,
     dims: Any = None,
     future: bool = True,
+    theme: str = "light",
+    lang: str = "en",
+    title: str | None = None,
+    bare: bool = False,
 ) -> Animation:
-    """Make a run into a film; `.save("em.gif")` writes it.
+    """Make a run into a film. `.save("em.gif")` writes it, in the format that the suffix names.
 
-    size    width and height in pixels
-    speed   2 plays twice as fast, and 0.5 half as fast
-    panels  some of "data" (or "classification", or "uncertainty"), "weights", "classes", "delta_g",
-            "log_likelihood", "flagged" and "bic"
-    dims    the columns to show, by name or index: one, a pair, or more (or "all") for a grid of pairs;
-            by default the pair that parts the components best
-    future  False hides the part of the charts that is still to come
+    speed    2 plays twice as fast, and 0.5 half as fast
+    opening  begin with the data alone
+
+    The other options are those of `plot`.
     """
-    scene = Scene(run, dims=dims, panels=panels, future=future)
-    return Animation(scene, arrange(scene, size), options.speed(speed))
+    look = Look(size, panels, dims, future, theme, lang, title, bare)
+    return Animation(Reel(Scene(run, look), options.speed(speed), bool(opening)))

@@ -5,10 +5,13 @@ import secrets
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import BinaryIO
 
-ANIMATIONS = (".gif",)
+PAGED = (".pdf", ".pptx", ".html")
+ANIMATIONS = (".gif", ".mp4", *PAGED)  # each is written by the module of its name
+EXTRAS = {".mp4": ("imageio_ffmpeg", "imageio-ffmpeg"), ".pptx": ("pptx", "python-pptx")}
 STILLS = (".png", ".svg", ".pdf")
 
 
@@ -21,12 +24,23 @@ def output_path(name: str | os.PathLike[str], suffixes: Collection[str]) -> Path
         problem = (
             f"the suffix {path.suffix!r} is unknown here" if path.suffix else f"{path.name!r} has no suffix"
         )
-        raise ValueError(f"{problem}; end the file name with {' or '.join(suffixes)}")
+        raise ValueError(f"{problem}; end the file name with one of {', '.join(suffixes)}")
     if not path.parent.is_dir():
         raise FileNotFoundError(f"there is no folder {str(path.parent)!r}; create it, or save elsewhere")
     if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
         raise PermissionError(f"no permission to write {str(name)!r}; save elsewhere")
     return path
+
+
+def check_format(path: Path, size: tuple[int, int], every_step: bool) -> None:
+    """Refuse, before any drawing, an animation that this format or this installation cannot make."""
+    suffix = path.suffix.lower()
+    if suffix in EXTRAS and not find_spec(EXTRAS[suffix][0]):
+        raise ValueError(f"{suffix} needs emviz's extra 'slides'; run: pip install {EXTRAS[suffix][1]}")
+    if suffix == ".mp4" and (size[0] % 2 or size[1] % 2):
+        raise ValueError(f"an .mp4 needs an even width and height, not {size[0]}x{size[1]}; change size")
+    if every_step and suffix not in PAGED:
+        raise ValueError(f"every_step is for {', '.join(PAGED)}; leave it out, or choose one of those")
 
 
 @contextmanager

@@ -1,15 +1,16 @@
 """A GIF: one palette, looping, and each frame only what has changed since the last."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import BinaryIO
 
 import numpy as np
 from PIL import GifImagePlugin, Image
 
 from ..figures.camera import Camera
-from ..progress import track
-from ..scene.timeline import Frame, timeline
+from ..scene.timeline import Frame
 from .palette import UNCHANGED, Packed, Palette, pack
+from .reel import Reel
 
 MOST_BYTES = 4_000_000  # at 1280x720 and speed 1; a larger or slower one may take more in proportion
 SAMPLES = 10  # frames from which the palette is chosen
@@ -24,24 +25,25 @@ class Patch:
     milliseconds: int
 
 
-def make_gif(camera: Camera, speed: float, progress: bool) -> bytes:
-    """The animation of a camera's scene, with fewer frames if it would be too large."""
-    scene, (width, height) = camera.sheet.scene, camera.sheet.layout.size
-    most_bytes = MOST_BYTES * max(1, width * height / (1280 * 720)) * max(1, 1 / speed)
-    frames = timeline(scene, speed)
+def write(reel: Reel, file: BinaryIO) -> None:
+    """The film, with fewer frames if it would be too large."""
+    camera, (width, height) = Camera(reel.scene, reel.layout()), reel.scene.look.size
+    most_bytes = MOST_BYTES * max(1, width * height / (1280 * 720)) * max(1, 1 / reel.speed)
+    frames = reel.frames()
     palette = _palette(camera, frames)
-    count = len(timeline(scene))
+    count = len(replace(reel, speed=1).frames())
     while True:
         chunks, size, done = [], 0, 0
-        for done, chunk in _encode(camera, track(frames, "Drawing", "frames", progress), palette):  # noqa: B007
+        for done, chunk in _encode(camera, reel.counted(frames, "frames"), palette):  # noqa: B007
             chunks.append(chunk)
             size += len(chunk)
             if size >= most_bytes:
                 break
         else:
-            return b"".join(chunks) + b";"
+            file.writelines([*chunks, b";"])
+            return
         count = int(count * 0.9 * done / len(frames))
-        frames = timeline(scene, speed, count)
+        frames = reel.frames(most_frames=count)
 
 
 def _palette(camera: Camera, frames: Sequence[Frame]) -> Palette:

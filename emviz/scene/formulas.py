@@ -29,6 +29,12 @@ FORMULAS = {
 }
 THRESHOLD = r"p = R \cdot p_\mathrm{max}"
 FORMULAS |= {
+    "opening": (r"X = \{\, x_1, \ldots, x_m \}",),
+    "surface": (
+        r"\varphi(x;\, \mu, \mathbf{\Sigma}) = "
+        r"\exp\left(-(x - \mu)^\mathrm{T} \mathbf{\Sigma}^{-1} (x - \mu)\, /\, 2\right)"
+        r"\ /\ \sqrt{(2\pi)^d\, \mathrm{det}\, \mathbf{\Sigma}}",
+    ),
     "result": (MIXTURE,),
     "classification": (r"c_i = \mathrm{argmax}_j\, g_{ij}",),
     "uncertainty": (r"u_i = 1 - \mathrm{max}_j\, g_{ij}",),

@@ -1,14 +1,12 @@
 """Which panels a frame has, and the cell that each one owns. Cells never overlap."""
 
-import re
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from .. import options
+from .look import SIZE
 from .panels import CHARTS, VIEWS
 from .scene import Scene
 
-SIZE = (1280, 720)
 MARGIN, BAND, COLUMN, KEY, WEIGHTS, ROW = 40, 80, 400, 42, 90, 32
 LEAST_CHART = 98
 GUTTER = 20  # on each side of the line between two cells
@@ -46,28 +44,18 @@ class Layout:
     labelled: frozenset[str]  # the charts that label their x axis
 
 
-def frame_size(size: Any) -> tuple[int, int]:
-    """A width and height in pixels, from a pair or from text such as "1920x1080"."""
-    advice = f"size must be a width and a height in pixels, such as 1280x720, not {size!r}"
-    if isinstance(size, str):
-        size = [int(part) if part.strip().isdecimal() else None for part in re.split("[xX×,]", size)]
-    if not isinstance(size, list | tuple) or len(size) != 2 or None in size:
-        raise ValueError(advice)
-    width = options.whole("the width in size", size[0], 320, 4096)
-    height = options.whole("the height in size", size[1], 180, 4096)
-    if not 0.5 <= width / height <= 3:
-        raise ValueError(f"size {width}x{height} is too narrow; keep width to height between 1:2 and 3:1")
-    return width, height
-
-
-def arrange(scene: Scene, size: Any = SIZE) -> Layout:
+def arrange(scene: Scene, size: tuple[int, int] | None = None) -> Layout:
     """Lay the panels out: beside the data in a wide frame, and under them in a square or tall one."""
-    width, height = frame_size(size)
+    width, height = size or scene.look.size
     names = ["data" if name in VIEWS else name for name in scene.panels]
     scale = min(width / SIZE[0], height / SIZE[1])
     frame = Box(0, 0, width / scale, height / scale)
     cells = {"title": frame._replace(bottom=BAND), "band": frame._replace(top=frame.bottom - BAND)}
-    data = side = frame.inset(MARGIN - GUTTER, BAND, MARGIN - GUTTER, BAND)
+    if scene.look.bare:
+        cells = {"title": cells["title"]} if scene.look.title else {}
+    data = side = frame.inset(
+        MARGIN - GUTTER, BAND if cells else 12, MARGIN - GUTTER, BAND * ("band" in cells)
+    )
     charts = [name for name in names if name in CHARTS]
     tables = {"weights": WEIGHTS}  # panels of a fixed height
     if "classes" in names:
@@ -85,7 +73,9 @@ def arrange(scene: Scene, size: Any = SIZE) -> Layout:
             side = side._replace(top=side.bottom - sum(tables.values()) - 240 * rows)
             data = data._replace(bottom=side.top)
     if "data" in names:
-        cells["key"], cells["data"] = data._replace(bottom=data.top + KEY), data.inset(top=KEY)
+        cells["data"] = data
+        if not scene.look.bare and scene.view != "surface":
+            cells["key"], cells["data"] = data._replace(bottom=data.top + KEY), data.inset(top=KEY)
     for name, tall in tables.items():
         cells[name], side = side._replace(bottom=side.top + tall), side.inset(top=tall)
 

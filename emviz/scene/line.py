@@ -36,20 +36,23 @@ class Curves:
 class Line:
     """One column of a scene in a panel of a given size."""
 
-    def __init__(self, scene: Scene, width: float, height: float, axis: Axis | None = None) -> None:
+    def __init__(
+        self, scene: Scene, width: float, height: float, axis: Axis | None = None, top: float = 0
+    ) -> None:
         self.scene, self.pixels = scene, np.array([width, height])
         self.axis = axis or axis_for(scene)
         values = scene.run.data.points[:, scene.dims[0]]
         finals = self._flat(scene.run.mixture)
-        detail = 0.7 * float(finals.weights @ np.sqrt(finals.covariances[:, 0, 0]))
-        self.histogram = Histogram(values, self.axis.held, detail) if len(values) > FEW else None
+        self.histogram = _histogram(scene, self.axis)
         self.whole = scene.run.mixture.d == 1  # in a marginal, g and U are no functions of x
         self.has_strip = self.whole and height > 220
         self.has_captions = scene.run.mixture.k <= MOST_CAPTIONS and height > 300
 
         self.under = (STRIP + GAP) * self.has_strip
         self.ceiling = height - CAPTIONS * self.has_captions  # pixels from the panel's foot
-        self.per_pixel = self._tallest() / max(self.ceiling - self.under - HEADROOM, 1)
+        self.per_pixel = (top or _tallest(scene, self.histogram)) / max(
+            self.ceiling - self.under - HEADROOM, 1
+        )
         self.limits = (-self.under * self.per_pixel, (height - self.under) * self.per_pixel)
 
         self.point_size = float(np.clip(19 * (15 / len(values)) ** 0.3, 11, 19))
@@ -63,7 +66,7 @@ class Line:
 
     def layers(self, moment: Moment) -> tuple[Array, Array]:
         """How the bars' heights, and the strip, are shared out: among the components, nobody, and U."""
-        now = self._layers(moment.step, moment.result)
+        now = self._layers(None if moment.opening else moment.step, moment.result)
         if moment.t >= 1:
             return now
         before, t = self._layers(moment.step - 1, False), moment.t
@@ -71,6 +74,8 @@ class Line:
 
     def curves(self, moment: Moment) -> Curves:
         """The shapes of a moment."""
+        if moment.opening:
+            return Curves(np.empty(0), np.empty((0, 0)), [], np.empty((0, 2)), None, [])
         now = self.scene.run[moment.step]
         mixture, ghost = self._flat(between(now, moment.t)), self.scene.ghost(moment)
         x, components = self._weighted(mixture)
@@ -88,7 +93,7 @@ class Line:
         """Each component's μ and σ, and the pixel above which they stand; none if they do not fit."""
         run = self.scene.run
         now, settled = run[moment.step], run[self.scene.stages[self.scene.stage_shown(moment.step)].fitted]
-        if not self.has_captions or now.k > MOST_CAPTIONS:
+        if moment.opening or not self.has_captions or now.k > MOST_CAPTIONS:
             return []
         words, settled_words = self._words(now), self._words(settled)
         widest = max(label_width(line) for text in (*words, *settled_words) for line in text.splitlines())
@@ -114,20 +119,6 @@ class Line:
         # Far past the top a spike is out of sight, and Agg would choke on it.
         return x, np.minimum(np.exp(log_terms(x[:, None], mixture)).T, 50 * self.limits[1])
 
-    def _tallest(self) -> float:
-        """The density that must be in view: the bars, and the fits' peaks. A spike may run off the top."""
-        run, bars = self.scene.run, self.histogram.heights.max() if self.histogram else 0.0
-
-        def peak(snapshot: Snapshot) -> float:
-            flat = self._flat(snapshot.mixture)
-            heights = np.exp(log_density(flat.means, flat))
-            sound = ~snapshot.collapsed
-            return float((heights[sound] if sound.any() else heights).max())
-
-        final = min(peak(run[-1]), 2.5 * bars) if bars else peak(run[-1])
-        passing = max(peak(run[step]) for step in (0, *(stage.fitted for stage in self.scene.stages)))
-        return max(bars, final, min(passing, 1.3 * max(bars, final)))
-
     def _badges(self, mixture: Mixture) -> Array:
         """Just over each component's peak."""
         peaks = mixture.weights / np.sqrt(2 * np.pi * mixture.covariances[:, 0, 0])
@@ -143,9 +134,9 @@ class Line:
         places = badges.keep_apart(np.clip(places, badges.WIDE, panel - badges.WIDE), panel)
         return np.column_stack([self.axis.value(places[:, 0] / panel[0]), places[:, 1] * self.per_pixel])
 
-    def _layers_at(self, step: int, result: bool) -> tuple[Array, Array]:
+    def _layers_at(self, step: int | None, result: bool) -> tuple[Array, Array]:
         scene = self.scene
-        source = scene.ink_source(step)
+        source = None if step is None else scene.ink_source(step)
 
         def shares(points: Array) -> Array:
             layers = np.zeros((len(points), scene.most_k + 2))
@@ -163,25 +154,49 @@ class Line:
             return strip[:0], strip
         witnesses = self.histogram.witnesses
         inked = shares(scene.run.data.points[witnesses])
-        if (U := scene.yellow(step, result)) is not None:
+        if step is not None and (U := scene.yellow(step, result)) is not None:
             inked[U[witnesses]] = np.eye(scene.most_k + 2)[-1]
         return self.histogram.layers(inked), strip
 
 
-def axis_for(scene: Scene) -> Axis:
-    """The x axis of a whole run."""
-    (j,) = scene.dims
-    values = scene.run.data.points[:, j]
-    mixture = marginal(scene.run.mixture, [j])
-    means, reach = (
-        mixture.means[mixture.weights > 0, 0],
-        REACH * np.sqrt(mixture.covariances[mixture.weights > 0, 0, 0]),
-    )
-    # A start that the user chose should be in view, if it is anywhere near.
-    starts, span = scene.run[0].mixture.means[:, j], np.ptp(values)
-    starts = starts[np.abs(starts - np.clip(starts, values.min(), values.max())) < span / 2]
-    edges = np.concatenate([means - reach, means + reach, starts - span / 12, starts + span / 12])
-    return Axis.around(values, (edges.min(), edges.max()))
+def axis_for(*scenes: Scene) -> Axis:
+    """The x axis of the whole runs of some scenes."""
+    (j,) = scenes[0].dims
+    values = np.concatenate([scene.run.data.points[:, j] for scene in scenes])
+    span, edges = np.ptp(values), []
+    for run in (scene.run for scene in scenes):
+        in_use = run.mixture.weights > 0
+        means, reach = run.mixture.means[in_use, j], REACH * np.sqrt(run.mixture.covariances[in_use, j, j])
+        # A start that the user chose should be in view, if it is anywhere near.
+        starts = run[0].mixture.means[:, j]
+        starts = starts[np.abs(starts - np.clip(starts, values.min(), values.max())) < span / 2]
+        edges += [*(means - reach), *(means + reach), *(starts - span / 12), *(starts + span / 12)]
+    return Axis.around(values, (min(edges), max(edges)))
+
+
+def tallest(*scenes: Scene, axis: Axis) -> float:
+    """The density that must be in view: the bars, and the fits' peaks. A spike may run off the top."""
+    return max(_tallest(scene, _histogram(scene, axis)) for scene in dict.fromkeys(scenes))
+
+
+def _histogram(scene: Scene, axis: Axis) -> Histogram | None:
+    values, final = scene.run.data.points[:, scene.dims[0]], marginal(scene.run.mixture, scene.dims)
+    detail = 0.7 * float(final.weights @ np.sqrt(final.covariances[:, 0, 0]))
+    return Histogram(values, axis.held, detail) if len(values) > FEW else None
+
+
+def _tallest(scene: Scene, histogram: Histogram | None) -> float:
+    run, bars = scene.run, histogram.heights.max() if histogram else 0.0
+
+    def peak(snapshot: Snapshot) -> float:
+        flat = marginal(snapshot.mixture, scene.dims)
+        heights = np.exp(log_density(flat.means, flat))
+        sound = ~snapshot.collapsed
+        return float((heights[sound] if sound.any() else heights).max())
+
+    final = min(peak(run[-1]), 2.5 * bars) if bars else peak(run[-1])
+    passing = max(peak(run[step]) for step in (0, *(stage.fitted for stage in scene.stages)))
+    return max(bars, final, min(passing, 1.3 * max(bars, final)))
 
 
 def _stretches_below(x: Array, y: Array, level: float) -> list[tuple[float, float]]:

@@ -9,6 +9,8 @@ from .numbers import against, apart, fixed, short
 from .scene import Moment, Scene
 from .shapes import split_component
 
+BY_LOG_L = ("start", "start.sequential", "add", "split")  # beats whose only verdict is their log L
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -24,18 +26,60 @@ class Band:
 
 
 def heading(scene: Scene, moment: Moment) -> Heading:
-    """The words at the top of a frame."""
-    now, data = scene.run[moment.step], scene.run.data
-    j = split_component(now) + 1 if now.phase == "split" else None
-    title = scene.say(f"title.{_beat(scene, moment)}", k=now.k + (now.phase == "undo"), j=j)
-    if scene.view == "classification" and data.classes is not None:
-        title = scene.say("title.misclassified", n=scene.against_classes(moment.step)[2].sum(), m=len(data))
-    if scene.sequential or (scene.view != "data" and moment.closing):
-        where = scene.say("where.k", k=now.k)
-    else:
-        where = scene.say("where.iteration", n=now.iteration) if now.iteration else scene.say("where.start")
-    name = data.name or scene.say("name.sequential" if scene.sequential else "name.basic")
-    return Heading(title, name, where if now.family in ("VVV", "V") else f"{now.family} · {where}")
+    """The words at the top of a frame. Beside a user's own title, the step is named in a word."""
+    if scene.look.title is not None:
+        return Heading(
+            scene.look.title, "", "" if scene.look.bare else _with_family(scene, brief(scene, moment))
+        )
+    name = scene.named(scene.run.data.name) or _algorithm(scene)
+    if moment.opening:
+        return Heading(_title(scene, moment), "", scene.named(scene.run.data.name))
+    return Heading(_title(scene, moment), name, _with_family(scene, _where(scene, moment)))
+
+
+def storyboard_heading(scene: Scene) -> Heading:
+    """The words over several steps."""
+    return Heading(
+        scene.look.title or _algorithm(scene), "", _with_family(scene, scene.named(scene.run.data.name))
+    )
+
+
+def name(scene: Scene) -> str:
+    """What a whole document is called."""
+    return scene.look.title or " · ".join(filter(None, (_algorithm(scene), scene.named(scene.run.data.name))))
+
+
+def brief(scene: Scene, moment: Moment) -> str:
+    """A step in a few words."""
+    phase = "opening" if moment.opening else "end" if moment.closing else scene.run[moment.step].phase
+    word = scene.say(f"phase.{phase}")
+    if phase == "opening" or (phase == "start" and not scene.sequential):
+        return word
+    return _where(scene, moment) if moment.hurried else f"{word} · {_where(scene, moment)}"
+
+
+def speech(scene: Scene, moment: Moment) -> list[str]:
+    """What happens in a beat, for a speaker or a screen reader, as short paragraphs."""
+    now = scene.run[moment.step]
+    beat = (
+        "end"
+        if moment.closing
+        else _beat(scene, moment)
+        if scene.view == "data" or moment.opening
+        else now.phase
+    )
+    numbers = scene.say("speech.step", step=moment.step, k=now.k, log_likelihood=fixed(now.log_likelihood, 2))
+    said = [_title(scene, moment), scene.say(f"speech.{beat}")]
+    return (
+        said
+        if moment.opening
+        else [
+            *said,
+            *filter(
+                None, (numbers, band(scene, moment).verdict * (beat not in BY_LOG_L), troubles(scene, now))
+            ),
+        ]
+    )
 
 
 def family_words(scene: Scene, family: str) -> str:
@@ -46,6 +90,10 @@ def family_words(scene: Scene, family: str) -> str:
 def band(scene: Scene, moment: Moment) -> Band:
     """The formulas at the foot of a frame, and what follows from them."""
     now, beat = scene.run[moment.step], _beat(scene, moment)
+    if moment.opening:
+        return Band(formulas(beat, now.family), "")
+    if scene.view == "surface":
+        return Band(formulas("surface" if now.k == 1 else "result", now.family), "")
     if scene.view != "data":
         return Band(formulas(beat, now.family), family_words(scene, now.family))
     if moment.result:
@@ -77,6 +125,8 @@ def notes(scene: Scene, is_cut: bool) -> str:
 def key(scene: Scene, moment: Moment) -> tuple[tuple[str, str], ...]:
     """The entries of the key: which sample to draw, and its label."""
     now, flat = scene.run[moment.step], len(scene.dims) == 1
+    if moment.opening:
+        return ()
     bars = flat and len(now.points) > FEW
     kinds = ["mixture", "component"] if flat else ["ellipse"]
     flagged = None
@@ -108,8 +158,33 @@ def troubles(scene: Scene, snapshot: Snapshot) -> str:
     return scene.say(f"weights.{kind}", which=", ".join(map(str, js)))
 
 
+def _title(scene: Scene, moment: Moment) -> str:
+    now, beat, m = scene.run[moment.step], _beat(scene, moment), len(scene.run.data)
+    if beat == "classification" and scene.run.data.classes is not None:
+        return scene.say("title.misclassified", n=scene.against_classes(moment.step)[2].sum(), m=m)
+    j = split_component(now) + 1 if now.phase == "split" else None
+    return scene.say(f"title.{beat}", k=now.k + (now.phase == "undo"), j=j, m=m)
+
+
+def _algorithm(scene: Scene) -> str:
+    return scene.say("name.sequential" if scene.sequential else "name.basic")
+
+
+def _where(scene: Scene, moment: Moment) -> str:
+    now = scene.run[moment.step]
+    if scene.sequential or (scene.view != "data" and moment.closing):
+        return scene.say("where.k", k=now.k)
+    return scene.say("where.iteration", n=now.iteration) if now.iteration else scene.say("where.start")
+
+
+def _with_family(scene: Scene, words: str) -> str:
+    return " · ".join(filter(None, (scene.run.family * (scene.run.family not in ("VVV", "V")), words)))
+
+
 def _beat(scene: Scene, moment: Moment) -> str:
     now = scene.run[moment.step]
+    if moment.opening:
+        return "opening"
     if scene.view != "data":
         return scene.view
     if moment.closing and now.stop:

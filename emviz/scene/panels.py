@@ -4,7 +4,7 @@ from typing import Any
 
 from .. import options
 
-VIEWS = ("data", "classification", "uncertainty")  # of the points; a frame has at most one
+VIEWS = ("data", "classification", "uncertainty", "surface")  # of the points; a frame has at most one
 CHARTS = ("delta_g", "log_likelihood", "flagged", "bic")
 PANELS = (*VIEWS, "weights", "classes", *CHARTS)
 

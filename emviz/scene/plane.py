@@ -65,6 +65,8 @@ class Plane:
 
     def shapes(self, moment: Moment) -> Shapes:
         """The shapes of a moment."""
+        if moment.opening:
+            return Shapes(np.empty((0, 2)), [], [], [], None, thin=False)
         now = self.scene.run[moment.step]
         whole = between(now, moment.t)
         mixture, ghost = self._flat(whole), self.scene.ghost(moment)
@@ -108,6 +110,8 @@ class Plane:
 
     def badges(self, moment: Moment, outlines: list[Array]) -> Array:
         """Where the badges of a moment's ellipses are."""
+        if not outlines:
+            return np.empty((0, 2))
         new = self._seats(self.scene.stage_shown(moment.step))
         old = new if moment.t >= 1 else self._seats(self.scene.stage_shown(moment.step - 1))
         old, new = np.append(old, new[len(old) :]), np.append(new, old[len(new) :])  # one may come or go
@@ -129,13 +133,15 @@ def view_for(scene: Scene, width: float, height: float) -> View:
     return fitted_view(scene.dims, column_axes(scene), width, height)
 
 
-def fitted_view(dims: tuple[int, ...], axes: list[Axis], width: float, height: float) -> View:
+def fitted_view(
+    dims: tuple[int, ...], axes: list[Axis], width: float, height: float, *, tight: bool = False
+) -> View:
     """A view along these axes, which get one scale if their ranges are alike."""
     x, y = axes
     if not ALIKE[0] <= x.length / y.length <= ALIKE[1] or width / height > WIDENED * x.length / y.length:
-        return View(dims, (x, y))
+        return View(dims, (x, y), tight=tight)
     per_pixel = max(x.length / width, y.length / height)
-    return View(dims, (x.widened(per_pixel * width), y.widened(per_pixel * height)), equal=True)
+    return View(dims, (x.widened(per_pixel * width), y.widened(per_pixel * height)), equal=True, tight=tight)
 
 
 def column_axes(*scenes: Scene) -> list[Axis]:

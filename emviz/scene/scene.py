@@ -1,6 +1,6 @@
 """A run, made ready to be shown: what holds for all its frames."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, groupby
 from typing import Any
@@ -11,11 +11,12 @@ from .. import options
 from ..engine import Mixture, Run, Snapshot, e_step
 from ..engine.arrays import Array, Indices, Mask
 from ..engine.classes import cross_counts
-from .captions import ENGLISH
+from .captions import CATALOGUES, NAMES
 from .columns import chosen_dims, subsample, telling_pair
 from .inks import FLAGGED, Inking, Marks
+from .look import Look, one_line
 from .panels import VIEWS, panel_names
-from .theme import BAR_TINT, INKS, STRIP_TINT, Theme, rgb
+from .theme import INKS, THEMES, rgb
 
 MOST_COMPONENTS = len(INKS)
 MOST_CLASSES = 10
@@ -30,6 +31,10 @@ class Moment:
     hurried: bool = False  # part of a fast-forward through many iterations
     closing: bool = False  # the frame that says why the run stopped
     result: bool = False  # at a flag, shows the fit itself instead of U
+    opening: bool = False  # the points alone
+
+
+OPENING = Moment(0, opening=True)
 
 
 @dataclass(frozen=True)
@@ -45,26 +50,27 @@ class Stage:
 class Scene:
     """The columns, points, inks and words with which a run is shown."""
 
-    def __init__(self, run: Run, *, dims: Any = None, panels: Any = None, future: bool = True) -> None:
+    def __init__(self, run: Run, look: Look | None = None) -> None:
         if not isinstance(run, Run):
             raise ValueError(
                 f"expected a Run, not {type(run).__name__}; make one with emviz.fit or emviz.grow, "
                 "or pass a Selection's best"
             )
         self.run = run
-        self.future = future  # whether the charts show what is to come
-        self.theme = Theme()
-        self.captions = ENGLISH
+        self.look = look = look or Look()
+        self.future, self.theme, dims = look.future, THEMES[look.theme], look.dims
         self.sequential = run.settings.rule is not None
         self.stages = _stages(run)
         self.most_k = max(stage.k for stage in self.stages)
         check_drawable(self.most_k)
-        self.panels = panel_names(panels, run.settings.rule)
+        self.panels = panel_names(look.panels, run.settings.rule)
         self.view = next((name for name in self.panels if name in VIEWS), "data")
         columns = run.data.columns
         self.dims = (
             telling_pair(run, tuple(range(len(columns)))) if dims is None else chosen_dims(dims, columns)
         )
+        if self.view == "surface" and len(self.dims) != 2:
+            raise ValueError("the panel 'surface' stands over two columns; name two in dims")
         # More steps from unsure to sure than the eye tells apart, yet all fit in a GIF's palette.
         self.shades = 12 if self.most_k <= 8 else 6
         self.shown = subsample(run.data.points)
@@ -81,37 +87,45 @@ class Scene:
 
     def of(self, run: Run) -> "Scene":
         """Another run on the same data, shown in the same way."""
-        return Scene(run, dims=self.dims, panels=self.panels, future=self.future)
+        return Scene(run, replace(self.look, dims=self.dims))
 
     def say(self, key: str, **values: object) -> str:
         """A caption from the catalogue."""
-        return self.captions[key].format(**values)
+        return CATALOGUES[self.look.lang][key].format(**values)
+
+    def named(self, name: str) -> str:
+        """A name from the data. Those of a built-in set are translated."""
+        return NAMES[self.look.lang].get(name, name) if self.run.data.source else one_line(name)
 
     def axis_name(self, column: int, *, unit: bool = True) -> str:
         """A column's name, with its unit if known."""
-        data = self.run.data
-        return f"{data.columns[column]} ({data.unit})" if data.unit and unit else data.columns[column]
+        name, measure = self.named(self.run.data.columns[column]), self.named(self.run.data.unit)
+        return f"{name} ({measure})" if measure and unit else name
 
-    def moment(self, step: int) -> Moment:
-        """The still picture of a step, counted from the end if negative."""
+    def moment(self, step: int | str) -> Moment:
+        """The still picture of a step, counted from the end if negative; or of "data", the points alone."""
+        if step == "data":
+            return OPENING
         steps = len(self.run)
         step = options.whole("step", step, -steps, steps - 1) % steps
         return Moment(step, closing=step == steps - 1)
 
     def inking(self, moment: Moment) -> Inking:
         """The ink of every point shown."""
+        if moment.opening:
+            return Inking.blank(len(self.points))
         now = self._inking(moment.step, moment.result)
         return now if moment.t >= 1 else self._inking(moment.step - 1, False).towards(now, moment.t)
 
     def marks(self, moment: Moment) -> Marks:
         """How every point shown is drawn."""
         inking, sizes, wrong = self.inking(moment), None, np.zeros(len(self.points), dtype=bool)
-        if self.view == "uncertainty":
+        if self.view == "uncertainty" and not moment.opening:
             doubt = 1 - e_step(self.points, self.run[moment.step].mixture).max(axis=1)
             sizes = np.sqrt(0.25 + 10 * doubt)  # the area grows with it
-        elif self.view == "classification" and self.run.data.classes is not None:
+        elif self.view == "classification" and not moment.opening and self.run.data.classes is not None:
             wrong = self.against_classes(moment.step)[2][self.shown]
-        shaped = (inking.owners > 0) & (self.most_k >= 3)
+        shaped = (inking.owners > 0) & (self.most_k >= self.theme.shapes_from)
         flagged = (inking.owners == FLAGGED) & (inking.strengths > 0.5)
         return Marks(
             inking.colours(self.theme, self.shades), np.where(shaped, inking.owners, 0), flagged, sizes, wrong
@@ -123,7 +137,9 @@ class Scene:
         strengths = np.linspace(0, 1, self.shades + 1)
         inking = Inking(np.repeat(owners, len(strengths)), np.tile(strengths, len(owners)))
         tints = (
-            self.theme.tints(share)[: self.most_k] for share in (BAR_TINT, STRIP_TINT) if len(self.dims) == 1
+            self.theme.tints(share)[: self.most_k]
+            for share in (self.theme.bar_tint, self.theme.strip_tint)
+            if len(self.dims) == 1
         )
         flat = chain(self.theme.furniture(), *tints)
         return np.vstack([[rgb(c) for c in flat], inking.colours(self.theme, self.shades)])

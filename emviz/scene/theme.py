@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 TITLE, FORMULA, VERDICT, VALUE, HEADING, SMALL = 34, 32, 26, 24, 22, 20
-BAR_TINT, STRIP_TINT = 0.3, 0.55  # how much ink the histogram and the strip of g have
 
 # After the first four, each ink is the one farthest from all before it in Oklab, for full colour vision
 # and for red-green blindness together. None is yellow or grey.
@@ -31,6 +30,9 @@ class Theme:
     flag: str = "#FFD60A"
     flag_rim: str = "#5C4A00"
     inks: tuple[str, ...] = INKS
+    bar_tint: float = 0.3  # how much ink a histogram has
+    strip_tint: float = 0.55  # and the strip of g
+    shapes_from: int = 3  # with this many components, their points differ in shape too
 
     def tints(self, share: float) -> list[str]:
         """The inks, thinned with paper."""
@@ -43,6 +45,68 @@ class Theme:
     def furniture(self) -> list[str]:
         """Every colour but the inks."""
         return [*(value for value in vars(self).values() if isinstance(value, str)), *self.densities]
+
+
+THEMES = {
+    "light": Theme(),
+    "dark": Theme(
+        paper="#14171E",
+        text="#EEF1F6",
+        muted="#A9B1C1",
+        rule="#5C6475",
+        earlier="#8D95A6",
+        future="#454C5B",
+        band="#222733",
+        densities=("#1F242F", "#2A303E", "#373E4F"),
+        mixture="#646C7D",
+        unsure="#6E6E6E",
+        flag_rim="#14171E",
+        inks=(
+            *(
+                "#56B4E9",
+                "#FF8A3D",
+                "#3DD6B0",
+                "#F08CC8",
+                "#B392FF",
+                "#6C8CFF",
+                "#FF5C7A",
+                "#4CB963",
+                "#D9A077",
+            ),
+            *(
+                "#A3DB4F",
+                "#FFC2D4",
+                "#B5E8FF",
+                "#D66BF0",
+                "#9BA85C",
+                "#B9A3C9",
+                "#6FA3B5",
+                "#C98A4B",
+                "#C4C6FF",
+            ),
+            *("#C97F96", "#B8F5D4"),
+        ),
+        bar_tint=0.4,
+        strip_tint=0.5,
+    ),
+    # The first four inks, grey and yellow all differ in lightness, so they stay apart in a photocopy.
+    "print": Theme(
+        text="#000000",
+        muted="#333333",
+        rule="#777777",
+        earlier="#777777",
+        future="#C2C2C2",
+        band="#FFFFFF",
+        mixture="#BDBDBD",
+        unsure="#CCCCCC",
+        flag="#FFF066",
+        flag_rim="#000000",
+        inks=("#12408F", "#E88420", "#0B8468", "#2B0619", *INKS[4:]),
+        bar_tint=0.5,
+        strip_tint=0.5,
+        shapes_from=2,
+    ),
+}
 
 
 def rgb(colour: str) -> tuple[float, ...]:

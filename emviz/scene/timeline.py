@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .scene import Moment, Scene, Stage
+from .scene import OPENING, Moment, Scene, Stage
 
 SHORTEST, LONGEST = 6.5, 44.0  # seconds, at speed 1
-MOST_FRAMES = 200
+MOST_FRAMES, MOST_PAGES = 200, 1200
 STILL = 0.05  # once Δg is below this, separate E and M beats would show nothing
 END = 3.5  # seconds on the last frame
 TICK, LEAST_TICKS = 10, 2  # a GIF counts in hundredths of a second, and browsers slow down a single one
@@ -65,9 +65,16 @@ class Beat:
         return round(self.move * self.fps / speed)
 
 
-def timeline(scene: Scene, speed: float = 1.0, most_frames: int = MOST_FRAMES) -> list[Frame]:
-    """The frames of a run's animation. `most_frames` counts them at speed 1."""
-    beats = _plan(scene, most_frames)
+def timeline(
+    scene: Scene, speed: float = 1.0, most_frames: int = MOST_FRAMES, *, opening: bool = False, rate: int = 0
+) -> list[Frame]:
+    """The frames of a run's animation. `most_frames` counts them at speed 1.
+
+    With a `rate`, whatever moves does so at that many frames a second.
+    """
+    beats = _plan(scene, most_frames, opening)
+    if rate:
+        beats = [replace(beat, fps=rate) for beat in beats]
     stretch = max(1.0, SHORTEST / sum(beat.move + beat.hold for beat in beats)) / speed
     timed: list[tuple[Moment, float]] = []
     for beat in beats:
@@ -86,7 +93,36 @@ def timeline(scene: Scene, speed: float = 1.0, most_frames: int = MOST_FRAMES) -
     return frames
 
 
-def _plan(scene: Scene, most_frames: int) -> list[Beat]:
+def pages(scene: Scene, *, opening: bool = False, every_step: bool = False) -> list[Moment]:
+    """The moments of a document: the beats that matter, or every step."""
+    run = scene.run
+    if every_step and len(run) > MOST_PAGES:
+        raise ValueError(
+            f"this run has {len(run)} steps, and a document may have {MOST_PAGES} pages; "
+            "leave every_step out, or raise delta"
+        )
+    moments = [Moment(step) for step in range(len(run))] if every_step else []
+    for n, stage in enumerate(() if every_step else scene.stages):
+        pace = Pace(3, 3, 1) if not scene.sequential else Pace(2, 2, 1) if n == 1 else Pace(0, 1, 1)
+        moments += [beat.moment for beat in _beats(scene, stage, pace)]
+    # A last flag or undo is the closing page itself, as is the end of a fast-forward.
+    moments = [
+        m for m in moments if m.step < len(run) - 1 or not (every_step or m.hurried or scene.sequential)
+    ]
+    return [*[OPENING] * opening, *moments, _closing(scene)]
+
+
+def seconds_on_page(scene: Scene, moment: Moment) -> float:
+    """How long a page stays when a document plays by itself."""
+    return sum(BEATS[scene.run[moment.step].phase][:2])
+
+
+def _closing(scene: Scene) -> Moment:
+    # At the limit of k, U is not why the run ends, and its yellow would hide what the run has found.
+    return replace(scene.moment(-1), result=scene.run.stop == "max_k")
+
+
+def _plan(scene: Scene, most_frames: int, opening: bool) -> list[Beat]:
     stages = scene.stages
     # The opening, and the first EM of a run, teach the algorithm; later stages repeat it.
     paces = [
@@ -94,10 +130,9 @@ def _plan(scene: Scene, most_frames: int) -> list[Beat]:
     ]
     favour = [2.5 if n < 2 else 1.5 if n == 2 else 0.5 * (n == len(stages) - 1) for n in range(len(stages))]
     plans = [_beats(scene, stage, PACES[pace]) for stage, pace in zip(stages, paces, strict=True)]
-    # At the limit of k, U is not why the run ends, and its yellow would hide what the run has found.
-    closing = Beat(replace(scene.moment(-1), result=scene.run.stop == "max_k"), END)
+    first, closing = [Beat(OPENING, 2.0)] * opening, Beat(_closing(scene), END)
     while True:
-        beats = [*(beat for plan in plans for beat in plan), closing]
+        beats = [*first, *(beat for plan in plans for beat in plan), closing]
         seconds = sum(beat.move + beat.hold for beat in beats)
         can_quicken = [n for n, pace in enumerate(paces) if pace < len(PACES) - 1]
         if not can_quicken or (seconds <= LONGEST and sum(1 + b.in_betweens() for b in beats) <= most_frames):

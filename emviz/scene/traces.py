@@ -13,6 +13,7 @@ from ..engine.arrays import Array
 from .axis import Tick
 from .numbers import against, apart, fixed, label_width, nice_steps, short
 from .scene import Scene
+from .theme import SMALL
 
 FLATTENS = 3  # a first gain this many times all the later ones is left out
 
@@ -76,6 +77,20 @@ def flagged(scene: Scene) -> Trace:
     return Trace(
         x, y, steps, (0, top), [(m0, str(m0)), (m, str(m))], reading, bar=(m0, "m_0") if m0 else None
     )
+
+
+def y_ticks(trace: Trace, limits: tuple[float, float], pixels: float) -> list[Tick]:
+    """The trace's own ticks and, on a tall chart, powers of ten between them: as many as have room."""
+    scale = np.log if trace.logarithmic else np.asarray
+    per_unit = pixels / (scale(limits[1]) - scale(limits[0]))
+    powers = (
+        [power for power in (0.1, 0.01) if power > limits[0]] if trace.logarithmic and pixels > 250 else []
+    )
+    kept: list[Tick] = []
+    for value, label in [*trace.ticks, *((power, short(power)) for power in powers)]:
+        if all(abs(scale(value) - scale(other)) * per_unit > SMALL + 4 for other, _ in kept):
+            kept.append((value, label))
+    return kept
 
 
 def x_extent(scene: Scene) -> int:

@@ -10,7 +10,7 @@ from ..engine.sequential import default_m0
 from ..fitting.checks import family_named, family_names
 from ..fitting.runs import RULES
 from ..fitting.starts import STARTS
-from ..scene.captions import ENGLISH
+from ..scene.captions import english
 from ..scene.scene import MOST_COMPONENTS
 from .calls import KEYWORDS, Given, Source
 
@@ -91,7 +91,7 @@ class Controls:
         if values["m0"] is None:  # until it is moved, m₀ follows the rule's default
             values["m0"] = default_m0(values["rule"], m)
         d = len(values["data"].dataset.columns)
-        families = tuple((f"{name}: {ENGLISH[f'family.{name}']}", name) for name in family_names(d))
+        families = tuple((f"{name}: {english.CAPTIONS[f'family.{name}']}", name) for name in family_names(d))
         values["family"] = family_named(values["family"], d).name
         applies = {"data", "algorithm", *KEYWORDS[values["algorithm"]]}
         if isinstance(values["start"], Given):

@@ -5,6 +5,7 @@ import time
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from html import escape
 from itertools import count
@@ -16,8 +17,10 @@ import ipywidgets as widgets
 from .. import options, summary
 from ..datasets import Data
 from ..engine import Run
+from ..figures import fonts
 from ..formats.animation import animate
-from ..scene.layout import arrange, frame_size
+from ..scene.layout import arrange
+from ..scene.look import Look
 from ..scene.scene import Scene
 from . import kernel, recipes
 from .calls import Call, menu, opening_values
@@ -41,6 +44,9 @@ def explore(
     future: bool = True,
     dims: Any = None,
     size: Any = SIZE,
+    theme: str = "light",
+    lang: str = "en",
+    panels: Any = None,
     **opening: Any,
 ) -> "Explorer":
     """Sliders for EM in a notebook. Given a Run, only the player.
@@ -51,6 +57,8 @@ def explore(
     future    False hides what is to come, so that a class can predict it
     dims      the two columns to show of the data passed in
     size      the picture's pixels; it is shown at up to half of that
+    theme, lang, panels
+              as in `plot`
 
     Any option of `grow` or `fit` sets an opening value. With `k`, the explorer opens on basic EM.
     """
@@ -76,7 +84,7 @@ def explore(
         and not set(shown) & {"algorithm", "R", "m0", "rule", "max_k"}
     ):
         opening.setdefault("seed", 0)  # which opens on basic EM, where those controls apply
-    explorer = Explorer(data, opening, shown, step, bool(future), dims, frame_size(size))
+    explorer = Explorer(data, opening, shown, step, Look(size, panels, dims, bool(future), theme, lang))
     kernel.adopt(explorer)
     return explorer
 
@@ -92,12 +100,11 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         opening: dict[str, Any],
         shown: Sequence[str],
         step: int | None,
-        future: bool,
-        dims: Any,
-        size: tuple[int, int],
+        look: Look,
     ) -> None:
         # All that can be refused comes before the first widget, so that an error leaves none open.
-        self._size, self._dims, self._studio = size, dims, Studio()
+        fonts.require(look.lang)
+        self._look, self._studio, future = look, Studio(), look.future
         self._runs = lru_cache(REMEMBERED)(lambda call: data if isinstance(call, str) else call.run())
         self._projectors = lru_cache(REMEMBERED)(self._projector)
         self._call: Call | str
@@ -166,7 +173,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         )
         if not set(shown) & set(self.controls):
             side.layout.flex = "0 1 auto"
-        width, height = self._size
+        width, height = self._look.size
         widest = f"min({width // 2}px, max(480px, (100vh - {AROUND}px) * {width / height:.3f}))"
         main = widgets.VBox(
             [self.player.image, self.player.bar, self._status],
@@ -175,11 +182,11 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self.children = [widgets.HBox([side, main], layout={"flex_flow": "row wrap"}), self._code]
 
     def _projector(self, call: Call | str, future: bool) -> Projector:
-        scene = Scene(self._runs(call), dims=self._dims_for(call), future=future)
-        return Projector(scene, arrange(scene, self._size), self._studio)
+        scene = Scene(self._runs(call), replace(self._look, dims=self._dims_for(call), future=future))
+        return Projector(scene, arrange(scene), self._studio)
 
     def _dims_for(self, call: Call | str) -> Any:
-        return self._dims if isinstance(call, str) or call.source in self._own else None
+        return self._look.dims if isinstance(call, str) or call.source in self._own else None
 
     def _refit(self, changed: str, likely_next: dict[str, Any] | None) -> None:
         assert self._settings is not None
@@ -217,10 +224,14 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def _drawing(self) -> dict[str, Any]:
         """The options of `plot` and `animate` that are not at their defaults."""
-        dims = (
-            {"dims": list(self.player.projector.scene.dims)} if self._dims_for(self._call) is not None else {}
-        )
-        return dims | ({} if self._future.value else {"future": False})
+        scene, usual = self.player.projector.scene, Look()
+        given = {name: getattr(scene.look, name) for name in ("dims", "panels", "future", "theme", "lang")}
+        listed = {"dims": list(scene.dims), "panels": scene.panels}
+        return {
+            name: listed.get(name, value)
+            for name, value in given.items()
+            if value is not getattr(usual, name)
+        }
 
     def _describe(self) -> None:
         run, drawing = self.run, {"step": self.step} | self._drawing()
@@ -259,7 +270,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         if self.comm:
             view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
             bundle["application/vnd.jupyter.widget-view+json"] = view
-        return bundle, {"image/png": {"width": self._size[0] // 2}}
+        return bundle, {"image/png": {"width": self._look.size[0] // 2}}
 
 
 def _result(run: Run) -> int:

@@ -1,7 +1,8 @@
-"""Every word on a frame. A catalogue for another language has the same keys and placeholders."""
+"""English."""
 
-ENGLISH = {
+CAPTIONS = {
     # Titles
+    "title.opening": "The data: {m} points",
     "title.start": "Start: a first guess at the mixture",
     "title.start.sequential": "Start: one Gaussian for all the points",
     "title.E": "E-step: ink each point by responsibility",
@@ -19,8 +20,19 @@ ENGLISH = {
     "title.classification": "Classification: the likeliest component",
     "title.misclassified": "Classification: {n} of {m} misclassified",
     "title.uncertainty": "Uncertainty: where the components meet",
+    "title.surface": "The density as a surface",
     "title.selection": "BIC picks {family} with k = {k}",
     "title.families": "The covariance families, with k = {k}",
+    # A step in a word
+    "phase.opening": "the data",
+    "phase.start": "start",
+    "phase.E": "E-step",
+    "phase.M": "M-step",
+    "phase.flag": "flag",
+    "phase.add": "add",
+    "phase.split": "split",
+    "phase.undo": "undo",
+    "phase.end": "result",
     # Beside the title
     "where.start": "start",
     "where.iteration": "iteration {n}",
@@ -91,4 +103,23 @@ ENGLISH = {
     "note.sample": "{n} of {m} points shown",
     "note.marginal": "{n} of {d} columns shown",
     "note.cut": "empty range cut out",
+    # Speaker's notes
+    "speech.opening": "Only the points. Ask how many groups there are, and where.",
+    "speech.start": "The parameters are a guess. No point has been shared out yet.",
+    "speech.start.sequential": "We begin with one component: the mean and covariance of all the points.",
+    "speech.E": "The shapes stay still. Bayes' rule shares each point out among the components.",
+    "speech.M": "The ink stays still. Each component takes the weight, mean and spread of its share.",
+    "speech.hurried": "More iterations have gone by. None of them has lowered the likelihood.",
+    "speech.flag": "The yellow points have a density below the threshold. They are the set U.",
+    "speech.add": "The new component takes the mean and spread of U. The other weights shrink to make room.",
+    "speech.split": "The widest component is cut in two along its long axis.",
+    "speech.undo": "The new component has not paid for its parameters, so we go back to the mixture before.",
+    "speech.end": "The run ends here. EM only climbs, so another start could end elsewhere.",
+    "speech.step": "Step {step}: k = {k}, log L = {log_likelihood}.",
+    # The web page's buttons
+    "player.play": "Play or pause",
+    "player.back": "Back",
+    "player.forward": "Forward",
+    "player.full": "Full screen",
+    "player.step": "step",
 }

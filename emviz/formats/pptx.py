@@ -1,0 +1,52 @@
+"""A PowerPoint deck: a 16:9 slide for each beat, with what happens in it as speaker's notes."""
+
+from io import BytesIO
+from typing import Any, BinaryIO
+
+from pptx import Presentation
+from pptx.dml.color import RGBColor
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
+from pptx.util import Emu, Pt
+
+from ..scene import narration
+from .reel import Reel
+
+WIDTH, HEIGHT = Emu(12_192_000), Emu(6_858_000)
+TITLE_ONLY = 5  # of the default template's layouts
+
+
+def write(reel: Reel, file: BinaryIO) -> None:
+    scene, deck = reel.scene, Presentation()
+    deck.slide_width, deck.slide_height = WIDTH, HEIGHT
+    about = deck.core_properties
+    about.title, about.language = narration.name(scene)[:255], scene.look.lang
+    about.author = about.last_modified_by = about.comments = ""
+    times = min(WIDTH / scene.look.size[0], HEIGHT / scene.look.size[1])
+    width, height = (Emu(round(side * times)) for side in scene.look.size)
+    left, top = Emu((WIDTH - width) // 2), Emu((HEIGHT - height) // 2)
+
+    for moment, png in reel.pictures("PNG"):
+        slide = deck.slides.add_slide(deck.slide_layouts[TITLE_ONLY])
+        slide.background.fill.solid()
+        slide.background.fill.fore_color.rgb = RGBColor.from_string(scene.theme.paper[1:])
+        # The picture covers the title, which is there for the outline and for screen readers.
+        title, speech = slide.shapes.title, narration.speech(scene, moment)
+        title.left, title.top, title.width, title.height = left, top, width, height
+        title.text = narration.heading(scene, moment).title
+        title.text_frame.paragraphs[0].font.size = Pt(20)
+        picture = slide.shapes.add_picture(BytesIO(png), left, top, width, height)
+        picture.element.nvPicPr.cNvPr.set("descr", " ".join(speech))
+        slide.notes_slide.notes_text_frame.text = "\n".join(speech)
+    _list_notes_master(deck)
+    deck.save(file)
+
+
+def _list_notes_master(deck: Any) -> None:
+    """python-pptx adds a notes master without listing it in the presentation, as the standard asks."""
+    relation = deck.part.relate_to(deck.notes_master.part, RELATIONSHIP_TYPE.NOTES_MASTER)
+    listed = (
+        f'<p:notesMasterIdLst {nsdecls("p", "r")}><p:notesMasterId r:id="{relation}"/></p:notesMasterIdLst>'
+    )
+    deck.element.sldMasterIdLst.addnext(parse_xml(listed))

@@ -1,0 +1,188 @@
+"""Every picture of the gallery. An entry's call is Python, which is both shown and run."""
+
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    file: str
+    heading: str
+    notice: str
+    call: str  # an expression that gives a figure or an animation
+
+
+class Section(NamedTuple):
+    heading: str
+    about: str
+    setup: str  # statements that its entries share
+    entries: tuple[Entry, ...]
+
+
+FITTED = (
+    "One Gaussian is stretched over all four clusters.",
+    "The left pair of clusters has parted from the right pair.",
+    "The two tight clusters have a component each, and the third covers both wide ones.",
+    "Each cluster has its own component.",
+)
+FLAGGED = (
+    "Everything outside one contour is in U.",
+    "R has been squared, so the threshold is lower; most points are still below it.",
+    "U is now mostly the two wide clusters, where the next component will go.",
+    "Only the outskirts are left. U is smaller than m₀, and the run stops.",
+)
+CHANGE = (
+    "The new component starts on top of the old one, so Δg grows before it falls.",
+    "Each hump is a moment at which points change hands.",
+    "Near the end the line is straight: Δg shrinks by the same factor in each iteration.",
+)
+
+SECTIONS = (
+    Section(
+        "Borisov's article: basic EM",
+        "The figures of [Evgeny Borisov's article](http://mechanoid.su), under its own numbers. It has no "
+        "figure 6. The points are a seeded look-alike of his, not his data.",
+        'basic = emviz.fit("two-clusters", 2, start="article", seed=1)',
+        (
+            Entry(
+                "figure-01.png",
+                "Figure 1. The Gaussian density",
+                "Every level of this hill is an ellipse. The other pictures look down on it.",
+                'emviz.plot(emviz.fit("article", 1), panels="surface", title="The Gaussian density")',
+            ),
+            Entry(
+                "figure-02.png",
+                "Figure 2. The first state",
+                "One mean is the data's own and the other is random. Both covariances are the data's.",
+                "emviz.plot(basic, 0)",
+            ),
+            Entry(
+                "figure-03.png",
+                "Figure 3. The result",
+                "Only points between the clusters stay grey.",
+                "emviz.plot(basic)",
+            ),
+            Entry(
+                "figure-04.png",
+                "Figure 4. The change in g",
+                "Δg need not fall in each iteration, although log L must rise.",
+                'emviz.plot(basic, panels="delta_g")',
+            ),
+            Entry(
+                "figure-05.gif",
+                "Figure 5. The animation",
+                "E changes only ink, and M only shapes.",
+                "emviz.animate(basic)",
+            ),
+        ),
+    ),
+    Section(
+        "Borisov's article: adding components",
+        "One run, with R squared after each addition and m₀ = m / 3, again on look-alike points.",
+        'run = emviz.grow("article", rule="squared", R=0.6, m0=400 // 3)',
+        (
+            *(
+                Entry(
+                    f"figure-{6 + k:02}.png",
+                    f"Figure {6 + k}. The mixture at k = {k}",
+                    notice,
+                    f'emviz.plot(run, run.find(k={k}, phase="flag") - 1, title="The fit at k = {k}")',
+                )
+                for k, notice in enumerate(FITTED, 1)
+            ),
+            *(
+                Entry(
+                    f"figure-{10 + k}.png",
+                    f"Figure {10 + k}. U at k = {k}",
+                    notice,
+                    f'emviz.plot(run, run.find(k={k}, phase="flag"))',
+                )
+                for k, notice in enumerate(FLAGGED, 1)
+            ),
+            *(
+                Entry(
+                    f"figure-{13 + k}.png",
+                    f"Figure {13 + k}. The change in g at k = {k}",
+                    notice,
+                    f'emviz.plot(run.stage({k - 1}), panels="delta_g", title="Δg at k = {k}")',
+                )
+                for k, notice in enumerate(CHANGE, 2)
+            ),
+            Entry(
+                "sequential.gif",
+                "The whole run",
+                "Flag, add, settle, and look again.",
+                "emviz.animate(run, opening=True)",
+            ),
+        ),
+    ),
+    Section(
+        "The article on EM in R",
+        "The three examples of «EM演算法原理以及高斯混合模型實踐». "
+        "The 5000 draws are our own, from its mixture.",
+        'iris = emviz.select("iris", k=3)',
+        (
+            Entry(
+                "histogram.png",
+                "5000 draws",
+                "The fit gives back 0.6 N(−2, 2²) + 0.4 N(3, 1²), to within sampling error.",
+                'emviz.plot(emviz.fit("draws", 2))',
+            ),
+            Entry(
+                "fifteen-points.png",
+                "15 points",
+                "The two negative points get a component to themselves.",
+                'emviz.plot(emviz.fit("fifteen", 2))',
+            ),
+            Entry(
+                "iris.png",
+                "Iris, classified",
+                "Five versicolor flowers are taken for virginica, as in mclust.",
+                'emviz.plot(iris.best, panels=["classification", "weights", "classes"], dims=[2, 3])',
+            ),
+            Entry(
+                "iris-pairs.png",
+                "Iris, in every pair",
+                "One fit, and six shadows of it.",
+                'emviz.plot(iris.best, dims="all", panels="data")',
+            ),
+        ),
+    ),
+    Section(
+        "Models",
+        "What the covariances may have in common, and how to choose.",
+        "",
+        (
+            Entry(
+                "families.png",
+                "The 14 covariance families",
+                "The same points each time. Only the constraint on Σ differs.",
+                'emviz.plot(emviz.select("tilted", k=3), panels="families")',
+            ),
+            Entry(
+                "bic.png",
+                "BIC on iris",
+                "Round and upright families need more components.",
+                'emviz.plot(emviz.select("iris"))',
+            ),
+        ),
+    ),
+    Section(
+        "For your deck",
+        "Any picture can change its theme, language, size and panels.",
+        "guess = emviz.Mixture([0.5, 0.5], [(2.4, 78), (4.2, 62)], [[[0.12, 0], [0, 25]]] * 2)\n"
+        'geyser = emviz.fit("faithful", start=guess)',
+        (
+            Entry(
+                "storyboard.png",
+                "A storyboard",
+                "Chosen steps, on the same axes.",
+                'emviz.plot(geyser, ["data", 0, 1, 2, 8, -1], theme="print")',
+            ),
+            Entry(
+                "dark.png",
+                "Dark, in Russian",
+                "The translations are model-written.",
+                'emviz.plot(geyser, 6, theme="dark", lang="ru")',
+            ),
+        ),
+    ),
+)
