@@ -31,7 +31,7 @@ Given = dict[str, Any]
 @click.group(
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    epilog=f"DATA is a CSV or whitespace file, or one of {', '.join(BUILT_IN)}.",
+    epilog=f"DATA is a CSV, whitespace, .xlsx or .npy file, or one of {', '.join(BUILT_IN)}.",
 )
 @click.version_option(emviz.__version__, message="emviz %(version)s")
 @click.pass_context
@@ -261,6 +261,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _fail(f"{error.format_message()} See --help.", 2)
     except (ValueError, OSError) as error:
         _fail(str(error), 2)
+    except MemoryError:
+        _fail("out of memory; take a sample of the rows, or choose a smaller k or size", 2)
     except click.Abort:
         _fail("interrupted", 130)
 

@@ -8,7 +8,7 @@ import click
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
-READING = ("columns", "classes", "delimiter", "decimal", "encoding", "header")
+READING = ("columns", "classes", "delimiter", "decimal", "encoding", "header", "sheet")
 STOPPING = ("delta", "max_iter")
 BASIC = ("start", "seed")
 SEQUENTIAL = ("R", "m0", "rule", "max_k")
@@ -66,6 +66,7 @@ reading = _together(
     flag("--decimal", "CHAR", "A file's decimal mark: . or ,"),
     flag("--encoding", "NAME", "A file's encoding, such as cp1251."),
     click.option("--header/--no-header", default=None, help="Whether a file's first row holds names."),
+    flag("--sheet", "NAME", "A workbook's sheet (the first with numbers)."),
 )
 fitting = _together(
     flag("-k --k", "K", "Run basic EM with K components. Without it, they are added one by one.", type=int),

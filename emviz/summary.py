@@ -41,6 +41,13 @@ def as_text(run: Run, written: Path | None = None) -> str:
     for label, which in (("collapsed", run[-1].collapsed), ("empty", run.mixture.weights == 0)):
         if which.any():
             lines.append((label, "component " + ", ".join(str(j + 1) for j in which.nonzero()[0])))
+    if flat := run.mixture.d - run[-1].floor.directions:
+        lines.append(
+            (
+                "flat",
+                f"in {flat} of {run.mixture.d} directions the data hardly vary, and Σ is only its floor",
+            )
+        )
     lines.append(("stopped", why_stopped(run)))
     if written:
         size = written.stat().st_size

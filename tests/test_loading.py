@@ -138,7 +138,10 @@ def test_a_row_that_may_be_a_header_needs_an_option(read):
 
 def test_a_named_column_that_counts_the_rows_is_reported(read):
     text = "dose,response\n" + "".join(f"{n + 1},{n * n}.5\n" for n in range(12))
-    assert "dose counts the rows; to fit it, name it in the option columns" in read(text).notes
+    assert (
+        "dose was taken for row numbers or dates; to fit it, name it in the option columns"
+        in read(text).notes
+    )
     assert read(text, columns=["dose", "response"]).points.shape == (12, 2)
 
 

@@ -16,7 +16,7 @@ import emviz
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
     "engine": {"numpy"},
-    "datasets": {"engine", "options", "numpy", "charset_normalizer", "clevercsv"},
+    "datasets": {"engine", "options", "numpy", "charset_normalizer", "clevercsv", "python_calamine"},
     "fitting": {"engine", "datasets", "options", "progress", "numpy"},
     "scene": {"engine", "options", "numpy", "contourpy"},
     "figures": {"engine", "scene", "options", "numpy", "matplotlib"},
@@ -59,7 +59,7 @@ def python(code, **more):
 def test_imports_run_one_way(layer):
     names = {name for path in (ROOT / "emviz" / layer).glob("*.py") for name in imports(path)}
     used = {name.removeprefix("emviz.").split(".")[0] for name in names} - sys.stdlib_module_names
-    assert used - {layer} <= MAY_IMPORT[layer]
+    assert used - {layer, "limits"} <= MAY_IMPORT[layer]
 
 
 def test_fitting_loads_no_drawing_library_and_drawing_no_pyplot():

@@ -96,6 +96,20 @@ def test_classification_rings_the_misclassified_and_uncertainty_sizes_the_points
     assert np.corrcoef(areas, doubt)[0, 1] == pytest.approx(1)
 
 
+def test_round_families_look_round():
+    (x0, y0), (x1, y1) = (
+        emviz.plot(emviz.fit("iris", 3, family="EII")).axes[0].transData.transform([(0, 0), (1, 1)])
+    )
+    assert x1 - x0 == pytest.approx(y1 - y0)
+
+
+def test_a_badge_sits_where_its_curve_is_on_top():
+    run = run_of("galaxies")
+    step = run.find(k=2, phase="flag")
+    places = part(emviz.plot(run, step), "badges").get_offsets()[:, :1]
+    assert oracles.responsibilities(places, run[step].mixture).argmax(axis=1).tolist() == [0, 1]
+
+
 def test_the_band_says_what_a_family_constrains(monkeypatch):
     words = [text.get_text() for text, _ in drawn_texts(emviz.plot(run_of("family"), 2), monkeypatch)]
     assert "VEV: same shape" in words
@@ -105,6 +119,10 @@ def test_the_band_says_what_a_family_constrains(monkeypatch):
 @pytest.mark.parametrize("dims", ["all", [3, 0, 1], 2, None])
 @pytest.mark.parametrize("panels", [None, ["classification", "classes", "bic"], "uncertainty"])
 def test_every_view_is_legible(dims, panels, monkeypatch):
+    if (dims, panels) == (2, "uncertainty"):
+        with pytest.raises(ValueError, match="name two in dims"):
+            emviz.plot(run_of("iris"), dims=dims, panels=panels)
+        return
     scene = Scene(run_of("iris"), Look(dims=dims, panels=panels))
     sheet = Sheet(scene, arrange(scene))
     for step in (1, 4, -1):

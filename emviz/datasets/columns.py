@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import options
+from .. import limits, options
 from ..engine import Dataset
 from ..engine.arrays import Mask
 
 MOST_CLASSES = 20
 IDENTIFIER = re.compile(
-    r"|#|№|no\.?|index|row(\W?names?)?|unnamed: \d+|(.*[\W_])?id|.*(?-i:[a-z]I[Dd])", re.I
+    r"|#|№|n[or]\.?|index|row(\W?names?)?|unnamed: \d+|(.*[\W_])?(id|zip|postcode|date|timestamp)"
+    r"|.*(?-i:[a-z]I[Dd])|.*[\W_]n[or]\.?|номер|дата|№.*|.*(編號|编号|學號|学号|序號|序号|日期)",
+    re.I,
 )
 
 
@@ -24,7 +26,7 @@ class Column:
 
     name: str
     values: NDArray[Any]
-    lines: Sequence[int] | None = None  # where each value stands in its file
+    lines: NDArray[Any] | None = None  # where each value stands in its file
     blank: Mask | None = None  # a file's empty and NA cells
     fault: str = ""  # why this column of numbers cannot be used
 
@@ -56,6 +58,7 @@ def assemble(
     labels = classes if label is None else _labels(table[label])
 
     used = _features(table, label) if columns is None else _chosen(table, columns, names)
+    limits.check_table(len(table[0].values), len(used), limits.COLUMNS)
     keep = _complete_rows([table[j] for j in used])
     if labels is not None and np.shape(labels) != keep.shape:
         raise ValueError(f"classes has shape {np.shape(labels)}; give one label for each of {len(keep)} rows")
@@ -67,13 +70,15 @@ def assemble(
         notes.append(f"columns left out: {', '.join(said)}")
     for j in left_out:
         if columns is None and table[j].numeric and not IDENTIFIER.fullmatch(table[j].name):
-            notes.append(f"{names[j]} counts the rows; to fit it, name it in the option columns")
+            notes.append(
+                f"{names[j]} was taken for row numbers or dates; to fit it, name it in the option columns"
+            )
     if label is not None:
         notes.append(f"classes: {names[label]}")
     if not keep.all():
         notes.append(f"rows left out for an empty or NA cell: {(~keep).sum()}")
     return Dataset(
-        np.array([table[j].values[keep] for j in used]).T,
+        np.array([table[j].values if keep.all() else table[j].values[keep] for j in used]).T,
         tuple(table[j].name or f"x{n + 1}" for n, j in enumerate(used)),
         None if labels is None else np.asarray(labels)[keep],
         name,
@@ -116,23 +121,38 @@ def _complete_rows(features: Sequence[Column]) -> Mask:
 
 
 def _counts_rows(column: Column, first: bool, named: bool) -> bool:
-    """Whether a column holds identifiers: by its name, or as a first column that counts from 0 or 1."""
-    values = column.values
-    if not np.array_equal(values, np.round(values)):
+    """Whether a column holds identifiers: by its name, by counting from 0 or 1, or as dates."""
+    values = column.values[~np.isnan(column.values)]
+    if not len(values) or not np.array_equal(values, np.round(values)) or np.isinf(values).any():
         return False
     if named and IDENTIFIER.fullmatch(column.name) and (first or column.name):
         return True
-    return first and len(values) >= 10 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    counts = (first or named) and values[0] in (0, 1) and (np.diff(values) == 1).all()
+    return len(values) >= 10 and bool(counts or _are_dates(values))
+
+
+def _are_dates(values: NDArray[Any]) -> bool:
+    """Whether whole numbers are all like 20240131."""
+    year, month, day = values // 10_000, values // 100 % 100, values % 100
+    return bool(
+        ((year >= 1900) & (year <= 2100) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all()
+    )
 
 
 def _holds_classes(column: Column) -> bool:
     if column.numeric:
         return False
-    distinct = set(column.values.tolist())
+    distinct = set(column.values.tolist()) - {""}
     dates = all(re.match(r"\d+[-/.]\d+[-/.]\d+", value) for value in distinct)
     return 2 <= len(distinct) <= min(MOST_CLASSES, len(column.values) // 2) and not dates
 
 
 def _labels(column: Column) -> NDArray[Any]:
     whole = column.numeric and np.isfinite(column.values).all() and not (column.values % 1).any()
-    return column.values.astype(np.int64) if whole else column.values
+    return (
+        column.values.astype(np.int64)
+        if whole
+        else column.values
+        if column.numeric
+        else column.values.astype(str)
+    )

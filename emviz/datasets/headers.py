@@ -40,7 +40,7 @@ def parts(rows: Sequence[Row], delimiter: str, header: bool | None) -> tuple[int
 
     if not names_in(first - 1) and first + 1 < len(rows):
         first += _numbers_name_the_columns(rows[first:], numeric) if header is None else header
-    body = [_to_width(row, width) for row in rows[first:]]
+    body = [to_width(row, width) for row in rows[first:]]
     names = names_in(first - 1)
     if names and all(UNIT.fullmatch(names[j]) for j in numeric) and width > 1 and names_in(first - 2):
         units = (unit.strip("()[]") for unit in names)
@@ -96,7 +96,8 @@ def _header(cells: list[str], width: int, numeric: Sequence[int], delimiter: str
     return cells + [""] * (width - len(cells))
 
 
-def _to_width(row: Row, width: int) -> Row:
+def to_width(row: Row, width: int) -> Row:
+    """A row with its missing cells blank, and without trailing empty ones."""
     if len(row.cells) == width:
         return row
     if any(row.cells[width:]) or (len(row.cells) < width and not any(map(is_numeral, row.cells))):

@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .columns import Column
 
@@ -51,17 +55,17 @@ def parse(cell: str, decimal: str) -> float | None:
         return None
 
 
-def decimal_mark(columns: Iterable[Sequence[str]], delimiter: str) -> str:
-    """The decimal mark that some columns use. Where they leave it open, as 1,234 does, it is an error."""
+def decimal_mark(columns: Iterable[Sequence[str]], delimiter: str) -> str | None:
+    """The decimal mark that some columns use, if any. To leave it open, as 1,234 does, is an error."""
     votes = {".": 0, ",": 0}
-    doubtful = None
+    doubtful = fallback = None
     for column in columns:
         either = None
-        for cell in column:
+        for cell in islice((cell.strip() for cell in column if "." in cell or "," in cell), 2000):
             as_point, as_comma = parse(cell, "."), parse(cell, ",")
             if (as_point is None) != (as_comma is None):
                 votes["," if as_point is None else "."] += 1
-            elif as_point != as_comma and ("," in cell or "." in cell):
+            elif as_point != as_comma:
                 either = cell
         # Beside a bare 845, 1.313 is as likely to be over a thousand.
         if either and delimiter != "," and any(len(cell) > 1 and cell.isdecimal() for cell in column):
@@ -71,8 +75,12 @@ def decimal_mark(columns: Iterable[Sequence[str]], delimiter: str) -> str:
                 votes[","] += 1
             else:
                 doubtful = either
-    if any(votes.values()) or doubtful is None:
+        elif either:
+            fallback = "."
+    if any(votes.values()):
         return max(votes, key=votes.__getitem__)
+    if doubtful is None:
+        return fallback
     mark = "comma" if "," in doubtful else "point"
     raise ValueError(
         f"{doubtful!r} may have a decimal {mark} or a thousands {mark}; "
@@ -80,24 +88,40 @@ def decimal_mark(columns: Iterable[Sequence[str]], delimiter: str) -> str:
     )
 
 
-def read_column(name: str, cells: Sequence[str], decimal: str, lines: Sequence[int] | None = None) -> Column:
-    """A column of numbers if most cells are numbers, and else one of text."""
-    if not mostly_numerals(cells):
-        return Column(name, np.array(cells, dtype=object).astype(str), lines)
+def read_column(name: str, cells: Sequence[str]) -> Column:
+    """Text in memory, as a column of numbers if most cells are numbers."""
+    return (
+        read_numbers(name, cells, ".")
+        if mostly_numerals(cells)
+        else Column(name, np.array(cells, dtype=object))
+    )
+
+
+def read_numbers(name: str, cells: Sequence[str], decimal: str, lines: NDArray[Any] | None = None) -> Column:
+    """A column of numbers. In a file, which has `lines`, cells may be blank."""
+    blank = None if lines is None else np.zeros(len(cells), dtype=bool)
+    joined = "\0".join(cells)
+    if "_" not in joined and not (decimal == "," and "." in joined):
+        with suppress(ValueError):  # nearly always, all are plain and numpy reads them at once
+            return Column(
+                name, np.array(joined.replace(decimal, ".").split("\0"), dtype=np.float64), lines, blank
+            )
+
+    cells = [cell.strip() for cell in cells]
     numbers = [parse(cell, decimal) for cell in cells]
-    column = Column(name, np.array(numbers, dtype=np.float64), lines)
-    blank = np.array([number is None for number in numbers])
-    for row in np.flatnonzero(blank).tolist():
-        if not is_blank(cells[row]):
+    missing = np.array([number is None for number in numbers])
+    column = Column(name, np.array(numbers, dtype=np.float64), lines, None if blank is None else missing)
+    for row in np.flatnonzero(missing).tolist():
+        if not is_blank(cell := cells[row]):
             remedy = (
                 "give the options delimiter and decimal, or correct it"
-                if is_numeral(cells[row])
+                if is_numeral(cell)
                 else "correct it, or leave the column out with the option columns"
-                if cells[row].isascii()
+                if cell.isascii()
                 else "correct it, or give the option encoding if it is garbled here"
             )
-            return replace(column, fault=f"{column.place(row)}: {cells[row]!r} is not a number; {remedy}")
-    return column if lines is None else replace(column, blank=blank)
+            return replace(column, fault=f"{column.place(row)}: {cell[:60]!r} is not a number; {remedy}")
+    return column
 
 
 def _plain(cell: str) -> str:

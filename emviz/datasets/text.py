@@ -1,72 +1,95 @@
-"""A text file as columns: its encoding, its delimiter and its comments."""
+"""A text file as rows of cells: its encoding, its delimiter and its comments."""
 
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 import charset_normalizer
 import clevercsv
 
-from .. import options
+from .. import limits
 from .columns import Column
 from .headers import Row, parts
-from .numerals import decimal_mark, is_numeral, mostly_numerals, read_column
+from .numerals import is_numeral
+from .rows import HEAD, columns_of, tidy
 
 ENCODINGS = ["utf_8", "utf_16", "cp1251", "cp950", "gb18030", "cp1252"]
 DELIMITERS = ",;\t| "
 DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
-NOT_TEXT = {".xlsx", ".xls", ".ods", ".npy", ".npz", ".mat", ".parquet", ".json", ".zip", ".gz"}
 COMMENT = re.compile(r"\s*(?:#(?![,;\t|]|N/A)|%%? [^,;\t]*$|//)")
+LONGEST_LINE = 1_000_000
 
 
 def read_text_table(
     path: Path, delimiter: str | None, decimal: str | None, encoding: str | None, header: bool | None
 ) -> tuple[list[Column], list[str]]:
-    """The columns of a file, and notes on what was skipped."""
-    if path.suffix.lower() in NOT_TEXT:
-        raise ValueError(f"cannot read {path.suffix} files; save the table as CSV")
-    decimal = decimal and options.choice("decimal mark", decimal, ".,")
-    whole = _lines(path, encoding)
-    lines = ["\n" if COMMENT.match(line) else line for line in whole]  # blanked, so that line numbers hold
-    separator = _delimiter(lines, delimiter, decimal)
-    above, names, body = parts(_rows(lines, separator), separator, header)
-    if not names and header is not False and body[0].line > 1:
-        names = _commented_header(whole[body[0].line - 2], separator, len(body[0].cells))
+    """The columns of a file, and notes on what was skipped. Its first lines settle how all are read."""
+    lines = _lines(path, encoding)
+    top = list(islice(lines, HEAD))
+    separator = _delimiter([line for line in top if not COMMENT.match(line)], delimiter, decimal)
+    rows = _rows(_without_comments(chain(top, lines)), separator)
+    above, names, body = parts(tidy(islice(rows, HEAD)), separator, header)
+    if not names and header is not False and 1 < body[0].line <= len(top):
+        names = _commented_header(top[body[0].line - 2], separator, len(body[0].cells))
 
     if separator == "," and not (delimiter or decimal or names) and _could_be_one_column(body):
         raise ValueError(
             f"{path.name} may be one column with decimal commas or two columns of whole numbers; "
             "settle it with the option decimal=',' for one or delimiter=',' for two"
         )
-    cells = list(zip(*(row.cells for row in body), strict=True))
-    mark = decimal or decimal_mark([column[:5000] for column in cells if mostly_numerals(column)], separator)
-    numbers = [row.line for row in body]
-    table = [
-        read_column(name, column, mark, numbers)
-        for name, column in zip(names or [""] * len(cells), cells, strict=True)
-        if name or any(column)
-    ]
-    return table, [f"lines skipped above the table: {above}"] if above else []
+    return columns_of(names, body, rows, separator, decimal), [
+        f"lines skipped above the table: {above}"
+    ] * bool(above)
 
 
-def _lines(path: Path, encoding: str | None) -> list[str]:
+def _lines(path: Path, encoding: str | None) -> Iterator[str]:
+    _count_lines(path)
+    raw = path.read_bytes()
     best = charset_normalizer.from_bytes(
-        path.read_bytes(), steps=1, cp_isolation=[encoding] if encoding else ENCODINGS
+        raw, steps=1, cp_isolation=[encoding] if encoding else ENCODINGS
     ).best()
     if best is None:
         tried = f"in the encoding {encoding!r}" if encoding else "in a known encoding"
         raise ValueError(
             f"{path.name} is not text {tried}; save it as UTF-8 CSV, or give the option encoding"
         )
-    lines = list(io.StringIO(str(best), newline=None))
-    for number, line in enumerate(lines, 1):
+    text = io.TextIOWrapper(io.BytesIO(raw), best.encoding)
+    del best  # it holds a decoded copy
+    for number, line in enumerate(text, 1):
         if "\0" in line:
             raise ValueError(
                 f"line {number} holds a NUL byte, so {path.name} is not plain text; save it as CSV"
             )
-    return lines
+        if len(line) > LONGEST_LINE:
+            raise ValueError(
+                f"line {number} has over {LONGEST_LINE:,} characters; give one line for each point"
+            )
+        yield line if number > 1 else line.removeprefix("\ufeff")
+
+
+def _count_lines(path: Path) -> None:
+    """Refuse too many rows without holding them. The slack is for titles and blank lines."""
+    count = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 22):
+            count += block.count(b"\n") or block.count(b"\r")
+            limits.check_table(count - HEAD, 0)
+
+
+def _without_comments(lines: Iterable[str]) -> Iterator[str]:
+    """Comments become empty lines, so that line numbers hold."""
+    variables = 0
+    for line in lines:
+        if line.lstrip()[:1] not in "#%/" or not COMMENT.match(line):
+            yield line
+            continue
+        variables += line.startswith("# type: ")
+        if variables > 1:
+            raise ValueError("this file of Octave's holds several variables; save only the matrix of points")
+        yield "\n"
 
 
 def _delimiter(lines: Sequence[str], given: str | None, decimal: str | None) -> str:
@@ -76,26 +99,38 @@ def _delimiter(lines: Sequence[str], given: str | None, decimal: str | None) -> 
             raise ValueError(f"delimiter must be one character, 'tab' or 'space', not {given!r}")
         return given
     last = [line.strip(" \n") for line in lines if line.strip(DELIMITERS + "\n")][-50:]  # no title down there
+    last = last[-max(1, 50_000 // max(map(len, last), default=1)) :]  # of long lines, a few are enough
     candidates = [character for character in DELIMITERS if character != decimal]
-    dialect = clevercsv.Detector().detect("\n".join(last), delimiters=candidates) if last else None
+    dialect = clevercsv.Detector().detect("\n".join(last)[:100_000], delimiters=candidates) if last else None
     return dialect.delimiter if dialect and dialect.delimiter in candidates else " "
 
 
-def _rows(lines: Sequence[str], delimiter: str) -> list[Row]:
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold anything. A run of spaces and tabs is one delimiter where a space is."""
     if delimiter == " ":
-        lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    began = 1
     try:
-        rows = [Row(reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader]
+        for cells in reader:
+            if reader.line_num > began + 20 or (reader.line_num > began and _swallows_rows(cells, delimiter)):
+                raise csv.Error("a quote is never closed")
+            if any(cells):
+                yield began, cells
+            began = reader.line_num + 1
     except csv.Error as error:
-        raise ValueError(f"line {reader.line_num} cannot be read ({error}); check its quotes") from None
-    return [row for row in rows if any(row.cells)]
+        raise ValueError(f"line {began} cannot be read ({error}); check its quotes") from None
+
+
+def _swallows_rows(cells: Sequence[str], delimiter: str) -> bool:
+    """Whether a cell of several lines has rows of numbers in it."""
+    later = (line.split(delimiter) for cell in cells for line in cell.splitlines()[1:])
+    return any(sum(map(is_numeral, pieces)) >= max(1, len(pieces) / 2) for pieces in later)
 
 
 def _commented_header(line: str, delimiter: str, width: int) -> list[str]:
     """The names in a comment just above the data, where numpy's savetxt puts them."""
-    rows = _rows([re.sub(r"^\s*#\s*(?!\s*of )", "", line)], delimiter) if COMMENT.match(line) else []
+    rows = tidy(_rows([re.sub(r"^\s*#\s*(?!\s*of )", "", line)], delimiter)) if COMMENT.match(line) else []
     names = rows[0].cells if rows else []
     return names if len(names) == width > 1 and not any(map(is_numeral, names)) else []
 

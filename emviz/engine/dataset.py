@@ -39,7 +39,12 @@ class Dataset:
 
     def __repr__(self) -> str:
         name = f"{self.name!r}, " if self.name else ""
-        return f"Dataset({name}{len(self)} points, columns={self.columns})"
+        notes = f", notes={self.notes}" if self.notes else ""
+        return f"Dataset({name}{len(self)} points, columns={self.columns}{notes})"
+
+    def report(self) -> str:
+        """Which columns are used, and all that was left out."""
+        return "; ".join([f"columns: {', '.join(self.columns)}", *self.notes])
 
     def _repr_html_(self) -> str:
         table = Table(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from html import escape
 from typing import Any, overload
 
 from numpy.typing import NDArray
@@ -160,7 +161,10 @@ class Run(Sequence[Snapshot]):
         )
 
     def _repr_html_(self) -> str:
-        return self.mixture.table().html(
-            f"Run of {len(self)} steps: k = {self.mixture.k}, {self.family}, "
-            f"log L = {show(self.log_likelihood)}, BIC = {show(self.bic)}, stop: {self.stop}"
+        return (
+            self.mixture.table().html(
+                f"Run of {len(self)} steps: k = {self.mixture.k}, {self.family}, "
+                f"log L = {show(self.log_likelihood)}, BIC = {show(self.bic)}, stop: {self.stop}"
+            )
+            + f"<p>{escape(self.data.report())}</p>"
         )

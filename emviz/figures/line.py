@@ -69,14 +69,15 @@ class LinePanel(Ground):
             self.text(corner, SMALL, ink, bold=True, ha="center", va="top", y=-2, gid="caption")
             for ink in theme.inks[:MOST_CAPTIONS]
         ]
-        if view.has_strip and scene.view != "uncertainty":
-            name = self.text(self.pixels_from(0, 0, ax.transAxes), SMALL, theme.text, x=12, y=21)
-            write(name, scene.say("line.strip"))
+        self.strip_name = self.text(self.pixels_from(0, 0, ax.transAxes), SMALL, theme.text, x=12, y=21)
+        write(self.strip_name, scene.say("line.strip") * (view.has_strip and scene.view != "uncertainty"))
 
     def show(self, state: Moment) -> None:
         view, scene, inks = self.view, self.scene, list(self.theme.inks)
         bars, strip = view.layers(state)
         self._show_strip(strip)
+        for artist in (self.strip, self.strip_name, self.doubt):
+            artist.set_visible(not state.opening)
         if view.histogram:
             self._show_bars(bars, view.histogram.lefts, view.histogram.width)
             wrong = scene.points[scene.marks(state).misclassified, scene.dims[0]]

@@ -93,7 +93,8 @@ class Panel:
     def marks(self, path: Path, across: float, at: Transform, rim: float = 0, **more: Any) -> PathCollection:
         """Copies of a marker, `across` pixels wide, placed by offsets in `at`."""
         marks = PathCollection([path], [(across * self.unit) ** 2], linewidths=rim * self.unit, **more)
-        marks.set(offset_transform=at, transform=IdentityTransform())
+        # With two values, matplotlib does not measure the marker at every draw to choose a way of drawing it.
+        marks.set(offset_transform=at, transform=IdentityTransform(), antialiased=[True, True])
         return self.add(marks)
 
 

@@ -9,7 +9,7 @@ from ..scene.comparison import bic_axis, bic_series
 from ..scene.formulas import BIC, constraint, formulas
 from ..scene.layout import COLUMN, GUTTER, KEY, Box, Layout, grid
 from ..scene.numbers import fixed, label_width
-from ..scene.plane import column_axes, fitted_view
+from ..scene.plane import column_axes, fitted_view, is_round
 from ..scene.scene import Scene
 from ..scene.theme import HEADING, SMALL
 from . import fonts
@@ -163,7 +163,11 @@ class SelectionSheet(Sheet):
                     panels[family] = LinePanel(scene, ax, 1.0, axes[0], Trim(notes=False))
                 else:
                     panels[family] = DataPanel(
-                        scene, ax, 1.0, fitted_view(scene.dims, axes, box.width, box.height), bare
+                        scene,
+                        ax,
+                        1.0,
+                        fitted_view(scene.dims, axes, box.width, box.height, insist=is_round(scene)),
+                        bare,
                     )
                 panels[family].show(scene.moment(-1))
         return panels

@@ -1,7 +1,7 @@
 """A whole frame: one figure, with its panels in their cells."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from io import BytesIO
 from typing import Any
 
@@ -48,8 +48,9 @@ _DEFAULTS: dict[Any, Any] = {k: v for k, v in matplotlib.rcParamsDefault.items()
 @contextmanager
 def plain_style() -> Iterator[None]:
     """Set a user's matplotlib style aside for a moment, so that a frame is the same everywhere."""
-    changed = {key: value for key, value in _DEFAULTS.items() if matplotlib.rcParams[key] != value}
-    with matplotlib.rc_context(changed):
+    current = dict(dict.items(matplotlib.rcParams))  # its own look-up is slow, and this runs for every frame
+    changed = {key: value for key, value in _DEFAULTS.items() if current[key] != value}
+    with matplotlib.rc_context(changed) if changed else nullcontext():
         yield
 
 

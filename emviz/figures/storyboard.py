@@ -45,7 +45,8 @@ class Storyboard(Sheet):
         )
         panels: dict[str, Panel] = {}
         for n, panel in enumerate(small_panels([scene] * len(self._moments), cell, CAPTION, self._axes)):
-            words = f"({chr(ord('a') + n)}) {narration.brief(scene, self._moments[n])}"
+            long, short = (narration.brief(scene, self._moments[n], terse=terse) for terse in (False, True))
+            words = f"({chr(ord('a') + n)}) {long if panel.width > 290 else short}"
             caption = panel.text(panel.pixels_from(0, 1, panel.ax.transAxes), SMALL, scene.theme.text, y=9)
             write(caption, fonts.shortened(words, SMALL, panel.width + 14))
             panels[f"data {n}"] = panel

@@ -6,7 +6,7 @@ from matplotlib.patches import Rectangle
 
 from ..scene import narration
 from ..scene.inks import Inking
-from ..scene.layout import GUTTER, MARGIN, Box, Layout
+from ..scene.layout import BAND, GUTTER, MARGIN, Box, Layout
 from ..scene.scene import Moment, Scene
 from ..scene.theme import FORMULA, HEADING, SMALL, TITLE, VERDICT
 from . import fonts
@@ -57,8 +57,19 @@ class BandStrip(Strip):
         super().__init__(scene, figure, layout, cell.inset(MARGIN, 0, MARGIN))
         ground = Rectangle((-MARGIN - 1, -1), cell.width + 2, cell.height + 1, transform=self.at, linewidth=0)
         self.add(ground, moves=False).set_facecolor(self.theme.band)
-        self.formulas = [self.text(self.at, FORMULA, self.theme.text, y=31, gid="formula") for _ in range(4)]
-        self.verdict = self.text(self.at, VERDICT, self.theme.text, bold=True, ha="right", x=self.width, y=31)
+        self.two_lines = cell.height > BAND + 1
+        self.formulas = [
+            self.text(self.at, FORMULA, self.theme.text, y=cell.height - 49, gid="formula") for _ in range(4)
+        ]
+        self.verdict = self.text(
+            self.at,
+            VERDICT,
+            self.theme.text,
+            bold=True,
+            ha="right",
+            x=self.width,
+            y=22 if self.two_lines else 31,
+        )
         self.verdict.set_gid("verdict")
 
     def state(self, moment: Moment) -> narration.Band:
@@ -66,16 +77,16 @@ class BandStrip(Strip):
 
     def show(self, state: narration.Band) -> None:
         widths = [fonts.width(formula, FORMULA, math=True) for formula in state.formulas]
-        verdict = fonts.width(state.verdict, VERDICT, bold=True)
-        gaps = max(1, len(widths) - (not state.verdict))
+        verdict = 0 if self.two_lines else fonts.width(state.verdict, VERDICT, bold=True)
+        gaps = max(1, len(widths) - (not verdict))
         shrink = min(1.0, (self.width - 36 * gaps) / (sum(widths) + verdict))
-        gap = min(110 if not state.verdict else 70, (self.width - shrink * (sum(widths) + verdict)) / gaps)
+        gap = min(110 if not verdict else 70, (self.width - shrink * (sum(widths) + verdict)) / gaps)
         for n, text in enumerate(self.formulas):
             text.set_visible(n < len(widths))
             if n < len(widths):
                 text.set(x=shrink * sum(widths[:n]) + n * gap, fontsize=FORMULA * shrink)
                 write(text, state.formulas[n], math=True)
-        self.verdict.set_fontsize(VERDICT * shrink)
+        self.verdict.set_fontsize(VERDICT * (shrink if verdict else 1))
         write(self.verdict, state.verdict)
 
 

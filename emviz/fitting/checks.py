@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from .. import options
+from .. import limits, options
 from ..datasets import Data, load
 from ..engine import FAMILIES, Dataset, Family, Settings
 from ..engine.arrays import Array
 from ..engine.floor import column_step
 
 SCIKIT_LEARN = {"spherical": "VII", "diag": "VVI", "tied": "EEE", "full": "VVV"}
-MOST_K = 200
 LARGEST = 1e50  # with steps no finer than its inverse, every squared distance fits in a float64
 
 
@@ -26,10 +25,18 @@ def fittable(data: Data) -> Dataset:
     return dataset
 
 
+def check_load(m: int, k: int) -> None:
+    """Refuse more responsibilities than fit in memory."""
+    if m * k > limits.CELLS:
+        raise ValueError(
+            f"with {m:,} points the limit of k is {limits.CELLS // m}, not {k}; lower it, or take a sample"
+        )
+
+
 def stopping(delta: float, max_iter: int) -> Settings:
     """The two limits of basic EM."""
     delta = options.number("delta", delta, "at least 0 and below 1, such as 0.001", 0, 1, ends="[)")
-    return Settings(delta, options.whole("max_iter", max_iter, 1))
+    return Settings(delta, options.whole("max_iter", max_iter, 1, limits.ITERATIONS))
 
 
 def family_names(d: int) -> list[str]:

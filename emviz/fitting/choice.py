@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from .. import options
+from .. import limits, options
 from ..datasets import Data
 from ..engine import Family, Floor, Mixture, Model, Run, Selection, Settings, basic_em, bic
 from ..engine.arrays import Array
-from ..engine.selection import ranked
+from ..engine.selection import Blank, ranked
 from ..progress import track
-from .checks import MOST_K, count_distinct, family_named, family_names, fittable, stopping
+from .checks import check_load, count_distinct, family_named, family_names, fittable, stopping
 from .race import Runner, enter, race
 from .starts import in_order, leaders, tries
 
@@ -40,7 +40,7 @@ def select(
               as in `fit`
     """
     settings, seed = stopping(delta, max_iter), options.whole("seed", seed, 0)
-    ks = sorted({options.whole("k", n, 1, MOST_K) for n in options.several(k, MOST_K)})
+    ks = sorted({options.whole("k", n, 1, limits.K) for n in options.several(k, limits.K)})
     dataset = fittable(data)
     points, d = dataset.points, len(dataset.columns)
     names = family_names(d) if families is None else options.several(families)
@@ -48,16 +48,19 @@ def select(
     if not ks or not chosen:
         raise ValueError("there is nothing to compare; give at least one k and one family")
 
+    check_load(len(points), ks[-1])
     floor = Floor.coarse(points)
     models: dict[tuple[int, str], Model] = {}
     starts: dict[tuple[int, str], Mixture] = {}
     for n in track(ks, "Comparing", "values of k", progress):
-        possible = [family for family in chosen if _has_enough_points(points, n, family)]
+        distinct = count_distinct(points, n) == n
+        reason: Blank = "too many parameters" if distinct else "too few distinct points"
+        possible = [family for family in chosen if distinct and _has_enough_points(points, n, family)]
         winners = _winners(points, n, possible, floor, settings, np.random.default_rng(seed))
         for family in chosen:
             p = family.parameters(n, d)
             if family not in winners:
-                models[n, family.name] = Model(n, family.name, p, blank="too many parameters")
+                models[n, family.name] = Model(n, family.name, p, blank=reason)
             elif has_spike((winner := winners[family]).mixture, floor):
                 models[n, family.name] = Model(n, family.name, p, blank="spike")
             else:
@@ -72,9 +75,9 @@ def select(
         if (k, name) not in starts:
             why = f"is blank ({models[k, name].blank})" if (k, name) in models else "was not tried"
             raise ValueError(f"{name} with k = {k} {why}; choose one from the table, or call emviz.fit")
-        limits: dict[str, Any] = {"delta": settings.delta, "max_iter": settings.max_iter}
+        stops: dict[str, Any] = {"delta": settings.delta, "max_iter": settings.max_iter}
         return Run(
-            tuple(basic_em(points, starts[k, name], floor=floor, family=name, **limits)), dataset, settings
+            tuple(basic_em(points, starts[k, name], floor=floor, family=name, **stops)), dataset, settings
         )
 
     if not starts:
@@ -112,7 +115,7 @@ def _has_enough_points(points: Array, k: int, family: Family) -> bool:
     """Two numbers of data for each parameter, and points enough to span every tilted Σ."""
     m, d = points.shape
     needed = {"V": k * (d + 1), "E": k + d}.get(family.name[2:], k)
-    return 2 * family.parameters(k, d) <= m * d and m >= needed and count_distinct(points, k) == k
+    return 2 * family.parameters(k, d) <= m * d and m >= needed
 
 
 def _winners(

@@ -6,12 +6,12 @@ from typing import Any, get_args
 
 import numpy as np
 
-from .. import options
+from .. import limits, options
 from ..datasets import Data
 from ..engine import Dataset, Floor, Run, Settings, Snapshot, basic_em, sequential_em
 from ..engine.sequential import Rule, default_m0
 from ..progress import track
-from .checks import count_distinct, family_named, fittable, stopping
+from .checks import check_load, count_distinct, family_named, fittable, stopping
 from .starts import STARTS, best_start, given_start, named_start
 
 RULES: tuple[Rule, ...] = get_args(Rule)
@@ -41,7 +41,7 @@ def fit(
     """
     settings = stopping(delta, max_iter)
     random = np.random.default_rng(options.whole("seed", seed, 0))
-    k = None if k is None else options.whole("k", k, 1)
+    k = None if k is None else options.whole("k", k, 1, limits.K)
     name = options.choice("start", start, STARTS) if isinstance(start, str) else None
     dataset = fittable(data)
     points, kind = dataset.points, family_named(family, len(dataset.columns))
@@ -90,12 +90,13 @@ def grow(
     family    what the covariances have in common, as in `fit`
     progress  show a bar on a terminal
     """
-    limits = stopping(delta, max_iter)
+    stops = stopping(delta, max_iter)
     R = options.number("R", R, "above 0 and below 1, such as 0.5", 0, 1)
     known: Rule = options.choice("rule", rule, RULES)
-    max_k = options.whole("max_k", max_k, 1)
+    max_k = options.whole("max_k", max_k, 1, limits.K)
     dataset = fittable(data)
     m = len(dataset)
+    check_load(m, max_k)
     # With m₀ = 0 and no BIC to stop it, the run would go on to put a component on an empty U.
     m0 = default_m0(known, m) if m0 is None else options.whole("m0", m0, 0 if known == "bic" else 1, m)
 
@@ -103,16 +104,17 @@ def grow(
         dataset.points,
         R=R,
         m0=m0,
-        delta=limits.delta,
+        delta=stops.delta,
         rule=known,
         max_k=count_distinct(dataset.points, max_k),
-        max_iter=limits.max_iter,
+        max_iter=stops.max_iter,
         family=family_named(family, len(dataset.columns)).name,
     )
-    return _collect(snapshots, dataset, replace(limits, rule=known, R=R, m0=m0, max_k=max_k), progress)
+    return _collect(snapshots, dataset, replace(stops, rule=known, R=R, m0=m0, max_k=max_k), progress)
 
 
 def _check_room(dataset: Dataset, k: int) -> None:
+    check_load(len(dataset), k)
     distinct = count_distinct(dataset.points, k)
     if distinct < k:
         there_are = (

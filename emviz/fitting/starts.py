@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import limits, options
 from ..engine import Family, Floor, Mixture, Settings, log_density, m_step
 from ..engine.arrays import Array
 from ..engine.sequential import one_gaussian
@@ -79,6 +80,12 @@ def given_start(start: Any, points: Array, k: int | None) -> Mixture:
     else:
         values = _numbers(start)
         is_labels = values.shape == (m,) and values.dtype.kind in "iub" and not (d == 1 and k == m)
+        options.whole(
+            "the number of components in start",
+            len(np.unique(values) if is_labels else np.atleast_1d(values)),
+            1,
+            limits.K,
+        )
         mixture = _from_labels(values, points) if is_labels else around(points, _means(values, m, d))
     if k not in (None, mixture.k):
         raise ValueError(f"k is {k} but the start has {mixture.k} components; make them agree")

@@ -13,7 +13,7 @@ from .palette import UNCHANGED, Packed, Palette, pack
 from .reel import Reel
 
 MOST_BYTES = 4_000_000  # at 1280x720 and speed 1; a larger or slower one may take more in proportion
-SAMPLES = 10  # frames from which the palette is chosen
+SAMPLES = 7  # frames from which the palette is chosen
 
 
 @dataclass

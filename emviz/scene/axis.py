@@ -5,6 +5,7 @@ an axis that is empty, and far longer than all that holds points, is cut out. Th
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -46,12 +47,12 @@ class Axis:
     def is_cut(self) -> bool:
         return len(self.held) > 1
 
-    @property
+    @cached_property
     def length(self) -> float:
         """How many of the data's units the whole axis is worth."""
         return float(self._widths.sum()) / (1 - CUT_SHARE * (len(self.held) - 1))
 
-    @property
+    @cached_property
     def ends(self) -> Array:
         """(n, 2): the values at which each stretch begins and ends."""
         return self.held + np.maximum(self.margins, 1e-14 * np.abs(self.held)) * [-1, 1]
@@ -60,7 +61,7 @@ class Axis:
     def limits(self) -> tuple[float, float]:
         return float(self.ends[0, 0]), float(self.ends[-1, 1])
 
-    @property
+    @cached_property
     def places(self) -> Array:
         """(n, 2): where each stretch begins and ends, from 0 to 1."""
         shares = self._widths / self.length
@@ -139,4 +140,4 @@ def _stretches(values: Array) -> Array:
 def _follow(x: ArrayLike, knots: Array, images: Array, slope: float) -> Array:
     """A broken line through (knots, images), continued with `slope` at both ends."""
     x = np.asarray(x, dtype=np.float64)
-    return np.interp(x, knots, images) + slope * (x - np.clip(x, knots[0], knots[-1]))
+    return np.interp(x, knots, images) + slope * (x - np.minimum(np.maximum(x, knots[0]), knots[-1]))

@@ -19,9 +19,10 @@ STANDOFFS = np.array([0, SIZE - 2, SIZE + 10])  # on the rim, touching it, or ju
 
 def seats(outline: Array, panel: Array) -> Array:
     """The places round one ellipse where its badge may sit, as (72, 2), all inside the panel."""
-    rim = outline[np.argmax(outline @ DIRECTIONS.T, axis=0)]  # its farthest point in each direction
+    along = DIRECTIONS @ outline.T
+    rim = outline[along.argmax(axis=1)]  # its farthest point in each direction
     # A badge on the rim of a very small or thin ellipse would hide it.
-    clear = np.clip(2 * SIZE - np.ptp(outline @ DIRECTIONS.T, axis=0).min() / 2, 0, SIZE + 4)
+    clear = min(max(2 * SIZE - np.ptp(along, axis=1).min() / 2, 0), SIZE + 4)
     places = rim + np.maximum(STANDOFFS, clear)[:, None, None] * DIRECTIONS
     return np.clip(places.reshape(-1, 2), WIDE, panel - WIDE)
 
@@ -52,6 +53,8 @@ def choose_seats(outlines: Sequence[Sequence[Array]], points: Array, panel: Arra
 
 def glide(places: Array, old: int, new: int, t: float) -> Array:
     """A share t of the way from one seat to another, going round the rim and not across the points."""
+    if old == new or t >= 1:
+        return places[new]
     n = len(DIRECTIONS)
     turn = old + t * ((new - old + n // 2) % n - n // 2)
     rings = places.reshape(len(STANDOFFS), n, 2)

@@ -8,6 +8,7 @@ from .panels import CHARTS, VIEWS
 from .scene import Scene
 
 MARGIN, BAND, COLUMN, KEY, WEIGHTS, ROW = 40, 80, 400, 42, 90, 32
+NARROW = 1000  # the short side of a square or tall frame, whose type is therefore larger
 LEAST_CHART = 98
 GUTTER = 20  # on each side of the line between two cells
 X_LABELS = {False: 58, True: 34}  # room under a chart, by whether the run is sequential
@@ -48,13 +49,15 @@ def arrange(scene: Scene, size: tuple[int, int] | None = None) -> Layout:
     """Lay the panels out: beside the data in a wide frame, and under them in a square or tall one."""
     width, height = size or scene.look.size
     names = ["data" if name in VIEWS else name for name in scene.panels]
-    scale = min(width / SIZE[0], height / SIZE[1])
+    upright = height >= 0.85 * width
+    scale = min(width, height) / NARROW if upright else min(width / SIZE[0], height / SIZE[1])
+    band = BAND + 44 * upright  # there the verdict has a line of its own
     frame = Box(0, 0, width / scale, height / scale)
-    cells = {"title": frame._replace(bottom=BAND), "band": frame._replace(top=frame.bottom - BAND)}
+    cells = {"title": frame._replace(bottom=BAND), "band": frame._replace(top=frame.bottom - band)}
     if scene.look.bare:
         cells = {"title": cells["title"]} if scene.look.title else {}
     data = side = frame.inset(
-        MARGIN - GUTTER, BAND if cells else 12, MARGIN - GUTTER, BAND * ("band" in cells)
+        MARGIN - GUTTER, BAND if cells else 12, MARGIN - GUTTER, band * ("band" in cells)
     )
     charts = [name for name in names if name in CHARTS]
     tables = {"weights": WEIGHTS}  # panels of a fixed height
@@ -64,13 +67,13 @@ def arrange(scene: Scene, size: tuple[int, int] | None = None) -> Layout:
     across = 1
 
     if "data" in names and len(names) > 1:
-        if height < 0.85 * width:
+        if not upright:
             side = side._replace(left=side.right - COLUMN - 2 * GUTTER)
             data = data._replace(right=side.left)
         else:
             across = 2 if len(charts) == 4 else max(1, len(charts))
             rows = -(-len(charts) // across)
-            side = side._replace(top=side.bottom - sum(tables.values()) - 240 * rows)
+            side = side._replace(top=side.bottom - sum(tables.values()) - (150 + 50 / max(1, rows)) * rows)
             data = data._replace(bottom=side.top)
     if "data" in names:
         cells["data"] = data

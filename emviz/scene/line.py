@@ -63,6 +63,7 @@ class Line:
             self.dots = np.column_stack([values, (levels + 0.65) * self.point_size * self.per_pixel])
         self.strip_x = grid_lines(finals, 0, self.axis, 2 * width)
         self._layers = lru_cache(maxsize=4)(self._layers_at)
+        self._seats = lru_cache(maxsize=None)(self._seats_in)
 
     def layers(self, moment: Moment) -> tuple[Array, Array]:
         """How the bars' heights, and the strip, are shared out: among the components, nobody, and U."""
@@ -87,7 +88,7 @@ class Line:
         if ghost is not None:
             ghost_x, ghost_ys = self._weighted(self._flat(ghost))
             ghosts = [np.column_stack([ghost_x, y]) for y in ghost_ys]
-        return Curves(x, components, ghosts, self._badges(mixture), threshold, low)
+        return Curves(x, components, ghosts, self._badges(mixture, moment), threshold, low)
 
     def captions(self, moment: Moment) -> list[tuple[float, str]]:
         """Each component's μ and σ, and the pixel above which they stand; none if they do not fit."""
@@ -119,13 +120,27 @@ class Line:
         # Far past the top a spike is out of sight, and Agg would choke on it.
         return x, np.minimum(np.exp(log_terms(x[:, None], mixture)).T, 50 * self.limits[1])
 
-    def _badges(self, mixture: Mixture) -> Array:
-        """Just over each component's peak."""
-        peaks = mixture.weights / np.sqrt(2 * np.pi * mixture.covariances[:, 0, 0])
-        above = self.ceiling - self.under
-        places = np.column_stack(
-            [self.axis.place(mixture.means[:, 0]) * self.pixels[0], peaks / self.per_pixel + 22]
+    def _seats_in(self, stage: int) -> Array:
+        """For each badge, how many σ from the mean it rides: 0, unless that peak lies under another curve."""
+        settled = self._flat(self.scene.run[self.scene.stages[stage].fitted].mixture)
+        offsets = np.array([0, -0.4, 0.4, -0.8, 0.8, -1.2, 1.2, -1.6, 1.6, -2, 2])
+        x = settled.means + np.sqrt(settled.covariances[:, 0]) * offsets
+        g = e_step(x.ravel(), settled).reshape(settled.k, len(offsets), settled.k).diagonal(0, 0, 2).T
+        return offsets[(g > np.where(offsets == 0, 0.5, 0.9)).argmax(axis=1)]
+
+    def _badges(self, mixture: Mixture, moment: Moment) -> Array:
+        """Just over each component's curve."""
+        seats = np.zeros(mixture.k)
+        for step, share in ((moment.step, moment.t), (max(0, moment.step - 1), 1 - moment.t)):
+            own = self._seats(self.scene.stage_shown(step))[: mixture.k]
+            seats[: len(own)] += share * own
+        sigmas = np.sqrt(mixture.covariances[:, 0, 0])
+        x, peaks = (
+            mixture.means[:, 0] + seats * sigmas,
+            mixture.weights * np.exp(-(seats**2) / 2) / sigmas / np.sqrt(2 * np.pi),
         )
+        above = self.ceiling - self.under
+        places = np.column_stack([self.axis.place(x) * self.pixels[0], peaks / self.per_pixel + 22])
         panel = np.array([self.pixels[0], above])
         lowest = (self.dots[:, 1] / self.per_pixel + 26) * (
             np.abs(self.axis.place(self.dots[:, 0]) * panel[0] - places[:, :1]) < 24

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from .. import options
+from .. import limits, options
 from .captions import CATALOGUES
 from .theme import THEMES
 
@@ -49,8 +49,8 @@ def frame_size(size: Any) -> tuple[int, int]:
         size = [int(part) if part.strip().isdecimal() else None for part in re.split("[xX×,]", size)]
     if not isinstance(size, list | tuple) or len(size) != 2 or None in size:
         raise ValueError(advice)
-    width = options.whole("the width in size", size[0], 320, 4096)
-    height = options.whole("the height in size", size[1], 180, 4096)
+    width = options.whole("the width in size", size[0], 320, limits.SIDE)
+    height = options.whole("the height in size", size[1], 180, limits.SIDE)
     if not 0.5 <= width / height <= 3:
         raise ValueError(f"size {width}x{height} is too narrow; keep width to height between 1:2 and 3:1")
     return width, height

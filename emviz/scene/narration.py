@@ -49,12 +49,15 @@ def name(scene: Scene) -> str:
     return scene.look.title or " · ".join(filter(None, (_algorithm(scene), scene.named(scene.run.data.name))))
 
 
-def brief(scene: Scene, moment: Moment) -> str:
+def brief(scene: Scene, moment: Moment, *, terse: bool = False) -> str:
     """A step in a few words."""
     phase = "opening" if moment.opening else "end" if moment.closing else scene.run[moment.step].phase
     word = scene.say(f"phase.{phase}")
     if phase == "opening" or (phase == "start" and not scene.sequential):
         return word
+    if terse:
+        now = scene.run[moment.step]
+        return f"{word}, k={now.k}" if scene.sequential else f"{word} {now.iteration}"
     return _where(scene, moment) if moment.hurried else f"{word} · {_where(scene, moment)}"
 
 
@@ -135,7 +138,11 @@ def key(scene: Scene, moment: Moment) -> tuple[tuple[str, str], ...]:
     elif scene.view == "uncertainty":
         kinds += ["size"] * (not bars) + ["doubt"] * (flat and now.mixture.d == 1)
     elif now.phase not in ("flag", "add") or moment.result:
-        kinds += ["ghost"] + ["density"] * (not flat) + ["ink"] * (not bars)
+        kinds += (
+            ["ghost"] * (moment.step > 0 and not moment.closing)
+            + ["density"] * (not flat)
+            + ["ink"] * (not bars)
+        )
     else:
         flagged = scene.run[moment.step - (now.phase == "add")].flagged
         kinds = ["flagged", *kinds] + ["density"] * (now.phase == "add" and not flat)

@@ -130,18 +130,31 @@ class Plane:
 
 def view_for(scene: Scene, width: float, height: float) -> View:
     """The view of a scene's two columns, for the whole run."""
-    return fitted_view(scene.dims, column_axes(scene), width, height)
+    return fitted_view(scene.dims, column_axes(scene), width, height, insist=is_round(scene))
 
 
 def fitted_view(
-    dims: tuple[int, ...], axes: list[Axis], width: float, height: float, *, tight: bool = False
+    dims: tuple[int, ...],
+    axes: list[Axis],
+    width: float,
+    height: float,
+    *,
+    tight: bool = False,
+    insist: bool = False,
 ) -> View:
-    """A view along these axes, which get one scale if their ranges are alike."""
+    """A view along these axes, with one scale if their ranges are alike; if we `insist`, only roughly."""
     x, y = axes
-    if not ALIKE[0] <= x.length / y.length <= ALIKE[1] or width / height > WIDENED * x.length / y.length:
+    ratio = x.length / y.length
+    alike = ALIKE[0] <= ratio <= ALIKE[1] and width / height <= WIDENED * ratio
+    if not (alike or (insist and 1 / 30 < ratio < 30)):
         return View(dims, (x, y), tight=tight)
     per_pixel = max(x.length / width, y.length / height)
     return View(dims, (x.widened(per_pixel * width), y.widened(per_pixel * height)), equal=True, tight=tight)
+
+
+def is_round(*scenes: Scene) -> bool:
+    """Whether a run's components are spheres, which must then look it."""
+    return any(scene.run.family.endswith("II") for scene in scenes)
 
 
 def column_axes(*scenes: Scene) -> list[Axis]:

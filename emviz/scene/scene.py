@@ -71,6 +71,10 @@ class Scene:
         )
         if self.view == "surface" and len(self.dims) != 2:
             raise ValueError("the panel 'surface' stands over two columns; name two in dims")
+        if self.view == "uncertainty" and len(self.dims) == 1 < len(columns):
+            raise ValueError(
+                "uncertainty comes from all the columns, and one cannot show it; name two in dims"
+            )
         # More steps from unsure to sure than the eye tells apart, yet all fit in a GIF's palette.
         self.shades = 12 if self.most_k <= 8 else 6
         self.shown = subsample(run.data.points)

@@ -59,7 +59,7 @@ THEMES = {
         band="#222733",
         densities=("#1F242F", "#2A303E", "#373E4F"),
         mixture="#646C7D",
-        unsure="#6E6E6E",
+        unsure="#858585",
         flag_rim="#14171E",
         inks=(
             *(

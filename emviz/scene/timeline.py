@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .. import limits
 from .scene import OPENING, Moment, Scene, Stage
 
 SHORTEST, LONGEST = 6.5, 44.0  # seconds, at speed 1
-MOST_FRAMES, MOST_PAGES = 200, 1200
+MOST_FRAMES = 200
 STILL = 0.05  # once Δg is below this, separate E and M beats would show nothing
 END = 3.5  # seconds on the last frame
 TICK, LEAST_TICKS = 10, 2  # a GIF counts in hundredths of a second, and browsers slow down a single one
@@ -96,9 +97,9 @@ def timeline(
 def pages(scene: Scene, *, opening: bool = False, every_step: bool = False) -> list[Moment]:
     """The moments of a document: the beats that matter, or every step."""
     run = scene.run
-    if every_step and len(run) > MOST_PAGES:
+    if every_step and len(run) > limits.PAGES:
         raise ValueError(
-            f"this run has {len(run)} steps, and a document may have {MOST_PAGES} pages; "
+            f"this run has {len(run)} steps, and a document may have {limits.PAGES} pages; "
             "leave every_step out, or raise delta"
         )
     moments = [Moment(step) for step in range(len(run))] if every_step else []

@@ -71,7 +71,8 @@ def flagged(scene: Scene) -> Trace:
     m = len(run.data)
 
     def reading(step: int) -> str:
-        return f"{y[steps <= step][-1]:.0f}" if step >= steps[0] else ""
+        current = step >= steps[0] and (run[step].phase not in ("E", "M"))  # EM makes the last count stale
+        return f"{y[steps <= step][-1]:.0f}" if current else ""
 
     top = max(*y, m0, 1) if scene.future else m
     return Trace(

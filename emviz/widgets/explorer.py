@@ -136,6 +136,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             "save": self._save,
         }
         self._arrange(shown)
+        self._notify(self.run.data.report() if self.run.data.notes else "")
         self.player.load(projector, opens_on, rewound=step is None)
 
     @property

@@ -35,7 +35,7 @@ CAPTIONS = {
     "where.iteration": "第 {n} 次迭代",
     "where.k": "k = {k}",
     "name.basic": "基本 EM 演算法",
-    "name.sequential": "逐次加入的 EM",
+    "name.sequential": "逐次加入成分的 EM",
     "verdict.go_on": "{test}：繼續",
     "verdict.stop": "{test}：停止",
     "verdict.add": "{test}：加入成分 {k}",

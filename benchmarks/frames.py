@@ -1,0 +1,46 @@
+"""A frame of the default GIF, set-up and encoding included, beside FuncAnimation with PillowWriter.
+
+python -m benchmarks.frames
+"""
+
+import tempfile
+import time
+from pathlib import Path
+
+import matplotlib
+from matplotlib.animation import FuncAnimation, PillowWriter
+from PIL import Image
+
+import emviz
+
+from . import peers
+
+PEER_FRAMES = 30
+
+
+def ours(run, path):
+    emviz.animate(run).save(path)
+
+
+def theirs(run, path):
+    figure, axes = peers.new_figure()
+    steps = range(0, len(run), len(run) // PEER_FRAMES)
+    FuncAnimation(figure, lambda step: peers.redraw(axes, run, step), steps).save(path, PillowWriter(fps=10))
+
+
+def per_frame(make, run, path):
+    began = time.perf_counter()
+    make(run, path)
+    took = time.perf_counter() - began
+    with Image.open(path) as gif:
+        assert gif.size == (1280, 720)
+        return 1000 * took / gif.n_frames
+
+
+if __name__ == "__main__":
+    matplotlib.use("agg")
+    run = emviz.grow("article")
+    with tempfile.TemporaryDirectory() as folder:
+        for attempt in ("first", "second", "third"):
+            mine, peer = (per_frame(make, run, Path(folder, "em.gif")) for make in (ours, theirs))
+            print(f"{attempt:<7} emviz {mine:5.1f} ms   FuncAnimation {peer:6.1f} ms   {peer / mine:4.1f}x")
