@@ -23,11 +23,13 @@ def read_workbook(
     """The columns of the named sheet, or of the first with numbers, and notes on what was skipped."""
     try:
         _check_size(path)
-        with CalamineWorkbook.from_path(path, load_merged_cells=False) as book:
+        with CalamineWorkbook.from_path(path) as book:
             sheets = book.sheet_names
             wanted = sheets if sheet is None else [options.choice("sheet", sheet, sheets)]
             for name in wanted:
-                values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                values = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
                 if any(sum(map(_is_number, column)) > 1 for column in zip(*values[:HEAD], strict=True)):
                     break
     except (CalamineError, zipfile.BadZipFile) as error:
