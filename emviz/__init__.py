@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from .datasets import load
 from .engine import Dataset, Mixture, Run, Selection, Snapshot, e_step, m_step
-from .fitting import fit, grow, select
+from .examples import example
+from .fitting import Report, check, fit, grow, select
 
 if TYPE_CHECKING:
     from .figures.still import plot
@@ -24,11 +25,14 @@ __all__ = [
     "Dataset",
     "Explorer",
     "Mixture",
+    "Report",
     "Run",
     "Selection",
     "Snapshot",
     "animate",
+    "check",
     "e_step",
+    "example",
     "explore",
     "fit",
     "grow",

@@ -6,26 +6,22 @@ import shlex
 import subprocess
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 import click
 
 import emviz
 
-from . import flags, options, summary
+from . import flags, options, orders, summary
 from .datasets import BUILT_IN
-from .engine import Dataset, Run
-from .flags import BASIC, DRAWING, READING, SEQUENTIAL, STOPPING, flag
-from .formats.files import ANIMATIONS, STILLS, check_format, output_path
+from .engine import Run
+from .examples import EXAMPLES
+from .flags import STOPPING, flag
+from .formats.files import ANIMATIONS, STILLS, output_path
 from .lessons import copy_to
-
-if TYPE_CHECKING:
-    from .scene.look import Look
-
-Given = dict[str, Any]
 
 
 @click.group(
@@ -55,10 +51,9 @@ def commands(context: click.Context) -> None:
 @flag("-o --output", "FILE", "The .gif, .mp4, .pdf, .pptx or .html to write (em.gif).", default="em.gif")
 @flags.fitting
 @flags.drawing
-@flag("--speed", "X", "2 plays twice as fast (1).", type=float)
-@click.option("--opening", is_flag=True, help="Begin with the data alone.")
-@click.option("--every-step", is_flag=True, help="In .pdf, .pptx and .html, a page for every step.")
-def animate(output: str, every_step: bool, **given: Any) -> None:
+@flags.playing
+@flags.versus
+def animate(output: str, **given: Any) -> None:
     """Write a run of EM as a film, slides or a web page.
 
     DATA is a file or a built-in name; by default, the article's four clusters.
@@ -70,15 +65,13 @@ def animate(output: str, every_step: bool, **given: Any) -> None:
       python -m emviz animate points.txt --rule squared --R 0.6 --m0 133
       python -m emviz animate two-clusters -k 2 --start article --size 1920x1080 --speed 0.5
       python -m emviz animate iris -k 3 --theme dark --lang ru --opening -o iris.pptx
+      python -m emviz animate tilted -k 3 --versus method=em,kmeans
     """
     path = output_path(output, ANIMATIONS)
-    check_format(path, _look(given).size, every_step)
-    if given["speed"] is not None:
-        options.speed(given["speed"])
-    run = _run(given, drawn=True)
-    animation = emviz.animate(run, **_pick(given, (*DRAWING, "speed", "opening")))
-    animation.save(path, every_step=every_step, progress=True)
-    click.echo(summary.as_text(run, path))
+    orders.check_output(path, given)
+    runs = orders.runs(given, drawn=True)
+    orders.write(runs, path, given, still=False)
+    _report(runs, path)
 
 
 @commands.command()
@@ -93,7 +86,8 @@ def animate(output: str, every_step: bool, **given: Any) -> None:
 @flags.fitting
 @flags.drawing
 @click.option("--transparent", is_flag=True, help="Leave out the background.")
-def plot(output: str, step: Any, **given: Any) -> None:
+@flags.versus
+def plot(output: str, **given: Any) -> None:
     """Write one step of a run as a picture, or several as a storyboard.
 
     DATA is a file or a built-in name; by default, the article's four clusters.
@@ -106,11 +100,9 @@ def plot(output: str, step: Any, **given: Any) -> None:
       python -m emviz plot iris -k 3 --dims "petal length,petal width" --panels data
     """
     path = output_path(output, STILLS)
-    run = _run(given, drawn=True)
-    from .formats.picture import save_picture
-
-    save_picture(emviz.plot(run, step, **_pick(given, (*DRAWING, "transparent"))), path)
-    click.echo(summary.as_text(run, path))
+    runs = orders.runs(given, drawn=True)
+    orders.write(runs, path, given)
+    _report(runs, path)
 
 
 @commands.command()
@@ -129,7 +121,8 @@ def fit(as_json: bool, steps: bool, **given: Any) -> None:
     """
     if as_json and steps:
         raise ValueError("--steps lists text, so it cannot go with --json; leave one out")
-    run = _run(given, drawn=False)
+    run = orders.runs(given, drawn=False)
+    assert isinstance(run, Run)
     if steps:
         click.echo(f"{run.table().without('weights', 'means', 'covariances')}\n")
     click.echo(summary.as_json(run) if as_json else summary.fit_as_text(run))
@@ -154,22 +147,44 @@ def select(output: str | None, as_json: bool, **given: Any) -> None:
       python -m emviz select article -k 4 --panels families -o families.pdf
     """
     path = None if output is None else output_path(output, (*STILLS, *ANIMATIONS))
-    data = emviz.load(given["data"], **_pick(given, READING))
+    data = orders.load(given)
+    still = path is not None and path.suffix.lower() in STILLS
     if path:
-        check_format(path, _look(given).size, every_step=False)
-        _check_picture(
-            given | {"k": 1, "panels": given["panels"] if path.suffix.lower() not in STILLS else None}, data
-        )
-    selection = emviz.select(data, progress=True, **_pick(given, ("k", "families", "seed", *STOPPING)))
-    if path and path.suffix.lower() in STILLS:
-        from .formats.picture import save_picture
-
-        save_picture(emviz.plot(selection, **_pick(given, DRAWING)), path)
-    elif path:
-        emviz.animate(selection.best, **_pick(given, DRAWING)).save(path, progress=True)
+        orders.check_output(path, given)
+        orders.check_picture(given | {"k": 1, "panels": None if still else given["panels"]}, data)
+    selection = emviz.select(data, progress=True, **orders.pick(given, ("k", "families", "seed", *STOPPING)))
+    if path:
+        orders.write(selection if still else selection.best, path, given)
     click.echo(
         summary.as_json(selection.best, selection) if as_json else summary.selection_as_text(selection, path)
     )
+
+
+@commands.command()
+@click.argument("name", required=False)
+@flag("-o --output", "FILE", "An animation, or the last frame as .png, .svg or .pdf (NAME.gif).")
+@flags.drawing
+@flags.playing
+def example(name: str | None, output: str | None, **given: Any) -> None:
+    """Show one of EM's weaknesses beside its remedy. Without NAME, list them.
+
+    \b
+    Examples:
+      python -m emviz example local-optimum
+      python -m emviz example collapse -o collapse.png
+    """
+    if name is None:
+        click.echo("\n".join(f"{known:<15}{about.title}" for known, about in EXAMPLES.items()))
+        return
+    name = options.choice("example", name, EXAMPLES)
+    path = output_path(output or f"{name}.gif", dict.fromkeys((*ANIMATIONS, *STILLS)))
+    given = {"title": EXAMPLES[name].title, "panels": ["data", EXAMPLES[name].chart]} | orders.pick(
+        given, list(given)
+    )
+    orders.check_output(path, given)
+    runs = emviz.example(name)
+    orders.write(runs, path, given)
+    _report(runs, path)
 
 
 @commands.command()
@@ -208,44 +223,8 @@ def gallery(folder: Path) -> None:
     click.echo(f"wrote {len(pictures)} pictures; {readme} shows them")
 
 
-def _pick(given: Given, names: Sequence[str]) -> Given:
-    return {name: given[name] for name in names if given[name] is not None}
-
-
-def _run(given: Given, *, drawn: bool) -> Run:
-    """The run that the options describe. All that can be checked beforehand is."""
-    basic = given["k"] is not None
-    for name in _pick(given, SEQUENTIAL if basic else BASIC):
-        flag = "--" + name.replace("_", "-")
-        raise ValueError(
-            f"{flag} is for sequential EM, and -k asks for basic EM; leave one of them out"
-            if basic
-            else f"{flag} is for basic EM; add -k, or leave {flag} out"
-        )
-    data = emviz.load(given["data"], **_pick(given, READING))
-    if drawn:
-        _check_picture(given, data)
-    fitter: Callable[..., Run] = emviz.fit if basic else emviz.grow
-    return fitter(data, progress=True, **_pick(given, ("k", "family", *STOPPING, *BASIC, *SEQUENTIAL)))
-
-
-def _look(given: Given) -> "Look":
-    from .figures import fonts
-    from .scene.look import Look
-
-    look = Look(**_pick(given, DRAWING))
-    fonts.require(look.lang)
-    return look
-
-
-def _check_picture(given: Given, data: Dataset) -> None:
-    from .scene import columns, panels, scene
-
-    look = _look(given)
-    scene.check_drawable(given["k"] or given["max_k"] or 1)
-    panels.panel_names(look.panels, None if given["k"] else "bic")
-    if look.dims is not None:
-        columns.chosen_dims(look.dims, data.columns)
+def _report(runs: Run | dict[str, Run], path: Path) -> None:
+    click.echo(summary.as_text(runs, path) if isinstance(runs, Run) else summary.contest_as_text(runs, path))
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -10,9 +10,9 @@ Decorator = Callable[[Command], Command]
 
 READING = ("columns", "classes", "delimiter", "decimal", "encoding", "header", "sheet")
 STOPPING = ("delta", "max_iter")
-BASIC = ("start", "seed")
+BASIC = ("start", "seed", "method")
 SEQUENTIAL = ("R", "m0", "rule", "max_k")
-DRAWING = ("size", "panels", "dims", "future", "theme", "lang", "title", "bare")
+DRAWING = ("size", "panels", "dims", "future", "theme", "lang", "title", "bare", "over")
 
 
 def names(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
@@ -38,6 +38,22 @@ def steps(_context: click.Context, _option: click.Parameter, text: str) -> Any:
     except ValueError:
         raise click.BadParameter(f"{text!r} is not like 4, -1, data or 0,1,2,-1.") from None
     return chosen if len(chosen) > 1 else chosen[0]
+
+
+def alternatives(
+    context: click.Context, _option: click.Parameter, text: str | None
+) -> tuple[str, list[Any]] | None:
+    """An option's name and its values, from text such as seed=0,9."""
+    if text is None:
+        return None
+    name, _, values = (part.strip() for part in text.partition("="))
+    name, allowed = name.replace("-", "_"), ("k", "family", *STOPPING, *BASIC, *SEQUENTIAL)
+    if name not in allowed or not 2 <= len(values.split(",")) <= 50:
+        raise click.BadParameter(
+            f"write it like seed=0,9, with two or more values of one of {', '.join(allowed)}."
+        )
+    option = next(option for option in context.command.params if option.name == name)
+    return name, [option.type.convert(value.strip(), option, context) for value in values.split(",")]
 
 
 def flag(name: str, metavar: str, help: str, **more: Any) -> Decorator:
@@ -71,7 +87,8 @@ reading = _together(
 fitting = _together(
     flag("-k --k", "K", "Run basic EM with K components. Without it, they are added one by one.", type=int),
     flag("--start", "NAME", "With -k: best (default), article or random."),
-    flag("--seed", "N", "With -k: the start's random seed (0).", type=int),
+    flag("--seed", "N", "With -k: the random seed (0).", type=int),
+    flag("--method", "NAME", "With -k: em (default), kmeans or stochastic."),
     flag("--R R", "R", "Without -k: flag the points with p < R·p_max (0.5).", type=float),
     flag("--m0", "N", "Without -k: stop once fewer are flagged (0 under bic, else a third).", type=int),
     flag("--rule", "NAME", "Without -k: bic (default), squared or article."),
@@ -86,15 +103,24 @@ drawing = _together(
     flag(
         "--panels",
         "A,B,…",
-        "Of data (or classification, uncertainty or surface), weights, classes, delta_g, log_likelihood, "
-        "flagged, bic.",
+        "Of data (or classification, uncertainty or surface), weights, classes, bound, landscape, "
+        "delta_g, log_likelihood, flagged, bic, reassigned.",
         callback=names,
     ),
     click.option("--future/--no-future", default=None, help="Show (default) or hide what is to come."),
+    flag("--over", "A,B", "A landscape's two parameters, such as 'mean 1,sigma 2'.", callback=names),
     flag("--theme", "NAME", "light (default), dark or print."),
     flag("--lang", "CODE", "The captions' language: en (default), ru or zh-Hant."),
     flag("--title", "TEXT", "Your own title."),
     click.option(
         "--bare", is_flag=True, default=None, help="No title, key or formula; by default only the data."
     ),
+)
+versus = flag(
+    "--versus", "NAME=A,B", "Side by side: a run for each value of one option.", callback=alternatives
+)
+playing = _together(
+    flag("--speed", "X", "2 plays twice as fast (1).", type=float),
+    click.option("--opening", is_flag=True, help="Begin with the data alone."),
+    click.option("--every-step", is_flag=True, help="In .pdf, .pptx and .html, a page for every step."),
 )

@@ -10,6 +10,7 @@ K = 100
 ITERATIONS = 100_000
 SIDE = 4096  # of a frame, in pixels
 PAGES = 1200
+PLOT_POINTS = 50_000  # for the bound and the landscape, which evaluate log L hundreds of times
 
 
 def check_table(rows: int, columns: int, most_columns: int = TABLE_COLUMNS, most_cells: int = CELLS) -> None:

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from .engine import Run, Selection
-from .engine.table import show
+from .engine.table import Table, show
 
 
 def why_stopped(run: Run) -> str:
@@ -19,6 +19,11 @@ def why_stopped(run: Run) -> str:
         "bic": "no further component raises BIC",
         "max_k": f"k has reached {limit}",
     }
+    reasons["error"] = f"{run.error}, in iteration {end.iteration + (end.phase != 'E')}"
+    if settings.method == "kmeans":
+        reasons["converged"] = f"converged, with no point reassigned at iteration {end.iteration}"
+    elif settings.method == "stochastic":
+        reasons["max_iter"] = f"stochastic EM has made its {settings.max_iter} draws"
     if run.cut_short and run.stop != "max_iter":
         return f"{reasons[run.stop or '']}; this fit had not converged after {settings.max_iter} iterations"
     return reasons[run.stop or ""]
@@ -50,10 +55,7 @@ def as_text(run: Run, written: Path | None = None) -> str:
         )
     lines.append(("stopped", why_stopped(run)))
     if written:
-        size = written.stat().st_size
-        lines.append(
-            ("wrote", f"{written} ({f'{size / 1e6:.1f} MB' if size >= 1e6 else f'{size / 1e3:.0f} kB'})")
-        )
+        lines.append(("wrote", f"{written} ({_size(written)})"))
     return "\n".join(f"{label:<10}{value}" for label, value in lines)
 
 
@@ -61,6 +63,22 @@ def fit_as_text(run: Run, written: Path | None = None) -> str:
     """The mixture, the classes against its components if they are known, and the summary."""
     tables = [run.mixture.table(), *([] if run.data.classes is None else [run.confusion()])]
     return "\n\n".join([*map(str, tables), as_text(run, written)])
+
+
+def contest_as_text(runs: dict[str, Run], written: Path) -> str:
+    """A row for each of several runs, then the data and the file."""
+    rows = (
+        {
+            "run": label,
+            "k": run.mixture.k,
+            "log L": run.log_likelihood,
+            "BIC": run.bic,
+            "stopped": why_stopped(run),
+        }
+        for label, run in runs.items()
+    )
+    data = next(iter(runs.values())).data
+    return f"{Table(rows).rounded(2)}\n\n{data.report()}\nwrote {written} ({_size(written)})"
 
 
 def selection_as_text(selection: Selection, written: Path | None) -> str:
@@ -93,3 +111,8 @@ def as_json(run: Run, selection: Selection | None = None) -> str:
         }
         | ({"models": list(map(vars, selection.models))} if selection else {})
     )
+
+
+def _size(path: Path) -> str:
+    size = path.stat().st_size
+    return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"

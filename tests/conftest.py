@@ -3,7 +3,10 @@ import os
 # Tests run in several processes, and the arrays are small.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+import pytest
 from hypothesis import HealthCheck, settings
+
+import emviz
 
 settings.register_profile(
     "seeded",
@@ -14,3 +17,18 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def explore(tmp_path, monkeypatch):
+    """Makes small explorers in an empty folder, and closes them."""
+    monkeypatch.chdir(tmp_path)
+    opened = []
+
+    def explore(*data, **options):
+        opened.append(emviz.explore(*data, size=(640, 360), **options))
+        return opened[-1]
+
+    yield explore
+    for explorer in opened:
+        explorer.close()

@@ -5,6 +5,7 @@ from scipy.special import logsumexp, softmax, xlogy
 from scipy.stats import multivariate_normal
 
 
+@np.errstate(divide="ignore")
 def log_terms(points, mixture):
     parts = zip(mixture.weights, mixture.means, mixture.covariances, strict=True)
     return np.column_stack(

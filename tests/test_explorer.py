@@ -24,20 +24,6 @@ from emviz.widgets import kernel
 SIZE = (640, 360)
 
 
-@pytest.fixture
-def explore(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    opened = []
-
-    def explore(*data, **options):
-        opened.append(emviz.explore(*data, size=SIZE, **options))
-        return opened[-1]
-
-    yield explore
-    for explorer in opened:
-        explorer.close()
-
-
 def showing(explorer):
     return {name for name, widget in explorer.controls.items() if widget.layout.display != "none"}
 

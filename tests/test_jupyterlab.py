@@ -1,9 +1,13 @@
 """The explorer in real JupyterLab."""
 
+import io
 import os
+import re
 import sys
 
+import pytest
 from browser import IDLE, ask, handle, jupyterlab, run_all
+from PIL import Image
 
 PYTHON = os.environ.get("EMVIZ_LAB_PYTHON", sys.executable)  # to try another ipywidgets
 PICTURE = "document.querySelector('img.widget-image')"
@@ -14,6 +18,29 @@ def changes_picture(page, action):
     before = page.evaluate(f"{PICTURE}.src")
     action()
     page.wait_for_function(f"old => {PICTURE}.src !== old && {PICTURE}.complete", arg=before)
+
+
+def drag_a_mean(page):
+    """The mean is where the pointer was released: in the data, and in the pixels on screen."""
+    changes_picture(page, page.get_by_role("button", name="means").click)
+    page.get_by_text("step=0)").wait_for()
+    box = page.locator("img.widget-image").bounding_box()
+
+    def on_screen(point):
+        x, y = ask(page, f"e.player.projector.data_axes().transData.transform({point}).tolist()")
+        return box["x"] + x / 1792 * box["width"], box["y"] + (1 - y / 1008) * box["height"]
+
+    target = on_screen((2, 6))
+    page.mouse.move(*on_screen(ask(page, "e.run[0].mixture.means[1].tolist()")))
+    page.mouse.down()
+    page.mouse.move(*target, steps=25)
+    page.mouse.up()
+    page.get_by_text(re.compile(r"\[(2\.0|1\.9)\d*, (6\.0|5\.9)\d*\]")).wait_for()
+    page.wait_for_function(IDLE)
+    assert ask(page, "e.run[0].mixture.means[1].tolist()") == pytest.approx([2, 6], abs=0.06)
+    page.mouse.move(0, 0)
+    spot = page.screenshot(clip={"x": target[0] - 2, "y": target[1] - 2, "width": 4, "height": 4})
+    assert Image.open(io.BytesIO(spot)).convert("L").getextrema()[0] < 90  # its dark cross
 
 
 def test_teaching_from_the_explorer(tmp_path):
@@ -51,6 +78,8 @@ def test_teaching_from_the_explorer(tmp_path):
         page.get_by_text("step=3)").wait_for()
         page.get_by_role("button", name="end").click()
         page.get_by_text(f"step={ask(page, 'len(e.run)') - 1})").wait_for()
+
+        drag_a_mean(page)
 
         assert page.locator(".jp-OutputArea img").count() == 1
         assert not page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count()

@@ -34,7 +34,7 @@ MAY_IMPORT = {
     },
     "widgets": {
         *("engine", "datasets", "fitting", "scene", "figures", "formats", "options", "summary"),
-        *("numpy", "PIL", "ipywidgets", "IPython"),
+        *("numpy", "PIL", "matplotlib", "ipywidgets", "IPython", "anywidget", "traitlets"),
     },
 }
 

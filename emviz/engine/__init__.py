@@ -13,6 +13,7 @@ from .selection import Model, Selection
 from .sequential import bic, low_density, sequential_em
 from .snapshot import Snapshot
 from .table import Table
+from .variants import assign, hard_em
 
 __all__ = [
     "FAMILIES",
@@ -26,9 +27,11 @@ __all__ = [
     "Settings",
     "Snapshot",
     "Table",
+    "assign",
     "basic_em",
     "bic",
     "e_step",
+    "hard_em",
     "log_density",
     "low_density",
     "lower_bound",

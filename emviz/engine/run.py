@@ -13,13 +13,13 @@ from .classes import cross_counts
 from .dataset import Dataset
 from .mixture import Mixture
 from .sequential import Rule
-from .snapshot import Phase, Snapshot, Stop
+from .snapshot import Method, Phase, Snapshot, Stop
 from .table import Table, show
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The limits that a run was held to. The last four are None in basic EM."""
+    """The limits that a run was held to. From `rule` to `max_k` they are None in basic EM."""
 
     delta: float
     max_iter: int
@@ -27,6 +27,8 @@ class Settings:
     R: float | None = None
     m0: int | None = None
     max_k: int | None = None
+    method: Method = "em"
+    own: bool = False  # whether a step is a student's
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,12 +99,19 @@ class Run(Sequence[Snapshot]):
 
     @property
     def stop(self) -> Stop | None:
-        """Why the run ended: "converged", "max_iter", "m0", "bic" or "max_k"."""
+        """Why the run ended: "converged", "max_iter", "m0", "bic", "max_k" or "error"."""
         return self[-1].stop
+
+    @property
+    def error(self) -> str | None:
+        """What went wrong, if a student's own step ended the run."""
+        return self[-1].error
 
     @property
     def cut_short(self) -> bool:
         """Whether the final mixture comes from basic EM that reached `max_iter` before Δg fell to δ."""
+        if self.settings.method == "stochastic":  # it never settles, and is not meant to
+            return False
         return any(s.stop == "max_iter" and s.mixture is self.mixture for s in self.snapshots)
 
     def find(
@@ -145,6 +154,7 @@ class Run(Sequence[Snapshot]):
                 "k": s.k,
                 "log_likelihood": s.log_likelihood,
                 "delta_g": s.delta_g,
+                "reassigned": s.reassigned,
                 "flagged": s.flagged,
                 "weights": s.mixture.weights,
                 "means": s.mixture.means,
@@ -152,19 +162,21 @@ class Run(Sequence[Snapshot]):
             }
             for step, s in enumerate(self.snapshots)
         )
+        table = table.without("reassigned") if self.settings.method == "em" else table
         return table if self.settings.rule else table.without("stage", "flagged")
 
     def __repr__(self) -> str:
         return (
             f"Run({len(self)} steps, k={self.mixture.k}, log_likelihood={show(self.log_likelihood)}, "
-            f"stop={self.stop!r})"
+            f"stop={self.stop!r}{f', error={self.error!r}' * bool(self.error)})"
         )
 
     def _repr_html_(self) -> str:
         return (
             self.mixture.table().html(
                 f"Run of {len(self)} steps: k = {self.mixture.k}, {self.family}, "
-                f"log L = {show(self.log_likelihood)}, BIC = {show(self.bic)}, stop: {self.stop}"
+                f"log L = {show(self.log_likelihood)}, BIC = {show(self.bic)}, "
+                f"stop: {self.error or self.stop}"
             )
             + f"<p>{escape(self.data.report())}</p>"
         )

@@ -1,5 +1,6 @@
 """The state of EM after one step."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
@@ -11,7 +12,8 @@ from .mixture import Mixture
 from .table import show
 
 Phase = Literal["start", "E", "M", "flag", "add", "split", "undo"]
-Stop = Literal["converged", "max_iter", "m0", "bic", "max_k"]
+Stop = Literal["converged", "max_iter", "m0", "bic", "max_k", "error"]
+Method = Literal["em", "kmeans", "stochastic"]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -35,6 +37,11 @@ class Snapshot:
     R: float | None = None  # the one behind `low_density`; None in basic EM
     flagged: int | None = None  # |U|, at a flag
     stop: Stop | None = None  # set where basic EM, or the whole run, ends
+    method: Method = "em"
+    seed: int = 0  # of stochastic EM's draws
+    reassigned: float | None = None  # the share of points that changed hands, in k-means and stochastic EM
+    kept: Array | None = None  # a student's own g, which cannot be worked out again
+    error: str | None = None  # what went wrong in a student's step
 
     def then(self, phase: Phase, **changes: Any) -> Self:
         """The next step: this one with some changes, and without what belongs to this step alone."""
@@ -56,7 +63,9 @@ class Snapshot:
     @property
     def responsibilities(self) -> Array | None:
         """g as (m, k); None until the first E of a stage."""
-        return None if self.g_source is None else engine.e_step(self.points, self.g_source)
+        if self.g_source is None or self.kept is not None:
+            return self.kept
+        return engine.assign(self.points, self.g_source, self.method, (self.seed, self.iteration))
 
     @property
     def lower_bound(self) -> float | None:
@@ -80,7 +89,8 @@ class Snapshot:
     @property
     def bic(self) -> float:
         """2 log L − p ln m. Higher is better."""
-        return engine.bic(self.log_likelihood, self.mixture, len(self.points), self.family)
+        m, unfitted = len(self.points), (self.k - 1) * (self.method == "kmeans")  # its weights are fixed
+        return engine.bic(self.log_likelihood, self.mixture, m, self.family) + unfitted * math.log(m)
 
     def __repr__(self) -> str:
         return (

@@ -97,8 +97,11 @@ class LineChart(Chart):
         self.earlier = self.line(theme.earlier, 2.8, marker="o", markersize=8 * self.unit, gid="earlier")
         self.past = self.line(theme.text, 3.4, gid="past")
         self.undone = self.marks(marker("X"), 15, at, 1, facecolors=theme.text, edgecolors=theme.paper)
+        self.falls = self.marks(
+            marker("v"), 17, at, 1, facecolors=theme.bound, edgecolors=theme.paper, gid="falls"
+        )
         self.now = self.marks(CIRCLE, 13, at, 1.5, facecolors=theme.text, edgecolors=theme.paper, gid="now")
-        for marks in (self.undone, self.now):
+        for marks in (self.undone, self.falls, self.now):
             marks.set_clip_on(False)
 
     def state(self, moment: Moment) -> tuple[int, int, int, str]:
@@ -127,8 +130,9 @@ class LineChart(Chart):
         over = zip(ends, self.scene.stages, strict=False) if self.trace.judges else ()
         undone = [end - 1 for end, finished in over if finished.undone]
         self.undone.set_offsets(points[undone])
+        self.falls.set_offsets(points[[n for n in self.trace.falls if n < known]])
         present = np.flatnonzero(current & ~np.isnan(y))[-1:]
-        self.now.set_offsets(points[np.setdiff1d(present, undone).astype(int)])
+        self.now.set_offsets(points[np.setdiff1d(present, [*undone, *self.trace.falls]).astype(int)])
         self.show_labels(stage, reading)
 
 

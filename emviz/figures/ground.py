@@ -57,13 +57,13 @@ class Ground(AxesPanel):
         at, paper = self.ax.transData, self.theme.paper
         self.badges = self.marks(CIRCLE, 2 * badges.SIZE, at, 2, edgecolors=paper, gid="badges")
         self.numbers = [
-            self.text(at, SMALL, paper, bold=True, ha="center", va="center_baseline", text=str(j + 1))
-            for j in range(self.scene.most_k)
+            self.text(at, SMALL, paper, bold=True, ha="center", va="center_baseline", text=str(n + 1))
+            for n in self.scene.numbers[: self.scene.most_k]
         ]
 
     def show_badges(self, places: Array) -> None:
         k = len(places)
-        radii = np.where(np.arange(k) < 9, badges.SIZE, badges.WIDE)
+        radii = np.where(np.array(self.scene.numbers[:k]) < 9, badges.SIZE, badges.WIDE)
         self.badges.set(offsets=places, facecolor=list(self.theme.inks), sizes=(2 * self.unit * radii) ** 2)
         for j, number in enumerate(self.numbers):
             number.set_visible(j < k)

@@ -125,13 +125,18 @@ class AxesPanel(Panel):
         box = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
         self.width, self.height = float(box.width * per_pixel), float(box.height * per_pixel)
 
-    def head(self, heading: str, left: float, right: float, size: float) -> tuple[Text, float]:
+    def head(
+        self, heading: str, left: float, right: float, size: float, lift: float = 0
+    ) -> tuple[Text, float]:
         """Write a heading over the axes, overhanging them by `left`. Returns a text for the current value,
         which overhangs by `right`, and the room that it has.
         """
         corners = [self.pixels_from(x, 1, self.ax.transAxes) for x in (0, 1)]
-        write(self.text(corners[0], HEADING, self.theme.text, bold=True, moves=False, x=-left, y=12), heading)
-        reading = self.text(corners[1], size, self.theme.text, ha="right", x=right, y=12)
+        write(
+            self.text(corners[0], HEADING, self.theme.text, bold=True, moves=False, x=-left, y=12 + lift),
+            heading,
+        )
+        reading = self.text(corners[1], size, self.theme.text, ha="right", x=right, y=12 + lift)
         return reading, left + self.width + right - fonts.width(heading, HEADING, bold=True) - 12
 
     def rule_axes(self, x_ticks: Sequence[Tick], y_ticks: Sequence[Tick], x_pad: float = 4) -> None:

@@ -11,12 +11,16 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from ..scene.contest import Contest
 from ..scene.layout import Box, Layout
 from ..scene.scene import Moment, Scene
 from ..scene.traces import CHARTS
+from .bound import BoundPanel
 from .charts import Chart, chart
 from .classes import ClassesPanel
+from .contest import SharedChart, contestants
 from .data import DataPanel
+from .landscape import LandscapePanel
 from .line import LinePanel
 from .pairs import pairs_grid
 from .panel import OWN, Panel
@@ -25,7 +29,12 @@ from .surface import SurfacePanel
 from .weights import WeightsPanel
 
 STRIPS = {"key": KeyStrip, "title": TitleStrip, "band": BandStrip}
-TABLES: dict[str, type[WeightsPanel | ClassesPanel]] = {"weights": WeightsPanel, "classes": ClassesPanel}
+OTHERS: dict[str, type[WeightsPanel | ClassesPanel | BoundPanel | LandscapePanel]] = {
+    "weights": WeightsPanel,
+    "classes": ClassesPanel,
+    "bound": BoundPanel,
+    "landscape": LandscapePanel,
+}
 
 _STYLED = (
     "agg.",
@@ -119,17 +128,24 @@ class Sheet:
         scene, layout, cells = self.scene, self.layout, self.layout.cells
         panels: dict[str, Panel] = {}
         if "data" in cells:
-            if len(scene.dims) > 2:
+            if isinstance(scene, Contest):
+                panels["data"] = contestants(scene, cells["data"], self._axes)
+            elif len(scene.dims) > 2:
                 panels["data"] = pairs_grid(scene, cells["data"], self._axes)
             else:
                 kind = data_panel(scene)
                 panels["data"] = kind(scene, self._axes("data", kind.place(scene, cells["data"])))
-        for name, table in TABLES.items():
+        for name, other in OTHERS.items():
             if name in cells:
-                panels[name] = table(scene, self._axes(name, table.place(scene, cells[name])))
+                panels[name] = other(scene, self._axes(name, other.place(scene, cells[name])))
         traces = {name: CHARTS[name](scene) for name in cells if name in CHARTS}
         indent = max([50, *map(Chart.indent, traces.values())])  # the same for all, so that they line up
         for name, trace in traces.items():
+            if isinstance(scene, Contest):
+                panels[name] = SharedChart(
+                    scene, self._axes(name, SharedChart.place(scene, cells[name], name)), name
+                )
+                continue
             labelled = name in layout.labelled
             ax = self._axes(name, Chart.place(scene, cells[name], indent, labelled))
             panels[name] = chart(scene, ax, 1.0, name, trace, indent, labelled)
@@ -147,4 +163,5 @@ class Sheet:
         ax.set_position(place)
         ax.xaxis.label.set_text("")
         ax.yaxis.label.set_text("")
+        ax.set_visible(True)
         return ax

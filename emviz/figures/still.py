@@ -1,6 +1,6 @@
 """`plot`: one step as a figure, or several as a storyboard."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from .. import options
 from ..engine import Run, Selection
+from ..scene.contest import Contest, scene_of
 from ..scene.layout import arrange
 from ..scene.look import SIZE, Look
 from ..scene.scene import Moment, Scene
@@ -18,12 +19,12 @@ from ..scene.traces import CHARTS
 from .charts import chart
 from .panel import Panel
 from .selection import VIEWS, BicPanel, SelectionSheet
-from .sheet import TABLES, Sheet, data_panel
+from .sheet import OTHERS, Sheet, data_panel
 from .storyboard import MOST_STEPS, Storyboard
 
 
 def plot(
-    run: Run | Selection,
+    run: Run | Selection | Sequence[Run] | Mapping[str, Run],
     step: Any = -1,
     *,
     ax: Axes | None = None,
@@ -36,8 +37,11 @@ def plot(
     lang: str = "en",
     title: str | None = None,
     bare: bool = False,
+    over: Any = None,
 ) -> Figure:
     """Draw one step of a run, by default the last. Of a Selection, draw "bic" or "families".
+
+    A list of runs, or a dict of them by their labels, is drawn side by side.
 
     step         an index into the run, such as `run.find` gives; "data" for the points alone;
                  or a list of these for a storyboard
@@ -45,7 +49,7 @@ def plot(
     transparent  leave out the background
     size         width and height in pixels
     panels       some of "data" (or "classification", "uncertainty" or "surface"), "weights", "classes",
-                 "delta_g", "log_likelihood", "flagged" and "bic"
+                 "bound", "landscape", "delta_g", "log_likelihood", "flagged", "bic" and "reassigned"
     dims         the columns to show, by name or index: one, a pair, or more (or "all") for a grid of pairs;
                  by default the pair that parts the components best
     future       False hides the part of the charts that is still to come
@@ -53,8 +57,9 @@ def plot(
     lang         "en", "ru" or "zh-Hant"
     title        your own, in place of the step's
     bare         leave out the title, key and formula, and by default all panels but the data
+    over         the landscape's two parameters, such as ("mean 1", "sigma 2"); by default two means
     """
-    look = Look(size, panels, dims, future, theme, lang, title, bare)
+    look = Look(size, panels, dims, future, theme, lang, title, bare, over)
     several = isinstance(step, Iterable) and not isinstance(step, str)
     if ax is not None and (not isinstance(ax, Axes) or several):
         raise ValueError("ax takes one matplotlib Axes and one step; call plot once for each")
@@ -62,7 +67,11 @@ def plot(
     if isinstance(run, Selection):
         figure = _plot_selection(run, look, ax)
     else:
-        scene = Scene(run, replace(look, panels="data") if (ax or several) and panels is None else look)
+        scene = scene_of(run, replace(look, panels="data") if (ax or several) and panels is None else look)
+        if isinstance(scene, Contest) and (several or (ax and scene.panels != ["landscape"])):
+            raise ValueError(
+                "several runs make a frame of their own at one step; only their landscape goes into an ax"
+            )
         if several:
             moments = [scene.moment(one) for one in options.several(step, MOST_STEPS)]
             figure = Storyboard(scene, arrange(scene), moments).finished()
@@ -103,7 +112,7 @@ def _plot_into(ax: Axes, scene: Scene, moment: Moment) -> Figure:
 def _panel_in(ax: Axes, scene: Scene, name: str) -> Panel:
     if name in CHARTS:
         return chart(scene, ax, _unit(), name, CHARTS[name](scene), indent=0, labelled=True)
-    return TABLES.get(name, data_panel(scene))(scene, ax, _unit())
+    return OTHERS.get(name, data_panel(scene))(scene, ax, _unit())
 
 
 def _unit() -> float:

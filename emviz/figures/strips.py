@@ -77,6 +77,12 @@ class BandStrip(Strip):
 
     def show(self, state: narration.Band) -> None:
         widths = [fonts.width(formula, FORMULA, math=True) for formula in state.formulas]
+        if not widths:  # a student's error, which may be long
+            self.verdict.set_fontsize(HEADING)
+            write(self.verdict, fonts.shortened(state.verdict, HEADING, self.width, bold=True))
+            for text in self.formulas:
+                text.set_visible(False)
+            return
         verdict = 0 if self.two_lines else fonts.width(state.verdict, VERDICT, bold=True)
         gaps = max(1, len(widths) - (not verdict))
         shrink = min(1.0, (self.width - 36 * gaps) / (sum(widths) + verdict))

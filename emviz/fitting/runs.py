@@ -8,13 +8,17 @@ import numpy as np
 
 from .. import limits, options
 from ..datasets import Data
-from ..engine import Dataset, Floor, Run, Settings, Snapshot, basic_em, sequential_em
+from ..engine import Dataset, Floor, Run, Settings, Snapshot, basic_em, hard_em, sequential_em
+from ..engine.basic import begin
 from ..engine.sequential import Rule, default_m0
+from ..engine.snapshot import Method
 from ..progress import track
 from .checks import check_load, count_distinct, family_named, fittable, stopping
+from .own import Step, own_em
 from .starts import STARTS, best_start, given_start, named_start
 
 RULES: tuple[Rule, ...] = get_args(Rule)
+METHODS: tuple[Method, ...] = get_args(Method)
 
 
 def fit(
@@ -25,7 +29,10 @@ def fit(
     delta: float = 1e-3,
     max_iter: int = 500,
     family: str = "VVV",
+    method: str = "em",
     seed: int = 0,
+    e_step: Step | None = None,
+    m_step: Step | None = None,
     progress: bool = False,
 ) -> Run:
     """Fit k Gaussians with basic EM, and keep every step.
@@ -36,11 +43,18 @@ def fit(
     delta     stop once no responsibility changes by more than this
     max_iter  stop after this many iterations, converged or not
     family    what the covariances have in common: one of mclust's names, or of scikit-learn's
-    seed      for the random choices of a named start
+    method    "em"; "kmeans"; or "stochastic", which draws labels from g for `max_iter` iterations
+    seed      for the random choices of a named start, and of stochastic EM
+    e_step, m_step
+              your own, with the engine's signatures; if one fails, the run ends there and `error` says why
     progress  show a bar on a terminal
     """
     settings = stopping(delta, max_iter)
-    random = np.random.default_rng(options.whole("seed", seed, 0))
+    settings = replace(
+        settings, method=options.choice("method", method, METHODS), own=(e_step, m_step) != (None, None)
+    )
+    _check_steps(settings, family, e_step, m_step)
+    random = np.random.default_rng(seed := options.whole("seed", seed, 0))
     k = None if k is None else options.whole("k", k, 1, limits.K)
     name = options.choice("start", start, STARTS) if isinstance(start, str) else None
     dataset = fittable(data)
@@ -59,9 +73,17 @@ def fit(
         else:
             mixture = named_start(name, points, k, random)
 
-    snapshots = basic_em(
-        points, mixture, delta=settings.delta, max_iter=settings.max_iter, floor=floor, family=kind.name
-    )
+    common: dict[str, Any] = {"max_iter": settings.max_iter, "floor": floor, "family": kind.name}
+    if settings.own:
+        if (most := limits.CELLS // (len(points) * mixture.k)) < settings.max_iter:
+            raise ValueError(
+                f"every g of your own steps is kept, so here max_iter may be {most} at most; lower it"
+            )
+        snapshots = own_em(begin(points, mixture, floor, kind.name), e_step, m_step, settings)
+    elif settings.method == "em":
+        snapshots = basic_em(points, mixture, delta=settings.delta, **common)
+    else:
+        snapshots = hard_em(points, mixture, settings.method, seed=seed, **common)
     return _collect(snapshots, dataset, settings, progress)
 
 
@@ -111,6 +133,18 @@ def grow(
         family=family_named(family, len(dataset.columns)).name,
     )
     return _collect(snapshots, dataset, replace(stops, rule=known, R=R, m0=m0, max_k=max_k), progress)
+
+
+def _check_steps(settings: Settings, family: str, e_step: Step | None, m_step: Step | None) -> None:
+    if not all(step is None or callable(step) for step in (e_step, m_step)):
+        raise ValueError("e_step and m_step must be functions; pass them without calling them")
+    if settings.own and settings.method != "em":
+        raise ValueError("your own steps take the place of a method; leave method out")
+    allowed = ("VVV", "V", "full", *(("EII", "E") if settings.method == "kmeans" else ()))
+    if (m_step or settings.method == "kmeans") and str(family).casefold() not in map(str.casefold, allowed):
+        raise ValueError(
+            f"{'your m_step' if m_step else 'k-means'} settles the covariances; leave family out"
+        )
 
 
 def _check_room(dataset: Dataset, k: int) -> None:

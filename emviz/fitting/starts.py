@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .. import limits, options
-from ..engine import Family, Floor, Mixture, Settings, log_density, m_step
+from ..engine import Family, Floor, Mixture, Settings, hard_em, log_density, m_step
 from ..engine.arrays import Array
 from ..engine.sequential import one_gaussian
 from .checks import count_distinct
@@ -24,7 +24,16 @@ def best_start(
     """Of several k-means++ starts, the first that leads as high as any."""
     sample, starts = tries(points, k, random)
     runners = enter(starts, family, floor)
-    race(sample, runners, floor, settings)
+    if settings.method == "kmeans":
+        for runner in runners:
+            *_, end = hard_em(sample, runner.start, "kmeans", max_iter=settings.max_iter, floor=floor)
+            # What k-means maximises, on the scale of log L.
+            runner.mixture, runner.log_likelihood = (
+                end.mixture,
+                -sample.size / 2 * np.log(end.mixture.covariances[0, 0, 0]),
+            )
+    else:
+        race(sample, runners, floor, settings)
     (winner,) = leaders(runners, lambda mixture: is_sliver(mixture, floor), 1)
     return in_order(winner, sample)
 

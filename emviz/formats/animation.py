@@ -1,6 +1,7 @@
 """`animate`: a run as a film, a deck or a web page."""
 
 from base64 import b64encode
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from html import escape
@@ -14,8 +15,8 @@ from .. import options
 from ..engine import Run
 from ..figures import fonts
 from ..scene import narration
+from ..scene.contest import scene_of
 from ..scene.look import SIZE, Look
-from ..scene.scene import Scene
 from . import gif
 from .files import ANIMATIONS, check_format, output_path, replacing
 from .reel import Reel
@@ -30,7 +31,7 @@ class Animation:
 
     @property
     def run(self) -> Run:
-        """The run that it shows."""
+        """The run that it shows; of several, the longest."""
         return self._reel.scene.run
 
     @property
@@ -67,7 +68,7 @@ class Animation:
 
 
 def animate(
-    run: Run,
+    run: Run | Sequence[Run] | Mapping[str, Run],
     *,
     speed: float = 1.0,
     opening: bool = False,
@@ -79,13 +80,16 @@ def animate(
     lang: str = "en",
     title: str | None = None,
     bare: bool = False,
+    over: Any = None,
 ) -> Animation:
     """Make a run into a film. `.save("em.gif")` writes it, in the format that the suffix names.
+
+    A list of runs, or a dict of them by their labels, plays side by side.
 
     speed    2 plays twice as fast, and 0.5 half as fast
     opening  begin with the data alone
 
     The other options are those of `plot`.
     """
-    look = Look(size, panels, dims, future, theme, lang, title, bare)
-    return Animation(Reel(Scene(run, look), options.speed(speed), bool(opening)))
+    look = Look(size, panels, dims, future, theme, lang, title, bare, over)
+    return Animation(Reel(scene_of(run, look), options.speed(speed), bool(opening)))

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ..examples import EXAMPLES
+
 
 class Entry(NamedTuple):
     file: str
@@ -34,6 +36,16 @@ CHANGE = (
     "Each hump is a moment at which points change hands.",
     "Near the end the line is straight: Δg shrinks by the same factor in each iteration.",
 )
+
+FAILURES = {
+    "slow": "The two fits are much the same, and one takes ten times as long.",
+    "start": "Three components for four clusters: each run has converged, and no two agree.",
+    "local-optimum": "Two components share one cluster, and one is left for two.",
+    "collapse": "The spike has the higher log L, and describes nothing.",
+    "plateau": "The second run has the same start, and more patience.",
+    "wrong-k": "k = 8 has the highest log L, and k = 4 the highest BIC.",
+    "kmeans": "Equal circles cannot follow a tilt.",
+}
 
 SECTIONS = (
     Section(
@@ -162,6 +174,61 @@ SECTIONS = (
                 "BIC on iris",
                 "Round and upright families need more components.",
                 'emviz.plot(emviz.select("iris"))',
+            ),
+        ),
+    ),
+    Section(
+        "Why it climbs",
+        "Both panels are computed from real runs.",
+        'waits = emviz.load("faithful", columns="waiting")\n'
+        "starts = [[a, b] for a in (45.0, 68.0, 95.0) for b in (42.0, 74.0, 92.0)]",
+        (
+            Entry(
+                "bound.png",
+                "The bound",
+                "M goes to the top of the bound. log L is higher still, by the KL divergence.",
+                'emviz.plot(emviz.fit("faithful", 2, start="article"), 4, panels=["data", "bound"])',
+            ),
+            Entry(
+                "landscape.png",
+                "The landscape",
+                "Every start reaches the same fit. Its side of the diagonal decides which mean is called the first.",
+                'emviz.plot([emviz.fit(waits, start=s, delta=1e-5) for s in starts], panels="landscape")',
+            ),
+        ),
+    ),
+    Section(
+        "Where it fails",
+        "The remedy is always the last run. `python -m emviz example NAME` animates any of these.",
+        "",
+        tuple(
+            Entry(
+                f"example-{name}.png",
+                EXAMPLES[name].title,
+                notice,
+                f'emviz.plot(emviz.example("{name}"), panels=["data", "{EXAMPLES[name].chart}"])',
+            )
+            for name, notice in FAILURES.items()
+        ),
+    ),
+    Section(
+        "Other steps",
+        "The same renderer shows EM's relatives, and a student's own code.",
+        'methods = [emviz.fit("tilted", 3, method=m, max_iter=30) for m in ("em", "kmeans", "stochastic")]\n\n\n'
+        "def without_weights(points, mixture):\n"
+        "    return emviz.e_step(points, emviz.Mixture([1, 1], mixture.means, mixture.covariances))",
+        (
+            Entry(
+                "methods.png",
+                "Three methods",
+                "Only EM leaves points grey, and only k-means keeps to circles.",
+                "emviz.plot(methods)",
+            ),
+            Entry(
+                "own-steps.png",
+                "An E-step with a bug",
+                "The fit looks fine. The triangles, where log L falls, give it away.",
+                'emviz.plot(emviz.fit("draws", start=[-4.0, 5.0], e_step=without_weights))',
             ),
         ),
     ),

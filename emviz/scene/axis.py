@@ -104,7 +104,8 @@ class Axis:
         # One tick from the middle of each stretch comes first, so that none goes unnamed.
         for value, label in [part[len(part) // 2] for part in parts] + [t for part in parts for t in part]:
             centre, half = float(self.place(value)) * pixels, room(label) / 2
-            before, after = (6, 6) if tight else (28, 12 if upright else 28)
+            # The lowest number along y keeps clear of the first along x.
+            before, after = (6, 6) if tight else (7, 12) if upright else (28, 28)
             inside = centre - half >= -before and centre + half <= pixels + after
             if inside and all(abs(centre - other) >= half + reach + 8 for other, reach in taken):
                 kept.append((value, label))
@@ -115,7 +116,10 @@ class Axis:
         (low, high), (first, last) = self.ends[n], self.held[n]
         if (first == last and self.is_cut) or high - low < step or max(-low, high) > 1e15 * step:
             middle = float(first + last) / 2
-            return [(middle, short(middle, 7))]
+            digits = (
+                7 if first == last else int(np.clip(np.log10(abs(middle) / (last - first) + 1) + 1.9, 1, 15))
+            )
+            return [(float(f"{middle:.{digits}g}") if first < last else middle, short(middle, digits))]
         values = (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0).tolist()
         return list(zip(values, tick_labels(values, step), strict=True))
 

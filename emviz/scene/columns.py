@@ -49,6 +49,14 @@ def telling_pair(run: Run, among: tuple[int, ...]) -> tuple[int, ...]:
     return min(combinations(among, 2), key=overlap)
 
 
+def sizes_of_repeats(points: Array) -> Array | None:
+    """Where most points lie exactly on others, as ratings do, sizes that show how many each stands for."""
+    _, which, counts = np.unique(points, axis=0, return_inverse=True, return_counts=True)
+    return (
+        0.8 + 2.6 * np.sqrt(counts[which.ravel()] / counts.max()) if 3 * len(counts) < len(points) else None
+    )
+
+
 def subsample(points: Array) -> Indices:
     """All the points, or a fixed sample of them that includes each column's extremes."""
     if len(points) <= MOST_POINTS:

@@ -35,6 +35,11 @@ FORMULAS |= {
         r"\exp\left(-(x - \mu)^\mathrm{T} \mathbf{\Sigma}^{-1} (x - \mu)\, /\, 2\right)"
         r"\ /\ \sqrt{(2\pi)^d\, \mathrm{det}\, \mathbf{\Sigma}}",
     ),
+    "E.kmeans": (r"g_{ij} = 1\ \ \mathrm{for}\ \ j = \mathrm{argmin}_s\, |x_i - \mu_s|",),
+    "M.kmeans": (rf"N_j = {SUM}_i\, g_{{ij}}", rf"\mu_j = {SUM}_i\, g_{{ij}}\, x_i\, /\, N_j"),
+    "E.stochastic": (r"P(g_{ij} = 1) = w_j\, \varphi(x_i;\, \theta_j)\ /\ p(x_i)",),
+    "bound": (r"\log L(\theta) = F(g, \theta) + \mathrm{KL}(g\, \|\, g^{\,\theta})",),
+    "contest": (rf"\log L = {SUM}_i\, \ln p(x_i)", MIXTURE),
     "result": (MIXTURE,),
     "classification": (r"c_i = \mathrm{argmax}_j\, g_{ij}",),
     "uncertainty": (r"u_i = 1 - \mathrm{max}_j\, g_{ij}",),

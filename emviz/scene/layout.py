@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .contest import Contest
 from .look import SIZE
-from .panels import CHARTS, VIEWS
+from .panels import CHARTS, PLOTS, VIEWS
 from .scene import Scene
 
 MARGIN, BAND, COLUMN, KEY, WEIGHTS, ROW = 40, 80, 400, 42, 90, 32
 NARROW = 1000  # the short side of a square or tall frame, whose type is therefore larger
+WIDE_COLUMN, SLIM_COLUMN = 470, 330
 LEAST_CHART = 98
 GUTTER = 20  # on each side of the line between two cells
 X_LABELS = {False: 58, True: 34}  # room under a chart, by whether the run is sequential
@@ -66,25 +68,47 @@ def arrange(scene: Scene, size: tuple[int, int] | None = None) -> Layout:
     tables = {name: tables[name] for name in names if name in tables}
     across = 1
 
-    if "data" in names and len(names) > 1:
-        if not upright:
-            side = side._replace(left=side.right - COLUMN - 2 * GUTTER)
+    plots = [name for name in names if name in PLOTS]
+    main = "data" if "data" in names else plots.pop(0) if plots else None
+    contest = isinstance(scene, Contest)
+
+    if main and len(names) > 1:
+        # Two planes are larger beside their chart than over it.
+        in_a_row = isinstance(scene, Contest) and len(scene.entries) in (
+            (3,) if len(scene.dims) > 1 else (2, 3)
+        )
+        if in_a_row and not upright and not plots:
+            side = side._replace(top=side.bottom - 180)  # the runs stand in a row, over their chart
+            data = data._replace(bottom=side.top)
+        elif not upright:
+            side = side._replace(
+                left=side.right - (WIDE_COLUMN if plots else SLIM_COLUMN if contest else COLUMN) - 2 * GUTTER
+            )
             data = data._replace(right=side.left)
         else:
-            across = 2 if len(charts) == 4 else max(1, len(charts))
+            across = 2 if len(charts) == 4 else max(1, min(3, len(charts)))
             rows = -(-len(charts) // across)
-            side = side._replace(top=side.bottom - sum(tables.values()) - (150 + 50 / max(1, rows)) * rows)
+            spare = (frame.height - frame.width) / 3 * bool(rows or plots)
+            tall = sum(tables.values()) + 150 * rows + 50 * bool(rows) + 340 * len(plots) + max(0, spare)
+            side = side._replace(top=side.bottom - tall)
             data = data._replace(bottom=side.top)
-    if "data" in names:
-        cells["data"] = data
-        if not scene.look.bare and scene.view != "surface":
+    if main:
+        cells[main] = data
+        if main == "data" and not (scene.look.bare or contest or scene.view == "surface"):
             cells["key"], cells["data"] = data._replace(bottom=data.top + KEY), data.inset(top=KEY)
     for name, tall in tables.items():
         cells[name], side = side._replace(bottom=side.top + tall), side.inset(top=tall)
+    each = side.height / (len(plots) + 0.55 * -(-len(charts) // across) or 1)
+    for name in plots:
+        cells[name], side = side._replace(bottom=side.top + each), side.inset(top=each)
 
     rows = -(-len(charts) // across)
     labels = X_LABELS[scene.sequential]
-    if side.height < (labels + LEAST_CHART * rows) * bool(rows) or data.height < 300:
+    if (
+        side.height < (labels + LEAST_CHART * rows) * bool(rows)
+        or data.height < 300
+        or (plots and each < 220)
+    ):
         raise ValueError(f"these panels do not all fit in a frame of {width}x{height}; leave one out")
     for n, name in enumerate(charts):
         row, column = divmod(n, across)

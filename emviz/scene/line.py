@@ -5,13 +5,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..engine import Mixture, Snapshot, e_step, log_density
+from ..engine import Mixture, Snapshot, assign, e_step, log_density
 from ..engine.arrays import Array
 from ..engine.basic import log_terms
+from ..engine.snapshot import Method
 from . import badges
 from .axis import Axis
 from .density import grid_lines
 from .histogram import FEW, Histogram, pile
+from .landscape import SUBSCRIPTS
 from .numbers import label_width, mean_and_sigma
 from .scene import Moment, Scene
 from .shapes import between, marginal
@@ -45,7 +47,7 @@ class Line:
         finals = self._flat(scene.run.mixture)
         self.histogram = _histogram(scene, self.axis)
         self.whole = scene.run.mixture.d == 1  # in a marginal, g and U are no functions of x
-        self.has_strip = self.whole and height > 220
+        self.has_strip = self.whole and height > 220 and not scene.run.settings.own
         self.has_captions = scene.run.mixture.k <= MOST_CAPTIONS and height > 300
 
         self.under = (STRIP + GAP) * self.has_strip
@@ -108,7 +110,9 @@ class Line:
         flat = self._flat(snapshot.mixture)
         pairs = zip(flat.means[:, 0], np.sqrt(flat.covariances[:, 0, 0]), strict=True)
         return [
-            "μ{0} = {1}\nσ{0} = {2}".format(chr(ord("₁") + j), *mean_and_sigma(*pair))
+            "μ{0} = {1}\nσ{0} = {2}".format(
+                str(self.scene.numbers[j] + 1).translate(SUBSCRIPTS), *mean_and_sigma(*pair)
+            )
             for j, pair in enumerate(pairs)
         ]
 
@@ -153,22 +157,21 @@ class Line:
         scene = self.scene
         source = None if step is None else scene.ink_source(step)
 
-        def shares(points: Array) -> Array:
-            layers = np.zeros((len(points), scene.most_k + 2))
-            if source is None:
-                layers[:, -2] = 1
-            else:
-                g = e_step(points, source)
-                layers[:, : source.k] = (
-                    np.eye(source.k)[g.argmax(axis=1)] if scene.view == "classification" else g
-                )
+        def shares(g: Array | None, count: int) -> Array:
+            layers = np.zeros((count, scene.most_k + 2))
+            if g is not None:
+                hard = scene.view == "classification"
+                layers[:, : g.shape[1]] = np.eye(g.shape[1])[g.argmax(axis=1)] if hard else g
+            layers[:, -2] = np.maximum(0, 1 - layers.sum(axis=1))
             return layers
 
-        strip = shares(self.strip_x[:, None]) if self.has_strip else np.empty((0, scene.most_k + 2))
+        along = self.strip_x[:, None] if self.has_strip else np.empty((0, 1))
+        method: Method = "kmeans" if scene.run.settings.method == "kmeans" else "em"
+        strip = shares(assign(along, source, method, ()) if source and self.has_strip else None, len(along))
         if not self.histogram:
             return strip[:0], strip
         witnesses = self.histogram.witnesses
-        inked = shares(scene.run.data.points[witnesses])
+        inked = shares(None if step is None else scene.responsibilities(step, witnesses), len(witnesses))
         if step is not None and (U := scene.yellow(step, result)) is not None:
             inked[U[witnesses]] = np.eye(scene.most_k + 2)[-1]
         return self.histogram.layers(inked), strip
@@ -176,6 +179,8 @@ class Line:
 
 def axis_for(*scenes: Scene) -> Axis:
     """The x axis of the whole runs of some scenes."""
+    if scenes[0].axes:
+        return scenes[0].axes[0]
     (j,) = scenes[0].dims
     values = np.concatenate([scene.run.data.points[:, j] for scene in scenes])
     span, edges = np.ptp(values), []

@@ -24,6 +24,7 @@ class Look:
     lang: str = "en"
     title: str | None = None
     bare: bool = False
+    over: Any = None
 
     def __post_init__(self) -> None:
         if self.title is not None and len(str(self.title)) > MOST_TITLE:

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 from ..engine import Snapshot
-from .formulas import THRESHOLD, formulas
+from .captions import CATALOGUES
+from .contest import Contest
+from .formulas import FORMULAS, THRESHOLD, formulas
 from .histogram import FEW
+from .look import one_line
 from .numbers import against, apart, fixed, short
-from .scene import Moment, Scene
+from .scene import OPENING, Moment, Scene
 from .shapes import split_component
 
 BY_LOG_L = ("start", "start.sequential", "add", "split")  # beats whose only verdict is their log L
@@ -61,6 +64,17 @@ def brief(scene: Scene, moment: Moment, *, terse: bool = False) -> str:
     return _where(scene, moment) if moment.hurried else f"{word} · {_where(scene, moment)}"
 
 
+def standing(scene: Scene, moment: Moment) -> list[str]:
+    """How one of several runs stands, in pieces: what matters most comes first."""
+    now = scene.run[moment.step]
+    if moment.opening:
+        return []
+    ended = moment.step == len(scene.run) - 1 and not scene.sequential
+    how = "contest.cut_short" if scene.run.cut_short or now.error else "contest.ended"
+    where = scene.say(how, n=now.iteration) if ended else _where(scene, moment)
+    return [*filter(None, [troubles(scene, now)]), f"log L {fixed(now.log_likelihood)}", where]
+
+
 def speech(scene: Scene, moment: Moment) -> list[str]:
     """What happens in a beat, for a speaker or a screen reader, as short paragraphs."""
     now = scene.run[moment.step]
@@ -72,7 +86,10 @@ def speech(scene: Scene, moment: Moment) -> list[str]:
         else now.phase
     )
     numbers = scene.say("speech.step", step=moment.step, k=now.k, log_likelihood=fixed(now.log_likelihood, 2))
-    said = [_title(scene, moment), scene.say(f"speech.{beat}")]
+    said = [_title(scene, moment), scene.say(_variant(scene, f"speech.{beat}"))]
+    if isinstance(scene, Contest) and not moment.opening:
+        players = zip(scene.labels, scene.players(moment), strict=True)
+        return said + [f"{label}: {', '.join(standing(*player))}." for label, player in players]
     return (
         said
         if moment.opening
@@ -99,6 +116,25 @@ def band(scene: Scene, moment: Moment) -> Band:
         return Band(formulas("surface" if now.k == 1 else "result", now.family), "")
     if scene.view != "data":
         return Band(formulas(beat, now.family), family_words(scene, now.family))
+    if moment.closing and now.error:
+        return Band((), one_line(now.error))
+    if isinstance(scene, Contest):
+        alike = len({(run.family, run.settings.method, not run.settings.rule) for run in scene.runs}) == 1
+        told = alike and now.method == "em" and not (moment.closing or moment.hurried)
+        return Band(formulas(beat if told else "contest", now.family), "")
+    if "bound" in scene.panels and now.phase in ("E", "M") and not moment.closing:
+        plain = now.method == "em" and not scene.run.settings.own and not moment.hurried
+        return Band(
+            formulas("bound", now.family),
+            scene.say("verdict.touches" if now.phase == "E" else "verdict.top") * plain,
+        )
+    if now.method != "em" and now.phase != "start":
+        moved = "" if now.reassigned is None or beat == "M" else f"{short(100 * now.reassigned)}%"
+        variant = f"{'M' if beat == 'M' else 'E'}.{now.method}"
+        shown = formulas(variant, "VVV") if variant in FORMULAS else formulas(beat, now.family)
+        return Band(shown, moved and scene.say("verdict.reassigned", share=moved))
+    if beat == "M" and scene.falls(moment.step):
+        return Band(formulas("contest", now.family)[:1], scene.say("verdict.fell"))
     if moment.result:
         return Band(formulas("result", now.family), _after_flag(scene, now))
     if now.phase == "flag":
@@ -120,6 +156,7 @@ def notes(scene: Scene, is_cut: bool) -> str:
     said = [
         scene.say("note.sample", n=len(scene.points), m=m) * (len(scene.points) < m and len(scene.dims) > 1),
         scene.say("note.marginal", n=len(scene.dims), d=d) * (d > len(scene.dims)),
+        scene.say("note.repeats") * (scene.repeats is not None and scene.view != "uncertainty"),
         scene.say("note.cut") * is_cut,
     ]
     return " · ".join(filter(None, said))
@@ -156,7 +193,11 @@ def troubles(scene: Scene, snapshot: Snapshot) -> str:
     """Which components have collapsed or are empty: by number, or how many if they are many."""
     empty = snapshot.mixture.weights == 0
     kinds = {"collapsed": snapshot.collapsed & ~empty, "empty": empty}
-    numbers = {kind: (which.nonzero()[0] + 1).tolist() for kind, which in kinds.items() if which.any()}
+    numbers = {
+        kind: [scene.numbers[j] + 1 for j in which.nonzero()[0]]
+        for kind, which in kinds.items()
+        if which.any()
+    }
     if len(numbers) != 1:
         return scene.say("weights.both", **{kind: len(js) for kind, js in numbers.items()}) if numbers else ""
     ((kind, js),) = numbers.items()
@@ -170,11 +211,21 @@ def _title(scene: Scene, moment: Moment) -> str:
     if beat == "classification" and scene.run.data.classes is not None:
         return scene.say("title.misclassified", n=scene.against_classes(moment.step)[2].sum(), m=m)
     j = split_component(now) + 1 if now.phase == "split" else None
-    return scene.say(f"title.{beat}", k=now.k + (now.phase == "undo"), j=j, m=m)
+    if isinstance(scene, Contest) and moment.closing:
+        return scene.say("title.contest")
+    return scene.say(_variant(scene, f"title.{beat}"), k=now.k + (now.phase == "undo"), j=j, m=m)
+
+
+def _variant(scene: Scene, key: str) -> str:
+    """The key of a caption, or of its wording for k-means or stochastic EM if every run on show is that."""
+    (method, *others) = {player.run.settings.method for player, _ in scene.players(OPENING)}
+    return f"{key}.{method}" if not others and f"{key}.{method}" in CATALOGUES["en"] else key
 
 
 def _algorithm(scene: Scene) -> str:
-    return scene.say("name.sequential" if scene.sequential else "name.basic")
+    settings = scene.run.settings
+    kind = "sequential" if scene.sequential else "own" if settings.own else settings.method
+    return scene.say("name.basic" if kind == "em" else f"name.{kind}")
 
 
 def _where(scene: Scene, moment: Moment) -> str:
@@ -185,7 +236,9 @@ def _where(scene: Scene, moment: Moment) -> str:
 
 
 def _with_family(scene: Scene, words: str) -> str:
-    return " · ".join(filter(None, (scene.run.family * (scene.run.family not in ("VVV", "V")), words)))
+    run = scene.run
+    plain = run.family in ("VVV", "V") or run.settings.method == "kmeans" or isinstance(scene, Contest)
+    return " · ".join(filter(None, (run.family * (not plain), words)))
 
 
 def _beat(scene: Scene, moment: Moment) -> str:

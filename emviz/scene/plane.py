@@ -159,6 +159,8 @@ def is_round(*scenes: Scene) -> bool:
 
 def column_axes(*scenes: Scene) -> list[Axis]:
     """An axis for each column shown, with room for the runs of all these scenes."""
+    if scenes[0].axes:
+        return scenes[0].axes
     lows, highs = np.array([_reach(scene) for scene in scenes]).swapaxes(0, 1)
     points = np.concatenate([scene.points for scene in scenes])
     return [Axis.around(points[:, j], (lows[:, j].min(), highs[:, j].max())) for j in scenes[0].dims]
@@ -166,7 +168,11 @@ def column_axes(*scenes: Scene) -> list[Axis]:
 
 def _reach(scene: Scene) -> tuple[Array, Array]:
     run = scene.run
-    held = [stage.fitted for stage in scene.stages if not stage.undone] if scene.sequential else [0, 2]
+    held = (
+        [stage.fitted for stage in scene.stages if not stage.undone]
+        if scene.sequential
+        else [0, min(2, len(run) - 1)]
+    )
     lows, highs = _extent([run[step].mixture for step in held])
     final_lows, final_highs = _extent([run.mixture, *[run[0].mixture] * scene.sequential])
     # The final ellipses get room, as does the one Gaussian that opens a sequential run.

@@ -1,21 +1,24 @@
 """A run, made ready to be shown: what holds for all its frames."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain, groupby
 from typing import Any
 
 import numpy as np
 
-from .. import options
+from .. import limits, options
 from ..engine import Mixture, Run, Snapshot, e_step
 from ..engine.arrays import Array, Indices, Mask
 from ..engine.classes import cross_counts
+from .axis import Axis
 from .captions import CATALOGUES, NAMES
-from .columns import chosen_dims, subsample, telling_pair
+from .columns import chosen_dims, sizes_of_repeats, subsample, telling_pair
 from .inks import FLAGGED, Inking, Marks
+from .landscape import Landscape, parameters
 from .look import Look, one_line
-from .panels import VIEWS, panel_names
+from .panels import PLOTS, VIEWS, panel_names
 from .theme import INKS, THEMES, rgb
 
 MOST_COMPONENTS = len(INKS)
@@ -63,31 +66,67 @@ class Scene:
         self.stages = _stages(run)
         self.most_k = max(stage.k for stage in self.stages)
         check_drawable(self.most_k)
-        self.panels = panel_names(look.panels, run.settings.rule)
+        self.panels = panel_names(look.panels, run.settings)
         self.view = next((name for name in self.panels if name in VIEWS), "data")
         columns = run.data.columns
         self.dims = (
             telling_pair(run, tuple(range(len(columns)))) if dims is None else chosen_dims(dims, columns)
         )
-        if self.view == "surface" and len(self.dims) != 2:
-            raise ValueError("the panel 'surface' stands over two columns; name two in dims")
-        if self.view == "uncertainty" and len(self.dims) == 1 < len(columns):
-            raise ValueError(
-                "uncertainty comes from all the columns, and one cannot show it; name two in dims"
-            )
         # More steps from unsure to sure than the eye tells apart, yet all fit in a GIF's palette.
         self.shades = 12 if self.most_k <= 8 else 6
         self.shown = subsample(run.data.points)
         self.points = run.data.points[self.shown]
+        self.repeats = sizes_of_repeats(self.points[:, self.dims]) if len(self.dims) == 2 else None
         self._inking = lru_cache(maxsize=8)(self._inking_at)
         self.against_classes = lru_cache(maxsize=2)(self._against_classes)
+        self.numbers = list(range(MOST_COMPONENTS))  # under which each component is shown, from 0
+        self.shaped = self.most_k >= self.theme.shapes_from
+        self.axes: list[Axis] | None = None  # set to hold them still from one run to the next
+        self.check_panels([run])
+
+    def check_panels(self, runs: Sequence[Run]) -> None:
+        """Refuse a panel that these runs cannot fill."""
+        data, d = self.run.data, self.run.mixture.d
         if "classes" in self.panels and (
-            run.data.classes is None or len(self.against_classes(-1)[0]) > MOST_CLASSES
+            data.classes is None or len(self.against_classes(-1)[0]) > MOST_CLASSES
         ):
             raise ValueError(
                 f"the panel 'classes' needs data with up to {MOST_CLASSES} known classes; "
                 "give them with the option classes, or leave the panel out"
             )
+        if self.view == "surface" and len(self.dims) != 2:
+            raise ValueError("the panel 'surface' stands over two columns; name two in dims")
+        if self.view == "uncertainty" and len(self.dims) == 1 < d:
+            raise ValueError(
+                "uncertainty comes from all the columns, and one cannot show it; name two in dims"
+            )
+        if set(self.panels) & set(PLOTS) and len(data) > limits.PLOT_POINTS:
+            raise ValueError(
+                f"the bound and the landscape take up to {limits.PLOT_POINTS:,} points; fit a sample"
+            )
+        if "landscape" in self.panels:
+            self._landscape = partial(Landscape, runs, parameters(self.look.over, runs, self.dims[0]))
+
+    @cached_property
+    def landscape(self) -> Landscape:
+        return self._landscape()
+
+    def players(self, moment: Moment) -> list[tuple["Scene", Moment]]:
+        """Each run on show, and where it is at a moment."""
+        return [(self, moment)]
+
+    def renumber(self, numbers: list[int], *, shaped: bool) -> None:
+        """Show the components under other numbers, with those numbers' inks and markers."""
+        self.numbers, self.shaped = numbers, shaped
+        self.theme = replace(self.theme, inks=tuple(self.theme.inks[n] for n in numbers))
+
+    def responsibilities(self, step: int, rows: Indices) -> Array | None:
+        """The g that inks some of the points at a step."""
+        now, source = self.run[step], self.ink_source(step)
+        if self.view == "data" and (now.kept is not None or now.method != "em"):
+            g = now.responsibilities
+            return None if g is None else np.clip(g[rows], 0, 1)  # a student's may be anything
+        return None if source is None else e_step(now.points[rows], source)
 
     def of(self, run: Run) -> "Scene":
         """Another run on the same data, shown in the same way."""
@@ -123,16 +162,24 @@ class Scene:
 
     def marks(self, moment: Moment) -> Marks:
         """How every point shown is drawn."""
-        inking, sizes, wrong = self.inking(moment), None, np.zeros(len(self.points), dtype=bool)
+        inking, sizes, wrong = self.inking(moment), self.repeats, np.zeros(len(self.points), dtype=bool)
         if self.view == "uncertainty" and not moment.opening:
             doubt = 1 - e_step(self.points, self.run[moment.step].mixture).max(axis=1)
             sizes = np.sqrt(0.25 + 10 * doubt)  # the area grows with it
         elif self.view == "classification" and not moment.opening and self.run.data.classes is not None:
             wrong = self.against_classes(moment.step)[2][self.shown]
-        shaped = (inking.owners > 0) & (self.most_k >= self.theme.shapes_from)
+        shaped = (
+            (inking.owners >= 0)
+            & self.shaped
+            & (self.ink_source(moment.step) is not None and not moment.opening)
+        )
         flagged = (inking.owners == FLAGGED) & (inking.strengths > 0.5)
         return Marks(
-            inking.colours(self.theme, self.shades), np.where(shaped, inking.owners, 0), flagged, sizes, wrong
+            inking.colours(self.theme, self.shades),
+            np.where(shaped, np.take(self.numbers, inking.owners), 0),
+            flagged,
+            sizes,
+            wrong,
         )
 
     def colours(self) -> Array:
@@ -167,6 +214,15 @@ class Scene:
         now = self.run[step]
         return self.kept_before(now).stage if now.phase == "undo" else now.stage
 
+    def falls(self, step: int) -> bool:
+        """Whether a student's own steps have lowered log L here, which right ones never do."""
+        now, before = self.run[step], self.run[step - 1].log_likelihood
+        return (
+            self.run.settings.own
+            and now.phase == "M"
+            and now.log_likelihood < before - 1e-9 * (1 + abs(before))
+        )
+
     def flagging(self, moment: Moment) -> bool:
         """Whether a moment is about U."""
         return self.view == "data" and self.run[moment.step].phase == "flag" and not moment.result
@@ -186,8 +242,8 @@ class Scene:
         )
 
     def _inking_at(self, step: int, result: bool) -> Inking:
-        source, U = self.ink_source(step), self.yellow(step, result)
-        inking = Inking.blank(len(self.points)) if source is None else Inking.of(e_step(self.points, source))
+        g, U = self.responsibilities(step, self.shown), self.yellow(step, result)
+        inking = Inking.blank(len(self.points)) if g is None else Inking.of(g)
         if self.view != "data":
             return Inking(inking.owners, np.ones(len(self.points)))
         return inking if U is None else inking.flagging(U[self.shown])

@@ -26,6 +26,7 @@ class Theme:
     band: str = "#F2F3F5"
     densities: tuple[str, ...] = ("#EFF1F4", "#E3E6EB", "#D6DAE1")  # outermost first
     mixture: str = "#9AA1AC"  # the curve of p(x)
+    bound: str = "#8B3FD9"  # F(g, θ), and the peaks of a landscape
     unsure: str = "#A6A6A6"
     flag: str = "#FFD60A"
     flag_rim: str = "#5C4A00"
@@ -59,6 +60,7 @@ THEMES = {
         band="#222733",
         densities=("#1F242F", "#2A303E", "#373E4F"),
         mixture="#646C7D",
+        bound="#C3A0FF",
         unsure="#858585",
         flag_rim="#14171E",
         inks=(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import limits
+from ..engine import Snapshot
 from .scene import OPENING, Moment, Scene, Stage
 
 SHORTEST, LONGEST = 6.5, 44.0  # seconds, at speed 1
@@ -152,9 +153,7 @@ def _beats(scene: Scene, stage: Stage, pace: Pace) -> list[Beat]:
 
     first, last = stage.steps[0], stage.steps[-1]
     refits = [step for step in stage.steps if run[step].phase == "M"]
-    lively = next(
-        (n for n, step in enumerate(refits) if n >= 2 and (run[step].delta_g or 0) < STILL), len(refits)
-    )
+    lively = next((n for n, step in enumerate(refits) if n >= 2 and _change(run[step]) < STILL), len(refits))
     told, rest = refits[: min(lively, pace.iterations)], refits[min(lively, pace.iterations) :]
     beats = [beat(first, pace.tempo)] if pace.explains else [beat(0, 0.5)] if first == 0 else []
     for n, step in enumerate(told):
@@ -170,11 +169,16 @@ def _beats(scene: Scene, stage: Stage, pace: Pace) -> list[Beat]:
     return beats
 
 
+def _change(snapshot: Snapshot) -> float:
+    """How much the picture changes. One point in a hundred changing hands looks like a Δg of 0.05."""
+    return (snapshot.delta_g or 0.0) if snapshot.reassigned is None else 5 * snapshot.reassigned
+
+
 def _spread_out(scene: Scene, steps: list[int], count: int) -> list[int]:
     """At most `count` of the steps, ending with the last: more of them where the picture moves more."""
     if len(steps) <= count:
         return steps
-    changes = np.array([scene.run[step].delta_g or 0.0 for step in steps]) + 1e-12
+    changes = np.array([_change(scene.run[step]) for step in steps]) + 1e-12
     travelled = np.cumsum(0.7 * changes / changes.sum() + 0.3 / len(steps))
     picks = np.searchsorted(travelled, np.arange(1, count) / count)
     return sorted({*(steps[pick] for pick in picks), steps[-1]})

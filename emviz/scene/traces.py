@@ -3,7 +3,7 @@
 Along x, a basic run has its iterations. A sequential run has one slot for each stage, however long.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,6 +30,7 @@ class Trace:
     reading: Callable[[int], str]  # its value at a step
     logarithmic: bool = False
     judges: bool = False  # whether it decides which trials are undone
+    falls: tuple[int, ...] = ()  # the values that are lower than they should be
     bar: tuple[float, str] | None = None  # a limit that it is compared with, and its symbol in mathtext
 
 
@@ -49,7 +50,30 @@ def delta_g(scene: Scene) -> Trace:
     mark = delta or float(f"1e{np.ceil(np.log10(low)):.0f}")
     ticks = [(mark, short(mark, 3)), (1.0, "1")]
     bar = (delta, r"\delta") if delta else None
-    return Trace(x, np.maximum(y, low * 1.5), steps, (low, 1.8), ticks, reading, logarithmic=True, bar=bar)
+    return Trace(
+        x,
+        np.maximum(y, low * 1.5),
+        steps,
+        (low, 1.8 * float(np.max(y[y > 0], initial=1))),
+        ticks,
+        reading,
+        logarithmic=True,
+        bar=bar,
+    )
+
+
+def reassigned(scene: Scene) -> Trace:
+    """The share of points that change hands in each iteration."""
+    x, y, steps = _series(scene, lambda s: s.reassigned if s.phase == "E" else None)
+    top = float(np.max(y[y > 0], initial=0.01))
+
+    def percent(share: float | None) -> str:
+        return "" if share is None else f"{short(100 * share)}%"
+
+    ticks = [(0.0, "0"), (top, percent(top))]
+    return Trace(
+        x, y, steps, (-0.06 * top, 1.1 * top), ticks, lambda step: percent(scene.run[step].reassigned)
+    )
 
 
 def log_likelihood(scene: Scene) -> Trace:
@@ -96,7 +120,7 @@ def y_ticks(trace: Trace, limits: tuple[float, float], pixels: float) -> list[Ti
 
 def x_extent(scene: Scene) -> int:
     """How many stages or iterations the charts have room for. With the future hidden, a round number."""
-    count = len(scene.stages) if scene.sequential else scene.run[-1].iteration
+    count = len(scene.stages) if scene.sequential else max(1, scene.run[-1].iteration)
     if scene.future:
         return count
     return 6 * -(-count // 6) if scene.sequential else int(nice_steps(max(10, count))[0])
@@ -112,12 +136,50 @@ def x_ticks(scene: Scene, pixels: float) -> list[Tick]:
     """Iterations, or the k of each stage, as many as have room."""
     extent = x_extent(scene)
     if not scene.sequential:
-        step = int(nice_steps(max(1, extent * (label_width(str(extent)) + 24) / pixels))[0])
-        return [(n, str(n)) for n in range(0, extent + 1, step)]
+        return iteration_ticks(extent, pixels)
     slot = pixels / extent
     form = "k={}" if slot >= label_width(f"k={scene.most_k}") + 12 else "{}"
     every = int(np.ceil((label_width(str(scene.most_k)) + 12) / slot))
     return [(n + 0.5, form.format(stage.k)) for n, stage in enumerate(scene.stages)][::every]
+
+
+def iteration_ticks(extent: int, pixels: float) -> list[Tick]:
+    """Round numbers of iterations."""
+    step = int(nice_steps(max(1, extent * max(label_width(str(extent)) + 24, pixels / 14) / pixels))[0])
+    return [(n, str(n)) for n in range(0, extent + 1, step)]
+
+
+def shared(scenes: Sequence[Scene], name: str) -> list[Trace]:
+    """One quantity for several runs, by iteration, all with the same limits and ticks."""
+    traces = []
+    for scene in scenes:
+        trace = CHARTS[name](scene)
+        steps = trace.steps[~np.isnan(trace.y)].astype(int)
+        y = trace.y[~np.isnan(trace.y)]
+        if scene.run[-1].phase == "undo" and name in (
+            "log_likelihood",
+            "bic",
+        ):  # it ends on the fit that it kept
+            steps, y = np.append(steps, len(scene.run) - 1), np.append(y, getattr(scene.run, name))
+        traces.append(
+            replace(trace, x=np.array([scene.run[step].iteration for step in steps]), y=y, steps=steps)
+        )
+    limits = min(trace.limits[0] for trace in traces), max(trace.limits[1] for trace in traces)
+    ticks = sorted({tick for trace in traces for tick in trace.ticks}, reverse=True)
+    if name in ("log_likelihood", "bic"):
+        values = np.concatenate([trace.y for trace in traces])
+        # The first gains would flatten all that tells the runs apart, so they may lie below the chart.
+        late = np.concatenate([trace.y[len(trace.y) // 8 :] for trace in traces])
+        floor = max(values.min(), late.min() - 0.6 * np.ptp(late)) if np.ptp(late) > 1 else values.min()
+        limits, ticks = _span(np.array([floor, values.max()]), scenes[0].future)
+    return [replace(trace, limits=limits, ticks=ticks) for trace in traces]
+
+
+def _span(values: Array, future: bool) -> tuple[tuple[float, float], list[Tick]]:
+    low, high = float(values.min()), float(values.max())
+    ticks = list(zip((high, low), apart(high, low, 0 if high - low >= 10 else 1), strict=True))
+    margin = 0.1 * (high - low) if high - low > 1e-3 else max(1.0, 1e-9 * abs(high))
+    return (low - margin, high + margin), ticks if future else ticks[1:]  # the top one gives the answer away
 
 
 def _climb(scene: Scene, value: Callable[[Snapshot], float]) -> Trace:
@@ -127,12 +189,8 @@ def _climb(scene: Scene, value: Callable[[Snapshot], float]) -> Trace:
     may_skip = scene.future and not scene.sequential and len(known) > 2
     if may_skip and known[1] - known[0] > FLATTENS * np.ptp(known[1:]) > 0.1:
         y[0], known = np.nan, known[1:]
-    low, high = float(known.min()), float(known.max())
-    decimals = 0 if high - low >= 10 else 1
-    ticks = list(zip((high, low), apart(high, low, decimals), strict=True))
-    ticks = ticks if scene.future else ticks[1:]  # the top one would give the answer away
-    margin = 0.1 * (high - low) if high - low > 1e-3 else max(1.0, 1e-9 * abs(high))
-    return Trace(x, y, steps, (low - margin, high + margin), ticks, lambda step: fixed(value(run[step])))
+    falls = tuple(n for n, step in enumerate(steps) if not np.isnan(y[n]) and scene.falls(int(step)))
+    return Trace(x, y, steps, *_span(known, scene.future), lambda step: fixed(value(run[step])), falls=falls)
 
 
 def _series(scene: Scene, value: Callable[[Snapshot], float | None]) -> tuple[Array, Array, Array]:
@@ -146,7 +204,7 @@ def _series(scene: Scene, value: Callable[[Snapshot], float | None]) -> tuple[Ar
                 along = (snapshot.iteration - first) / (last - first) if last > first else 0.5
                 rows.append((n + 0.06 + 0.84 * along if scene.sequential else snapshot.iteration, y, step))
         rows.append((np.nan, np.nan, stage.steps[-1]))
-    x, values, steps = np.array(rows).T
+    x, values, steps = np.array(rows, dtype=np.float64).T
     return x, values, steps
 
 
@@ -155,4 +213,5 @@ CHARTS: dict[str, Callable[[Scene], Trace]] = {
     "delta_g": delta_g,
     "log_likelihood": log_likelihood,
     "bic": bic,
+    "reassigned": reassigned,
 }

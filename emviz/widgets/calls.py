@@ -11,19 +11,19 @@ from ..datasets import BUILT_IN, Data, load
 from ..engine import Dataset, Run
 from ..fitting import fit, grow
 from ..fitting.checks import family_named
-from ..fitting.runs import RULES
+from ..fitting.runs import METHODS, RULES
 from ..fitting.starts import STARTS
 from ..scene.scene import MOST_COMPONENTS
 from . import kernel
 
 KEYWORDS = {
     "sequential": ("R", "m0", "delta", "rule", "max_k", "family"),
-    "basic": ("k", "start", "seed", "delta", "family"),
+    "basic": ("k", "start", "seed", "method", "delta", "family"),
 }
 DEFAULTS: dict[str, Any] = {"k": 2, **(grow.__kwdefaults__ or {}), **(fit.__kwdefaults__ or {})}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Source:
     """A data set in the menu, and how Python and the shell would name it."""
 
@@ -38,6 +38,7 @@ class Given:
     """A start that the user passed in. Arrays cannot be compared or hashed, as a menu and a cache need."""
 
     value: Any
+    literal: bool = False  # whether code can show it as it is
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Call:
     @classmethod
     def of(cls, values: dict[str, Any]) -> Self:
         """The call for some settings. Those that do not apply, or are at their defaults, are left out."""
-        names = (*KEYWORDS[values["algorithm"]], "max_iter")
+        names = (*applicable(values), "max_iter")
         changed = tuple(
             (name, values[name]) for name in names if name == "k" or values[name] != DEFAULTS[name]
         )
@@ -61,6 +62,17 @@ class Call:
         function: Callable[..., Run] = fit if self.algorithm == "basic" else grow
         keywords = {name: value.value if isinstance(value, Given) else value for name, value in self.keywords}
         return function(self.source.dataset, **keywords)
+
+
+def applicable(values: dict[str, Any]) -> list[str]:
+    """The settings that make a difference, given the others."""
+    method = values["method"] if values["algorithm"] == "basic" else "em"
+    idle = {
+        "seed": isinstance(values["start"], Given) and method != "stochastic",
+        "delta": method != "em",
+        "family": method == "kmeans",
+    }
+    return [name for name in KEYWORDS[values["algorithm"]] if not idle.get(name)]
 
 
 def menu(data: Data) -> list[Source]:
@@ -90,6 +102,7 @@ def opening_values(source: Source, given: dict[str, Any]) -> dict[str, Any]:
             options.choice("start", value, STARTS) if isinstance(value, str) else Given(value)
         ),
         "family": lambda value: (family_named(value, len(source.dataset.columns)).name * 3)[:3],
+        "method": lambda value: options.choice("method", value, METHODS),
         "seed": lambda value: options.whole("seed", value, 0),
         "max_iter": lambda value: options.whole("max_iter", value, 1),
     }
@@ -98,5 +111,5 @@ def opening_values(source: Source, given: dict[str, Any]) -> dict[str, Any]:
     values = {name: checks[name](value) for name, value in given.items() if value is not None}
     if isinstance(values.get("start"), Given) and "k" not in values:
         values["k"] = fit(source.dataset, start=given["start"], max_iter=1).mixture.k
-    algorithm = "basic" if values.keys() & {"k", "start", "seed"} else "sequential"
+    algorithm = "basic" if values.keys() & {"k", "start", "seed", "method"} else "sequential"
     return DEFAULTS | values | {"data": source, "algorithm": algorithm}

@@ -8,13 +8,13 @@ import ipywidgets as widgets
 
 from ..engine.sequential import default_m0
 from ..fitting.checks import family_named, family_names
-from ..fitting.runs import RULES
+from ..fitting.runs import METHODS, RULES
 from ..fitting.starts import STARTS
 from ..scene.captions import english
 from ..scene.scene import MOST_COMPONENTS
-from .calls import KEYWORDS, Given, Source
+from .calls import Given, Source, applicable
 
-NAMES = ("data", "algorithm", "R", "m0", "k", "start", "seed", "delta", "rule", "max_k", "family")
+NAMES = ("data", "algorithm", "R", "m0", "k", "start", "seed", "method", "delta", "rule", "max_k", "family")
 LIVE_UP_TO = 3000  # points; with more, a slider refits when it is released
 
 
@@ -33,12 +33,10 @@ class Controls:
     ) -> None:
         self._shown, self._on_change, self._adjusting = shown, on_change, False
         self.values = values
-        starts: list[tuple[str, Any]] = [(name, name) for name in STARTS]
-        if isinstance(values["start"], Given):
-            starts.insert(0, ("yours", values["start"]))
+        self._sources, self._drawn = sources, list[Source]()
         delta = math.log10(values["delta"])
         self.widgets: dict[str, Any] = {
-            "data": widgets.Dropdown(description="data", options=[(s.label, s) for s in sources]),
+            "data": widgets.Dropdown(description="data"),
             "algorithm": widgets.Dropdown(
                 description="EM", options=[("sequential", "sequential"), ("basic, with k given", "basic")]
             ),
@@ -47,7 +45,7 @@ class Controls:
             ),
             "m0": widgets.IntSlider(description="m₀"),
             "k": widgets.IntSlider(description="k", min=1, max=max(10, values["k"])),
-            "start": widgets.Dropdown(description="start", options=starts),
+            "start": widgets.Dropdown(description="start"),
             "seed": widgets.IntSlider(description="seed", max=max(20, values["seed"])),
             "delta": widgets.FloatLogSlider(
                 description="δ",
@@ -56,19 +54,28 @@ class Controls:
                 step=0.25,
                 readout_format=".2g",
             ),
+            "method": widgets.Dropdown(description="method", options=METHODS),
             "rule": widgets.Dropdown(description="rule", options=RULES),
             "family": widgets.Dropdown(description="family"),
             "max_k": widgets.IntSlider(description="max k", min=1, max=MOST_COMPONENTS),
         }
         self._adjust()
         for name, widget in self.widgets.items():
-            widget.layout.width, widget.style.description_width = "auto", "42px"
+            widget.layout.width, widget.style.description_width = "auto", "52px"
             widget.observe(lambda change, name=name: self._changed(name, change.old, change.new), "value")
 
     @property
     def live(self) -> bool:
         """Whether the data are few enough to refit during a drag."""
         return len(self.values["data"].dataset) <= LIVE_UP_TO
+
+    def change(self, cause: str, **values: Any) -> None:
+        """Change some settings from outside, as the pointer does."""
+        self.values.update(values)
+        if self.values["m0"]:
+            self.values["m0"] = min(self.values["m0"], len(self.values["data"].dataset))
+        self._adjust()
+        self._on_change(cause, None)
 
     def _changed(self, name: str, old: Any, new: Any) -> None:
         if self._adjusting:
@@ -78,6 +85,8 @@ class Controls:
             self.values[name] = new * 3  # the same in one dimension, and it suits the other data sets too
         if name == "rule" and self.values["m0"] == 0:
             self.values["m0"] = None  # only BIC can do without m₀
+        if name in ("data", "k") and isinstance(self.values["start"], Given):
+            self.values["start"] = "best"  # means that were given fit one k, and one data set
         if name == "data":
             self.values["m0"] = None  # a count of points means little in another data set
         self._adjust()
@@ -93,14 +102,22 @@ class Controls:
         d = len(values["data"].dataset.columns)
         families = tuple((f"{name}: {english.CAPTIONS[f'family.{name}']}", name) for name in family_names(d))
         values["family"] = family_named(values["family"], d).name
-        applies = {"data", "algorithm", *KEYWORDS[values["algorithm"]]}
-        if isinstance(values["start"], Given):
-            applies.discard("seed")
+        applies = {"data", "algorithm", *applicable(values)}
+        # What the pointer has made joins its menu.
+        source, start = values["data"], values["start"]
+        self._drawn = self._drawn if source in self._sources else [source]
+        menus = {
+            "family": families,
+            "data": tuple((one.label, one) for one in (*self._sources, *self._drawn)),
+            "start": (*[("yours", start)] * isinstance(start, Given), *((name, name) for name in STARTS)),
+        }
         self._adjusting = True
         try:
             self.widgets["m0"].min, self.widgets["m0"].max = int(values["rule"] != "bic" and m > 0), m
-            if self.widgets["family"].options != families:
-                self.widgets["family"].options = families
+            self.widgets["k"].max = max(10, values["k"])
+            for name, entries in menus.items():
+                if tuple(self.widgets[name].options) != entries:
+                    self.widgets[name].options = entries
             for name, widget in self.widgets.items():
                 if _tidy(name, widget.value) != values[name]:  # an echo would tug at a handle being dragged
                     widget.value = values[name]

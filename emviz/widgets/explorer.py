@@ -1,37 +1,35 @@
 """`explore`: sliders, a picture and a player, in one widget."""
 
-import re
 import time
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import lru_cache
-from html import escape
-from itertools import count
-from pathlib import Path
-from typing import Any
+from functools import partial
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
-from .. import options, summary
+from .. import options
 from ..datasets import Data
 from ..engine import Run
 from ..figures import fonts
 from ..formats.animation import animate
-from ..scene.layout import arrange
+from ..scene.contest import are_runs
 from ..scene.look import Look
-from ..scene.scene import Scene
-from . import kernel, recipes
-from .calls import Call, menu, opening_values
+from . import kernel
+from .calls import KEYWORDS, Call, menu, opening_values
 from .controls import NAMES, Controls
+from .desk import Desk, drawing_options, write_csv
 from .player import Player
-from .projector import Projector, Studio
+from .workshop import Workshop, result, step_after
+
+if TYPE_CHECKING:
+    from .touch import Touch
 
 SIZE = (1792, 1008)  # shown at up to half this, so that it is sharp on a high-density screen
-EXTRAS = ("future", "save", "code")
+EXTRAS = ("pointer", "future", "save", "code")
 SLOW = 0.5  # seconds of fitting, after which the next refit is announced
-REMEMBERED = 16  # runs
 AROUND = 310  # CSS pixels of a window's height that JupyterLab and the rows under the picture take
 
 
@@ -47,44 +45,34 @@ def explore(
     theme: str = "light",
     lang: str = "en",
     panels: Any = None,
+    over: Any = None,
     **opening: Any,
 ) -> "Explorer":
-    """Sliders for EM in a notebook. Given a Run, only the player.
+    """Sliders for EM in a notebook. Given a Run, or several, only the player.
 
     controls  which to show, of "data", "algorithm", "R", "m0", "delta", "rule", "max_k", "k", "start",
-              "seed", "family", "future", "save" and "code"; by default all that apply
+              "seed", "method", "family", "pointer", "future", "save" and "code"; by default all that apply
     step      the step to open on; by default the last
     future    False hides what is to come, so that a class can predict it
-    dims      the two columns to show of the data passed in
     size      the picture's pixels; it is shown at up to half of that
-    theme, lang, panels
+    dims, theme, lang, panels, over
               as in `plot`
 
     Any option of `grow` or `fit` sets an opening value. With `k`, the explorer opens on basic EM.
     """
     names = (*NAMES, *EXTRAS)
-    shown = (
-        names
-        if controls is None
-        else [options.choice("control", c, names) for c in options.several(controls)]
+    asked = (
+        [] if controls is None else [options.choice("control", c, names) for c in options.several(controls)]
     )
     if k is not None:
         opening["k"] = k
-    if (
-        controls is not None
-        and isinstance(data, Run)
-        and (fitting := [name for name in shown if name in NAMES])
-    ):
-        raise ValueError(
-            f"a Run is already fitted; leave {', '.join(fitting)} out of controls, or pass its data"
-        )
-    if (
-        controls is not None
-        and set(shown) & {"k", "start", "seed"}
-        and not set(shown) & {"algorithm", "R", "m0", "rule", "max_k"}
-    ):
+    if are_runs(data) and (fitting := [*opening, *(name for name in asked if name in NAMES)]):
+        raise ValueError(f"a Run is already fitted; leave out {', '.join(fitting)}, or pass its data")
+    basic, sequential = (set(asked) & set(KEYWORDS[name]) for name in ("basic", "sequential"))
+    if basic > sequential and "algorithm" not in asked:
         opening.setdefault("seed", 0)  # which opens on basic EM, where those controls apply
-    explorer = Explorer(data, opening, shown, step, Look(size, panels, dims, bool(future), theme, lang))
+    look = Look(size, panels, dims, bool(future), theme, lang, over=over)
+    explorer = Explorer(data, opening, names if controls is None else asked, step, look)
     kernel.adopt(explorer)
     return explorer
 
@@ -95,48 +83,28 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     _ipython_display_ = None  # ipywidgets 7 would show itself through this, without the still picture
 
     def __init__(
-        self,
-        data: Data,
-        opening: dict[str, Any],
-        shown: Sequence[str],
-        step: int | None,
-        look: Look,
+        self, data: Data, opening: dict[str, Any], shown: Sequence[str], step: int | None, look: Look
     ) -> None:
         # All that can be refused comes before the first widget, so that an error leaves none open.
         fonts.require(look.lang)
-        self._look, self._studio, future = look, Studio(), look.future
-        self._runs = lru_cache(REMEMBERED)(lambda call: data if isinstance(call, str) else call.run())
-        self._projectors = lru_cache(REMEMBERED)(self._projector)
-        self._call: Call | str
-        if isinstance(data, Run):
-            if opening:
-                raise ValueError(f"a Run is already fitted; leave out {', '.join(opening)}, or pass its data")
-            self._call, sources = kernel.name_of(data, "run"), []
-        else:
-            sources = menu(data)
-            opening = opening_values(sources[0], opening)
-            self._call = Call.of(opening)
-        self._took = 0.0
-        self._own = sources[:1]
-        projector = self._projectors(self._call, future)
+        sources = [] if are_runs(data) else menu(data)
+        opening = opening_values(sources[0], opening) if sources else {}
+        self._call = Call.of(opening) if sources else kernel.name_of(data, "run")
+        self._workshop, self._took = Workshop(look, data, sources[0] if sources else None), 0.0
+        projector = self._workshop.projector(self._call, look.future)
         opens_on = projector.scene.moment(-1 if step is None else step).step
 
         super().__init__()
+        self._desk, self.player = Desk(), Player(projector, self._describe)
         self._settings = Controls(sources, opening, shown, self._refit) if sources else None
-        self._future = widgets.Checkbox(
-            future, description="show the future", indent=False, layout={"width": "auto"}
-        )
-        self._future.observe(lambda _: self._redraw(), "value")
-        self._save = widgets.Button(description="Save GIF", tooltip="Save this run beside the notebook")
-        self._save.on_click(lambda _: self._save_gif())
-        self._status, self._notice, self._code = widgets.HTML(), widgets.HTML(), widgets.HTML()
-        self.player = Player(projector, self._describe)
-        self.controls = (self._settings.widgets if self._settings else {}) | {
-            "future": self._future,
-            "save": self._save,
-        }
-        self._arrange(shown)
-        self._notify(self.run.data.report() if self.run.data.notes else "")
+        self.controls = dict(self._settings.widgets) if self._settings else {}
+        self.touch: Touch | None = None
+        if "pointer" in shown and find_spec("anywidget"):
+            from . import touch
+
+            self.touch = touch.Touch(self.player, self._settings, self._hold, self._desk.notify)
+        self._arrange(shown, look)
+        self._desk.notify(self.run.data.report() if self.run.data.notes else "")
         self.player.load(projector, opens_on, rewound=step is None)
 
     @property
@@ -157,110 +125,111 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         """Close every widget in it, and free its pictures. `run` stays."""
         if getattr(self, "player", None) and self.comm:
             self.player.spare_time.stop()
-            self._studio.close()
-            for cache in (self._runs, self._projectors, self.player.projector.jpeg):
-                cache.cache_clear()
+            self.player.projector.jpeg.cache_clear()
+            self._workshop.close()
             for part in list(kernel.parts(self)):
                 part.close()
             kernel.forget(self)
         super().close()
 
-    def _arrange(self, shown: Sequence[str]) -> None:
-        for name, widget in (("future", self._future), ("save", self._save), ("code", self._code)):
-            widget.layout.display = None if name in shown else "none"
-        side = widgets.VBox(
-            [*self.controls.values(), self._notice],
-            layout={"flex": "0 1 310px", "min_width": "230px", "margin": "0 8px 0 0"},
+    def _arrange(self, shown: Sequence[str], look: Look) -> None:
+        def button(name: str, label: str, tooltip: str, action: Any) -> Any:
+            self.controls[name] = widgets.Button(description=label, tooltip=tooltip, layout={"width": "auto"})
+            self.controls[name].on_click(lambda _: action())
+            return self.controls[name]
+
+        rows, desk, touch = list(self.controls.values()), self._desk, self.touch
+        self._future = widgets.Checkbox(
+            look.future, description="show the future", indent=False, layout={"width": "auto"}
         )
-        if not set(shown) & set(self.controls):
-            side.layout.flex = "0 1 auto"
-        width, height = self._look.size
+        self._future.observe(lambda _: self._redraw(), "value")
+        self.controls["future"] = self._future
+        buttons = [button("save", "Save GIF", "Save this run beside the notebook", self._save_gif)]
+        if touch:
+            self.controls["pointer"] = touch.tools
+            touch.tools.layout.display = (
+                None if self._settings else "none"
+            )  # a finished run can only be inspected
+            rows.append(touch.tools)
+        if touch and self._settings:
+            buttons.append(button("csv", "Save CSV", "Save these points beside the notebook", self._save_csv))
+            buttons.append(
+                button("clear", "Clear", "Let the next spray replace all the points", touch.begin_anew)
+            )
+        for name, widget in (("future", self._future), ("save", buttons[0]), ("code", desk.code)):
+            widget.layout.display = None if name in shown else "none"
+
+        side = widgets.VBox(
+            [*rows, self._future, widgets.HBox(buttons), desk.notice], layout={"margin": "0 8px 0 0"}
+        )
+        side.layout.flex = "0 1 310px" if self._settings and set(shown) - {"code"} else "0 1 150px"
+        picture = widgets.GridBox([self.player.image, *([touch.pointer] if touch else [])])
+        picture.layout.grid_template_columns, picture.layout.overflow = "minmax(0, 1fr)", "hidden"
+        width, height = look.size
         widest = f"min({width // 2}px, max(480px, (100vh - {AROUND}px) * {width / height:.3f}))"
         main = widgets.VBox(
-            [self.player.image, self.player.bar, self._status],
+            [picture, self.player.bar, desk.status],
             layout={"flex": "1 1 420px", "max_width": widest, "min_width": "0", "overflow": "hidden"},
         )
-        self.children = [widgets.HBox([side, main], layout={"flex_flow": "row wrap"}), self._code]
-
-    def _projector(self, call: Call | str, future: bool) -> Projector:
-        scene = Scene(self._runs(call), replace(self._look, dims=self._dims_for(call), future=future))
-        return Projector(scene, arrange(scene), self._studio)
-
-    def _dims_for(self, call: Call | str) -> Any:
-        return self._look.dims if isinstance(call, str) or call.source in self._own else None
+        # A point's numbers come beside or below, and must not make the picture move.
+        both = widgets.HBox(
+            [side, main], layout={"flex_flow": "row wrap", "flex": f"0 1 calc(320px + {widest})"}
+        )
+        columns = [both, *([touch.worked] if touch else [])]
+        self.children = [widgets.HBox(columns, layout={"flex_flow": "row wrap"}), desk.code]
 
     def _refit(self, changed: str, likely_next: dict[str, Any] | None) -> None:
         assert self._settings is not None
-        call = Call.of(self._settings.values)
+        call, began = Call.of(self._settings.values), time.perf_counter()
         self.player.spare_time.stop()
-        self._notify("Fitting…" if self._took > SLOW or not self._settings.live else "")
-        began = time.perf_counter()
+        self._desk.notify("Fitting…" if self._took > SLOW or not self._settings.live else "")
+        if changed == "data":
+            self._workshop.held = None
         try:
-            projector = self._projectors(call, self._future.value)
+            projector = self._workshop.projector(call, self._future.value)
         except ValueError as error:
-            self._notify(f"{error}. The picture is of the last setting that worked.", problem=True)
+            self._desk.notify(f"{error}. The picture is of the last setting that worked.", problem=True)
             return
-        self._notify("")
-        self._took = time.perf_counter() - began
-        at_result = self.step >= _result(self.run)
-        self._call = call
-        self.player.load(projector, self._step_in(projector.scene.run, changed), rewound=at_result)
+        self._desk.notify("")
+        self._call, self._took = call, time.perf_counter() - began
+        step = step_after(changed, self.run, self.step, projector.scene.run)
+        self.player.load(projector, step, rewound=self.step >= result(self.run))
         if likely_next and self._took < SLOW:
             self.player.spare_time.spend_on(self._prepare(Call.of(likely_next), changed))
-
-    def _step_in(self, run: Run, changed: str) -> int:
-        """Where to be in a new run. From the result it is the new result; for R and m₀, with U showing."""
-        if self.step < _result(self.run):
-            return _like(self.run, self.step, run)
-        return _result(run) if changed in ("R", "m0") else len(run) - 1
 
     def _prepare(self, call: Call, changed: str) -> Iterator[object]:
         """Fit and draw a setting before it is asked for, in two pieces so that a click need not wait long."""
         with suppress(ValueError):
-            yield (projector := self._projectors(call, self._future.value))
-            yield projector.jpeg(projector.scene.moment(self._step_in(projector.scene.run, changed)))
+            yield (projector := self._workshop.projector(call, self._future.value))
+            scene = projector.scene
+            yield projector.jpeg(scene.moment(step_after(changed, self.run, self.step, scene.run)))
 
     def _redraw(self) -> None:
-        self.player.load(self._projectors(self._call, self._future.value), self.step, rewound=False)
+        self.player.load(self._workshop.projector(self._call, self._future.value), self.step, rewound=False)
 
-    def _drawing(self) -> dict[str, Any]:
-        """The options of `plot` and `animate` that are not at their defaults."""
-        scene, usual = self.player.projector.scene, Look()
-        given = {name: getattr(scene.look, name) for name in ("dims", "panels", "future", "theme", "lang")}
-        listed = {"dims": list(scene.dims), "panels": scene.panels}
-        return {
-            name: listed.get(name, value)
-            for name, value in given.items()
-            if value is not getattr(usual, name)
-        }
+    def _hold(self) -> None:
+        self._workshop.hold(self.player.projector.scene)
 
     def _describe(self) -> None:
-        run, drawing = self.run, {"step": self.step} | self._drawing()
-        ending = f"<b>Ends at k = {run.mixture.k}:</b> {escape(summary.why_stopped(run))}."
-        told = self._future.value or self.step == len(run) - 1
-        self._status.value = f"<div style='line-height: 1.4'>{ending if told else 'How will it end?'}</div>"
-        lines = filter(None, (recipes.python(self._call, drawing), recipes.shell(self._call, drawing)))
-        style = "display: block; line-height: 1.4; font-size: 12px; user-select: all; background: none"
-        self._code.value = "".join(f"<code style='{style}'>{escape(line)}</code>" for line in lines)
-
-    def _notify(self, text: str, *, problem: bool = False) -> None:
-        style = "line-height: 1.4; overflow-wrap: anywhere" + "; color: #D55E00; font-weight: bold" * problem
-        self._notice.value = f"<div role='status' style='{style}'>{escape(text)}</div>" if text else ""
+        self._desk.describe(self.player.projector.scene, self.step, self._call)
+        if self.touch:
+            self.touch.refresh()
 
     def _save_gif(self) -> None:
-        stem = re.sub(r"\W+", "-", self.run.data.name.lower()).strip("-") or "em"
-        names = (Path(f"{stem}{f'-{n}' * (n > 1)}.gif") for n in count(1))
-        self._save.disabled = True
-        self._notify("Drawing the GIF…")
+        animation = animate(self._workshop.runs(self._call), **drawing_options(self.player.projector.scene))
+        self.controls["save"].disabled = True
         try:
-            path = animate(self.run, **self._drawing()).save(
-                next(name for name in names if not name.exists())
-            )
-            self._notify(f"Saved {path} in {path.resolve().parent}")
-        except OSError as error:
-            self._notify(f"The GIF was not saved: {error}", problem=True)
+            self._desk.save(self.run.data.name, ".gif", animation.save)
         finally:
-            self._save.disabled = False
+            self.controls["save"].disabled = False
+
+    def _save_csv(self) -> None:
+        assert isinstance(self._call, Call)
+        source = self._call.source
+        path = self._desk.save(source.dataset.name or "drawn", ".csv", partial(write_csv, source.dataset))
+        if path and source.shell is None:
+            source.python, source.shell = repr(str(path)), str(path)
+            self._describe()
 
     def __repr__(self) -> str:
         return f"Explorer(step {self.step} of {self.run!r})"
@@ -271,17 +240,4 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         if self.comm:
             view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
             bundle["application/vnd.jupyter.widget-view+json"] = view
-        return bundle, {"image/png": {"width": self._look.size[0] // 2}}
-
-
-def _result(run: Run) -> int:
-    """The step from which a run's result stands: its last flag, or else its end."""
-    return next((step for step in reversed(range(len(run))) if run[step].phase == "flag"), len(run) - 1)
-
-
-def _like(old: Run, step: int, new: Run) -> int:
-    """The step of a new run that matches where the user was: the flag at that k, or that iteration."""
-    if not new.settings.rule:
-        return 0 if old.settings.rule else min(step, len(new) - 1)
-    k = old[step].k if old.settings.rule else 1
-    return next((n for n, s in enumerate(new) if s.phase == "flag" and s.k == k), _result(new))
+        return bundle, {"image/png": {"width": self._workshop.look.size[0] // 2}}

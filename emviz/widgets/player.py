@@ -59,7 +59,7 @@ class Player:
             format="jpeg",
             width=width,
             height=height,
-            layout={"width": "100%", "height": "auto", "margin": "0"},
+            layout={"width": "100%", "height": "auto", "margin": "0", "grid_area": "1 / 1"},
         )
         self.play = widgets.Play(interval=TICK, show_repeat=False, layout={"width": "76px", "flex": "none"})
         self.scrubber = widgets.IntSlider(

@@ -5,9 +5,14 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from io import BytesIO
 
+import numpy as np
+from matplotlib.axes import Axes
 from PIL import Image
 
+from ..engine.arrays import Array
 from ..figures.camera import Camera
+from ..figures.ground import Ground
+from ..figures.line import LinePanel
 from ..scene.layout import Layout
 from ..scene.scene import Moment, Scene
 
@@ -37,6 +42,16 @@ class Projector:
     def __init__(self, scene: Scene, layout: Layout, studio: Studio) -> None:
         self.scene, self.layout, self._studio = scene, layout, studio
         self.jpeg = lru_cache(maxsize=REMEMBERED)(self._jpeg)
+
+    def data_axes(self) -> Axes | None:
+        """The axes of the data panel, if there is just one."""
+        panel = self._studio.camera(self.scene, self.layout).sheet.panels.get("data")
+        return panel.ax if isinstance(panel, Ground) else None
+
+    def dots(self) -> Array:
+        """Where the points of one column are piled, if they are drawn one by one."""
+        panel = self._studio.camera(self.scene, self.layout).sheet.panels.get("data")
+        return panel.view.dots if isinstance(panel, LinePanel) else np.empty((0, 2))
 
     def png(self, moment: Moment) -> bytes:
         """A frame for readers without widgets."""

@@ -24,10 +24,16 @@ def shell(call: Call | str, drawing: dict[str, Any]) -> str | None:
         if value is False:
             words.append(f"--no-{name}")
         else:
-            words += [flag, ",".join(map(str, value)) if isinstance(value, list) else str(value)]
+            words += [flag, ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)]
     return shlex.join(words) + ("" if call.source.shell else "  # with your data saved as points.csv")
 
 
 def _arguments(first: str, keywords: dict[str, Any]) -> str:
-    rest = (f"{name}={name if isinstance(value, Given) else repr(value)}" for name, value in keywords.items())
+    rest = (f"{name}={_spelled(name, value)}" for name, value in keywords.items())
     return ", ".join([first, *rest])
+
+
+def _spelled(name: str, value: Any) -> str:
+    if isinstance(value, Given):
+        return repr(value.value) if value.literal else name
+    return repr(value)

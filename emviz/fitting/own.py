@@ -1,0 +1,122 @@
+"""EM with a student's own steps, bugs and all. Whatever they do, the run so far stays whole."""
+
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .. import engine
+from ..engine import FAMILIES, Mixture, Settings, Snapshot
+from ..engine.arrays import Array, frozen
+from ..engine.basic import hold_empty
+from ..engine.snapshot import Stop
+
+Step = Callable[..., Any]
+HUGE = 1e120
+
+
+class StepError(Exception):
+    """A student's step has failed, or given what nothing can be done with."""
+
+
+class ShapeError(StepError):
+    """What it gave has the wrong shape or type."""
+
+
+def own_em(now: Snapshot, e_step: Step | None, m_step: Step | None, settings: Settings) -> Iterator[Snapshot]:
+    """Basic EM from a first snapshot. Where a step is None, the engine's is used."""
+    points, g_before = now.points, None
+    try:
+        for iteration in range(1, settings.max_iter + 1):
+            g = responsibilities_from(e_step or engine.e_step, points, now.mixture)
+            if not (np.abs(g) < HUGE).all():
+                raise StepError("e_step gave NaN or infinity")
+            delta_g = None if g_before is None else float(np.abs(g - g_before).max())
+            yield now  # each snapshot waits until it is known not to be the last
+            now, g_before = now.then("E", iteration=iteration, delta_g=delta_g, kept=g), g
+
+            mixture = mixture_from(m_step or engine.m_step, points, g)
+            if not m_step and np.isfinite(mixture.covariances).all():
+                mixture = FAMILIES[now.family].constrain(hold_empty(mixture, now.mixture), now.floor)
+            _check_possible(mixture, now)
+            log_likelihood = float(engine.log_density(points, mixture).sum())
+            converged = delta_g is not None and delta_g <= settings.delta
+            stop: Stop | None = (
+                "converged" if converged else "max_iter" if iteration == settings.max_iter else None
+            )
+            yield now
+            now = now.then("M", mixture=mixture, log_likelihood=log_likelihood, delta_g=delta_g, stop=stop)
+            if stop:
+                break
+    except StepError as error:
+        now = replace(now, stop="error", error=str(error))
+    yield now
+
+
+def responsibilities_from(e_step: Step, points: Array, mixture: Mixture) -> Array:
+    """A copy of what an E-step gives, which must be (m, k)."""
+    g = numbers_from(e_step, points, mixture)
+    if g.shape != (len(points), mixture.k):
+        raise ShapeError(f"e_step gave shape {g.shape}, not (m, k) = {len(points), mixture.k}")
+    return g
+
+
+def numbers_from(e_step: Step, points: Array, mixture: Mixture) -> Array:
+    """A copy of what an E-step gives, of any shape."""
+    result = _call("e_step", e_step, points.copy(), mixture)
+    try:
+        if result is None or np.iscomplexobj(result):
+            raise TypeError
+        return frozen(result)
+    except (TypeError, ValueError):
+        raise ShapeError(f"e_step must return g, an array of real numbers, not {_kind(result)}") from None
+
+
+def mixture_from(m_step: Step, points: Array, g: Array) -> Mixture:
+    """What an M-step gives: a Mixture, or its three parts, of the right k and d."""
+    result = _call("m_step", m_step, points.copy(), g.copy())
+    try:
+        mixture = result if isinstance(result, Mixture) else Mixture(*result)
+    except TypeError:
+        raise ShapeError(f"m_step must return a Mixture, not {_kind(result)}") from None
+    except ValueError as error:
+        raise ShapeError(f"m_step: {error}") from None
+    if mixture.means.shape != (wanted := (g.shape[1], points.shape[1])):
+        raise ShapeError(f"m_step gave means of shape {mixture.means.shape}, not (k, d) = {wanted}")
+    return mixture
+
+
+def _call(name: str, step: Step, *arguments: Any) -> Any:
+    try:
+        with warnings.catch_warnings(
+            action="ignore", category=RuntimeWarning
+        ):  # their NaN is reported instead
+            return step(*arguments)
+    except Exception as error:
+        own = traceback.extract_tb(error.__traceback__)[1:]
+        where = f" in line {own[0].lineno}" if own else ""
+        kind = ShapeError if "a Mixture needs" in str(error) else StepError
+        raise kind(f"{name} raised {type(error).__name__}{where}: {error}") from error
+
+
+def _check_possible(mixture: Mixture, now: Snapshot) -> None:
+    if not all((np.abs(values) < HUGE).all() for values in vars(mixture).values()):
+        raise StepError("the M-step gave NaN, infinity or a runaway value")
+    if (mixture.weights < 0).any() or not mixture.weights.any():
+        raise StepError("the M-step gave weights that are negative, or all 0")
+    for j, sigma in enumerate(mixture.covariances, 1):
+        variances = sigma.diagonal()
+        if (variances <= 1e-12 * now.floor.units**2).any():
+            raise StepError(f"Σ of component {j} has a variance that is 0 or negative")
+        correlations = sigma / np.sqrt(np.outer(variances, variances))
+        if np.abs(correlations - correlations.T).max() > 1e-6:
+            raise StepError(f"Σ of component {j} is not symmetric")
+        if np.linalg.eigvalsh(correlations)[0] < 1e-14:
+            raise StepError(f"Σ of component {j} is not positive definite")
+
+
+def _kind(value: Any) -> str:
+    return "None; is `return` missing?" if value is None else f"this {type(value).__name__}"

@@ -1,0 +1,67 @@
+"""The lower bound, along the line that one iteration travels: θ(t) = (1 − t) θ + t θ′."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..engine import Mixture, Run, log_density, lower_bound
+from ..engine.arrays import Array
+from .scene import Moment, Scene
+
+ALONG = np.arange(-8, 37) / 20  # t, from before θ to past θ′; 0 and 1 are among them
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """log L and F(g, θ(t)), where θ(t) is a mixture at all."""
+
+    t: Array
+    log_likelihood: Array
+    bound: Array
+
+    def at(self, t: float) -> tuple[float, float]:
+        """log L and F at a place."""
+        return float(np.interp(t, self.t, self.log_likelihood)), float(np.interp(t, self.t, self.bound))
+
+    def gap(self, t: float) -> float:
+        """KL(g ‖ the responsibilities of θ(t)) = log L − F. What is only rounding is 0."""
+        top, bound = self.at(t)
+        return top - bound if abs(top - bound) > 1e-13 * abs(top) + 1e-12 else 0.0
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """A range that shows the climb. Where the curves fall away they may leave it."""
+        values = [*self.at(0), *self.at(1)]
+        rise = max(float(np.ptp(values)), 1e-11 * abs(values[0]), 1e-11)
+        return min(values) - 0.35 * rise, min(
+            max(*values, self.log_likelihood.max()), max(values) + rise
+        ) + 0.22 * rise
+
+
+def iteration_shown(scene: Scene, moment: Moment) -> int | None:
+    """The M-step of the iteration that a moment is in, is about to begin, or has last finished."""
+    run, phase = scene.run, scene.run[moment.step].phase
+    ahead = {"M": 0, "E": 1, "start": 2, "add": 2, "split": 2}
+    step = (
+        moment.step + ahead[phase] if phase in ahead else scene.stages[scene.stage_shown(moment.step)].fitted
+    )
+    return step if step < len(run) and run[step].phase == "M" else None
+
+
+def section(run: Run, step: int) -> Section:
+    """The two curves for the iteration whose M-step this is."""
+    now, g = run[step], run[step].responsibilities
+    assert now.previous is not None
+    assert g is not None
+    rows = []
+    for t in ALONG:
+        parts = zip(vars(now.previous).values(), vars(now.mixture).values(), strict=True)
+        mixture = Mixture(*((1 - t) * old + t * new for old, new in parts))
+        if (mixture.weights < 0).any():
+            continue
+        try:
+            rows.append((t, log_density(now.points, mixture).sum(), lower_bound(now.points, g, mixture)))
+        except np.linalg.LinAlgError:  # past its ends, the line may leave the covariances
+            continue
+    t, log_likelihood, bound = np.array(rows).T
+    return Section(t, log_likelihood, np.maximum(bound, -1e300))

@@ -1,0 +1,165 @@
+"""What the pointer does to the picture: inspect a point, spray or erase points, or drag a starting mean."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from ..engine import Dataset
+from ..engine.arrays import Array
+from ..scene.histogram import FEW
+from ..scene.scene import Scene
+from .calls import Given, Source
+from .controls import Controls
+from .player import Player
+from .pointer import Event, Pointer
+from .worked import worked_e_step
+
+RADII = {"inspect": 0, "spray": 30, "erase": 34, "means": 0}  # of the brush, in design pixels
+REACH = 30  # how near a click must be to a point
+DROPS = 3  # points for each puff of the spray
+STRIDE = 12  # pixels that the pointer moves between puffs
+
+
+class Touch:
+    """Turns the pointer's events into settings. `hold` keeps the axes still; `notify` shows a message."""
+
+    def __init__(
+        self,
+        player: Player,
+        controls: Controls | None,
+        hold: Callable[[], None],
+        notify: Callable[[str], None],
+    ) -> None:
+        self._player, self._controls, self._hold, self._notify = player, controls, hold, notify
+        self._random = np.random.default_rng(0)
+        self._inspected: tuple[Dataset, int] | None = None
+        self._last: Array = np.zeros(2)
+        self._grabbed, self._anew = 0, False
+        self.pointer, self.worked = (
+            Pointer(self.handle),
+            widgets.HTML(layout={"flex": "0 1 auto", "max_width": "270px"}),
+        )
+        tips = ("Click a point to see its E-step", "Add points", "Remove points", "Drag the starting means")
+        self.tools = widgets.ToggleButtons(options=list(RADII), tooltips=tips, style={"button_width": "68px"})
+        self.tools.observe(self._picked, "value")
+
+    def handle(self, events: list[Event]) -> None:
+        """Act on some events of the pointer."""
+        scene, ax = self._player.projector.scene, self._player.projector.data_axes()
+        if ax is None:
+            self._notify("The pointer works on one data panel, of one column or two.")
+            return
+        width, height = self._player.projector.layout.size
+        strokes = [(kind, np.array([x * width, (1 - y) * height])) for kind, x, y in events]
+        if self.tools.value == "inspect" or not self._controls:
+            for place in (place for kind, place in strokes if kind == "down"):
+                self._inspect(scene, ax, place)
+        elif self.tools.value == "means":
+            self._drag(scene, ax, strokes, self._controls)
+        elif len(scene.dims) < scene.run.mixture.d:
+            self._notify("Points can be drawn only in data of one or two columns.")
+        else:
+            self._paint(scene, ax, strokes, self._controls)
+
+    def begin_anew(self) -> None:
+        """Let the next spray replace all the points."""
+        self.tools.value, self._anew = "spray", True
+        self._notify("Spray to begin: the first stroke replaces these points.")
+
+    def refresh(self) -> None:
+        """Bring the inspected point's numbers up to date with the picture."""
+        scene = self._player.projector.scene
+        if not self._inspected or not np.array_equal(self._inspected[0].points, scene.run.data.points):
+            self._inspected, self.worked.value, self.pointer.ring = None, "", []
+        elif ax := self._player.projector.data_axes():
+            row, (width, height) = self._inspected[1], self._player.projector.layout.size
+            self.worked.value = worked_e_step(scene, self._player.step, row)
+            x, y = self._point_pixels(scene, ax)[row]
+            self.pointer.ring = [x / width, 1 - y / height]
+
+    def _picked(self, _change: object) -> None:
+        self._anew, self._inspected = False, None
+        self.pointer.brush = RADII[self.tools.value] / self._player.projector.layout.frame.width
+        self.refresh()
+        if self.tools.value == "means" and self._controls:
+            run = self._player.projector.scene.run
+            if run.settings.rule:
+                self._start_from(run.mixture.means, self._controls)
+            self._player.go(0)
+
+    def _inspect(self, scene: Scene, ax: Axes, place: Array) -> None:
+        offsets = (self._point_pixels(scene, ax) - place)[scene.shown]
+        distances = (
+            np.abs(offsets[:, 0]) if len(scene.dims) == 1 and len(offsets) > FEW else np.hypot(*offsets.T)
+        )
+        near = distances.min() < REACH * self._player.projector.layout.scale
+        self._inspected = (scene.run.data, int(scene.shown[distances.argmin()])) if near else None
+        self.refresh()
+
+    def _drag(self, scene: Scene, ax: Axes, strokes: list[tuple[str, Array]], controls: Controls) -> None:
+        run, n = scene.run, len(scene.dims)
+        means = (run.mixture if run.settings.rule else run[0].mixture).means.copy()
+        for kind, place in strokes:
+            if kind == "down":
+                self._grabbed = int(
+                    np.linalg.norm((_pixels(scene, ax, means) - place)[:, :n], axis=1).argmin()
+                )
+            means[min(self._grabbed, len(means) - 1), scene.dims] = _values(
+                scene, ax, [np.clip(place, ax.bbox.min, ax.bbox.max)]
+            )[0]
+        self._start_from(means, controls)
+
+    def _start_from(self, means: Array, controls: Controls) -> None:
+        self._hold()
+        controls.change("means", algorithm="basic", k=len(means), start=Given(means.tolist(), literal=True))
+
+    def _paint(self, scene: Scene, ax: Axes, strokes: list[tuple[str, Array]], controls: Controls) -> None:
+        # The settings may hold points that could not be fitted yet, and so are not on screen.
+        data, scale = controls.values["data"].dataset, self._player.projector.layout.scale
+        points, radius, n = data.points, RADII[self.tools.value] * scale, len(scene.dims)
+        puffs = []
+        for kind, place in strokes:
+            count = 1 if kind == "down" else int(np.hypot(*(place - self._last)) / STRIDE / scale)
+            if count:
+                puffs += list(np.linspace(place, self._last, count, endpoint=False))
+                self._last = place
+        puffs = [puff for puff in puffs if ax.bbox.contains(*puff)]
+        if not puffs:
+            return
+        if self.tools.value == "spray":
+            drops = self._random.normal(np.repeat(puffs, DROPS, axis=0), radius / 2)
+            drops = drops[((drops > ax.bbox.min) & (drops < ax.bbox.max)).all(axis=1)]
+            points = np.vstack(
+                [points[: 0 if self._anew else None], _values(scene, ax, drops)[:, np.argsort(scene.dims)]]
+            )
+        else:
+            pixels = _pixels(scene, ax, points)[:, :n]
+            points = points[
+                np.all([np.linalg.norm(pixels - puff[:n], axis=1) > radius for puff in puffs], axis=0)
+            ]
+        if len(points) and not np.array_equal(points, data.points):
+            self._anew = False
+            self._hold()
+            drawn = replace(data, points=points, classes=None, name="", notes=())
+            controls.change("points", data=Source("drawn", drawn, repr("points.csv"), None))
+
+    def _point_pixels(self, scene: Scene, ax: Axes) -> Array:
+        dots = self._player.projector.dots()
+        return ax.transData.transform(dots) if len(dots) else _pixels(scene, ax, scene.run.data.points)
+
+
+def _pixels(scene: Scene, ax: Axes, points: Array) -> Array:
+    """Where points lie on the picture. In one dimension that is on the baseline."""
+    return ax.transData.transform(np.pad(points[:, scene.dims], ((0, 0), (0, 2 - len(scene.dims)))))
+
+
+def _values(scene: Scene, ax: Axes, pixels: ArrayLike) -> Array:
+    """The data's values at some pixels, with no more digits than a hand can mean."""
+    back, pixels = ax.transData.inverted(), np.reshape(pixels, (-1, 2))
+    per_pixel = np.abs(back.transform(np.add(ax.bbox.min, 1)) - back.transform(ax.bbox.min))
+    decimals = np.ceil(1 - np.log10(per_pixel + 1e-300)).astype(int)
+    return np.column_stack([back.transform(pixels)[:, j].round(decimals[j]) for j in range(len(scene.dims))])

@@ -1,0 +1,95 @@
+"""The bound and the landscape."""
+
+import numpy as np
+import oracles
+import pytest
+from numpy.testing import assert_allclose
+from reading import assert_readable, drawn_texts, part, run_of
+from scipy.special import rel_entr
+
+import emviz
+from emviz.scene import bound
+from emviz.scene.look import Look
+from emviz.scene.scene import Scene
+
+FAITHFUL = emviz.fit("faithful", 2, start="article")
+
+
+@pytest.mark.parametrize("name", ["faithful", "draws", "family", "empty component", "1-D copies"])
+def test_the_bound_meets_log_L_after_every_E_and_never_falls(name):
+    run = run_of(name)
+    assert min(np.diff([s.lower_bound for s in run[1:]])) > -1e-7
+    for step in range(2, min(len(run), 14), 2):
+        section = bound.section(run, step)
+        assert_allclose(section.at(0), run[step - 1].log_likelihood, rtol=1e-12)
+        assert (section.bound <= section.log_likelihood + 1e-8).all()
+        new = oracles.responsibilities(run.data.points, run[step].mixture)
+        assert section.gap(1) == pytest.approx(
+            rel_entr(run[step].responsibilities, np.maximum(new, 1e-300)).sum(), abs=1e-7
+        )
+        if (
+            name != "family" and not run[step].collapsed.any()
+        ):  # a straight line leaves a family, or the floor
+            assert section.at(1)[1] == pytest.approx(section.bound.max(), abs=1e-9)
+
+
+def test_the_drawn_bound_touches_at_E_and_M_goes_to_its_top(monkeypatch):
+    for step, t in ((3, 0), (4, 1)):
+        figure = emviz.plot(FAITHFUL, step, panels="bound")
+        (x, low), (_, high) = (part(figure, gid).get_data() for gid in ("bound", "likelihood"))
+        assert low[x == 0] == pytest.approx(high[x == 0])
+        assert_allclose(part(figure, "now").get_offsets()[0], (t, low.max() if t else low[x == 0][0]))
+    gap = FAITHFUL[4].log_likelihood - FAITHFUL[4].lower_bound
+    assert f"KL = {gap:.3g}" in [text.get_text() for text, _ in drawn_texts(figure, monkeypatch)]
+
+
+@pytest.mark.parametrize("over", [None, ["weight 1", "sigma 2 waiting"], ["Mean 2 1", "sigma 2"]])
+def test_the_landscape_is_a_slice_through_the_result(over):
+    land = Scene(FAITHFUL, Look(panels="landscape", over=over)).landscape
+    row, column = np.unravel_index(land.heights.argmax(), land.heights.shape)
+    assert_allclose((land.x[column], land.y[row]), land.paths[0][-1])
+    assert land.heights.max() == pytest.approx(FAITHFUL.log_likelihood)
+    if not over:
+        means = FAITHFUL.mixture.means.copy()
+        means[:, 0] = land.x[5], land.y[30]
+        moved = emviz.Mixture(FAITHFUL.mixture.weights, means, FAITHFUL.mixture.covariances)
+        assert land.heights[30, 5] == pytest.approx(oracles.log_density(FAITHFUL.data.points, moved).sum())
+
+
+def test_many_paths_end_on_a_peak_or_its_twin(monkeypatch):
+    data = emviz.load("faithful", columns="waiting")
+    runs = [emviz.fit(data, start=[a, b], delta=1e-6) for a, b in [(45.0, 60.0), (95, 60), (70, 90)]]
+    figure = emviz.plot(runs, panels="landscape")
+    peak, twin = sorted(part(figure, "peaks").get_offsets().tolist())
+    assert_allclose(part(figure, "now").get_offsets(), [peak, twin, peak], atol=0.01)
+    for path, run in zip(part(figure, "paths").get_segments(), runs, strict=True):
+        assert_allclose(path, [s.mixture.means[:, 0] for s in run])
+    assert "w and σ held as at the result" in [
+        text.get_text() for text, _ in drawn_texts(figure, monkeypatch)
+    ]
+
+
+@pytest.mark.parametrize(
+    "name", ["faithful", "draws", "k=1", "offset", "1-D copies", "one point", "mistyped"]
+)
+@pytest.mark.parametrize(("size", "lang"), [((1280, 720), "ru"), ((900, 900), "en")])
+def test_both_are_legible(name, size, lang, monkeypatch):
+    run = run_of(name)
+    for step in (0, 2, -1):
+        assert_readable(emviz.plot(run, step, panels=["data", "bound"], size=size, lang=lang), monkeypatch)
+    basic = run.stage(3) if run.settings.rule else run
+    assert_readable(emviz.plot(basic, panels=["data", "landscape"], size=size, lang=lang), monkeypatch)
+
+
+@pytest.mark.parametrize(
+    ("run", "over", "message"),
+    [
+        ("squared", None, "basic EM with one k"),
+        ("faithful", ["mean 1", "mean 3"], "from 1 to 2"),
+        ("faithful", ["mean 1", "width 2"], "cannot read 'width 2'"),
+        ("faithful", ["weight 1", "weight 2"], "at most one is a weight"),
+    ],
+)
+def test_bad_landscapes(run, over, message):
+    with pytest.raises(ValueError, match=message):
+        emviz.plot(run_of(run), panels="landscape", over=over)
