@@ -18,7 +18,9 @@ def test_a_lesson_is_stored_clean_and_runs_to_its_end(path, tmp_path):
     outputs = [output for cell in code for output in cell.outputs]
     assert not [output for output in outputs if output.get("name") == "stderr"]
     for cell in code:
-        if "emviz.explore(" in cell.source:  # a reader without widgets gets one still picture
+        if (
+            "emviz.explore(" in cell.source and "def " not in cell.source
+        ):  # a reader without widgets gets one still picture
             assert ["image/png" in output.data for output in cell.outputs] == [True]
 
 

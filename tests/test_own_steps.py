@@ -152,7 +152,7 @@ def test_a_students_output_is_copied_and_kept():
 
 
 def test_a_falling_log_L_is_marked():
-    run = emviz.fit("draws", start=[-4.0, 5.0], e_step=WRONG_E[0][1])
+    run = emviz.fit("galaxies", start=[10.0, 20, 30], e_step=WRONG_E[0][1])
     fell = [
         b.iteration for a, b in zip(run[1::2], run[2::2], strict=True) if b.log_likelihood < a.log_likelihood
     ]

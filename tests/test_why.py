@@ -5,7 +5,7 @@ import oracles
 import pytest
 from numpy.testing import assert_allclose
 from reading import assert_readable, drawn_texts, part, run_of
-from scipy.special import rel_entr
+from scipy.special import log_softmax
 
 import emviz
 from emviz.scene import bound
@@ -23,10 +23,10 @@ def test_the_bound_meets_log_L_after_every_E_and_never_falls(name):
         section = bound.section(run, step)
         assert_allclose(section.at(0), run[step - 1].log_likelihood, rtol=1e-12)
         assert (section.bound <= section.log_likelihood + 1e-8).all()
-        new = oracles.responsibilities(run.data.points, run[step].mixture)
-        assert section.gap(1) == pytest.approx(
-            rel_entr(run[step].responsibilities, np.maximum(new, 1e-300)).sum(), abs=1e-7
-        )
+        g, logs = run[step].responsibilities, oracles.log_terms(run.data.points, run[step].mixture)
+        some = g > 1e-30
+        kl = g[some] @ (np.log(g[some]) - log_softmax(logs, axis=1)[some])
+        assert section.gap(1) == pytest.approx(kl, abs=1e-7)
         if (
             name != "family" and not run[step].collapsed.any()
         ):  # a straight line leaves a family, or the floor

@@ -192,7 +192,7 @@ SECTIONS = (
             Entry(
                 "landscape.png",
                 "The landscape",
-                "Every start reaches the same fit. Its side of the diagonal decides which mean is called the first.",
+                "Every start reaches the same fit, or its twin across the diagonal.",
                 'emviz.plot([emviz.fit(waits, start=s, delta=1e-5) for s in starts], panels="landscape")',
             ),
         ),
@@ -214,21 +214,22 @@ SECTIONS = (
     Section(
         "Other steps",
         "The same renderer shows EM's relatives, and a student's own code.",
-        'methods = [emviz.fit("tilted", 3, method=m, max_iter=30) for m in ("em", "kmeans", "stochastic")]\n\n\n'
+        'names = ("em", "kmeans", "stochastic")\n'
+        'methods = [emviz.fit("tilted", 3, method=name, max_iter=30) for name in names]\n\n\n'
         "def without_weights(points, mixture):\n"
-        "    return emviz.e_step(points, emviz.Mixture([1, 1], mixture.means, mixture.covariances))",
+        "    return emviz.e_step(points, emviz.Mixture([1, 1, 1], mixture.means, mixture.covariances))",
         (
             Entry(
                 "methods.png",
                 "Three methods",
-                "Only EM leaves points grey, and only k-means keeps to circles.",
+                "k-means keeps to equal circles. Stochastic EM ends much where EM does.",
                 "emviz.plot(methods)",
             ),
             Entry(
                 "own-steps.png",
                 "An E-step with a bug",
                 "The fit looks fine. The triangles, where log L falls, give it away.",
-                'emviz.plot(emviz.fit("draws", start=[-4.0, 5.0], e_step=without_weights))',
+                'emviz.plot(emviz.fit("galaxies", start=[10.0, 20, 30], e_step=without_weights))',
             ),
         ),
     ),

@@ -34,7 +34,7 @@ def heading(scene: Scene, moment: Moment) -> Heading:
         return Heading(
             scene.look.title, "", "" if scene.look.bare else _with_family(scene, brief(scene, moment))
         )
-    name = scene.named(scene.run.data.name) or _algorithm(scene)
+    name = scene.named(scene.run.data.name) or _algorithm(scene) * (not isinstance(scene, Contest))
     if moment.opening:
         return Heading(_title(scene, moment), "", scene.named(scene.run.data.name))
     return Heading(_title(scene, moment), name, _with_family(scene, _where(scene, moment)))
