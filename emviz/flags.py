@@ -41,12 +41,14 @@ def steps(_context: click.Context, _option: click.Parameter, text: str) -> Any:
 
 
 def alternatives(
-    context: click.Context, _option: click.Parameter, text: str | None
+    context: click.Context, _option: click.Parameter, texts: tuple[str, ...]
 ) -> tuple[str, list[Any]] | None:
     """An option's name and its values, from text such as seed=0,9."""
-    if text is None:
+    if not texts:
         return None
-    name, _, values = (part.strip() for part in text.partition("="))
+    if len(texts) > 1:
+        raise click.BadParameter("one option can vary at a time; give it once.")
+    name, _, values = (part.strip() for part in texts[0].partition("="))
     name, allowed = name.replace("-", "_"), ("k", "family", *STOPPING, *BASIC, *SEQUENTIAL)
     if name not in allowed or not 2 <= len(values.split(",")) <= 50:
         raise click.BadParameter(
@@ -82,7 +84,7 @@ reading = _together(
     flag("--decimal", "CHAR", "A file's decimal mark: . or ,"),
     flag("--encoding", "NAME", "A file's encoding, such as cp1251."),
     click.option("--header/--no-header", default=None, help="Whether a file's first row holds names."),
-    flag("--sheet", "NAME", "A workbook's sheet (the first with numbers)."),
+    flag("--sheet", "NAME", "A workbook's sheet (the first with a table of numbers)."),
 )
 fitting = _together(
     flag("-k --k", "K", "Run basic EM with K components. Without it, they are added one by one.", type=int),
@@ -117,7 +119,11 @@ drawing = _together(
     ),
 )
 versus = flag(
-    "--versus", "NAME=A,B", "Side by side: a run for each value of one option.", callback=alternatives
+    "--versus",
+    "NAME=A,B",
+    "Side by side: a run for each value of one option.",
+    callback=alternatives,
+    multiple=True,
 )
 playing = _together(
     flag("--speed", "X", "2 plays twice as fast (1).", type=float),

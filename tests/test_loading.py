@@ -43,7 +43,7 @@ def test_arrays_lists_and_frames():
         assert data.columns == ("a", "b")
         assert_array_equal(data.points, POINTS)
         assert data.classes[:2].tolist() == ["p", "q"]
-        assert "columns left out: id, day" in data.notes
+        assert "columns left out: id (identifiers or dates), day (mostly not numbers)" in data.notes
     assert emviz.fit(frame, 2).data.columns == ("a", "b")
 
 
@@ -65,6 +65,21 @@ SAME_TABLE = {
     "title": "Old Faithful, August 1985, by day\n\n" + CLEAN,
     "padded title": "Old Faithful,\nYear,1985\n,\n" + CLEAN,
     "comments": "# made by hand\n% and checked\n" + CLEAN + "# the end\n",
+    "a total": CLEAN + f"{POINTS[:, 0].sum():g},{POINTS[:, 1].sum():g}\n",
+    "summaries": f"id,{HEADER}\n"
+    + "".join(f"{n},{row}\n" for n, row in enumerate(ROWS))
+    + "\nMean,3.4,70\nSD,1,13\n",
+    "a source": CLEAN + "Source: a survey, 1985\n",
+    "labels with #": f"tag,{HEADER}\n" + "".join(f"#{n}f,{row}\n" for n, row in enumerate(ROWS)),
+    "a row commented out": CLEAN + "#3.6,79\n",
+    "errors of a spreadsheet": CLEAN + "#DIV/0!,70\n3.5,#VALUE!\n",
+    "notes beside": "\n".join(
+        [HEADER + ",,,", ROWS[0] + ",,mean,3.4", ROWS[1] + ",,sd,1.1", *(row + ",,," for row in ROWS[2:])]
+    ),
+    "a value missing between spaces": "\n".join([HEADER, "3.5", *ROWS]).replace(",", " "),
+    "remarks after values": CLEAN.replace(",", " ").replace("54\n", "54 # check\n"),
+    "shuffled row numbers": f"X,{HEADER}\n"
+    + "".join(f"{7 * n % 40 + 1},{row}\n" for n, row in enumerate(ROWS)),
     "blank rows": CLEAN.replace("\n", "\n\n,\n"),
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "quoted": "".join(
@@ -89,13 +104,14 @@ def test_a_table_as_people_save_it(read, layout):
     "text",
     [
         "\n".join(ROWS),
+        "\n".join(["40,2", *ROWS]),
         "# Created by Octave\n# name: X\n# rows: 40\n# columns: 2\n"
         + "".join(f" {a} {b}\n" for a, b in POINTS),
         "".join(f"{a:.18e} {b:.18e}\n" for a, b in POINTS),
         pd.DataFrame(POINTS).to_csv(),
         pd.DataFrame(POINTS).to_csv(index=False),
     ],
-    ids=["no header", "Octave", "savetxt", "pandas", "pandas without index"],
+    ids=["no header", "size line", "Octave", "savetxt", "pandas", "pandas without index"],
 )
 def test_a_table_without_names(read, text):
     assert_array_equal(read(text).points, POINTS)
@@ -138,11 +154,14 @@ def test_a_row_that_may_be_a_header_needs_an_option(read):
 
 def test_a_named_column_that_counts_the_rows_is_reported(read):
     text = "dose,response\n" + "".join(f"{n + 1},{n * n}.5\n" for n in range(12))
-    assert (
-        "dose was taken for row numbers or dates; to fit it, name it in the option columns"
-        in read(text).notes
-    )
+    assert "columns left out: dose (identifiers or dates)" in read(text).notes
     assert read(text, columns=["dose", "response"]).points.shape == (12, 2)
+
+
+def test_a_class_called_average_is_no_summary(read):
+    text = "grade,a\n" + "good,1.5\naverage,2.5\n" * 4
+    assert len(read(text)) == 8
+    assert "lines left out under the table, as summaries: 10" in read(text + "Total,16\n").notes
 
 
 def test_signs_and_thousands(read):
@@ -185,6 +204,8 @@ def test_two_readings_need_an_option(read):
         ("a\tb\n1,234\t5\n2,345\t6\n", "decimal comma or a thousands comma"),
         ("a;b\n845;7\n1.313;6\n", "decimal point or a thousands point"),
         ("a;b\n845;7\n1,313;6\n", "decimal comma or a thousands comma"),
+        ("height, cm\n160,63\n171,5\n", "may be one column with decimal commas"),
+        ("a,b\n160,63,54,34\n171,5,60,2\n", "2 names over 4 cells"),
         ("3,6 7,9\n1,8 5,4\n2,2 6,1\n", "delimiter and decimal"),
         (CLEAN.replace("1.8,54", "1.8,\0"), "line 3 holds a NUL"),
         ("", "no rows of numbers"),

@@ -6,7 +6,7 @@ import nbformat
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from reading import assert_readable, part
+from reading import assert_readable, drawn_texts, part
 from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
@@ -87,6 +87,11 @@ WRONG_M = [
     ("g left out", m_with(lambda x, s, mu: scatter(x, 1, mu) / len(x))),
     ("mean not subtracted", m_with(lambda x, s, mu: scatter(x, s, 0) / s.sum())),
     ("weights not normalised", lambda x, g: (g.sum(axis=0), *list(vars(emviz.m_step(x, g)).values())[1:])),
+    (
+        "weights not updated",
+        lambda x, g: (np.full(g.shape[1], 1 / g.shape[1]), *list(vars(emviz.m_step(x, g)).values())[1:]),
+    ),
+    ("wrong shape", lambda x, g: vars(emviz.m_step(x, g))),
     ("wrong shape", m_with(lambda x, s, mu: np.diag(scatter(x, s, mu)))),
     ("wrong shape", lambda x, g: Mixture(g.mean(axis=0), x.T @ g, [np.eye(2)] * 3)),
 ]
@@ -138,7 +143,7 @@ def test_the_report_gives_the_first_difference_and_text_stays_text():
         emviz.check()
 
 
-def test_a_students_output_is_copied_and_kept():
+def test_a_students_output_is_copied_and_kept(monkeypatch):
     buffer, given = np.empty((272, 2)), []
 
     def e_step(x, mixture):
@@ -149,6 +154,7 @@ def test_a_students_output_is_copied_and_kept():
     run = emviz.fit("faithful", 2, e_step=e_step)
     assert_allclose([s.responsibilities for s in run[1::2]], given)
     assert run.mixture.weights.sum() == pytest.approx(0.9)
+    assert "they sum to 0.9" in [text.get_text() for text, _ in drawn_texts(emviz.plot(run), monkeypatch)]
 
 
 def test_a_falling_log_L_is_marked():

@@ -58,7 +58,7 @@ SHEETS = {
 
 @pytest.mark.parametrize("layout", SHEETS)
 def test_a_workbook_gives_the_same_points(layout, tmp_path):
-    data = emviz.load(workbook(tmp_path, about=[["Notes for", 2020]], geyser=SHEETS[layout]))
+    data = emviz.load(workbook(tmp_path, about=[["Year", 2020], ["Version", 2]], geyser=SHEETS[layout]))
     assert data.columns == NAMES
     assert_array_equal(data.points, POINTS)
     assert "sheet: geyser, of about, geyser" in data.notes

@@ -42,6 +42,17 @@ def test_spray_and_erase_while_the_axes_hold_still(explore, tmp_path):
     assert emviz.load(tmp_path / "drawn.csv").columns == ("eruptions", "waiting")
 
 
+def test_a_second_drawing_keeps_the_first(explore):
+    explorer = explore("faithful", 2)
+    stroke(explorer, "spray", (2, 88))
+    first, menu = explorer.run.data.points, explorer.controls["data"]
+    menu.label = "tilted"
+    stroke(explorer, "spray", (5, -2))
+    assert menu.label == "drawn 2"
+    menu.label = "drawn"
+    assert_array_equal(explorer.run.data.points, first)
+
+
 def test_drawing_from_nothing_in_one_dimension(explore):
     explorer = explore("galaxies", m0=60)
     explorer.controls["clear"].click()

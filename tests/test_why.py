@@ -47,13 +47,14 @@ def test_the_drawn_bound_touches_at_E_and_M_goes_to_its_top(monkeypatch):
 def test_the_landscape_is_a_slice_through_the_result(over):
     land = Scene(FAITHFUL, Look(panels="landscape", over=over)).landscape
     row, column = np.unravel_index(land.heights.argmax(), land.heights.shape)
-    assert_allclose((land.x[column], land.y[row]), land.paths[0][-1])
+    assert_allclose(sorted((land.x[column], land.y[row])), sorted(land.paths[0][-1]))
     assert land.heights.max() == pytest.approx(FAITHFUL.log_likelihood)
     if not over:
         means = FAITHFUL.mixture.means.copy()
-        means[:, 0] = land.x[5], land.y[30]
+        means[:, 0] = land.x[30], land.y[5]
         moved = emviz.Mixture(FAITHFUL.mixture.weights, means, FAITHFUL.mixture.covariances)
         assert land.heights[30, 5] == pytest.approx(oracles.log_density(FAITHFUL.data.points, moved).sum())
+        assert (land.heights == land.heights.T).all()
 
 
 def test_many_paths_end_on_a_peak_or_its_twin(monkeypatch):
@@ -64,9 +65,7 @@ def test_many_paths_end_on_a_peak_or_its_twin(monkeypatch):
     assert_allclose(part(figure, "now").get_offsets(), [peak, twin, peak], atol=0.01)
     for path, run in zip(part(figure, "paths").get_segments(), runs, strict=True):
         assert_allclose(path, [s.mixture.means[:, 0] for s in run])
-    assert "w and σ held as at the result" in [
-        text.get_text() for text, _ in drawn_texts(figure, monkeypatch)
-    ]
+    assert "w and σ held as at a star" in [text.get_text() for text, _ in drawn_texts(figure, monkeypatch)]
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from .. import limits, options
 from ..engine import Dataset
 from ..engine.arrays import Mask
+from .footers import unlabelled
 
 MOST_CLASSES = 20
 IDENTIFIER = re.compile(
-    r"|#|№|n[or]\.?|index|row(\W?names?)?|unnamed: \d+|(.*[\W_])?(id|zip|postcode|date|timestamp)"
+    r"|#|№|(?-i:[Nn][or])\.?|index|row(\W?names?)?|unnamed: \d+|(.*[\W_])?(id|zip|postcode|date|timestamp)"
     r"|.*(?-i:[a-z]I[Dd])|.*[\W_]n[or]\.?|номер|дата|№.*|.*(編號|编号|學號|学号|序號|序号|日期)",
     re.I,
 )
@@ -63,22 +64,16 @@ def assemble(
     if labels is not None and np.shape(labels) != keep.shape:
         raise ValueError(f"classes has shape {np.shape(labels)}; give one label for each of {len(keep)} rows")
 
-    notes = list(notes)
-    left_out = [j for j in range(len(table)) if j not in used and j != label]
-    if left_out:
-        said = (table[j].name or f"number {j}" for j in left_out)
-        notes.append(f"columns left out: {', '.join(said)}")
-    for j in left_out:
-        if columns is None and table[j].numeric and not IDENTIFIER.fullmatch(table[j].name):
-            notes.append(
-                f"{names[j]} was taken for row numbers or dates; to fit it, name it in the option columns"
-            )
-    if label is not None:
-        notes.append(f"classes: {names[label]}")
+    notes = [*notes, *_left_out(table, used, label, chosen=columns is not None)]
     if not keep.all():
         notes.append(f"rows left out for an empty or NA cell: {(~keep).sum()}")
+    points = np.array([table[j].values if keep.all() else table[j].values[keep] for j in used]).T
+    lines = table[0].lines
+    if lines is not None and (extra := unlabelled(points, keep, any(column.name for column in table))):
+        notes.append(f"line {lines[extra[0]]} left out, as {extra[1]}")
+        points, keep[extra[0]] = points[np.flatnonzero(keep) != extra[0]], False
     return Dataset(
-        np.array([table[j].values if keep.all() else table[j].values[keep] for j in used]).T,
+        points,
         tuple(table[j].name or f"x{n + 1}" for n, j in enumerate(used)),
         None if labels is None else np.asarray(labels)[keep],
         name,
@@ -86,12 +81,42 @@ def assemble(
     )
 
 
+def _left_out(table: Sequence[Column], used: Sequence[int], label: int | None, *, chosen: bool) -> list[str]:
+    """Notes on the columns that are not fitted, and why."""
+
+    def called(j: int) -> str:
+        return table[j].name or f"number {j}"
+
+    def why(column: Column) -> str:
+        if _mostly_empty(column):
+            return "mostly empty"
+        return "identifiers or dates" if column.numeric else "mostly not numbers"
+
+    others = [j for j in range(len(table)) if j not in used and j != label]
+    said = ", ".join(called(j) if chosen else f"{called(j)} ({why(table[j])})" for j in others)
+    return [f"columns left out: {said}"] * bool(others) + (
+        [] if label is None else [f"classes: {called(label)}"]
+    )
+
+
+def _mostly_empty(column: Column) -> bool:
+    empty = column.values == "" if not column.numeric else column.blank
+    return empty is not None and not column.fault and bool(empty.mean() > 0.5)
+
+
 def _features(table: Sequence[Column], label: int | None) -> list[int]:
     numeric = [j for j, column in enumerate(table) if column.numeric and j != label]
     if not numeric:
         raise ValueError("no column holds numbers; check the file, or give its delimiter or decimal mark")
     named = any(column.name for column in table)
-    return [j for j in numeric if not _counts_rows(table[j], j == 0, named)] or numeric
+    return [
+        j
+        for j in numeric
+        if not (
+            _counts_rows(table[j], j == 0 or (j, table[0].name, table[j].name) == (1, "", "X"), named)
+            or _mostly_empty(table[j])
+        )
+    ] or numeric
 
 
 def _chosen(table: Sequence[Column], columns: Any, names: Sequence[str]) -> list[int]:
@@ -100,7 +125,10 @@ def _chosen(table: Sequence[Column], columns: Any, names: Sequence[str]) -> list
         raise ValueError("columns must name at least one column, and each only once")
     for j in used:
         if not table[j].numeric:
-            raise ValueError(f"column {names[j]!r} holds text, not numbers; choose other columns")
+            raise ValueError(
+                f"column {names[j]!r} is {'empty' if _mostly_empty(table[j]) else 'text'}, not numbers; "
+                "choose other columns (a formula counts only if its value was saved with it)"
+            )
     return used
 
 
@@ -127,7 +155,8 @@ def _counts_rows(column: Column, first: bool, named: bool) -> bool:
         return False
     if named and IDENTIFIER.fullmatch(column.name) and (first or column.name):
         return True
-    counts = (first or named) and values[0] in (0, 1) and (np.diff(values) == 1).all()
+    order = np.sort(values) if first else values  # a first column of row numbers may have been shuffled
+    counts = (first or named) and order[0] in (0, 1) and (np.diff(order) == 1).all()
     return len(values) >= 10 and bool(counts or _are_dates(values))
 
 
@@ -140,7 +169,7 @@ def _are_dates(values: NDArray[Any]) -> bool:
 
 
 def _holds_classes(column: Column) -> bool:
-    if column.numeric:
+    if column.numeric or _mostly_empty(column):
         return False
     distinct = set(column.values.tolist()) - {""}
     dates = all(re.match(r"\d+[-/.]\d+[-/.]\d+", value) for value in distinct)

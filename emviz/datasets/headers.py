@@ -29,6 +29,8 @@ def parts(rows: Sequence[Row], delimiter: str, header: bool | None) -> tuple[int
 
     def is_data(row: Row) -> bool:
         cells = [row.cells[j] for j in numeric if j < len(row.cells)]
+        if delimiter == " " and 1 <= len(row.cells) < width and any("." in cell for cell in row.cells):
+            return all(map(is_numeral, row.cells))  # a value is missing
         return len(cells) == len(numeric) and (any(map(is_numeral, cells)) or all(map(is_blank, cells)))
 
     first = next(n for n, row in enumerate(rows) if _all_numerals(row, numeric) or n == len(rows) - 1)
@@ -40,7 +42,7 @@ def parts(rows: Sequence[Row], delimiter: str, header: bool | None) -> tuple[int
 
     if not names_in(first - 1) and first + 1 < len(rows):
         first += _numbers_name_the_columns(rows[first:], numeric) if header is None else header
-    body = [to_width(row, width) for row in rows[first:]]
+    body = [to_width(row, width, delimiter) for row in rows[first:]]
     names = names_in(first - 1)
     if names and all(UNIT.fullmatch(names[j]) for j in numeric) and width > 1 and names_in(first - 2):
         units = (unit.strip("()[]") for unit in names)
@@ -91,18 +93,20 @@ def _header(cells: list[str], width: int, numeric: Sequence[int], delimiter: str
         cells = cells[:-1]
     if len(cells) == width - 1 and len(cells) > 1 and numeric[-1:] == [width - 1]:
         cells = ["", *cells]  # R writes no name over its row names
-    if len(cells) > width or sum(map(bool, cells)) < min(2, len(numeric)):
+    if len(cells) > width or sum(map(bool, cells)) < min(2, len(numeric) - (cells[0] == "")):
         return []
     return cells + [""] * (width - len(cells))
 
 
-def to_width(row: Row, width: int) -> Row:
+def to_width(row: Row, width: int, delimiter: str) -> Row:
     """A row with its missing cells blank, and without trailing empty ones."""
     if len(row.cells) == width:
         return row
     if any(row.cells[width:]) or (len(row.cells) < width and not any(map(is_numeral, row.cells))):
         raise ValueError(
             f"line {row.line} has {len(row.cells)} cells where most have {width}; "
-            "correct it, or give the options delimiter and decimal"
+            "correct or remove it, or give the options delimiter and decimal"
         )
+    if delimiter == " ":  # which of its values is missing cannot be told
+        return Row(row.line, [""] * width)
     return Row(row.line, (row.cells + [""] * width)[:width])

@@ -41,7 +41,7 @@ def load(
     delimiter, decimal, encoding
                settle how a text file is read, where emviz cannot tell
     header     whether a file's first row holds names, where emviz cannot tell
-    sheet      the name of a workbook's sheet; by default the first with numbers
+    sheet      the name of a workbook's sheet; by default the first with a table of numbers
     """
     if isinstance(data, str) and data.casefold() in BUILT_IN:
         data = BUILT_IN[data.casefold()]()

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from .columns import Column
 
 BLANK = {"", "na", "n/a", "#n/a", "<na>", "null", "none", "nat", "-", "–", "—", "?", "."}
+BLANK |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}  # a spreadsheet's errors
 SIGNS = {"−": "-", "–": "-", "－": "-", "＋": "+", "．": ".", "，": ","}
 # A UTF-8 file of nothing but digits and such signs passes for cp1252 or cp1251, which garbles them.
 SIGNS |= {s.encode().decode(page): SIGNS[s] for s in "−–" for page in ("cp1252", "cp1251")}

@@ -38,7 +38,7 @@ def columns_of(
     batch: Sequence[tuple[int, list[str]]] = head
     while batch:
         if any(len(cells) != width for _, cells in batch):
-            batch = [to_width(row, width) for row in tidy(batch)]
+            batch = [to_width(row, width, delimiter) for row in tidy(batch)]
         limits.check_table(count := count + len(batch), width)
         lines.append(np.array([line for line, _ in batch], dtype=np.int32))
         cells = list(zip(*(cells for _, cells in batch), strict=True))

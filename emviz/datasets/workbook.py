@@ -10,6 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from .. import limits, options
 from .columns import Column
+from .footers import without_footer
 from .headers import parts
 from .numerals import decimal_mark, is_numeral
 from .rows import HEAD, columns_of, tidy
@@ -20,18 +21,18 @@ FAR_CORNER = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
 def read_workbook(
     path: Path, sheet: str | None, decimal: str | None, header: bool | None
 ) -> tuple[list[Column], list[str]]:
-    """The columns of the named sheet, or of the first with numbers, and notes on what was skipped."""
+    """The columns of the named sheet, or of the first with a table, and notes on what was skipped."""
     try:
         _check_size(path)
         with CalamineWorkbook.from_path(path) as book:
             sheets = book.sheet_names
             wanted = sheets if sheet is None else [options.choice("sheet", sheet, sheets)]
-            for name in wanted:
-                values = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                    skip_empty_area=False
-                )
-                if any(sum(map(_is_number, column)) > 1 for column in zip(*values[:HEAD], strict=True)):
-                    break
+            read = ((name, book.get_sheet_by_name(name, load_merged_cells=False)) for name in wanted)
+            filled = ((name, found.to_python(skip_empty_area=False)) for name, found in read)
+            # A cover sheet has a few numbers too.
+            name, values = max(
+                filled, key=lambda pair: min(10, sum(any(map(_is_number, row)) for row in pair[1][:HEAD]))
+            )
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(
             f"{path.name} cannot be read as a workbook ({error}); save it again, or as CSV"
@@ -43,9 +44,9 @@ def read_workbook(
     ]
     mark = decimal or decimal_mark(typed, "\t") or "."
     spelled = ((line, [_spell(cell, mark) for cell in row]) for line, row in enumerate(values, 1))
-    rows = (row for row in spelled if any(row[1]))
-    above, names, body = parts(tidy(islice(rows, HEAD)), "\t", header)
     notes = [f"sheet: {name}, of {', '.join(sheets)}"] * (len(sheets) > 1)
+    rows = without_footer((row for row in spelled if any(row[1])), notes)
+    above, names, body = parts(tidy(islice(rows, HEAD)), "\t", header)
     return columns_of(names, body, rows, "\t", mark), notes + [
         f"rows skipped above the table: {above}"
     ] * bool(above)

@@ -118,10 +118,10 @@ class SharedChart(AxesPanel):
                 ends[n] = (self.ax.transData - self.ax.transAxes).transform(
                     (trace.x[known - 1], trace.y[known - 1])
                 )
-        # The letters may overhang the axes a little, but not each other.
-        size, margin = np.array([self.width, self.height]), badges.WIDE - 6
-        wanted = np.clip(np.reshape(list(ends.values()), (-1, 2)) * size, 6, size - (6, 12))
-        places = badges.keep_apart(wanted + margin, size + 2 * margin) - margin
+        size = np.array([self.width, self.height])
+        places = badges.in_a_row(
+            np.clip(np.reshape(list(ends.values()), (-1, 2)) * size, 6, size - (6, 12)), self.width
+        )
         self.dots.set_offsets(places)
         for n, place in zip(ends, places, strict=True):
             self.letters[n].set_position(place)

@@ -53,6 +53,20 @@ class LandscapePanel(AxesPanel):
         self.marks(
             CIRCLE, 10, at, 2, offsets=starts, facecolors=theme.paper, edgecolors=theme.text, gid="starts"
         )
+        if "data" in scene.panels and len(starts) > 1:  # the letters of the runs beside it
+            self.marks(CIRCLE, 26, at, offsets=starts, facecolors=theme.text)
+            for n, (x, y) in enumerate(starts):
+                self.text(
+                    at,
+                    SMALL,
+                    theme.paper,
+                    bold=True,
+                    ha="center",
+                    va="center_baseline",
+                    x=x,
+                    y=y,
+                    text=chr(65 + n),
+                )
         peaks = [land.peak, land.peak[::-1]][: (1 + land.mirrored) * scene.future]
         stars = self.marks(
             STAR, 34, at, 2, facecolors=[theme.bound, theme.paper], edgecolors=theme.bound, gid="peaks"

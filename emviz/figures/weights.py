@@ -8,6 +8,7 @@ from matplotlib.collections import PolyCollection
 
 from ..scene import narration
 from ..scene.layout import GUTTER, Box
+from ..scene.numbers import short as short_number
 from ..scene.scene import Moment, Scene
 from ..scene.shapes import between
 from ..scene.theme import SMALL
@@ -42,10 +43,15 @@ class WeightsPanel(AxesPanel):
     def state(self, moment: Moment) -> State:
         now = self.scene.run[moment.step]
         widths = tuple(between(now, moment.t).weights.tolist())
-        return widths, tuple(f"{w:.2f}" for w in now.mixture.weights), narration.troubles(self.scene, now)
+        return (
+            widths,
+            tuple(f"{w:.2f}" if w < 9 else short_number(w, 3) for w in now.mixture.weights),
+            narration.troubles(self.scene, now),
+        )
 
     def show(self, state: State) -> None:
         widths, labels, troubles = state
+        widths = tuple(np.divide(widths, max(1, sum(widths))))  # a student's may sum to more than 1
         edges = np.append(0, np.cumsum(widths))
         self.bar.set_verts([[(a, 0), (b, 0), (b, 1), (a, 1)] for a, b in pairwise(edges)])
         self.bar.set_facecolor(list(self.theme.inks))
@@ -54,7 +60,9 @@ class WeightsPanel(AxesPanel):
         if ((short <= rooms) & (rooms < long)).any():  # without their zeros, more of them fit
             labels, long = tuple(label.removeprefix("0") for label in labels), short
         for j, text in enumerate(self.labels):
-            text.set_visible(j < len(labels) and bool(rooms[j] >= long))
+            text.set_visible(
+                j < len(labels) and bool(rooms[j] >= max(long, fonts.width(labels[j], SMALL, bold=True)))
+            )
             if text.get_visible():
                 text.set(text=labels[j], x=edges[j : j + 2].mean())
         write(self.reading, fonts.shortened(troubles, SMALL, self.room))

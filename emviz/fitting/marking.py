@@ -82,7 +82,7 @@ def check(*, e_step: Step | None = None, m_step: Step | None = None) -> Report:
             except StepError as error:
                 difference, named = str(error), ["wrong shape"] * isinstance(error, ShapeError)
             if difference and about == FAR and name == "e_step":  # it was right on all that came before
-                named = ["underflow"]
+                difference, named = f"{difference} On ordinary points it is right.", ["underflow"]
             if difference:
                 findings[name] = Finding(name, f"On {about}: {difference}", tuple(named))
     return Report(tuple(findings.values()))

@@ -23,6 +23,7 @@ ADVICE = {
     "each row's largest before exp",
     "wrong shape": "g is (m, k); a Mixture has weights (k,), means (k, d) and covariances (k, d, d)",
     "weights not normalised": "wⱼ = Nⱼ / m, so that they sum to 1",
+    "weights not updated": "they are fitted too: wⱼ = Nⱼ / m",
     "g² for g": "weigh each point by g once; scaling both factors of the product squares it",
     "N - 1": "maximum likelihood divides by Nⱼ; numpy.cov needs ddof=0",
     "m for N": "divide by the component's own Nⱼ = Σᵢ gᵢⱼ, and not by m",
@@ -75,7 +76,14 @@ def in_m_step(theirs: Mixture, points: Array, g: Array) -> list[str]:
     right, m, N = m_step(points, g), len(points), g.sum(axis=0)
     found = []
     if not agree(theirs.weights, right.weights):
-        found += _matching(theirs.weights, {"weights not normalised": [N], "g² for g": [(g**2).mean(axis=0)]})
+        found += _matching(
+            theirs.weights,
+            {
+                "weights not normalised": [N],
+                "weights not updated": [np.full_like(N, 1 / len(N))],
+                "g² for g": [(g**2).mean(axis=0)],
+            },
+        )
 
     def wrong_means(sums: Array, squared: Array, plain: Array) -> dict[str, list[Array]]:
         """What the usual slips make of Σᵢ gᵢⱼ tᵢⱼ / Nⱼ, given the sums of g t, g² t and t."""

@@ -78,12 +78,16 @@ def numbers_from(e_step: Step, points: Array, mixture: Mixture) -> Array:
 def mixture_from(m_step: Step, points: Array, g: Array) -> Mixture:
     """What an M-step gives: a Mixture, or its three parts, of the right k and d."""
     result = _call("m_step", m_step, points.copy(), g.copy())
+    if not isinstance(result, Mixture | tuple | list) or (
+        not isinstance(result, Mixture) and len(result) != 3
+    ):
+        raise ShapeError(f"m_step must return Mixture(weights, means, covariances), not {_kind(result)}")
     try:
         mixture = result if isinstance(result, Mixture) else Mixture(*result)
-    except TypeError:
-        raise ShapeError(f"m_step must return a Mixture, not {_kind(result)}") from None
-    except ValueError as error:
-        raise ShapeError(f"m_step: {error}") from None
+    except (TypeError, ValueError):
+        raise ShapeError(
+            "m_step must give weights (k,), means (k, d) and covariances (k, d, d), in that order"
+        ) from None
     if mixture.means.shape != (wanted := (g.shape[1], points.shape[1])):
         raise ShapeError(f"m_step gave means of shape {mixture.means.shape}, not (k, d) = {wanted}")
     return mixture

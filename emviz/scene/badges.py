@@ -73,6 +73,18 @@ def keep_apart(places: Array, panel: Array) -> Array:
     return places
 
 
+def in_a_row(places: Array, width: float) -> Array:
+    """The same badges, moved only sideways to clear each other, so that their heights stay true."""
+    places = places.copy()
+    for j in range(1, len(places)):
+        shifts = np.array(sorted(range(-200, 201, 2), key=abs))
+        nearby = np.column_stack(
+            [np.clip(places[j, 0] + shifts, 6, width - 6), np.full(len(shifts), places[j, 1])]
+        )
+        places[j] = nearby[_count_near(nearby, places[:j], 2 * SIZE).argmin()]
+    return places
+
+
 def _count_near(places: Array, others: Array, distance: float) -> Indices:
     low, high = places.min(axis=0) - distance, places.max(axis=0) + distance
     x, y = others[((others > low) & (others < high)).all(axis=1)].T

@@ -60,6 +60,7 @@ class Contest(Scene):
         self.labels = labels or _labels(self)
         for entry in self.entries:
             entry.renumber(_matched(entry, first), shaped=self.most_k >= self.theme.shapes_from)
+            entry.has_strip = not any(run.settings.own for run in runs)
         self.check_panels(self.runs)
 
     def players(self, moment: Moment) -> list[tuple[Scene, Moment]]:

@@ -96,15 +96,20 @@ class Landscape:
         self.axes = [
             self._axis(one, visited if self.mirrored else visited[:, n]) for n, one in enumerate(over)
         ]
+        ticked = [self.peak] * 2 if self.mirrored else self.peak[:, None]  # the grid goes through the result
         self.x, self.y = (
-            np.union1d(np.linspace(*axis.limits, LINES), [at])
-            for axis, at in zip(self.axes, self.peak, strict=True)
+            np.union1d(np.linspace(*axis.limits, LINES), at)
+            for axis, at in zip(self.axes, ticked, strict=True)
         )
         rows = (second.moved(self.best.mixture, y) for y in self.y)
         points = self.best.data.points
         self.heights = np.array(
             [[log_density(points, first.moved(row, x)).sum() for x in self.x] for row in rows]
         )
+        if (
+            self.mirrored
+        ):  # the other parameters are held as in the result or in its twin, whichever is better
+            self.heights = np.maximum(self.heights, self.heights.T)
 
     def regions(self) -> list[Region]:
         """Where log L is above each of some levels, lowest first. The levels crowd towards the top."""

@@ -47,7 +47,7 @@ class Line:
         finals = self._flat(scene.run.mixture)
         self.histogram = _histogram(scene, self.axis)
         self.whole = scene.run.mixture.d == 1  # in a marginal, g and U are no functions of x
-        self.has_strip = self.whole and height > 220 and not scene.run.settings.own
+        self.has_strip = self.whole and height > 220 and scene.has_strip
         self.has_captions = scene.run.mixture.k <= MOST_CAPTIONS and height > 300
 
         self.under = (STRIP + GAP) * self.has_strip

@@ -124,6 +124,7 @@ def band(scene: Scene, moment: Moment) -> Band:
         return Band(formulas(beat if told else "contest", now.family), "")
     if "bound" in scene.panels and now.phase in ("E", "M") and not moment.closing:
         plain = now.method == "em" and not scene.run.settings.own and not moment.hurried
+        plain &= now.phase == "M" or moment.t == 1
         return Band(
             formulas("bound", now.family),
             scene.say("verdict.touches" if now.phase == "E" else "verdict.top") * plain,
@@ -191,6 +192,8 @@ def key(scene: Scene, moment: Moment) -> tuple[tuple[str, str], ...]:
 
 def troubles(scene: Scene, snapshot: Snapshot) -> str:
     """Which components have collapsed or are empty: by number, or how many if they are many."""
+    if abs((total := snapshot.mixture.weights.sum()) - 1) > 1e-4:  # as a student's may
+        return scene.say("weights.sum", total=short(total, 5))
     empty = snapshot.mixture.weights == 0
     kinds = {"collapsed": snapshot.collapsed & ~empty, "empty": empty}
     numbers = {
@@ -217,9 +220,10 @@ def _title(scene: Scene, moment: Moment) -> str:
 
 
 def _variant(scene: Scene, key: str) -> str:
-    """The key of a caption, or of its wording for k-means or stochastic EM if every run on show is that."""
-    (method, *others) = {player.run.settings.method for player, _ in scene.players(OPENING)}
-    return f"{key}.{method}" if not others and f"{key}.{method}" in CATALOGUES["en"] else key
+    """The key of a caption, or of its wording for the method of the runs on show."""
+    methods = {player.run.settings.method for player, _ in scene.players(OPENING)}
+    variant = f"{key}.{methods.pop() if len(methods) == 1 else 'mixed'}"
+    return variant if variant in CATALOGUES["en"] else key
 
 
 def _algorithm(scene: Scene) -> str:

@@ -146,7 +146,7 @@ def fitted_view(
     x, y = axes
     ratio = x.length / y.length
     alike = ALIKE[0] <= ratio <= ALIKE[1] and width / height <= WIDENED * ratio
-    if not (alike or (insist and 1 / 30 < ratio < 30)):
+    if not (alike or (insist and 1 / 6 < ratio < 6)):
         return View(dims, (x, y), tight=tight)
     per_pixel = max(x.length / width, y.length / height)
     return View(dims, (x.widened(per_pixel * width), y.widened(per_pixel * height)), equal=True, tight=tight)

@@ -81,6 +81,7 @@ class Scene:
         self.against_classes = lru_cache(maxsize=2)(self._against_classes)
         self.numbers = list(range(MOST_COMPONENTS))  # under which each component is shown, from 0
         self.shaped = self.most_k >= self.theme.shapes_from
+        self.has_strip = not run.settings.own  # of g(x), which a student's E-step is not asked for
         self.axes: list[Axis] | None = None  # set to hold them still from one run to the next
         self.check_panels([run])
 

@@ -31,6 +31,7 @@ class Source:
     dataset: Dataset
     python: str
     shell: str | None
+    drawn: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +82,11 @@ def menu(data: Data) -> list[Source]:
     if isinstance(data, str) and data.casefold() in built_in:
         first = built_in.pop(data.casefold())
     elif isinstance(data, str | PathLike):
-        first = Source(Path(data).name, load(data), repr(fspath(data)), fspath(data))
+        first = Source(f"{Path(data).name} (yours)", load(data), repr(fspath(data)), fspath(data))
     else:
         name = kernel.name_of(data, "data")
         dataset = load(data)
-        first = Source(dataset.name or f"{name} (yours)", dataset, name, None)
+        first = Source(f"{dataset.name or name} (yours)", dataset, name, None)
     return [first, *built_in.values()]
 
 

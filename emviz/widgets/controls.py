@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection
+from itertools import count
 from typing import Any
 
 import ipywidgets as widgets
@@ -33,7 +34,7 @@ class Controls:
     ) -> None:
         self._shown, self._on_change, self._adjusting = shown, on_change, False
         self.values = values
-        self._sources, self._drawn = sources, list[Source]()
+        self._sources = sources
         delta = math.log10(values["delta"])
         self.widgets: dict[str, Any] = {
             "data": widgets.Dropdown(description="data"),
@@ -77,6 +78,14 @@ class Controls:
         self._adjust()
         self._on_change(cause, None)
 
+    def drawing_label(self, *, anew: bool) -> str:
+        """The menu's name for edited points: that of the drawing in hand, or one that no other has."""
+        label: str = self.values["data"].label
+        if self.values["data"].drawn and not anew:
+            return label
+        taken = {one.label for one in self._sources}
+        return next(name for n in count(1) if (name := "drawn" + f" {n}" * (n > 1)) not in taken)
+
     def _changed(self, name: str, old: Any, new: Any) -> None:
         if self._adjusting:
             return
@@ -105,10 +114,11 @@ class Controls:
         applies = {"data", "algorithm", *applicable(values)}
         # What the pointer has made joins its menu.
         source, start = values["data"], values["start"]
-        self._drawn = self._drawn if source in self._sources else [source]
+        self._sources = [source if one.label == source.label else one for one in self._sources]
+        self._sources += [source] * (source not in self._sources)
         menus = {
             "family": families,
-            "data": tuple((one.label, one) for one in (*self._sources, *self._drawn)),
+            "data": tuple((one.label, one) for one in self._sources),
             "start": (*[("yours", start)] * isinstance(start, Given), *((name, name) for name in STARTS)),
         }
         self._adjusting = True

@@ -153,9 +153,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             rows.append(touch.tools)
         if touch and self._settings:
             buttons.append(button("csv", "Save CSV", "Save these points beside the notebook", self._save_csv))
-            buttons.append(
-                button("clear", "Clear", "Let the next spray replace all the points", touch.begin_anew)
-            )
+            buttons.append(button("clear", "New", "Let the next spray begin a new drawing", touch.begin_anew))
         for name, widget in (("future", self._future), ("save", buttons[0]), ("code", desk.code)):
             widget.layout.display = None if name in shown else "none"
 

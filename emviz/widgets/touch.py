@@ -68,7 +68,7 @@ class Touch:
     def begin_anew(self) -> None:
         """Let the next spray replace all the points."""
         self.tools.value, self._anew = "spray", True
-        self._notify("Spray to begin: the first stroke replaces these points.")
+        self._notify("Spray to begin: the first stroke starts a new drawing. These points stay in the menu.")
 
     def refresh(self) -> None:
         """Bring the inspected point's numbers up to date with the picture."""
@@ -142,10 +142,10 @@ class Touch:
                 np.all([np.linalg.norm(pixels - puff[:n], axis=1) > radius for puff in puffs], axis=0)
             ]
         if len(points) and not np.array_equal(points, data.points):
-            self._anew = False
+            label, self._anew = controls.drawing_label(anew=self._anew), False
             self._hold()
             drawn = replace(data, points=points, classes=None, name="", notes=())
-            controls.change("points", data=Source("drawn", drawn, repr("points.csv"), None))
+            controls.change("points", data=Source(label, drawn, repr("points.csv"), None, drawn=True))
 
     def _point_pixels(self, scene: Scene, ax: Axes) -> Array:
         dots = self._player.projector.dots()
