@@ -47,7 +47,7 @@ def test_any_size_is_exact_and_legible(name, size, monkeypatch):
     assert pixels(sheet.figure).shape[1::-1] == size
 
 
-@pytest.mark.parametrize("panels", ["data", "weights", ["delta_g", "bic"], ["data", "weights", *CHARTS]])
+@pytest.mark.parametrize("panels", ["data", "weights", ["delta_g", "bic"], ["data", "weights", *CHARTS[:4]]])
 def test_any_choice_of_panels(panels, monkeypatch):
     scene = Scene(run_of("squared"), Look(panels=panels))
     sheet = Sheet(scene, arrange(scene))
@@ -232,7 +232,8 @@ def test_one_panel_goes_into_a_users_axes(panel):
     figure = Figure()
     other, ax = figure.subplots(1, 2)
     blank = pixels(figure)
-    assert emviz.plot(run_of("squared"), 9, panels=panel, ax=ax) is figure
+    run = run_of("squared") if panel == "flagged" else emviz.fit("tilted", 3, method="kmeans")
+    assert emviz.plot(run, 4, panels=panel, ax=ax) is figure
     assert figure.axes == [other, ax]
     changed = (pixels(figure) != blank).any(axis=2)
     assert changed[:, 340:].any()

@@ -51,7 +51,7 @@ def test_the_landscape_is_a_slice_through_the_result(over):
     assert land.heights.max() == pytest.approx(FAITHFUL.log_likelihood)
     if not over:
         means = FAITHFUL.mixture.means.copy()
-        means[:, 0] = land.x[30], land.y[5]
+        means[:, 0] = land.x[5], land.y[30]
         moved = emviz.Mixture(FAITHFUL.mixture.weights, means, FAITHFUL.mixture.covariances)
         assert land.heights[30, 5] == pytest.approx(oracles.log_density(FAITHFUL.data.points, moved).sum())
         assert (land.heights == land.heights.T).all()

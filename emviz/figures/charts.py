@@ -8,11 +8,12 @@ from ..scene import traces
 from ..scene.layout import GUTTER, X_LABELS, Box
 from ..scene.numbers import label_width
 from ..scene.scene import Moment, Scene
-from ..scene.theme import SMALL, VALUE
+from ..scene.theme import HEADING, SMALL, VALUE
 from . import fonts
 from .panel import CIRCLE, DASHES, AxesPanel, marker, write
 
 X_DROP = 29.2  # to the baseline of the labels under a chart
+READING = 125  # room that the current value needs beside the heading
 SYMBOL = 34  # room on the right for δ or m₀
 
 
@@ -40,7 +41,10 @@ class Chart(AxesPanel):
     ) -> None:
         super().__init__(scene, ax, unit)
         self.trace = trace
-        self.reading, self.room = self.head(scene.say(name), indent, SYMBOL, VALUE)
+        heading = scene.say(name)
+        if indent + self.width + SYMBOL - fonts.width(heading, HEADING, bold=True) < READING:
+            heading = traces.SYMBOLS.get(name, heading)
+        self.reading, self.room = self.head(heading, indent, SYMBOL, VALUE)
         if trace.logarithmic:
             ax.set_yscale("log")
         low, high = self.y_limits()

@@ -15,6 +15,7 @@ from .numbers import against, apart, fixed, label_width, nice_steps, short
 from .scene import Scene
 from .theme import SMALL
 
+SYMBOLS = {"delta_g": "Δg", "log_likelihood": "log L", "flagged": "|U|"}  # headings for a narrow chart
 FLATTENS = 3  # a first gain this many times all the later ones is left out
 
 

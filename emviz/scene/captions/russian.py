@@ -92,7 +92,7 @@ CAPTIONS = {
     "weights.empty.count": "пусто {n} из {k}",
     "weights.sum": "в сумме {total}",
     "weights.both": "вырождено {collapsed}, пусто {empty}",
-    "delta_g": "Изменение g",
+    "delta_g": "Изменение Δg",
     "delta_g.cut_short": "не сошлось",
     "log_likelihood": "Лог-правдоподобие",
     "flagged": "Точек в U",
