@@ -51,7 +51,7 @@ def test_fifteen_points_poor_optimum():
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.parametrize(("d", "scale"), [(1, 1), (2, 1), (3, 1), (7, 1), (2, 60)])
+@pytest.mark.parametrize(("d", "scale"), [(1, 1), (2, 1), (3, 1), (7, 1), (2, 60), (3, 90)])
 def test_every_step_agrees_with_scikit_learn(d, scale):
     points, _ = tilted(d, seed=d, sizes=np.array([60, 140, 100]) * scale, apart=2)
     start = emviz.Mixture(

@@ -1,12 +1,13 @@
-"""The array work behind the formulas: three sums over the points, laid out for speed.
+"""The array work behind the formulas: a few sums over the points, laid out for speed.
 
 numpy is quick along long, contiguous axes, and d and k are short. So these functions put the points along
 the last axis, and take them in blocks that fit the processor's cache. Their (m, k) results are stored
 column by column, which keeps the formulas that use them quick too.
 """
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +16,9 @@ Array = NDArray[np.floating[Any]]  # always float64, which numpy's own annotatio
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
+T = TypeVar("T")
+
+ROWS = 8192  # points in a block
 BLOCK = 40_000  # numbers in a block of deviations
 
 
@@ -29,6 +33,30 @@ def frozen(values: ArrayLike, dtype: Any = np.float64) -> NDArray[Any]:
     array = np.array(values, dtype=dtype)
     array.flags.writeable = False
     return array
+
+
+def in_blocks(
+    formula: Callable[[Array, T], tuple[Array, Array]],
+) -> Callable[[Array, T], tuple[Array, Array]]:
+    """The same formula, with an (m, k) and an (m,) result, worked out for a block of points at a time."""
+
+    @wraps(formula)
+    def blockwise(points: Array, given: T) -> tuple[Array, Array]:
+        if len(points) <= 2 * ROWS:
+            return formula(points, given)
+        for first in range(0, len(points), ROWS):
+            wide, narrow = formula(points[first : first + ROWS], given)
+            if not first:
+                table, column = np.empty((len(points), wide.shape[1]), order="F"), np.empty(len(points))
+            table[first : first + ROWS], column[first : first + ROWS] = wide, narrow
+        return table, column
+
+    return blockwise
+
+
+def largest_change(new: Array, old: Array) -> float:
+    """max |new − old|."""
+    return max(float(np.abs(new[n : n + ROWS] - old[n : n + ROWS]).max()) for n in range(0, len(new), ROWS))
 
 
 def squared_distances(points: Array, means: Array, factors: Array) -> Array:
@@ -46,7 +74,9 @@ def weighted_means(points: Array, shares: Array) -> Array:
     """Σᵢ sᵢⱼ xᵢ as (k, d), for shares s (m, k) whose columns sum to 1."""
     # Measuring from the data's edge keeps the digits that a large offset would swallow.
     origin = np.minimum(np.maximum(0.0, points.min(axis=0)), points.max(axis=0))
-    return origin + shares.T @ (points - origin)
+    return origin + sum(
+        shares[n : n + ROWS].T @ (points[n : n + ROWS] - origin) for n in range(0, len(points), ROWS)
+    )
 
 
 def weighted_scatters(points: Array, shares: Array, means: Array) -> Array:

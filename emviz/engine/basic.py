@@ -12,7 +12,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, as_points, frozen, squared_distances, weighted_means, weighted_scatters
+from . import arrays
+from .arrays import Array, as_points, frozen, in_blocks, largest_change
 from .families import FAMILIES
 from .floor import Floor
 from .mixture import Mixture
@@ -27,7 +28,7 @@ def log_gaussians(points: Array, mixture: Mixture) -> Array:
     φ(x; μ, Σ) = exp(−½ (x − μ)ᵀ Σ⁻¹ (x − μ)) / √((2π)ᵈ det Σ)
     """
     L = np.linalg.cholesky(mixture.covariances)  # Σ = L Lᵀ                         (k, d, d)
-    distances = squared_distances(points, mixture.means, L)  # (x − μ)ᵀ Σ⁻¹ (x − μ)  (m, k)
+    distances = arrays.squared_distances(points, mixture.means, L)  # (x − μ)ᵀ Σ⁻¹ (x − μ)  (m, k)
     log_det = 2 * np.log(L.diagonal(axis1=1, axis2=2)).sum(axis=1)  # ln det Σ       (k,)
     return -0.5 * (distances + (mixture.d * np.log(2 * np.pi) + log_det))
 
@@ -38,6 +39,7 @@ def log_terms(points: Array, mixture: Mixture) -> Array:
         return np.log(mixture.weights) + log_gaussians(points, mixture)  # (m, k)
 
 
+@in_blocks
 def bayes_rule(points: Array, mixture: Mixture) -> tuple[Array, Array]:
     """The responsibilities g, and the logarithm of their denominator p.
 
@@ -82,8 +84,8 @@ def m_step(points: ArrayLike, responsibilities: ArrayLike) -> Mixture:
     weights = N / m  # (k,)
     shares = g / np.maximum(N, EMPTY)  # gᵢⱼ / Nⱼ   (m, k)
     weights[N < EMPTY], shares[:, N < EMPTY] = 0, 1 / m
-    means = weighted_means(x, shares)  # (k, d)
-    covariances = weighted_scatters(x, shares, means)  # (k, d, d)
+    means = arrays.weighted_means(x, shares)  # (k, d)
+    covariances = arrays.weighted_scatters(x, shares, means)  # (k, d, d)
     return Mixture(weights, means, covariances)
 
 
@@ -125,7 +127,7 @@ def iterate(now: Snapshot, delta: float, max_iter: int) -> Generator[Snapshot, N
     g, _ = bayes_rule(now.points, now.mixture)
     g_before = None
     for count in range(1, max_iter + 1):
-        delta_g = None if g_before is None else float(np.abs(g - g_before).max())
+        delta_g = None if g_before is None else largest_change(g, g_before)
         now = now.then("E", iteration=now.iteration + 1, delta_g=delta_g)
         yield now
 

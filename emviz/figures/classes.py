@@ -35,16 +35,11 @@ class ClassesPanel(AxesPanel):
         self.columns = room + column * (np.arange(scene.most_k) + 0.5)
         self.badges = self.marks(CIRCLE, 2 * badges.SIZE, at, facecolors=list(theme.inks), clip_on=False)
         self.numbers = [
-            self.text(
+            self.lettering(
                 at,
-                SMALL,
-                theme.paper,
-                bold=True,
-                ha="center",
-                va="center_baseline",
+                str(j + 1),
                 x=x,
                 y=-17,
-                text=str(j + 1),
             )
             for j, x in enumerate(self.columns)
         ]

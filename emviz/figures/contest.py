@@ -28,16 +28,11 @@ class Contestant(Panel):
         self.artists, self.moving = panel.artists, panel.moving
         corner = self.pixels_from(0, 1, panel.ax.transAxes)
         self.marks(CIRCLE, 28, corner, facecolors=theme.text, offsets=[(14, 44)], clip_on=False)
-        self.text(
+        self.lettering(
             corner,
-            SMALL,
-            theme.paper,
-            bold=True,
-            ha="center",
-            va="center_baseline",
+            chr(65 + n),
             x=14,
             y=44,
-            text=chr(65 + n),
         )
         label = self.text(corner, HEADING, theme.text, bold=True, moves=False, x=36, y=36, gid="label")
         write(label, fonts.shortened(contest.labels[n], HEADING, panel.width - 22, bold=True))
@@ -98,12 +93,7 @@ class SharedChart(AxesPanel):
         self.dots = self.marks(
             CIRCLE, 28, self.at, 1.5, facecolors=theme.text, edgecolors=theme.paper, clip_on=False
         )
-        self.letters = [
-            self.text(
-                self.at, SMALL, theme.paper, bold=True, ha="center", va="center_baseline", text=chr(65 + n)
-            )
-            for n in range(len(self.traces))
-        ]
+        self.letters = [self.lettering(self.at, chr(65 + n)) for n in range(len(self.traces))]
 
     def state(self, moment: Moment) -> tuple[int, ...]:
         pairs = zip(self.traces, self.scene.players(moment), strict=True)

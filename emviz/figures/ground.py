@@ -56,10 +56,7 @@ class Ground(AxesPanel):
     def add_badges(self) -> None:
         at, paper = self.ax.transData, self.theme.paper
         self.badges = self.marks(CIRCLE, 2 * badges.SIZE, at, 2, edgecolors=paper, gid="badges")
-        self.numbers = [
-            self.text(at, SMALL, paper, bold=True, ha="center", va="center_baseline", text=str(n + 1))
-            for n in self.scene.numbers[: self.scene.most_k]
-        ]
+        self.numbers = [self.lettering(at, str(n + 1)) for n in self.scene.numbers[: self.scene.most_k]]
 
     def show_badges(self, places: Array) -> None:
         k = len(places)

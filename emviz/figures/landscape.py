@@ -56,16 +56,11 @@ class LandscapePanel(AxesPanel):
         if "data" in scene.panels and len(starts) > 1:  # the letters of the runs beside it
             self.marks(CIRCLE, 26, at, offsets=starts, facecolors=theme.text)
             for n, (x, y) in enumerate(starts):
-                self.text(
+                self.lettering(
                     at,
-                    SMALL,
-                    theme.paper,
-                    bold=True,
-                    ha="center",
-                    va="center_baseline",
+                    chr(65 + n),
                     x=x,
                     y=y,
-                    text=chr(65 + n),
                 )
         peaks = [land.peak, land.peak[::-1]][: (1 + land.mirrored) * scene.future]
         stars = self.marks(

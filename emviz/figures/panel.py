@@ -85,6 +85,19 @@ class Panel:
         self.add(text, moves=moves).set(clip_on=False, **more)
         return text
 
+    def lettering(self, transform: Transform, words: str, **more: Any) -> Text:
+        """The number or letter on a badge."""
+        return self.text(
+            transform,
+            SMALL,
+            self.theme.paper,
+            bold=True,
+            ha="center",
+            va="center_baseline",
+            text=words,
+            **more,
+        )
+
     def line(self, colour: str, width: float, *, moves: bool = True, **more: Any) -> Line2D:
         """A line with round ends."""
         line = Line2D([], [], color=colour, linewidth=width * self.unit, solid_capstyle="round", **more)
