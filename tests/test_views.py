@@ -6,14 +6,16 @@ import pytest
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
-from reading import assert_legible, assert_readable, drawn_texts, part, run_of
+from reading import assert_legible, assert_readable, drawn_texts, part, pixels, run_of
 from scipy.stats import chi2, norm
 
 import emviz
+from emviz.figures.camera import Camera
 from emviz.figures.sheet import Sheet
 from emviz.scene.layout import arrange
 from emviz.scene.look import Look
 from emviz.scene.scene import Scene
+from emviz.scene.timeline import timeline
 
 
 def bars(figure):
@@ -94,6 +96,23 @@ def test_classification_rings_the_misclassified_and_uncertainty_sizes_the_points
     areas = part(emviz.plot(run, panels="uncertainty"), "points").get_sizes()
     doubt = 1 - oracles.responsibilities(run.data.points, run.mixture).max(axis=1)
     assert np.corrcoef(areas, doubt)[0, 1] == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("galaxies", {}),
+        ("draws", {"panels": ["data", "bound"]}),
+        ("family", {"dims": "all", "panels": ["classification", "classes"]}),
+        ("faithful", {"panels": ["surface", "landscape"], "theme": "dark"}),
+    ],
+)
+def test_playing_leaves_no_trail(name, options):
+    scene = Scene(run_of(name), Look((640, 360), **options))
+    camera = Camera(scene, arrange(scene))
+    for moment, _ in timeline(scene, opening=True)[::3]:
+        camera.take(moment)
+    assert (camera.take(scene.moment(-1)) == pixels(emviz.plot(scene.run, size=(640, 360), **options))).all()
 
 
 def test_round_families_look_round():

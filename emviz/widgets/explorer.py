@@ -161,7 +161,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             [*rows, self._future, widgets.HBox(buttons), desk.notice], layout={"margin": "0 8px 0 0"}
         )
         side.layout.flex = "0 1 310px" if self._settings and set(shown) - {"code"} else "0 1 150px"
-        picture = widgets.GridBox([self.player.image, *([touch.pointer] if touch else [])])
+        picture = widgets.GridBox([self.player.image, *([touch.pointer, touch.worked] if touch else [])])
         picture.layout.grid_template_columns, picture.layout.overflow = "minmax(0, 1fr)", "hidden"
         width, height = look.size
         widest = f"min({width // 2}px, max(480px, (100vh - {AROUND}px) * {width / height:.3f}))"
@@ -169,12 +169,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             [picture, self.player.bar, desk.status],
             layout={"flex": "1 1 420px", "max_width": widest, "min_width": "0", "overflow": "hidden"},
         )
-        # A point's numbers come beside or below, and must not make the picture move.
-        both = widgets.HBox(
-            [side, main], layout={"flex_flow": "row wrap", "flex": f"0 1 calc(320px + {widest})"}
-        )
-        columns = [both, *([touch.worked] if touch else [])]
-        self.children = [widgets.HBox(columns, layout={"flex_flow": "row wrap"}), desk.code]
+        self.children = [widgets.HBox([side, main], layout={"flex_flow": "row wrap"}), desk.code]
 
     def _refit(self, changed: str, likely_next: dict[str, Any] | None) -> None:
         assert self._settings is not None

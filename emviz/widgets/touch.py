@@ -39,10 +39,14 @@ class Touch:
         self._inspected: tuple[Dataset, int] | None = None
         self._last: Array = np.zeros(2)
         self._grabbed, self._anew = 0, False
-        self.pointer, self.worked = (
-            Pointer(self.handle),
-            widgets.HTML(layout={"flex": "0 1 auto", "max_width": "270px"}),
-        )
+        # A point's numbers lie over the charts, where they need no scrolling and move nothing.
+        over_the_charts = {
+            "grid_area": "1 / 1",
+            "margin": "13.5% 0 auto auto",
+            "max_width": "44%",
+            "height": "auto",
+        }
+        self.pointer, self.worked = Pointer(self.handle), widgets.HTML(layout=over_the_charts)
         tips = ("Click a point to see its E-step", "Add points", "Remove points", "Drag the starting means")
         self.tools = widgets.ToggleButtons(options=list(RADII), tooltips=tips, style={"button_width": "68px"})
         self.tools.observe(self._picked, "value")

@@ -29,7 +29,7 @@ def worked_e_step(scene: Scene, step: int, row: int) -> str:
     ]
     cells = [("j", "w", "φ", "w·φ", "g"), *rows, ("sum", "1", "", f"<b>{_exp(log_p)}</b>", "1")]
     table = "".join(
-        "<tr>" + "".join(f"<td style='padding: 0 5px'>{cell}</td>" for cell in line) + "</tr>"
+        "<tr>" + "".join(f"<td style='padding: 0 4px'>{cell}</td>" for cell in line) + "</tr>"
         for line in cells
     )
     where = ", ".join(f"{data.columns[j]} = {data.points[row, j]:.6g}" for j in scene.dims)
@@ -38,9 +38,14 @@ def worked_e_step(scene: Scene, step: int, row: int) -> str:
     notes += ["This is plain EM's E-step, and not this run's own"] * (
         now.method != "em" or scene.run.settings.own
     )
+    style = (
+        f"position: relative; line-height: 1.5; font-size: 12px; padding: 6px; overflow: auto; "
+        f"background: {scene.theme.paper}; color: {scene.theme.text}; border: 1px solid {scene.theme.rule}"
+    )
     return (
-        f"<div class='emviz-worked' style='line-height: 1.5'><b>Point {row}</b>: {escape(where)}"
-        f"<table style='text-align: right; white-space: nowrap'>{table}</table>{'. '.join(notes)}.</div>"
+        f"<div style='{style}'><b>Point {row}</b>: {escape(where)}"
+        f"<table style='text-align: right; white-space: nowrap; color: inherit'>"
+        f"{table}</table>{'. '.join(notes)}.</div>"
     )
 
 
