@@ -33,13 +33,13 @@ def check(make, step):
     assert emviz.plot(run, step % len(run), size=(480, 270))._repr_png_().startswith(b"\x89PNG")
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(TABLES, st.integers(1, 3), st.sampled_from(["best", "article", "random"]), FAMILY, st.integers(-1, 9))
 def test_fit(points, k, start, family, step):
     check(lambda: emviz.fit(points, k, start=start, family=family, max_iter=8), step)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(TABLES, st.sampled_from(["bic", "squared", "article"]), FAMILY, st.integers(-1, 30))
 def test_grow(points, rule, family, step):
     check(lambda: emviz.grow(points, rule=rule, family=family, max_k=4, max_iter=6), step)

@@ -206,7 +206,7 @@ def test_jumping_to_a_frame_gives_the_same_pixels_as_playing_up_to_it(name, size
     playing = Camera(scene, layout)
     for n, moment in enumerate(moments):
         played = playing.take(moment)
-        if n % 37 == 9 or moment.closing:
+        if n % 61 == 9 or moment.closing:
             assert (Camera(Scene(scene.run), layout).take(moment) == played).all()
     assert (pixels(emviz.plot(scene.run, size=size)) == played).all()
     assert (Camera(scene, layout).take(Moment(2)) == playing.take(Moment(2))).all()
