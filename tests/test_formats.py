@@ -51,7 +51,7 @@ def test_mp4(size, tmp_path):
         (video,) = film.streams
         codec = video.codec_context
         assert (codec.name, codec.profile, codec.pix_fmt) == ("h264", "High", "yuv420p")
-        assert (video.width, video.height) == size
+        assert (codec.width, codec.height) == size
         assert film.duration / 1000 == pytest.approx(sum(t for _, t in timeline(Scene(run), 2)), abs=60)
         *_, last = film.decode(video)
         shown = last.to_ndarray(format="rgb24", src_colorspace="ITU709")

@@ -66,7 +66,7 @@ def draws() -> Dataset:
 def fifteen() -> Dataset:
     """The 15 points on which the R article runs its own EM."""
     points = [-67, -48, 6, 8, 14, 16, 23, 24, 28, 29, 41, 49, 56, 60, 75]
-    return Dataset(np.array(points), ("x",), name="15 points", source=IN_R)
+    return Dataset(np.array(points, float), ("x",), name="15 points", source=IN_R)
 
 
 def textbook() -> Dataset:

@@ -101,7 +101,7 @@ def shared_axes(variances: Rule) -> Rule:
         # The old Σⱼ share their axes, and so does a blend of them. An uneven blend has no other axes.
         blend = np.sqrt(np.arange(2, w.shape[-1] + 2))[:, None, None] * old
         D = np.linalg.eigh(blend.sum(axis=-3, keepdims=True))[1]
-        before = np.inf
+        before: Array | float = np.inf
         for _ in range(MOST_ROUNDS):
             v = _positive(_diagonal(D.swapaxes(-1, -2) @ S @ D))
             fitted = variances(v, w, v)

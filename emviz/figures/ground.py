@@ -81,7 +81,7 @@ class Ground(AxesPanel):
         along = (
             SWAP + self.ax.transAxes if upright else self.ax.transAxes
         )  # x along the cut axis, y across it
-        for start, stop in axis.places.ravel()[1:-1].reshape(-1, 2):
+        for start, stop in axis.places.ravel()[1:-1].reshape(-1, 2).tolist():
             gap = Rectangle(
                 (start, -0.006), stop - start, 1.012, transform=along, facecolor=theme.paper, linewidth=0
             )

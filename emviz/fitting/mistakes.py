@@ -117,7 +117,7 @@ def in_m_step(theirs: Mixture, points: Array, g: Array) -> list[str]:
 def _off_centre(theirs: Mixture, right: Mixture) -> bool:
     """Centred on μ + v, a covariance is too large by v vᵀ, which has one eigenvalue that is not 0."""
     excess = np.linalg.eigvalsh(np.nan_to_num(theirs.covariances) - right.covariances)
-    return bool(np.abs(excess[:, :-1]).max() < 1e-5 * max(1, excess.max()) and excess.max() > 0)
+    return bool(np.abs(excess[:, :-1]).max() < 1e-5 * max(1, float(excess.max())) and excess.max() > 0)
 
 
 def _matching(theirs: Array, candidates: dict[str, list[Array]]) -> list[str]:

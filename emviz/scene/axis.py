@@ -89,7 +89,7 @@ class Axis:
 
         least = max(
             self.length * (60 if upright else 80) / (1.5 if tight else 1) / pixels,
-            1e-15 * np.abs(self.ends).max(axis=1).min(),
+            1e-15 * float(np.abs(self.ends).max(axis=1).min()),
         )
         for step in nice_steps(min(least, self.length / 4)):
             parts = [self._ticks_in(n, step) for n in range(len(self.held))]

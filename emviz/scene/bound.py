@@ -34,7 +34,7 @@ class Section:
         values = [*self.at(0), *self.at(1)]
         rise = max(float(np.ptp(values)), 1e-11 * abs(values[0]), 1e-11)
         return min(values) - 0.35 * rise, min(
-            max(*values, self.log_likelihood.max()), max(values) + rise
+            max(*values, float(self.log_likelihood.max())), max(values) + rise
         ) + 0.22 * rise
 
 

@@ -44,7 +44,9 @@ def telling_pair(run: Run, among: tuple[int, ...]) -> tuple[int, ...]:
         own = np.linalg.slogdet(sigma)[1]
         distance = np.einsum("ni,ni->n", gap, np.linalg.solve(pooled, gap[..., None])[..., 0]) / 8
         distance += np.linalg.slogdet(pooled)[1] / 2 - (own[a] + own[b]) / 4
-        return -varied[list(pair)].sum(), np.sqrt(mixture.weights[a] * mixture.weights[b]) @ np.exp(-distance)
+        return -int(varied[list(pair)].sum()), np.sqrt(mixture.weights[a] * mixture.weights[b]) @ np.exp(
+            -distance
+        )
 
     return min(combinations(among, 2), key=overlap)
 

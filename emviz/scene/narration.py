@@ -192,7 +192,7 @@ def key(scene: Scene, moment: Moment) -> tuple[tuple[str, str], ...]:
 
 def troubles(scene: Scene, snapshot: Snapshot) -> str:
     """Which components have collapsed or are empty: by number, or how many if they are many."""
-    if abs((total := snapshot.mixture.weights.sum()) - 1) > 1e-4:  # as a student's may
+    if abs((total := float(snapshot.mixture.weights.sum())) - 1) > 1e-4:  # as a student's may
         return scene.say("weights.sum", total=short(total, 5))
     empty = snapshot.mixture.weights == 0
     kinds = {"collapsed": snapshot.collapsed & ~empty, "empty": empty}

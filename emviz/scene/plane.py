@@ -116,7 +116,9 @@ class Plane:
         old = new if moment.t >= 1 else self._seats(self.scene.stage_shown(moment.step - 1))
         old, new = np.append(old, new[len(old) :]), np.append(new, old[len(new) :])  # one may come or go
         seats = [badges.seats(self.to_pixels(outline), self.pixels) for outline in outlines]
-        places = np.array([badges.glide(seats[j], old[j], new[j], moment.t) for j in range(len(seats))])
+        places: Array = np.array(
+            [badges.glide(seats[j], int(old[j]), int(new[j]), moment.t) for j in range(len(seats))]
+        )
         places = badges.keep_apart(places, self.pixels) / self.pixels
         return np.column_stack([axis.value(x) for axis, x in zip(self.axes, places.T, strict=True)])
 

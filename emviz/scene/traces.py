@@ -3,6 +3,7 @@
 Along x, a basic run has its iterations. A sequential run has one slot for each stage, however long.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -90,9 +91,8 @@ def bic(scene: Scene) -> Trace:
 def flagged(scene: Scene) -> Trace:
     """|U| at every flag, against m₀."""
     run, m0 = scene.run, scene.run.settings.m0 or 0
-    steps = np.array([step for step, s in enumerate(run) if s.flagged is not None])
-    y = np.array([run[step].flagged for step in steps], dtype=np.float64)
-    x = np.array([run[step].stage + 0.5 for step in steps])
+    flags = [(s.stage + 0.5, s.flagged, step) for step, s in enumerate(run) if s.flagged is not None]
+    x, y, steps = np.array(flags, dtype=np.float64).T
     m = len(run.data)
 
     def reading(step: int) -> str:
@@ -107,7 +107,7 @@ def flagged(scene: Scene) -> Trace:
 
 def y_ticks(trace: Trace, limits: tuple[float, float], pixels: float) -> list[Tick]:
     """The trace's own ticks and, on a tall chart, powers of ten between them: as many as have room."""
-    scale = np.log if trace.logarithmic else np.asarray
+    scale: Callable[[float], float] = math.log if trace.logarithmic else float
     per_unit = pixels / (scale(limits[1]) - scale(limits[0]))
     powers = (
         [power for power in (0.1, 0.01) if power > limits[0]] if trace.logarithmic and pixels > 250 else []
@@ -163,7 +163,7 @@ def shared(scenes: Sequence[Scene], name: str) -> list[Trace]:
         ):  # it ends on the fit that it kept
             steps, y = np.append(steps, len(scene.run) - 1), np.append(y, getattr(scene.run, name))
         traces.append(
-            replace(trace, x=np.array([scene.run[step].iteration for step in steps]), y=y, steps=steps)
+            replace(trace, x=np.array([scene.run[step].iteration for step in steps], float), y=y, steps=steps)
         )
     limits = min(trace.limits[0] for trace in traces), max(trace.limits[1] for trace in traces)
     ticks = sorted({tick for trace in traces for tick in trace.ticks}, reverse=True)

@@ -58,7 +58,9 @@ class Touch:
             self._notify("The pointer works on one data panel, of one column or two.")
             return
         width, height = self._player.projector.layout.size
-        strokes = [(kind, np.array([x * width, (1 - y) * height])) for kind, x, y in events]
+        strokes: list[tuple[str, Array]] = [
+            (kind, np.array([x * width, (1 - y) * height])) for kind, x, y in events
+        ]
         if self.tools.value == "inspect" or not self._controls:
             for place in (place for kind, place in strokes if kind == "down"):
                 self._inspect(scene, ax, place)
