@@ -67,7 +67,8 @@ def assemble(
     notes = [*notes, *_left_out(table, used, label, chosen=columns is not None)]
     if not keep.all():
         notes.append(f"rows left out for an empty or NA cell: {(~keep).sum()}")
-    points = np.array([table[j].values if keep.all() else table[j].values[keep] for j in used]).T
+    rows = slice(None) if keep.all() else keep  # a slice copies nothing
+    points = np.array([table[j].values[rows] for j in used]).T
     lines = table[0].lines
     if lines is not None and (extra := unlabelled(points, keep, any(column.name for column in table))):
         notes.append(f"line {lines[extra[0]]} left out, as {extra[1]}")
@@ -177,11 +178,7 @@ def _holds_classes(column: Column) -> bool:
 
 
 def _labels(column: Column) -> NDArray[Any]:
-    whole = column.numeric and np.isfinite(column.values).all() and not (column.values % 1).any()
-    return (
-        column.values.astype(np.int64)
-        if whole
-        else column.values
-        if column.numeric
-        else column.values.astype(str)
-    )
+    if not column.numeric:
+        return column.values.astype(str)
+    whole = np.isfinite(column.values).all() and not (column.values % 1).any()
+    return column.values.astype(np.int64) if whole else column.values

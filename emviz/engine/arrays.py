@@ -59,10 +59,15 @@ def largest_change(new: Array, old: Array) -> float:
     return max(float(np.abs(new[n : n + ROWS] - old[n : n + ROWS]).max()) for n in range(0, len(new), ROWS))
 
 
+def whiteners(factors: Array) -> Array:
+    """L⁻¹ for Cholesky factors L (…, d, d)."""
+    # Inverting the upper triangle never swaps rows, so columns in very different units lose no digits.
+    return np.linalg.inv(factors.swapaxes(-1, -2)).swapaxes(-1, -2)
+
+
 def squared_distances(points: Array, means: Array, factors: Array) -> Array:
     """(xᵢ − μⱼ)ᵀ Σⱼ⁻¹ (xᵢ − μⱼ) as (m, k), given the Cholesky factors Lⱼ of Σⱼ = Lⱼ Lⱼᵀ."""
-    # Inverting the upper triangle never swaps rows, so columns in very different units lose no digits.
-    inverses = np.linalg.inv(factors.swapaxes(1, 2)).swapaxes(1, 2)
+    inverses = whiteners(factors)
     distances = np.empty((len(means), len(points)))
     for block, deviations in _deviations(points, means):
         whitened = inverses @ deviations

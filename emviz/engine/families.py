@@ -96,6 +96,7 @@ FAMILIES = {
         Family("V", free, lambda k, d: k),
     )
 }
+UNCONSTRAINED = ("VVV", "V")
 CLIPPED = {
     "EEI",
     "VVI",

@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Array, Indices
+from .arrays import Array, Indices, whiteners
 from .mixture import Mixture
 
 THINNEST = 1e-13  # of the largest eigenvalue; any thinner and float64 cannot factorise Σ
@@ -60,8 +60,8 @@ class Floor:
         """The factor, at least 1, by which each Σ must grow to reach the floor."""
         if self._clears(covariances):
             return np.ones(covariances.shape[:-2])
-        inverses = np.linalg.inv(np.linalg.cholesky(covariances).swapaxes(-1, -2)) * self.units[:, None]
-        return np.maximum(1.0, np.linalg.eigvalsh(inverses @ inverses.swapaxes(-1, -2))[..., -1])
+        inverses = whiteners(np.linalg.cholesky(covariances)) * self.units
+        return np.maximum(1.0, np.linalg.eigvalsh(inverses.swapaxes(-1, -2) @ inverses)[..., -1])
 
     def collapsed_directions(self, mixture: Mixture) -> Indices:
         """For each component, in how many directions it lies on the floor although the data do not."""

@@ -55,19 +55,23 @@ def contestants(contest: Contest, cell: Box, new_axes: Callable[[str, Box], Axes
     return Group([Contestant(contest, n, panel) for n, panel in enumerate(panels)])
 
 
+def shared_chart(contest: Contest, cell: Box, name: str, new_axes: Callable[[str, Box], Axes]) -> Panel:
+    """The one chart of all the runs."""
+    shared = traces.shared(contest.entries, name)
+    indent = 10 + max(fonts.width(label, SMALL) for _, label in shared[0].ticks)
+    return SharedChart(
+        contest, new_axes(name, cell.inset(GUTTER + indent, 44, GUTTER + 14, 38)), name, shared, indent
+    )
+
+
 class SharedChart(AxesPanel):
     """A line for each run, by iteration, with the run's letter at its present."""
 
-    @staticmethod
-    def place(contest: Contest, cell: Box, name: str) -> Box:
-        indent = 10 + max(
-            fonts.width(label, SMALL) for _, label in traces.shared(contest.entries, name)[0].ticks
-        )
-        return cell.inset(GUTTER + indent, 44, GUTTER + 14, 38)
-
-    def __init__(self, contest: Contest, ax: Axes, name: str, unit: float = 1.0) -> None:
-        super().__init__(contest, ax, unit)
-        self.traces, theme = traces.shared(contest.entries, name), self.theme
+    def __init__(
+        self, contest: Contest, ax: Axes, name: str, shared: list[traces.Trace], indent: float
+    ) -> None:
+        super().__init__(contest, ax)
+        self.traces, theme = shared, self.theme
         first, extent = self.traces[0], max(1, *(run[-1].iteration for run in contest.runs))
         if first.logarithmic:
             ax.set_yscale("log")
@@ -77,7 +81,6 @@ class SharedChart(AxesPanel):
             x_pad=10,
         )
         ax.set(xlim=(-0.03 * extent, 1.03 * extent), ylim=first.limits)
-        indent = 10 + max(fonts.width(label, SMALL) for _, label in first.ticks)
         along, room = self.head(contest.say(name), indent, 14, SMALL)
         along.set_color(theme.muted)
         write(along, contest.say("contest.along") * (fonts.width(contest.say("contest.along"), SMALL) < room))

@@ -18,7 +18,7 @@ from ..scene.traces import CHARTS
 from .bound import BoundPanel
 from .charts import Chart, chart
 from .classes import ClassesPanel
-from .contest import SharedChart, contestants
+from .contest import contestants, shared_chart
 from .data import DataPanel
 from .landscape import LandscapePanel
 from .line import LinePanel
@@ -138,20 +138,22 @@ class Sheet:
         for name, other in OTHERS.items():
             if name in cells:
                 panels[name] = other(scene, self._axes(name, other.place(scene, cells[name])))
-        traces = {name: CHARTS[name](scene) for name in cells if name in CHARTS}
+        strips = {name: strip for name, strip in STRIPS.items() if name in cells}
+        panels |= self._charts([name for name in cells if name in CHARTS])
+        return panels | {name: strip(scene, self.figure, layout) for name, strip in strips.items()}
+
+    def _charts(self, names: list[str]) -> dict[str, Panel]:
+        scene, cells = self.scene, self.layout.cells
+        if isinstance(scene, Contest):
+            return {name: shared_chart(scene, cells[name], name, self._axes) for name in names}
+        traces = {name: CHARTS[name](scene) for name in names}
         indent = max([50, *map(Chart.indent, traces.values())])  # the same for all, so that they line up
+        charts: dict[str, Panel] = {}
         for name, trace in traces.items():
-            if isinstance(scene, Contest):
-                panels[name] = SharedChart(
-                    scene, self._axes(name, SharedChart.place(scene, cells[name], name)), name
-                )
-                continue
-            labelled = name in layout.labelled
+            labelled = name in self.layout.labelled
             ax = self._axes(name, Chart.place(scene, cells[name], indent, labelled))
-            panels[name] = chart(scene, ax, 1.0, name, trace, indent, labelled)
-        return panels | {
-            name: strip(scene, self.figure, layout) for name, strip in STRIPS.items() if name in cells
-        }
+            charts[name] = chart(scene, ax, 1.0, name, trace, indent, labelled)
+        return charts
 
     def _axes(self, name: str, box: Box) -> Axes:
         width, height = self.layout.frame.width, self.layout.frame.height

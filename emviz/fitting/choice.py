@@ -9,7 +9,7 @@ import numpy as np
 from .. import limits, options
 from ..datasets import Data
 from ..engine import Family, Floor, Mixture, Model, Run, Selection, Settings, basic_em, bic
-from ..engine.arrays import Array
+from ..engine.arrays import Array, whiteners
 from ..engine.selection import Blank, ranked
 from ..progress import track
 from .checks import check_load, count_distinct, family_named, family_names, fittable, stopping
@@ -101,7 +101,7 @@ def has_spike(mixture: Mixture, floor: Floor) -> bool:
     suspect = (few | (collapsed & (mixture.weights < 0.1))) & (mixture.weights > 0)
     if suspect.all():
         return bool(collapsed.any())
-    whiten = np.linalg.inv(np.linalg.cholesky(mixture.covariances[~suspect]).swapaxes(1, 2)).swapaxes(1, 2)
+    whiten = whiteners(np.linalg.cholesky(mixture.covariances[~suspect]))
     for j in np.flatnonzero(suspect):
         offsets = whiten @ (mixture.means[j] - mixture.means[~suspect])[..., None]
         near = (offsets**2).sum(axis=(1, 2)) < NEAR**2 + 2 * d

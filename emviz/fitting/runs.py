@@ -10,6 +10,7 @@ from .. import limits, options
 from ..datasets import Data
 from ..engine import Dataset, Floor, Run, Settings, Snapshot, basic_em, hard_em, sequential_em
 from ..engine.basic import begin
+from ..engine.families import UNCONSTRAINED
 from ..engine.sequential import Rule, default_m0
 from ..engine.snapshot import Method
 from ..progress import track
@@ -140,7 +141,7 @@ def _check_steps(settings: Settings, family: str, e_step: Step | None, m_step: S
         raise ValueError("e_step and m_step must be functions; pass them without calling them")
     if settings.own and settings.method != "em":
         raise ValueError("your own steps take the place of a method; leave method out")
-    allowed = ("VVV", "V", "full", *(("EII", "E") if settings.method == "kmeans" else ()))
+    allowed = (*UNCONSTRAINED, "full", *(("EII", "E") if settings.method == "kmeans" else ()))
     if (m_step or settings.method == "kmeans") and str(family).casefold() not in map(str.casefold, allowed):
         raise ValueError(
             f"{'your m_step' if m_step else 'k-means'} settles the covariances; leave family out"

@@ -105,12 +105,11 @@ def _matched(scene: Scene, first: Scene) -> list[int]:
 def _labels(contest: Contest) -> list[str]:
     """What sets each run apart."""
 
-    def traits(run: Run) -> dict[str, str]:
-        settings = run.settings
-        kind = "sequential" if settings.rule else "own" if settings.own else settings.method
+    def traits(entry: Scene) -> dict[str, str]:
+        run, settings = entry.run, entry.run.settings
         return {
-            "method": contest.say("name.basic" if kind == "em" else f"name.{kind}"),
-            "family": run.family * (kind != "kmeans"),
+            "method": entry.algorithm,
+            "family": run.family * (settings.method != "kmeans"),
             "k": f"k = {run.mixture.k}" * (not settings.rule),
             "rule": settings.rule or "",
             "R": f"R = {settings.R}" * bool(settings.rule),
@@ -118,7 +117,7 @@ def _labels(contest: Contest) -> list[str]:
             "delta": f"δ = {settings.delta:g}",
         }
 
-    described = [traits(run) for run in contest.runs]
+    described = [traits(entry) for entry in contest.entries]
     telling: list[str] = []
     for name in described[0]:  # a trait is told only if it parts runs that those before it do not
         if len({tuple(one[n] for n in (*telling, name)) for one in described}) > len(

@@ -1,5 +1,7 @@
 """The formulas of each step, in mathtext."""
 
+from ..engine.families import UNCONSTRAINED
+
 SUM = r"{\sum}"  # in braces, so that its index stands beside it
 MIXTURE = rf"p(x) = {SUM}_j\, w_j\, \varphi(x;\, \mu_j, \mathbf{{\Sigma}}_j)"
 DELTA_G = r"\Delta g = \mathrm{max}_{ij}\, |g_{ij} - g_{ij}^{\,\mathrm{old}}|"
@@ -57,7 +59,7 @@ IN_ONE_DIMENSION = {
 def formulas(beat: str, family: str) -> tuple[str, ...]:
     """The formulas of a beat, as they are for a covariance family."""
     found = FORMULAS[beat]
-    if beat == "M" and family not in ("VVV", "V"):
+    if beat == "M" and family not in UNCONSTRAINED:
         found = (*found[1:-1], constraint(family))
     if len(family) == 1:
         for general, plain in IN_ONE_DIMENSION.items():

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..engine import Snapshot
+from ..engine.families import UNCONSTRAINED
 from .captions import CATALOGUES
 from .contest import Contest
 from .formulas import FORMULAS, THRESHOLD, formulas
@@ -34,7 +35,7 @@ def heading(scene: Scene, moment: Moment) -> Heading:
         return Heading(
             scene.look.title, "", "" if scene.look.bare else _with_family(scene, brief(scene, moment))
         )
-    name = scene.named(scene.run.data.name) or _algorithm(scene) * (not isinstance(scene, Contest))
+    name = scene.named(scene.run.data.name) or scene.algorithm * (not isinstance(scene, Contest))
     if moment.opening:
         return Heading(_title(scene, moment), "", scene.named(scene.run.data.name))
     return Heading(_title(scene, moment), name, _with_family(scene, _where(scene, moment)))
@@ -43,13 +44,13 @@ def heading(scene: Scene, moment: Moment) -> Heading:
 def storyboard_heading(scene: Scene) -> Heading:
     """The words over several steps."""
     return Heading(
-        scene.look.title or _algorithm(scene), "", _with_family(scene, scene.named(scene.run.data.name))
+        scene.look.title or scene.algorithm, "", _with_family(scene, scene.named(scene.run.data.name))
     )
 
 
 def name(scene: Scene) -> str:
     """What a whole document is called."""
-    return scene.look.title or " · ".join(filter(None, (_algorithm(scene), scene.named(scene.run.data.name))))
+    return scene.look.title or " · ".join(filter(None, (scene.algorithm, scene.named(scene.run.data.name))))
 
 
 def brief(scene: Scene, moment: Moment, *, terse: bool = False) -> str:
@@ -78,28 +79,17 @@ def standing(scene: Scene, moment: Moment) -> list[str]:
 def speech(scene: Scene, moment: Moment) -> list[str]:
     """What happens in a beat, for a speaker or a screen reader, as short paragraphs."""
     now = scene.run[moment.step]
-    beat = (
-        "end"
-        if moment.closing
-        else _beat(scene, moment)
-        if scene.view == "data" or moment.opening
-        else now.phase
-    )
-    numbers = scene.say("speech.step", step=moment.step, k=now.k, log_likelihood=fixed(now.log_likelihood, 2))
+    beat = _beat(scene, moment) if scene.view == "data" or moment.opening else now.phase
+    beat = "end" if moment.closing else beat
     said = [_title(scene, moment), scene.say(_variant(scene, f"speech.{beat}"))]
-    if isinstance(scene, Contest) and not moment.opening:
+    if moment.opening:
+        return said
+    if isinstance(scene, Contest):
         players = zip(scene.labels, scene.players(moment), strict=True)
         return said + [f"{label}: {', '.join(standing(*player))}." for label, player in players]
-    return (
-        said
-        if moment.opening
-        else [
-            *said,
-            *filter(
-                None, (numbers, band(scene, moment).verdict * (beat not in BY_LOG_L), troubles(scene, now))
-            ),
-        ]
-    )
+    numbers = scene.say("speech.step", step=moment.step, k=now.k, log_likelihood=fixed(now.log_likelihood, 2))
+    verdict = "" if beat in BY_LOG_L else band(scene, moment).verdict
+    return [*said, *filter(None, (numbers, verdict, troubles(scene, now)))]
 
 
 def family_words(scene: Scene, family: str) -> str:
@@ -145,7 +135,7 @@ def band(scene: Scene, moment: Moment) -> Band:
         test = "BIC {} ≤ {}".format(*apart(scene.run[moment.step - 1].bic, now.bic))
         return Band(shown, scene.say("verdict.keep" if now.stop else "verdict.back", test=test, k=now.k))
     if beat == "M":
-        return Band(shown, "" if now.family in ("VVV", "V") else family_words(scene, now.family))
+        return Band(shown, "" if now.family in UNCONSTRAINED else family_words(scene, now.family))
     if now.phase in ("E", "M"):
         return Band(shown, _after_iteration(scene, now))
     return Band(shown, f"log L = {fixed(now.log_likelihood)}")
@@ -226,12 +216,6 @@ def _variant(scene: Scene, key: str) -> str:
     return variant if variant in CATALOGUES["en"] else key
 
 
-def _algorithm(scene: Scene) -> str:
-    settings = scene.run.settings
-    kind = "sequential" if scene.sequential else "own" if settings.own else settings.method
-    return scene.say("name.basic" if kind == "em" else f"name.{kind}")
-
-
 def _where(scene: Scene, moment: Moment) -> str:
     now = scene.run[moment.step]
     if scene.sequential or (scene.view != "data" and moment.closing):
@@ -241,7 +225,7 @@ def _where(scene: Scene, moment: Moment) -> str:
 
 def _with_family(scene: Scene, words: str) -> str:
     run = scene.run
-    plain = run.family in ("VVV", "V") or run.settings.method == "kmeans" or isinstance(scene, Contest)
+    plain = run.family in UNCONSTRAINED or run.settings.method == "kmeans" or isinstance(scene, Contest)
     return " · ".join(filter(None, (run.family * (not plain), words)))
 
 

@@ -137,6 +137,13 @@ class Scene:
         """A caption from the catalogue."""
         return CATALOGUES[self.look.lang][key].format(**values)
 
+    @property
+    def algorithm(self) -> str:
+        """What made the run, in words."""
+        settings = self.run.settings
+        kind = "sequential" if self.sequential else "own" if settings.own else settings.method
+        return self.say("name.basic" if kind == "em" else f"name.{kind}")
+
     def named(self, name: str) -> str:
         """A name from the data. Those of a built-in set are translated."""
         return NAMES[self.look.lang].get(name, name) if self.run.data.source else one_line(name)
