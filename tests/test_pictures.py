@@ -11,7 +11,7 @@ from awkward import RUNS, named, three
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
-from reading import assert_legible, drawn_texts, part, pixels, run_of, telling_moments
+from reading import assert_legible, assert_readable, drawn_texts, part, pixels, run_of, telling_moments
 from scipy.stats import chi2
 
 import emviz
@@ -238,6 +238,13 @@ def test_one_panel_goes_into_a_users_axes(panel):
     changed = (pixels(figure) != blank).any(axis=2)
     assert changed[:, 340:].any()
     assert not changed[:, :270].any()
+
+
+def test_a_long_name_along_y_takes_two_lines(monkeypatch):
+    name = "Concentration of dissolved nitrogen at station B (mg per litre)"
+    figure = emviz.plot(emviz.fit(named(three(), "x", name), 3))
+    assert figure.axes[0].get_ylabel().replace("\n", " ") == name
+    assert_readable(figure, monkeypatch, whole=True)
 
 
 def test_a_users_text_stays_text():

@@ -12,6 +12,8 @@ from ..scene.layout import GUTTER, Box
 from ..scene.numbers import label_width
 from ..scene.plane import Plane, View, view_for
 from ..scene.scene import Moment, Scene
+from ..scene.theme import SMALL
+from . import fonts
 from .ground import ELLIPSE, GHOST, LINE, THIN, THRESHOLD, Ground, Trim
 from .panel import DASHES, marker
 
@@ -27,8 +29,9 @@ class DataPanel(Ground):
         """Where in its cell the axes go, leaving room for their labels."""
         has_notes = bool(narration.notes(scene, view_for(scene, cell.width, cell.height).is_cut))
         box = cell.inset(GUTTER, 12, 30, 12 + LINE * (2 + has_notes))
+        lines = len(fonts.wrapped(scene.axis_name(scene.dims[1]), SMALL, box.height))
         for room in range(26, 300, 13):
-            placed = box.inset(left=LINE + 12 + room)
+            placed = box.inset(left=LINE * lines + 12 + room)
             y = view_for(scene, placed.width, placed.height).axes[1]
             if all(label_width(label) <= room for _, label in y.ticks(placed.height, upright=True)):
                 break
@@ -98,7 +101,7 @@ class DataPanel(Ground):
         x_name, y_name = (self.scene.axis_name(j, unit=not view.tight) for j in view.dims)
         room = max([trim.y_room, *(label_width(label) for _, label in y_ticks)])
         self.name_axis(x_name * trim.x, upright=False, beyond=32)
-        self.name_axis(y_name * trim.y, upright=True, beyond=12 + room)
+        self.name_axis(y_name * trim.y, upright=True, beyond=12 + room, wrap=not view.tight)
         if trim.notes:
             self.write_notes(view.is_cut, self.width + 60)
 

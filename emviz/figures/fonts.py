@@ -90,6 +90,15 @@ def shortened(text: str, size: float, room: float, *, bold: bool = False) -> str
     return result if width(result, size, bold=bold) <= room else ""
 
 
+def wrapped(text: str, size: float, room: float) -> list[str]:
+    """The text as one line if it fits `room`, and else as two, parted at the space nearest its middle."""
+    spaces = [n for n, character in enumerate(text) if character == " "]
+    if not spaces or width(text, size) <= room:
+        return [text]
+    at = min(spaces, key=lambda n: abs(2 * n - len(text)))
+    return [text[:at], text[at + 1 :]]
+
+
 @cache
 def _main_font() -> FT2Font:
     return FT2Font(font_manager.findfont(properties(10)))

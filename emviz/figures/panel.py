@@ -44,7 +44,6 @@ class Panel:
 
     def __init__(self, scene: Scene, host: Axes | Figure, unit: float = 1.0) -> None:
         self.scene, self.theme, self.host, self.unit = scene, scene.theme, host, unit
-        fonts.require(scene.look.lang)
         self.artists: list[Artist] = []
         self.moving: list[Artist] = []
 
@@ -171,12 +170,18 @@ class AxesPanel(Panel):
                 axis.set_major_locator(NullLocator())
                 self._rule(ticks, axis is ax.yaxis, x_pad)
 
-    def name_axis(self, name: str, *, upright: bool, beyond: float) -> None:
-        """Name an axis, `beyond` pixels from it so as to clear its ticks."""
+    def name_axis(self, name: str, *, upright: bool, beyond: float, wrap: bool = False) -> None:
+        """Name an axis, `beyond` pixels from it to clear its ticks. With `wrap` it may take two lines."""
         axis = self.ax.yaxis if upright else self.ax.xaxis
         axis.label.set(fontproperties=fonts.properties(SMALL * self.unit), color=self.theme.muted)
         axis.labelpad = (4 if self.borrowed else beyond) * self.unit
-        write(axis.label, fonts.shortened(name, SMALL, self.height if upright else self.width))
+        room = self.height if upright else self.width
+        lines = [
+            fonts.shortened(line, SMALL, room)
+            for line in (fonts.wrapped(name, SMALL, room) if wrap else [name])
+        ]
+        write(axis.label, " ".join(lines))  # which picks fonts for all of it
+        axis.label.set_text("\n".join(fonts.writable(line)[0] for line in lines))
 
     def _rule(self, ticks: Sequence[Tick], upright: bool, x_pad: float) -> None:
         """Ticks as one line and some labels, which are several times quicker to make than matplotlib's."""

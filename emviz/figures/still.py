@@ -16,6 +16,7 @@ from ..scene.look import SIZE, Look
 from ..scene.scene import Moment, Scene
 from ..scene.theme import SMALL
 from ..scene.traces import CHARTS
+from . import fonts
 from .charts import chart
 from .panel import Panel
 from .selection import VIEWS, BicPanel, SelectionSheet
@@ -60,6 +61,7 @@ def plot(
     over         the landscape's two parameters, such as ("mean 1", "sigma 2"); by default two means
     """
     look = Look(size, panels, dims, future, theme, lang, title, bare, over)
+    fonts.require(look.lang)
     several = isinstance(step, Iterable) and not isinstance(step, str)
     if ax is not None and (not isinstance(ax, Axes) or several):
         raise ValueError("ax takes one matplotlib Axes and one step; call plot once for each")
