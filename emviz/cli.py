@@ -37,7 +37,7 @@ def commands(context: click.Context) -> None:
     \b
     Examples:
       python -m emviz animate
-      python -m emviz animate faithful -k 2 -o faithful.gif
+      python -m emviz animate faithful -k 2 --start article -o faithful.gif
       python -m emviz plot points.csv -k 3 -o result.png
       python -m emviz fit iris -k 3 --json
       python -m emviz select iris
@@ -56,13 +56,13 @@ def commands(context: click.Context) -> None:
 def animate(output: str, **given: Any) -> None:
     """Write a run of EM as a film, slides or a web page.
 
-    DATA is a file or a built-in name; by default, the article's four clusters.
+    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it.
 
     \b
     Examples:
       python -m emviz animate
-      python -m emviz animate faithful -k 2 -o faithful.gif
-      python -m emviz animate points.txt --rule squared --R 0.6 --m0 133
+      python -m emviz animate faithful -k 2 --start article -o faithful.gif
+      python -m emviz animate points.txt --rule squared --R 0.5 --m0 100
       python -m emviz animate two-clusters -k 2 --start article --size 1920x1080 --speed 0.5
       python -m emviz animate iris -k 3 --theme dark --lang ru --opening -o iris.pptx
       python -m emviz animate tilted -k 3 --versus method=em,kmeans
@@ -90,7 +90,7 @@ def animate(output: str, **given: Any) -> None:
 def plot(output: str, **given: Any) -> None:
     """Write one step of a run as a picture, or several as a storyboard.
 
-    DATA is a file or a built-in name; by default, the article's four clusters.
+    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it.
 
     \b
     Examples:
@@ -112,7 +112,7 @@ def plot(output: str, **given: Any) -> None:
 def fit(as_json: bool, steps: bool, **given: Any) -> None:
     """Fit a mixture and print it.
 
-    DATA is a file or a built-in name; by default, the article's four clusters.
+    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it.
 
     \b
     Examples:
@@ -129,7 +129,12 @@ def fit(as_json: bool, steps: bool, **given: Any) -> None:
 
 
 @commands.command()
-@flag("-k --k", "K", "The numbers of components: 3, 2,4,6 or 1-9 (default).", callback=flags.numbers)
+@flag(
+    "-k --k",
+    "K",
+    "The numbers of components: 3, 2,4,6 or 1-9 (1 to 9, and more while BIC rises).",
+    callback=flags.numbers,
+)
 @flag("--families", "A,B,…", "The covariance families (all).", callback=flags.names)
 @flag("--seed", "N", "The starts' random seed (0).", type=int)
 @flags.stopping

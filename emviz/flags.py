@@ -77,7 +77,7 @@ stopping = _together(
     flag("--max-iter", "N", "The most iterations of EM in a stage (500).", type=int),
 )
 reading = _together(
-    click.argument("data", default="article"),
+    click.argument("data", required=False),
     flag("--columns", "A,B,…", "The columns to fit, by name or index from 0.", callback=names),
     flag("--classes", "COLUMN", "The column of true labels; it is not fitted."),
     flag("--delimiter", "CHAR", "What parts a file's cells: a character, tab or space."),
@@ -91,9 +91,9 @@ fitting = _together(
     flag("--start", "NAME", "With -k: best (default), article or random."),
     flag("--seed", "N", "With -k: the random seed (0).", type=int),
     flag("--method", "NAME", "With -k: em (default), kmeans or stochastic."),
-    flag("--R R", "R", "Without -k: flag the points with p < R·p_max (0.5).", type=float),
+    flag("--R R", "R", "Without -k: flag the points with p < R·p_max (0.6).", type=float),
     flag("--m0", "N", "Without -k: stop once fewer are flagged (0 under bic, else a third).", type=int),
-    flag("--rule", "NAME", "Without -k: bic (default), squared or article."),
+    flag("--rule", "NAME", "Without -k: bic, squared or article (bic; with no DATA, squared)."),
     flag("--max-k", "K", "Without -k: the most components (20).", type=int),
     flag("--family", "NAME", "The covariances: EII … VVV (default), E, V, spherical, diag, tied or full."),
     stopping,

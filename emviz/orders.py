@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import emviz
 
 from . import options
+from .datasets.builtin import ARTICLE, ARTICLES_RULE
 from .engine import Dataset, Run, Settings
-from .fitting.runs import METHODS
+from .fitting.runs import METHOD_NAMES
 from .flags import BASIC, DRAWING, READING, SEQUENTIAL, STOPPING
 from .formats.files import STILLS, check_format
 
@@ -30,6 +31,8 @@ def runs(given: Given, *, drawn: bool) -> Run | dict[str, Run]:
     variants = {f"{name} = {value}": given | ({name: value} if name else {}) for value in values}
     for variant in variants.values():
         _check_algorithm(variant)
+        if variant["data"] is None and variant["k"] is None:
+            variant["rule"] = variant["rule"] or ARTICLES_RULE
     data = load(given)
     for variant in variants.values() if drawn else ():
         check_picture(variant, data)
@@ -42,7 +45,7 @@ def runs(given: Given, *, drawn: bool) -> Run | dict[str, Run]:
 
 def load(given: Given) -> Dataset:
     """The data that the options describe."""
-    return emviz.load(given["data"], **pick(given, READING))
+    return emviz.load(ARTICLE if given["data"] is None else given["data"], **pick(given, READING))
 
 
 def check_output(path: Path, given: Given) -> None:
@@ -58,7 +61,7 @@ def check_picture(given: Given, data: Dataset) -> None:
 
     look = _look(given)
     scene.check_drawable(given.get("k") or given.get("max_k") or 1)
-    method = options.choice("method", given.get("method") or "em", METHODS)
+    method = options.choice("method", given.get("method") or "em", METHOD_NAMES)
     panels.panel_names(look.panels, Settings(0, 1, None if given.get("k") else "bic", method=method))
     if look.dims is not None:
         columns.chosen_dims(look.dims, data.columns)

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from .engine import Run, Selection
+from .engine import METHODS, Run, Selection
 from .engine.table import Table, show
 
 
@@ -16,13 +16,13 @@ def why_stopped(run: Run) -> str:
         "converged": f"converged, with Δg ≤ δ = {settings.delta:g} at iteration {end.iteration}",
         "max_iter": f"not converged after the limit of {settings.max_iter} iterations",
         "m0": f"U has {end.flagged} points, fewer than m₀ = {settings.m0}",
-        "bic": "no further component raises BIC",
+        "bic": "of the other fits that were tried, none is better by BIC",
         "max_k": f"k has reached {limit}",
     }
     reasons["error"] = f"{run.error}, in iteration {end.iteration + (end.phase != 'E')}"
-    if settings.method == "kmeans":
+    if METHODS[settings.method].hard:
         reasons["converged"] = f"converged, with no point reassigned at iteration {end.iteration}"
-    elif settings.method == "stochastic":
+    if METHODS[settings.method].random:
         reasons["max_iter"] = f"stochastic EM has made its {settings.max_iter} draws"
     if run.cut_short and run.stop != "max_iter":
         return f"{reasons[run.stop or '']}; this fit had not converged after {settings.max_iter} iterations"
@@ -46,7 +46,7 @@ def as_text(run: Run, written: Path | None = None) -> str:
     for label, which in (("collapsed", run[-1].collapsed), ("empty", run.mixture.weights == 0)):
         if which.any():
             lines.append((label, "component " + ", ".join(str(j + 1) for j in which.nonzero()[0])))
-    if flat := run.mixture.d - run[-1].floor.directions:
+    if flat := run[-1].floor.flat_directions:
         lines.append(
             (
                 "flat",

@@ -9,6 +9,9 @@ import numpy as np
 
 from ..engine import Dataset
 
+# With no data given, the commands and the explorer replay this example as its author ran it.
+ARTICLE, ARTICLES_RULE = "article", "squared"
+
 BORISOV = "after E. Borisov (2013), http://mechanoid.su"
 IN_R = "the article «EM演算法原理以及高斯混合模型實踐»"
 

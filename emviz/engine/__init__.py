@@ -1,25 +1,31 @@
-"""The mathematics, on numpy alone. Read `basic.py` first, then `sequential.py`.
+"""The mathematics, on numpy alone.
+
+Read `textbook.py` first: it is all of basic EM on one page. Then `basic.py`, `loop.py` and `sequential.py`.
 
 Nothing here checks its input: `emviz.fit` and `emviz.grow` do that.
 """
 
-from .basic import basic_em, e_step, log_density, lower_bound, m_step
+from .basic import e_step, log_density, lower_bound, m_step
+from .criteria import bic, low_density
 from .dataset import Dataset
 from .families import FAMILIES, Family
 from .floor import Floor
+from .loop import basic_em, hard_em
+from .methods import METHODS, Method, assign
 from .mixture import Mixture
 from .run import Run, Settings
 from .selection import Model, Selection
-from .sequential import bic, low_density, sequential_em
+from .sequential import sequential_em
 from .snapshot import Snapshot
 from .table import Table
-from .variants import assign, hard_em
 
 __all__ = [
     "FAMILIES",
+    "METHODS",
     "Dataset",
     "Family",
     "Floor",
+    "Method",
     "Mixture",
     "Model",
     "Run",

@@ -65,6 +65,39 @@ def whiteners(factors: Array) -> Array:
     return np.linalg.inv(factors.swapaxes(-1, -2)).swapaxes(-1, -2)
 
 
+def invert(matrices: Array) -> tuple[Array, Array]:
+    """The inverses of positive definite matrices (…, d, d), and their pivots (…, d).
+
+    The pivots multiply to the determinant. This is Gauss-Jordan elimination on all the matrices at once: on
+    many small ones it is far quicker than LAPACK, and it does not depend on the columns' units.
+    """
+    d = matrices.shape[-1]
+    A = matrices.reshape(-1, d, d).transpose(1, 2, 0).copy()  # (d, d, n)
+    pivots = np.empty(A.shape[1:])
+    for p in range(d):
+        pivots[p] = A[p, p]
+        row = A[p] / pivots[p]
+        A -= A[p, :, None] * row
+        A[p] = A[:, p] = row
+        A[p, p] = -1 / pivots[p]
+    return -A.transpose(2, 0, 1).reshape(matrices.shape), pivots.T.reshape(matrices.shape[:-1])
+
+
+@np.errstate(all="ignore")  # a pivot may be 0
+def is_positive(matrices: Array) -> Mask:
+    """Which symmetric matrices (…, d, d) are positive definite: elimination leaves every pivot above 0."""
+    d = matrices.shape[-1]
+    A = matrices.reshape(-1, d, d).transpose(1, 2, 0).copy()  # (d, d, n)
+    for p in range(1, d):
+        A[p:, p:] -= A[p:, p - 1, None] * (A[p - 1, p:] / A[p - 1, p - 1])
+    return np.reshape((A.reshape(d * d, -1)[:: d + 1] > 0).all(axis=0), matrices.shape[:-2])
+
+
+def diagonals(matrices: Array) -> Array:
+    """The diagonals (…, d) of matrices (…, d, d)."""
+    return matrices.diagonal(0, -2, -1)
+
+
 def squared_distances(points: Array, means: Array, factors: Array) -> Array:
     """(xᵢ − μⱼ)ᵀ Σⱼ⁻¹ (xᵢ − μⱼ) as (m, k), given the Cholesky factors Lⱼ of Σⱼ = Lⱼ Lⱼᵀ."""
     inverses = whiteners(factors)

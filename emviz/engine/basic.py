@@ -1,23 +1,20 @@
-"""Basic EM for a mixture of Gaussians, as in section 2 of Borisov's article.
+"""The formulas of EM for a mixture of Gaussians, as in section 2 of Borisov's article.
 
     p(x) = Σⱼ wⱼ φ(x; θⱼ),    Σⱼ wⱼ = 1,    θⱼ = (μⱼ, Σⱼ)
 
 There are m points xᵢ in d dimensions, and k components j. Shapes are noted on the right.
 Densities are kept as logarithms: forty standard deviations from its mean, φ is too small for a float.
+`loop.py` repeats the two steps.
 """
 
-from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import arrays
-from .arrays import Array, as_points, frozen, in_blocks, largest_change
-from .families import FAMILIES
-from .floor import Floor
+from .arrays import Array, as_points, in_blocks
 from .mixture import Mixture
-from .snapshot import Snapshot, Stop
 
 EMPTY = 1e-30  # a component with less than this much of a point has lost them all
 
@@ -98,51 +95,6 @@ def lower_bound(points: ArrayLike, responsibilities: ArrayLike, mixture: Mixture
     logs = log_terms(as_points(points), mixture)
     some = g > EMPTY  # 0 ln 0 = 0
     return float(np.sum(g[some] * (logs[some] - np.log(g[some]))))
-
-
-def basic_em(
-    points: ArrayLike,
-    mixture: Mixture,
-    *,
-    delta: float = 1e-3,
-    max_iter: int = 500,
-    floor: Floor | None = None,
-    family: str = "VVV",
-) -> Iterator[Snapshot]:
-    """EM(X, k, w, θ, δ) from the given mixture: yields the start, then each E and each M."""
-    x = frozen(as_points(points))
-    start = begin(x, mixture, floor or Floor.fine(x), family)
-    yield start
-    yield from iterate(start, delta, max_iter)
-
-
-def begin(points: Array, mixture: Mixture, floor: Floor, family: str, R: float | None = None) -> Snapshot:
-    """The first snapshot of a run."""
-    mixture = FAMILIES[family].constrain(mixture, floor)
-    return Snapshot("start", mixture, float(log_density(points, mixture).sum()), points, floor, family, R=R)
-
-
-def iterate(now: Snapshot, delta: float, max_iter: int) -> Generator[Snapshot, None, Snapshot]:
-    """E, M, and again, until Δg = maxᵢⱼ |gᵢⱼ − g′ᵢⱼ| ≤ δ. Returns the last snapshot."""
-    g, _ = bayes_rule(now.points, now.mixture)
-    g_before = None
-    for count in range(1, max_iter + 1):
-        delta_g = None if g_before is None else largest_change(g, g_before)
-        now = now.then("E", iteration=now.iteration + 1, delta_g=delta_g)
-        yield now
-
-        mixture = hold_empty(m_step(now.points, g), now.mixture)
-        mixture = FAMILIES[now.family].constrain(mixture, now.floor, now.mixture)
-        g_before = g
-        g, log_p = bayes_rule(now.points, mixture)  # log L for this M, and g for the next E
-
-        converged = delta_g is not None and delta_g <= delta
-        stop: Stop | None = "converged" if converged else "max_iter" if count == max_iter else None
-        now = now.then("M", mixture=mixture, log_likelihood=float(log_p.sum()), delta_g=delta_g, stop=stop)
-        yield now
-        if converged:
-            break
-    return now
 
 
 def hold_empty(new: Mixture, old: Mixture) -> Mixture:

@@ -6,19 +6,19 @@ Given the weights wⱼ and the unconstrained covariances Sⱼ, each rule finds t
 
     misfit = Σⱼ wⱼ (ln det Σⱼ + tr Σⱼ⁻¹ Sⱼ)
 
-After Celeux and Govaert (1995). Some have no closed form, and improve on the `old` Σ until nothing is gained.
-S and Σ are (k, d, d), w is (k,), and variances v are (k, d). Further axes in front hold further mixtures.
+After Celeux and Govaert (1995). Some have no closed form, and improve on the `old` Σ until nothing is gained,
+or for so many `rounds`. S and Σ are (k, d, d), w is (k,), and variances v are (k, d). Further axes in front
+hold further mixtures.
 """
 
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 
-from .arrays import Array, Indices
-from .floor import THINNEST
+from .arrays import Array, diagonals, invert
+from .axes import along, compose, eigen, rotation
 
-Rule = Callable[[Array, Array, Array], Array]  # from S (or v), w and the old Σ (or its variances)
+Rule = Callable[[Array, Array, Array, int], Array]  # from S (or v), w, the old Σ (or its variances), rounds
 
 SETTLED = 1e-8  # a gain in misfit too small to go on for
 MOST_ROUNDS = 200
@@ -26,47 +26,44 @@ MOST_ROUNDS = 200
 
 def misfit(sigma: Array, S: Array, w: Array) -> Array:
     """What the M-step minimises: −2 F(g, θ) / m, but for terms without Σ."""
-    spread = np.sqrt(_diagonal(sigma))
-    scale = spread[..., :, None] * spread[..., None, :]  # columns in very different units lose no digits
-    trace = _diagonal(np.linalg.solve(sigma / scale, S / scale)).sum(axis=-1)
-    return (w * (np.linalg.slogdet(sigma / scale)[1] + 2 * np.log(spread).sum(axis=-1) + trace)).sum(axis=-1)
+    inverses, pivots = invert(sigma)
+    return (w * (np.log(pivots).sum(axis=-1) + _trace(inverses, S))).sum(axis=-1)
 
 
 # Volume and shape: the variances along a component's own axes, from the variances v of Sⱼ along them.
 
 
-def free(v: Array, w: Array, old: Array) -> Array:
+def free(v: Array, w: Array, old: Array, rounds: int) -> Array:
     """No constraint."""
     return v
 
 
-def same(v: Array, w: Array, old: Array) -> Array:
+def same(v: Array, w: Array, old: Array, rounds: int) -> Array:
     """λ A = Σⱼ wⱼ vⱼ. It serves whole matrices too."""
-    weights = w.reshape(w.shape + (1,) * (v.ndim - w.ndim))
-    return (weights * v).sum(axis=w.ndim - 1, keepdims=True).repeat(w.shape[-1], axis=w.ndim - 1)
+    return _pooled(v, w).repeat(w.shape[-1], axis=w.ndim - 1)
 
 
-def spheres(v: Array, w: Array, old: Array) -> Array:
+def spheres(v: Array, w: Array, old: Array, rounds: int) -> Array:
     """λⱼ = the mean of vⱼ, and A = I."""
     return _mean(v).repeat(v.shape[-1], axis=-1)
 
 
-def same_spheres(v: Array, w: Array, old: Array) -> Array:
+def same_spheres(v: Array, w: Array, old: Array, rounds: int) -> Array:
     """λ = the mean of Σⱼ wⱼ vⱼ, and A = I."""
-    return spheres(same(v, w, old), w, old)
+    return spheres(same(v, w, old, rounds), w, old, rounds)
 
 
-def same_volume(v: Array, w: Array, old: Array) -> Array:
+def same_volume(v: Array, w: Array, old: Array, rounds: int) -> Array:
     """Aⱼ = vⱼ / |vⱼ| and λ = Σⱼ wⱼ |vⱼ|, where |v| is the geometric mean."""
     volumes = np.exp(_mean(np.log(v)))
-    return v / volumes * same(volumes, w, old)
+    return v * (_pooled(volumes, w) / volumes)
 
 
-def same_shape(v: Array, w: Array, old: Array) -> Array:
+def same_shape(v: Array, w: Array, old: Array, rounds: int) -> Array:
     """In turn: λⱼ = the mean of vⱼ / A, and A = Σⱼ wⱼ vⱼ / λⱼ."""
     shape = old[..., :1, :]
-    for _ in range(MOST_ROUNDS):
-        before, shape = shape, w[..., None, :] @ (v / _mean(v / shape))
+    for _ in range(rounds):
+        before, shape = shape, _pooled(v / _mean(v / shape), w)
         if np.abs(shape / before - 1).max() ** 2 < SETTLED:
             break
     return _mean(v / shape) * shape
@@ -78,8 +75,8 @@ def same_shape(v: Array, w: Array, old: Array) -> Array:
 def upright(variances: Rule) -> Rule:
     """D = I: the data's own axes."""
 
-    def rule(S: Array, w: Array, old: Array) -> Array:
-        return variances(_diagonal(S), w, _diagonal(old))[..., None] * np.eye(S.shape[-1])
+    def rule(S: Array, w: Array, old: Array, rounds: int) -> Array:
+        return variances(diagonals(S), w, diagonals(old), rounds)[..., None] * np.eye(S.shape[-1])
 
     return rule
 
@@ -87,93 +84,88 @@ def upright(variances: Rule) -> Rule:
 def own_axes(variances: Rule) -> Rule:
     """Dⱼ = the eigenvectors of Sⱼ, so that long axes are matched with long ones."""
 
-    def rule(S: Array, w: Array, old: Array) -> Array:
-        v, D = np.linalg.eigh(S)
-        return _compose(D, variances(_positive(v), w, _positive(np.linalg.eigvalsh(old[..., :1, :, :]))))
+    def rule(S: Array, w: Array, old: Array, rounds: int) -> Array:
+        v, D = eigen(np.concatenate([old[..., :1, :, :], S], axis=-3))
+        return compose(D[..., 1:, :, :], variances(v[..., 1:, :], w, v[..., :1, :], rounds))
 
     return rule
 
 
 def shared_axes(variances: Rule) -> Rule:
-    """One D for all. In turn: the best variances along it, and the best turn of it in each plane."""
+    """One D for all. In turn: the best variances along it, and a turn of it that lowers the misfit."""
 
-    def rule(S: Array, w: Array, old: Array) -> Array:
+    def rule(S: Array, w: Array, old: Array, rounds: int) -> Array:
+        def fitted_along(D: Array) -> tuple[Array, Array, Array]:
+            T = along(D, S)
+            v = variances(diagonals(T), w, old, rounds)
+            return T, v, _pooled(_mean(np.log(v)), w)[..., None] * S.shape[-1]  # the misfit, less d
+
         # The old Σⱼ share their axes, and so does a blend of them. An uneven blend has no other axes.
-        blend = np.sqrt(np.arange(2, w.shape[-1] + 2))[:, None, None] * old
-        D = np.linalg.eigh(blend.sum(axis=-3, keepdims=True))[1]
-        before: Array | float = np.inf
-        for _ in range(MOST_ROUNDS):
-            v = _positive(_diagonal(D.swapaxes(-1, -2) @ S @ D))
-            fitted = variances(v, w, v)
-            now = (w[..., None] * np.log(fitted)).sum(axis=(-1, -2))  # the misfit, less d
+        _, D = eigen(_pooled(old, np.sqrt(np.ones(w.shape).cumsum(axis=-1) + 1)))
+        T, v, now = fitted_along(D)
+        for _ in range(rounds):
+            angles, before = _best_angles(T, v, w), now
+            for shrink in (1 / 2, 1 / 2, 1 / 4, 1 / 4, 0, 0):  # turns in many planes at once can overshoot
+                turned = D @ rotation(angles)
+                T, v, now = fitted_along(turned)
+                worse = now > before + SETTLED / 100
+                if not worse.any():
+                    break
+                angles = np.where(worse, shrink * angles, angles)
+            D = turned
             if (before - now < SETTLED).all():
                 break
-            before, pull = now, w[..., None] / fitted
-            for p, q in _planes(S.shape[-1]):
-                D = _turned(D, S, pull, p, q)
-        return _compose(D, fitted)
+        return compose(D, v)
 
     return rule
+
+
+def _best_angles(T: Array, v: Array, w: Array) -> Array:
+    """For each plane (p, q), the angle θ that would be best if no other were turned.
+
+    With the variances v held, the misfit is a constant − α cos 2θ − β sin 2θ.
+    """
+    pull, seen = w[..., None] / v, diagonals(T)
+    gap = pull[..., None, :] - pull[..., :, None]
+    alpha = (gap * (seen[..., :, None] - seen[..., None, :])).sum(axis=-3, keepdims=True) / 2
+    beta = (gap * T).sum(axis=-3, keepdims=True)
+    return np.arctan2(beta - beta.swapaxes(-1, -2), 2 * np.abs(alpha)) / 2
 
 
 # Two families constrain whole matrices, whatever their axes, and so do not depend on the columns' units.
 
 
-def same_determinant(S: Array, w: Array, old: Array) -> Array:
+def same_determinant(S: Array, w: Array, old: Array, rounds: int) -> Array:
     """Σⱼ = λ Sⱼ / |Sⱼ| and λ = Σⱼ wⱼ |Sⱼ|, where |S| = (det S)^(1/d)."""
-    volumes = np.exp(np.linalg.slogdet(S)[1] / S.shape[-1])[..., None, None]
-    return S / volumes * same(volumes, w, old)
+    volumes = np.exp(_mean(np.log(invert(S)[1])))[..., None]
+    return S * (_pooled(volumes, w) / volumes)
 
 
-def proportional(S: Array, w: Array, old: Array) -> Array:
+def proportional(S: Array, w: Array, old: Array, rounds: int) -> Array:
     """Σⱼ = λⱼ C. In turn: λⱼ = tr(C⁻¹ Sⱼ) / d, and C = Σⱼ wⱼ Sⱼ / λⱼ."""
-    spread = np.sqrt(_diagonal(old[..., :1, :, :]))
-    scale = spread[..., :, None] * spread[..., None, :]
-    S, C, volumes = S / scale, old[..., :1, :, :] / scale, np.inf
-    for _ in range(MOST_ROUNDS):
-        before, volumes = volumes, (np.linalg.inv(C) * S).sum(axis=(-1, -2), keepdims=True) / S.shape[-1]
+
+    def volumes_for(C: Array) -> Array:
+        return _trace(invert(C)[0], S)[..., None, None] / S.shape[-1]
+
+    volumes = volumes_for(old[..., :1, :, :])
+    for _ in range(rounds):
+        C = _pooled(S / volumes, w)
+        before, volumes = volumes, volumes_for(C)
         if np.abs(before / volumes - 1).max() ** 2 < SETTLED:
             break
-        C = (w[..., None, None] / volumes * S).sum(axis=-3, keepdims=True)
-    return volumes * C * scale
+    return volumes * C
 
 
-def _turned(D: Array, S: Array, pull: Array, p: Indices, q: Indices) -> Array:
-    """D with each pair of its axes (p, q) turned by the best angle θ.
-
-    With the variances held, the misfit is a constant + α cos 2θ + β sin 2θ.
-    """
-    T = D.swapaxes(-1, -2) @ S @ D
-    gap = pull[..., p] - pull[..., q]
-    alpha = (gap * (T[..., p, p] - T[..., q, q])).sum(axis=-2) / 2
-    beta = (gap * T[..., p, q]).sum(axis=-2)
-    theta = np.arctan2(-beta, 0.0 - alpha)[..., None, None, :] / 2
-    cos, sin, first, second = np.cos(theta), np.sin(theta), D[..., p], D[..., q]
-    D = D.copy()
-    D[..., p], D[..., q] = cos * first + sin * second, cos * second - sin * first
-    return D
+def _pooled(values: Array, w: Array) -> Array:
+    """Σⱼ wⱼ valuesⱼ, with an axis of length 1 in place of j."""
+    pooled = w[..., None, :] @ values.reshape(*w.shape, -1)
+    return pooled.reshape(*w.shape[:-1], 1, *values.shape[w.ndim :])
 
 
-@cache
-def _planes(d: int) -> list[tuple[Indices, Indices]]:
-    """Every pair of axes, in rounds. No axis is in a round twice, so a round's turns can be made at once."""
-    p, q = np.triu_indices(d, 1)
-    rounds = p ^ q
-    return [(p[rounds == n], q[rounds == n]) for n in np.unique(rounds)]
-
-
-def _compose(D: Array, variances: Array) -> Array:
-    sigma = (D * _positive(variances)[..., None, :]) @ D.swapaxes(-1, -2)
-    return (sigma + sigma.swapaxes(-1, -2)) / 2
-
-
-def _positive(v: Array) -> Array:
-    return np.maximum(v, THINNEST * v.max(axis=-1, keepdims=True))
-
-
-def _diagonal(matrices: Array) -> Array:
-    return matrices.diagonal(0, -2, -1)
+def _trace(A: Array, B: Array) -> Array:
+    """tr A B, for symmetric matrices."""
+    return np.einsum("...ab,...ab->...", A, B)
 
 
 def _mean(v: Array) -> Array:
-    return v.sum(axis=-1, keepdims=True) / v.shape[-1]
+    return v @ np.full((v.shape[-1], 1), 1 / v.shape[-1])

@@ -1,16 +1,19 @@
 """The 14 covariance families of mclust, and its two for one dimension.
 
-A name's letters stand for volume, shape and orientation. Each is Equal for all components, Variable, or the
-Identity: round, or along the data's axes.
+    Σⱼ = λⱼ Dⱼ Aⱼ Dⱼᵀ      volume λ, shape A, orientation D
+
+Each of the three is equal for all components, variable, or the identity: round, or along the data's axes.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, Mask, diagonals
 from .constraints import (
+    MOST_ROUNDS,
     Rule,
     free,
     misfit,
@@ -29,17 +32,56 @@ from .floor import Floor
 from .mixture import Mixture
 
 
-@dataclass(frozen=True, repr=False)
+class Part(Enum):
+    """What the components have of a volume, a shape or an orientation."""
+
+    EQUAL = "equal"
+    VARIABLE = "variable"
+    IDENTITY = "identity"
+
+    def copies(self, k: int) -> int:
+        """How many of it are fitted."""
+        return k if self is Part.VARIABLE else 1 if self is Part.EQUAL else 0
+
+
+EQUAL, VARIABLE, IDENTITY = Part
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Family:
-    """A constraint on the covariances: its M-step rule, and how many free numbers it leaves them."""
+    """A constraint on the covariances, and the M-step that keeps to it."""
 
     name: str
+    volume: Part
+    shape: Part
+    orientation: Part
     rule: Rule
-    count: Callable[[int, int], int]  # from k and d
+    iterative: bool = False  # the rule has no closed form
+    one_dimensional: bool = False
 
     def parameters(self, k: int, d: int) -> int:
         """The free parameters of a whole mixture: weights, means and covariances."""
-        return (k - 1) + k * d + self.count(k, d)
+        shapes, angles = self.shape.copies(k) * (d - 1), self.orientation.copies(k) * d * (d - 1) // 2
+        return (k - 1) + k * d + self.volume.copies(k) + shapes + angles
+
+    @property
+    def unconstrained(self) -> bool:
+        """Whether every component has a Σ wholly its own."""
+        return self.volume is self.shape is self.orientation is VARIABLE
+
+    @property
+    def spherical(self) -> bool:
+        """Whether the components are round."""
+        return self.shape is IDENTITY
+
+    @cached_property
+    def survives_clipping(self) -> bool:
+        """Whether a Σ of the family is still in it once its eigenvalues are clipped."""
+        return {self.shape, self.orientation} <= {self.volume, IDENTITY}
+
+    def floor(self, floor: Floor) -> Floor:
+        """The floor in a form that the family's Σ can take."""
+        return floor.round if self.spherical else floor.upright if self.orientation is IDENTITY else floor
 
     def constrain(self, mixture: Mixture, floor: Floor, old: Mixture | None = None) -> Mixture:
         """The nearest mixture that is in the family and above the floor, and fits no worse than `old`."""
@@ -50,58 +92,67 @@ class Family:
 
     def covariances(self, S: Array, w: Array, floor: Floor, old: Array | None = None) -> Array:
         """The same, on arrays, which may have further axes in front."""
-        if self.name in CLIPPED:
-            return floor.clip(self.rule(S, w, S))
-        # Clipping would leave the family. So the rule gets an S that is already above the floor, and what
-        # it makes is swollen if need be. That is no longer the very best Σ, so the old one may stay.
-        spherical = self.name.endswith("II")
-        lifted = S if spherical else floor.clip(S)
-        sigma = self.rule(lifted, w, same(lifted, w, S) if old is None else old)
-        if spherical:  # here swelling is the very best
-            return np.maximum(sigma, np.eye(S.shape[-1]) * floor.units.max() ** 2)
-        swell = floor.shortfall(sigma)
-        if lifted is S and (swell == 1).all():
-            return sigma
-        sigma = sigma * (swell.max(axis=-1, keepdims=True) if self.name[0] == "E" else swell)[..., None, None]
-        if old is None:
-            return sigma
-        return np.where((misfit(sigma, S, w) <= misfit(old, S, w))[..., None, None, None], sigma, old)
+        if self.survives_clipping:
+            return self.floor(floor).clip(self.rule(S, w, S, MOST_ROUNDS))
+        return swollen(self.rule, S, w, self.floor(floor), old, self.volume is EQUAL, MOST_ROUNDS)
 
     def __repr__(self) -> str:
         return f"Family({self.name!r})"
 
 
-def _angles(d: int) -> int:
-    return d * (d - 1) // 2
+def swollen(
+    rule: Rule, S: Array, w: Array, floor: Floor, old: Array | None, one_volume: bool | Mask, rounds: int
+) -> Array:
+    """A rule's Σ above the floor, where clipping would take it out of its family.
+
+    The rule gets an S that is already above the floor, and what it makes is swollen if need be. That is no
+    longer the very best Σ, so the old one stays if it fits better.
+    """
+    lifted = floor.clip(S)
+    sigma = rule(lifted, w, same(lifted, w, S, 1) if old is None else old, rounds)
+    swell = floor.shortfall(sigma)
+    touched = ((swell > 1) | (diagonals(lifted) > diagonals(S)).any(axis=-1)).any(axis=-1)
+    if not touched.any():
+        return sigma
+    sigma = sigma * np.where(one_volume, swell.max(axis=-1, keepdims=True), swell)[..., None, None]
+    if old is not None:
+        both = np.array([sigma[touched], old[touched]])
+        new_misfit, old_misfit = misfit(both, S[touched], w[touched])
+        sigma[touched] = np.where((new_misfit <= old_misfit)[:, None, None, None], *both)
+    return sigma
 
 
 FAMILIES = {
     family.name: family
     for family in (
-        Family("EII", upright(same_spheres), lambda k, d: 1),
-        Family("VII", upright(spheres), lambda k, d: k),
-        Family("EEI", upright(same), lambda k, d: d),
-        Family("VEI", upright(same_shape), lambda k, d: k + (d - 1)),
-        Family("EVI", upright(same_volume), lambda k, d: 1 + k * (d - 1)),
-        Family("VVI", upright(free), lambda k, d: k * d),
-        Family("EEE", same, lambda k, d: d + _angles(d)),
-        Family("VEE", proportional, lambda k, d: k + (d - 1) + _angles(d)),
-        Family("EVE", shared_axes(same_volume), lambda k, d: 1 + k * (d - 1) + _angles(d)),
-        Family("VVE", shared_axes(free), lambda k, d: k * d + _angles(d)),
-        Family("EEV", own_axes(same), lambda k, d: d + k * _angles(d)),
-        Family("VEV", own_axes(same_shape), lambda k, d: k + (d - 1) + k * _angles(d)),
-        Family("EVV", same_determinant, lambda k, d: 1 + k * (d - 1) + k * _angles(d)),
-        Family("VVV", free, lambda k, d: k * (d + _angles(d))),
-        Family("E", same, lambda k, d: 1),
-        Family("V", free, lambda k, d: k),
+        Family("EII", EQUAL, IDENTITY, IDENTITY, upright(same_spheres)),
+        Family("VII", VARIABLE, IDENTITY, IDENTITY, upright(spheres)),
+        Family("EEI", EQUAL, EQUAL, IDENTITY, upright(same)),
+        Family("VEI", VARIABLE, EQUAL, IDENTITY, upright(same_shape), iterative=True),
+        Family("EVI", EQUAL, VARIABLE, IDENTITY, upright(same_volume)),
+        Family("VVI", VARIABLE, VARIABLE, IDENTITY, upright(free)),
+        Family("EEE", EQUAL, EQUAL, EQUAL, same),
+        Family("VEE", VARIABLE, EQUAL, EQUAL, proportional, iterative=True),
+        Family("EVE", EQUAL, VARIABLE, EQUAL, shared_axes(same_volume), iterative=True),
+        Family("VVE", VARIABLE, VARIABLE, EQUAL, shared_axes(free), iterative=True),
+        Family("EEV", EQUAL, EQUAL, VARIABLE, own_axes(same)),
+        Family("VEV", VARIABLE, EQUAL, VARIABLE, own_axes(same_shape), iterative=True),
+        Family("EVV", EQUAL, VARIABLE, VARIABLE, same_determinant),
+        Family("VVV", VARIABLE, VARIABLE, VARIABLE, free),
+        Family("E", EQUAL, EQUAL, EQUAL, same, one_dimensional=True),
+        Family("V", VARIABLE, VARIABLE, VARIABLE, free, one_dimensional=True),
     )
 }
-UNCONSTRAINED = ("VVV", "V")
-CLIPPED = {
-    "EEI",
-    "VVI",
-    "EEE",
-    "VVV",
-    "E",
-    "V",
-}  # these stay in the family when their eigenvalues are clipped
+
+
+def families_in(d: int) -> list[Family]:
+    """The families that there are in d dimensions."""
+    return [family for family in FAMILIES.values() if family.one_dimensional == (d == 1)]
+
+
+def family_for(name: str, d: int) -> Family:
+    """The family of this name, or what it comes to in d dimensions. In one, only the volume is left."""
+    family = FAMILIES[name]
+    if family.one_dimensional == (d == 1):
+        return family
+    return next(f for f in families_in(d) if f.volume is f.shape is f.orientation is family.volume)

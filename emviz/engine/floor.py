@@ -1,8 +1,9 @@
 """The floor under every Σ.
 
 A Gaussian that shrinks onto one point has unbounded likelihood. The floor stops it, at a width set by the
-step h between a column's values. Eigenvalues are clipped, never added to: the clipped Σ is the best one
-that the floor allows, so the M-step is still a maximum and log L still never falls.
+step h between a column's values, but never wider than the data as a whole. Eigenvalues are clipped, never
+added to: the clipped Σ is the best one that the floor allows, so the M-step is still a maximum and log L
+still never falls.
 """
 
 from dataclasses import dataclass
@@ -11,89 +12,176 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Array, Indices, whiteners
+from .arrays import Array, Indices, Mask, diagonals, invert, is_positive, weighted_means, weighted_scatters
 from .mixture import Mixture
 
 THINNEST = 1e-13  # of the largest eigenvalue; any thinner and float64 cannot factorise Σ
+FLAT = 10 * THINNEST  # data this thin show no width at all
+UNDER_THIN_DATA = 0.01  # the floor's share of their variance, where no values are tied
 EPSILON = float(np.finfo(np.float64).eps)
 
 
 def column_step(column: Array) -> float:
     """h: the median gap between distinct values, or 1 for a constant column."""
-    values = np.sort(column)
-    gaps = np.diff(values)
-    gaps = gaps[gaps > 8 * EPSILON * np.abs(values[1:])]  # 0.1 + 0.2 and 0.3 are one value
-    return float(np.median(gaps)) if len(gaps) else 1.0
+    return _step_and_ties(column)[0]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Floor:
-    """The least spread that a component may have: variance 1 in every direction, measured in `units`."""
+    """The least Σ that a component may have.
+
+    It has variance 1 in every direction, measured in `units`. Under data that are thin along a slant it is
+    lower: it then has the variances `heights` along `axes`.
+    """
 
     points: Array  # (m, d)
     units: Array  # (d,)
+    heights: Array | None = None  # (d,), each at most 1
+    axes: Array | None = None  # (d, d)
 
     @classmethod
     def coarse(cls, points: Array) -> Self:
         """No narrower than h/2. For comparing fits, where a spike on tied values would always win."""
-        return cls(points, np.array([column_step(column) / 2 for column in points.T]))
+        return cls._of(points, 1 / 2)
 
     @classmethod
     def fine(cls, points: Array) -> Self:
         """A variance a million times lower: plain EM, in which a collapse can be watched."""
-        return cls(points, cls.coarse(points).units / 1000)
+        return cls._of(points, 1 / 2000)
+
+    @classmethod
+    def _of(cls, points: Array, share_of_step: float) -> Self:
+        steps, ties = np.array([_step_and_ties(column) for column in points.T]).T
+        whole = _covariance(points)
+        spreads = np.where(ties < 1, np.sqrt(whole.diagonal()), np.inf)  # a constant column shows none
+        units = np.minimum(share_of_step * steps, spreads)
+        variances, axes = np.linalg.eigh(whole / np.outer(units, units))
+        # Tied values line up by rounding alone, so under them the floor is lowered only to the data's width.
+        shares = np.maximum(np.maximum(ties, (units / spreads) ** 2), UNDER_THIN_DATA) @ axes**2
+        flat = FLAT * variances[-1]
+        heights = np.where(variances > flat, np.minimum(np.maximum(shares * variances, flat), 1), 1)
+        return cls(points, units, heights, axes) if heights.min() < 1 - 1e-9 else cls(points, units)
+
+    @cached_property
+    def upright(self) -> "Floor":
+        """The floor for components that lie along the data's axes."""
+        return UprightFloor(self.points, self.units)
+
+    @cached_property
+    def round(self) -> "Floor":
+        """The floor for spheres."""
+        spread = float(np.sqrt(_covariance(self.points).diagonal().mean())) or np.inf
+        return UprightFloor(self.points, np.full_like(self.units, min(self.units.max(), spread)))
 
     def clip(self, covariances: Array) -> Array:
         """Covariances (…, d, d) with every eigenvalue at the floor or above; the same array if they were."""
-        if self._clears(covariances):
-            return covariances
-        variances, axes = np.linalg.eigh(covariances / self._scale)
-        lowest = _lowest(variances)
-        low = variances[..., :1] < lowest
+        low = self._may_reach(covariances)
         if not low.any():
             return covariances
-        lifted = (axes * np.maximum(variances, lowest)[..., None, :]) @ axes.swapaxes(-1, -2)
-        lifted = (lifted + lifted.swapaxes(-1, -2)) / 2 * self._scale
-        return np.where(low[..., None], lifted, covariances)
+        variances, axes = np.linalg.eigh(self._measured(covariances[low]))
+        axes = self._root @ axes
+        raised = (axes * np.maximum(self._lowest(covariances[low]) - variances, 0)[:, None]) @ axes.swapaxes(
+            1, 2
+        )
+        clipped = covariances.copy()
+        clipped[low] += (raised + raised.swapaxes(1, 2)) / 2
+        return clipped
 
     def shortfall(self, covariances: Array) -> Array:
         """The factor, at least 1, by which each Σ must grow to reach the floor."""
-        if self._clears(covariances):
-            return np.ones(covariances.shape[:-2])
-        inverses = whiteners(np.linalg.cholesky(covariances)) * self.units
-        return np.maximum(1.0, np.linalg.eigvalsh(inverses.swapaxes(-1, -2) @ inverses)[..., -1])
+        low, factors = self._may_reach(covariances), np.ones(covariances.shape[:-2])
+        if low.any():  # the largest eigenvalue of the inverse keeps its digits, where the least of Σ may not
+            inverses = self._root.T @ invert(covariances[low])[0] @ self._root
+            factors[low] = np.maximum(1.0, np.linalg.eigvalsh(inverses)[:, -1])
+        return factors
 
     def collapsed_directions(self, mixture: Mixture) -> Indices:
         """For each component, in how many directions it lies on the floor although the data do not."""
-        variances = np.linalg.eigvalsh(mixture.covariances / self._scale)
-        rounding = 1e-9 + 4 * mixture.d * EPSILON * variances[:, -1:]
-        on_floor = (variances <= _lowest(variances) + rounding).sum(axis=1)
+        variances = np.linalg.eigvalsh(self._measured(mixture.covariances))
+        rounding = 1e-9 + 4 * mixture.d * EPSILON * self._size(mixture.covariances)
+        on_floor = (variances <= self._lowest(mixture.covariances) + rounding).sum(axis=1)
         return np.maximum(on_floor - (mixture.d - self.directions), 0)
 
-    @cached_property
+    @property
     def directions(self) -> int:
-        """In how many directions the data themselves are wider than the floor."""
-        offsets = (self.points - self.points[0]) / self.units
-        spreads = np.linalg.svd(offsets - offsets.mean(axis=0), compute_uv=False) / np.sqrt(len(offsets))
-        return int((spreads > 1 + 1e-9).sum())
+        """In how many directions the data themselves stand clear of the floor."""
+        return int((self._data_variances > 2).sum())
 
-    def _clears(self, covariances: Array) -> bool:
-        """A quick test that every Σ is well above the floor: what is left without it can be factorised."""
-        scaled = covariances / self._scale
-        try:
-            np.linalg.cholesky(scaled - self._eye * (1 + len(self.units) * THINNEST * scaled.max()))
-        except np.linalg.LinAlgError:
-            return False
-        return True
+    @property
+    def flat_directions(self) -> int:
+        """In how many directions the data have no width, so that Σ is only its floor."""
+        return int((self._data_variances < 0.5).sum())
 
     @cached_property
-    def _eye(self) -> Array:
-        return np.eye(len(self.units))
+    def thinness(self) -> float:
+        """The data's squared range over the floor's variance, where that is greatest."""
+        return float(self._size(np.diag(np.ptp(self.points, axis=0) ** 2)).item())
 
     @cached_property
-    def _scale(self) -> Array:
-        return np.outer(self.units, self.units)
+    def _data_variances(self) -> Array:
+        offsets = (self.points - self.points[0]) @ self._whitener.T
+        spreads = np.linalg.svd(offsets - offsets.mean(axis=0), compute_uv=False)
+        return np.pad(spreads**2 / len(offsets), (0, len(self.units) - len(spreads)))
+
+    def _may_reach(self, covariances: Array) -> Mask:
+        """Which Σ are not plainly above the floor: without it, what is left is not positive definite."""
+        left = covariances - self._matrix * self._lowest(covariances)[..., None]
+        return ~is_positive(left)
+
+    def _lowest(self, covariances: Array) -> Array:
+        """The least eigenvalue (…, 1) allowed to each Σ, with the floor as 1."""
+        return np.maximum(1.0, THINNEST * self._size(covariances))
+
+    def _size(self, covariances: Array) -> Array:
+        """The trace (…, 1) of each Σ, with the floor's least height as 1."""
+        return diagonals(covariances) @ self._per_variance
+
+    def _measured(self, covariances: Array) -> Array:
+        """Covariances in coordinates in which the floor is I."""
+        return self._whitener @ covariances @ self._whitener.T
+
+    @cached_property
+    def _per_variance(self) -> Array:
+        return 1 / self.units[:, None] ** 2 / (1 if self.heights is None else self.heights.min())
+
+    @cached_property
+    def _root(self) -> Array:
+        if self.heights is None or self.axes is None:
+            return np.diag(self.units)
+        return self.units[:, None] * self.axes * np.sqrt(self.heights)
+
+    @cached_property
+    def _whitener(self) -> Array:
+        return self._root.T / self.units**2 / (1 if self.heights is None else self.heights[:, None])
+
+    @cached_property
+    def _matrix(self) -> Array:
+        return self._root @ self._root.T
 
 
-def _lowest(variances: Array) -> Array:
-    return np.maximum(1.0, THINNEST * variances[..., -1:])
+class UprightFloor(Floor):
+    """A floor for diagonal Σ, whose eigenvalues are its variances."""
+
+    def clip(self, covariances: Array) -> Array:
+        """The diagonals of covariances (…, d, d), raised to the floor."""
+        return np.maximum(diagonals(covariances), self.units**2)[..., None] * np.eye(len(self.units))
+
+    def shortfall(self, covariances: Array) -> Array:
+        """The factor, at least 1, by which each Σ must grow to reach the floor."""
+        return (self.units**2 / diagonals(covariances)).max(axis=-1, initial=1.0)
+
+    def _lowest(self, covariances: Array) -> Array:
+        return np.ones((*covariances.shape[:-2], 1))
+
+
+def _step_and_ties(column: Array) -> tuple[float, float]:
+    """h, and the share of neighbouring values that are equal."""
+    values = np.sort(column)
+    gaps = np.diff(values)
+    gaps = gaps[gaps > 8 * EPSILON * np.abs(values[1:])]  # 0.1 + 0.2 and 0.3 are one value
+    return (float(np.median(gaps)), 1 - len(gaps) / (len(values) - 1)) if len(gaps) else (1.0, 1.0)
+
+
+def _covariance(points: Array) -> Array:
+    shares = np.full((len(points), 1), 1 / len(points))
+    return weighted_scatters(points, shares, weighted_means(points, shares))[0]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, frozen
@@ -36,6 +37,11 @@ class Mixture:
     def d(self) -> int:
         """The number of dimensions."""
         return self.means.shape[1]
+
+    def reordered(self, order: ArrayLike) -> "Mixture":
+        """The components with these indices, in this order, with their weights as they are."""
+        rows = np.asarray(order)
+        return Mixture(self.weights[rows], self.means[rows], self.covariances[rows])
 
     def table(self) -> Table:
         """A row for each component, numbered from 1 as in the pictures."""

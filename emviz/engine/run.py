@@ -11,9 +11,10 @@ from .arrays import Array, Indices, Mask
 from .basic import e_step
 from .classes import cross_counts
 from .dataset import Dataset
+from .methods import METHODS
 from .mixture import Mixture
 from .sequential import Rule
-from .snapshot import Method, Phase, Snapshot, Stop
+from .snapshot import Phase, Snapshot, Stop
 from .table import Table, show
 
 
@@ -27,8 +28,7 @@ class Settings:
     R: float | None = None
     m0: int | None = None
     max_k: int | None = None
-    method: Method = "em"
-    own: bool = False  # whether a step is a student's
+    method: str = "em"  # a name in METHODS
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +110,7 @@ class Run(Sequence[Snapshot]):
     @property
     def cut_short(self) -> bool:
         """Whether the final mixture comes from basic EM that reached `max_iter` before Δg fell to δ."""
-        if self.settings.method == "stochastic":  # it never settles, and is not meant to
+        if METHODS[self.settings.method].random:  # it never settles, and is not meant to
             return False
         return any(s.stop == "max_iter" and s.mixture is self.mixture for s in self.snapshots)
 
@@ -132,8 +132,8 @@ class Run(Sequence[Snapshot]):
         raise ValueError(f"no step of this run has {described}; run.table() lists the steps")
 
     def stage(self, stage: int) -> "Run":
-        """One stage of a sequential run as a run of basic EM, from its add or split to its last M."""
-        own = [s for s in self.snapshots if s.stage == stage and s.phase in ("add", "split", "E", "M")]
+        """One stage of a sequential run as a run of basic EM, from its first step to its last M."""
+        own = [s for s in self.snapshots if s.stage == stage and s.phase not in ("start", "flag", "undo")]
         if not self.settings.rule or not own:
             raise ValueError(
                 f"this run has no EM in a stage {stage}; run.table() lists a sequential run's stages"
@@ -162,7 +162,7 @@ class Run(Sequence[Snapshot]):
             }
             for step, s in enumerate(self.snapshots)
         )
-        table = table.without("reassigned") if self.settings.method == "em" else table
+        table = table if METHODS[self.settings.method].hard else table.without("reassigned")
         return table if self.settings.rule else table.without("stage", "flagged")
 
     def __repr__(self) -> str:

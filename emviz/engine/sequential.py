@@ -1,14 +1,14 @@
 """EM with sequential addition of components, as in section 3 of Borisov's article.
 
-Begin with one Gaussian. Flag the points that the mixture explains badly, put a new component on them, run
-basic EM, and repeat. Three rules decide when to stop:
+Begin with one Gaussian. Flag the points of low density, put a new component on them, run basic EM, and
+repeat. Three rules decide when to stop:
 
     "article"   when fewer than m₀ points are flagged
-    "squared"   the same, but R is squared after each addition
-    "bic"       also when neither an addition nor a split raises BIC
+    "squared"   the same, but R is squared with each new component
+    "bic"       R is squared too, and a trial is kept only if it raises BIC; the run ends when none does
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from typing import Literal
 
@@ -16,32 +16,26 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, Mask, as_points, frozen
-from .basic import begin, iterate, log_density, m_step
+from .basic import log_density, m_step
+from .criteria import low_density
 from .families import FAMILIES
 from .floor import Floor
+from .loop import begin, iterate
+from .methods import METHODS
 from .mixture import Mixture
 from .snapshot import Phase, Snapshot, Stop
 
 Rule = Literal["bic", "squared", "article"]
+Search = Callable[[Snapshot], Mixture | None]  # from the fit so far to a better one, if it finds one
 
 SPLIT = 0.8  # how far the halves of a split move, in standard deviations
 WILD = 10  # a value this many 10%-to-90% ranges from the median is wild
+CLEARLY = 1.0  # a search must raise BIC by this much; less may be the same fit, only run for longer
 
 
 def one_gaussian(points: Array) -> Mixture:
     """w = 1, μ = mean(X), Σ = cov(X): an M-step in which one component has every point."""
     return m_step(points, np.ones((len(points), 1)))
-
-
-def low_density(points: ArrayLike, mixture: Mixture, R: float) -> Mask:
-    """Which points are in U, as (m,).
-
-    p_max = maxᵢ p(xᵢ)
-    U = {x : p(x) < R · p_max}
-    """
-    log_p = log_density(points, mixture)
-    with np.errstate(divide="ignore"):  # squared often enough, R becomes 0 and U is empty
-        return log_p < np.log(R) + log_p.max()
 
 
 def add_component(points: Array, mixture: Mixture, U: Mask) -> Mixture:
@@ -64,7 +58,7 @@ def split_widest(points: Array, mixture: Mixture) -> Mixture:
 
     Widths are compared in standardised columns, so that units do not matter.
     """
-    spread = np.array([typical_spread(column) for column in points.T])  # (d,)
+    spread = typical_spreads(points)  # (d,)
     per_spread = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)  # 0 if constant
     variances, axes = np.linalg.eigh(mixture.covariances * np.outer(per_spread, per_spread))  # ascending
     j = int(np.argmax(variances[:, -1] * (mixture.weights > 0)))
@@ -79,17 +73,15 @@ def split_widest(points: Array, mixture: Mixture) -> Mixture:
     return Mixture(weights, means, covariances)
 
 
-def typical_spread(column: Array) -> float:
-    """A column's standard deviation without its wild values, one of which would hide every cluster."""
-    low, middle, high = np.percentile(column, [10, 50, 90])
-    tame = np.abs(column - middle) <= WILD * (high - low) if high > low else slice(None)
-    return float((column - middle)[tame].std())
+def tame(points: Array) -> Mask:
+    """Which values are not wild, as (m, d). In a standard deviation, one would hide every cluster."""
+    low, middle, high = np.percentile(points, [10, 50, 90], axis=0)
+    return (np.abs(points - middle) <= WILD * (high - low)) | (high == low)
 
 
-def bic(log_likelihood: float, mixture: Mixture, m: int, family: str = "VVV") -> float:
-    """BIC = 2 log L − p ln m, with p the number of free parameters. Higher is better."""
-    p = FAMILIES[family].parameters(mixture.k, mixture.d)
-    return 2 * log_likelihood - p * float(np.log(m))
+def typical_spreads(points: Array) -> Array:
+    """Each column's standard deviation without its wild values, as (d,)."""
+    return np.array([(column - np.median(column))[tame(column)].std() for column in points.T])
 
 
 def default_m0(rule: Rule, m: int) -> int:
@@ -100,54 +92,77 @@ def default_m0(rule: Rule, m: int) -> int:
 def sequential_em(
     points: ArrayLike,
     *,
-    R: float = 0.5,
+    R: float = 0.6,
     m0: int | None = None,
     delta: float = 1e-3,
     rule: Rule = "bic",
     max_k: int = 20,
     max_iter: int = 500,
     family: str = "VVV",
+    search: Search | None = None,
 ) -> Iterator[Snapshot]:
-    """Grow a mixture from one component, yielding every step. `max_iter` limits each stage."""
+    """Grow a mixture from one component, yielding every step. `max_iter` limits each stage.
+
+    Before the rule "bic" stops, it asks `search` for a better fit. `emviz.grow` passes one.
+    """
     x = frozen(as_points(points))
     m, d = x.shape
     m0 = default_m0(rule, m) if m0 is None else m0
+    em = METHODS["em"]
+
+    def R_at(k: int) -> float:
+        return R if rule == "article" else R ** (2.0 ** (k - 1))
 
     def stage(now: Snapshot, phase: Phase, mixture: Mixture) -> Generator[Snapshot, None, Snapshot]:
-        """Move to a mixture with one more component, and run basic EM from it."""
-        mixture = FAMILIES[family].constrain(mixture, now.floor)
+        """Move to another mixture, and run basic EM from it."""
+        mixture = FAMILIES[now.family].constrain(mixture, now.floor)
         log_likelihood = float(log_density(x, mixture).sum())
         now = now.then(phase, stage=now.stage + 1, mixture=mixture, log_likelihood=log_likelihood)
-        yield now
-        return (yield from iterate(replace(now, R=R), delta, max_iter))
+        yield replace(now, R=R_at(now.k)) if phase == "search" else now  # the others show the U before them
+        return (yield from iterate(replace(now, R=R_at(now.k)), em, delta, max_iter))
 
-    def undo(now: Snapshot, kept: Snapshot, stop: Stop | None = None) -> Snapshot:
-        return now.then("undo", mixture=kept.mixture, log_likelihood=kept.log_likelihood, stop=stop)
+    def undo(now: Snapshot, kept: Snapshot) -> Snapshot:
+        return now.then("undo", mixture=kept.mixture, log_likelihood=kept.log_likelihood, R=kept.R)
 
-    now = begin(x, one_gaussian(x), Floor.coarse(x), family, R)
+    def look_further(now: Snapshot) -> list[Snapshot]:
+        """The steps of a stage that begins with what the search finds, or none unless that stage wins."""
+        found = search(now) if search and rule == "bic" else None
+        steps = list(stage(now, "search", found)) if found else []
+        return steps if steps and beats(steps[-1], now, CLEARLY) else []
+
+    now = replace(begin(x, one_gaussian(x), Floor.coarse(x), family, em), R=R)
     yield now
+    searched = None  # what the last search came to
     while True:
-        U = low_density(x, now.mixture, R)
+        U = low_density(x, now.mixture, R_at(now.k))
         size = int(U.sum())
-        stop: Stop | None = "m0" if size < m0 else "max_k" if now.k >= max_k else None
-        now = kept = now.then("flag", flagged=size, stop=stop)
-        yield now
-        if stop:
+        now = kept = now.then("flag", flagged=size)
+        if size < m0:
+            yield replace(now, stop="m0")
             return
 
-        if rule != "bic":
-            R = R**2 if rule == "squared" else R
-            now = yield from stage(now, "add", add_component(x, kept.mixture, U))
-            continue
+        trials: list[tuple[Phase, Mixture]] = []
+        if now.k < max_k and (size > d or rule != "bic"):  # fewer points have no covariance to speak of
+            trials.append(("add", add_component(x, kept.mixture, U)))
+        if now.k < max_k and rule == "bic":
+            trials.append(("split", split_widest(x, kept.mixture)))
 
-        if size > d:  # fewer points have no covariance to speak of
-            now = yield from stage(now, "add", add_component(x, kept.mixture, U))
-            if now.bic > kept.bic:
-                continue
-            now = undo(now, kept)
+        for phase, mixture in trials:
             yield now
+            now = yield from stage(now, phase, mixture)
+            if rule != "bic" or beats(now, kept):
+                break
+            now = undo(now, kept)
+        else:  # no trial was kept
+            steps = [] if kept.mixture is searched else look_further(now)
+            stop: Stop = "bic" if trials else "max_k"
+            yield now if steps else replace(now, stop=stop)
+            if not steps:
+                return
+            yield from steps
+            now, searched = steps[-1], steps[-1].mixture
 
-        now = yield from stage(now, "split", split_widest(x, kept.mixture))
-        if now.bic <= kept.bic:
-            yield undo(now, kept, "bic")
-            return
+
+def beats(trial: Snapshot, kept: Snapshot, margin: float = 0.0) -> bool:
+    """Whether a trial is to be kept: it has a higher BIC, and not by means of a spike."""
+    return trial.bic > kept.bic + margin and not trial.has_spike

@@ -4,16 +4,17 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
-from emviz import engine  # the formulas yield snapshots, so they are looked up late, through the package
-
 from .arrays import Array, Mask
+from .basic import lower_bound
+from .criteria import bic, has_spike, low_density
 from .floor import Floor
+from .methods import METHODS, assign
 from .mixture import Mixture
 from .table import show
 
-Phase = Literal["start", "E", "M", "flag", "add", "split", "undo"]
+Phase = Literal["start", "E", "M", "flag", "add", "split", "undo", "search"]
 Stop = Literal["converged", "max_iter", "m0", "bic", "max_k", "error"]
-Method = Literal["em", "kmeans", "stochastic"]
+BEGINNINGS = ("start", "add", "split", "search")  # the phases with which a stage begins
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -31,13 +32,13 @@ class Snapshot:
     floor: Floor  # likewise
     family: str = "VVV"
     iteration: int = 0  # rises at each E
-    stage: int = 0  # rises at each add or split
+    stage: int = 0  # rises at each add, split or search
     previous: Mixture | None = None  # the mixture of the step before
     delta_g: float | None = None
     R: float | None = None  # the one behind `low_density`; None in basic EM
     flagged: int | None = None  # |U|, at a flag
     stop: Stop | None = None  # set where basic EM, or the whole run, ends
-    method: Method = "em"
+    method: str = "em"
     seed: int = 0  # of stochastic EM's draws
     reassigned: float | None = None  # the share of points that changed hands, in k-means and stochastic EM
     kept: Array | None = None  # a student's own g, which cannot be worked out again
@@ -56,7 +57,7 @@ class Snapshot:
     @property
     def g_source(self) -> Mixture | None:
         """The mixture that gave this step's g. An M-step holds the g that it has just used."""
-        if self.phase in ("start", "add", "split"):
+        if self.phase in BEGINNINGS:
             return None
         return self.previous if self.phase == "M" else self.mixture
 
@@ -65,13 +66,13 @@ class Snapshot:
         """g as (m, k); None until the first E of a stage."""
         if self.g_source is None or self.kept is not None:
             return self.kept
-        return engine.assign(self.points, self.g_source, self.method, (self.seed, self.iteration))
+        return assign(self.points, self.g_source, self.method, (self.seed, self.iteration))
 
     @property
     def lower_bound(self) -> float | None:
         """F(g, θ), at an E or an M."""
         g = self.responsibilities if self.phase in ("E", "M") else None
-        return None if g is None else engine.lower_bound(self.points, g, self.mixture)
+        return None if g is None else lower_bound(self.points, g, self.mixture)
 
     @property
     def low_density(self) -> Mask | None:
@@ -79,7 +80,7 @@ class Snapshot:
         mixture = self.previous if self.phase in ("add", "split") else self.mixture
         if self.R is None or mixture is None:
             return None
-        return engine.low_density(self.points, mixture, self.R)
+        return low_density(self.points, mixture, self.R)
 
     @property
     def collapsed(self) -> Mask:
@@ -89,8 +90,14 @@ class Snapshot:
     @property
     def bic(self) -> float:
         """2 log L − p ln m. Higher is better."""
-        m, unfitted = len(self.points), (self.k - 1) * (self.method == "kmeans")  # its weights are fixed
-        return engine.bic(self.log_likelihood, self.mixture, m, self.family) + unfitted * math.log(m)
+        m = len(self.points)
+        unfitted = self.k - 1 if METHODS[self.method].equal_spheres else 0  # the weights
+        return bic(self.log_likelihood, self.mixture, m, self.family) + unfitted * math.log(m)
+
+    @property
+    def has_spike(self) -> bool:
+        """Whether a component owes its place to a few points that happen to coincide or line up."""
+        return has_spike(self.mixture, self.floor, len(self.points))
 
     def __repr__(self) -> str:
         return (

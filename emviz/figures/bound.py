@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..engine.snapshot import BEGINNINGS
 from ..scene import bound
 from ..scene.layout import GUTTER, Box
 from ..scene.numbers import short
@@ -71,7 +72,7 @@ class BoundPanel(AxesPanel):
         tops, bounds = (
             np.clip((y - low) / (high - low), -9, 9) for y in (section.log_likelihood, section.bound)
         )
-        before = phase in ("start", "add", "split")
+        before = phase in BEGINNINGS
         t = 0.0 if before or phase == "E" else progress
         if phase == "E":  # the new bound comes up from below
             bounds = bounds - 0.5 * (1 - progress)

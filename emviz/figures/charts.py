@@ -60,7 +60,7 @@ class Chart(AxesPanel):
         ax.set(xlim=traces.x_limits(scene), ylim=(low, high))
         if labelled and not scene.sequential:
             self.name_axis(scene.say("iteration"), upright=False, beyond=34)
-        elif labelled and "k" not in x_ticks[0][1]:
+        elif labelled and not any("k" in label for _, label in x_ticks):
             at = self.pixels_from(0, 0, ax.transAxes)
             self.text(at, SMALL, self.theme.muted, moves=False, ha="right", x=-10, y=-X_DROP, text="k =")
         self.draw_trace()
@@ -80,9 +80,9 @@ class Chart(AxesPanel):
     def draw_trace(self) -> None:
         raise NotImplementedError
 
-    def show_labels(self, stage: int, reading: str) -> None:
+    def show_labels(self, named: float, reading: str) -> None:
         for x, label in self.stage_labels:
-            label.set_visible(x < stage + 1)
+            label.set_visible(x < named)
         size = VALUE if fonts.width(reading, VALUE) <= self.room else SMALL
         self.reading.set_fontsize(size * self.unit)
         write(self.reading, fonts.shortened(reading, size, self.room))
@@ -108,23 +108,27 @@ class LineChart(Chart):
         for marks in (self.undone, self.falls, self.now):
             marks.set_clip_on(False)
 
-    def state(self, moment: Moment) -> tuple[int, int, int, str]:
+    def state(self, moment: Moment) -> tuple[int, int, int, float, str]:
         known = int(np.searchsorted(self.trace.steps, moment.step, side="right"))
         return (
             known,
             self.scene.run[moment.step].stage,
             self.scene.stage_shown(moment.step),
+            traces.stages_named(self.scene, moment.step),
             self.trace.reading(moment.step),
         )
 
-    def show(self, state: tuple[int, int, int, str]) -> None:
-        known, stage, shown, reading = state
+    def show(self, state: tuple[int, int, int, float, str]) -> None:
+        known, stage, shown, named, reading = state
         x, y, steps = self.trace.x[:known], self.trace.y[:known], self.trace.steps[:known]
         within = self.scene.stages[shown].steps
         current = (steps >= within.start) & (steps < within.stop)
         if self.trace.judges:
             kept = self.scene.kept_before(self.scene.run[self.scene.stages[stage].steps[0]])
-            self.to_beat.set(data=([kept.stage + 0.9, stage + 1], [kept.bic] * 2), visible=stage > 0)
+            edges = traces.slots(self.scene)
+            self.to_beat.set(
+                data=([edges[kept.stage + 1] - 0.1, edges[stage + 1]], [kept.bic] * 2), visible=stage > 0
+            )
         self.earlier.set(
             data=(x[~current], y[~current]), markevery=np.flatnonzero(self.alone[:known][~current])
         )
@@ -137,7 +141,7 @@ class LineChart(Chart):
         self.falls.set_offsets(points[[n for n in self.trace.falls if n < known]])
         present = np.flatnonzero(current & ~np.isnan(y))[-1:]
         self.now.set_offsets(points[np.setdiff1d(present, [*undone, *self.trace.falls]).astype(int)])
-        self.show_labels(stage, reading)
+        self.show_labels(named, reading)
 
 
 class BarChart(Chart):
@@ -174,16 +178,16 @@ class BarChart(Chart):
             at = self.pixels_from(x, y, self.ax.transData)
             self.numbers.append(self.text(at, SMALL, theme.text, ha="center", y=5 + lift, text=f"{y:.0f}"))
 
-    def state(self, moment: Moment) -> tuple[int, int, str]:
+    def state(self, moment: Moment) -> tuple[int, float, str]:
         known = int((self.trace.steps <= moment.step).sum())
-        return known, self.scene.run[moment.step].stage, self.trace.reading(moment.step)
+        return known, traces.stages_named(self.scene, moment.step), self.trace.reading(moment.step)
 
-    def show(self, state: tuple[int, int, str]) -> None:
-        known, stage, reading = state
+    def show(self, state: tuple[int, float, str]) -> None:
+        known, named, reading = state
         self.bars.set_verts(self.outlines[:known])
         for n, number in enumerate(self.numbers):
             number.set_visible(n < known)
-        self.show_labels(stage, reading)
+        self.show_labels(named, reading)
 
 
 def chart(

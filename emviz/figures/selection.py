@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..engine import Selection
+from ..engine import FAMILIES, Selection
 from ..scene import narration
 from ..scene.comparison import bic_axis, bic_series
 from ..scene.formulas import BIC, constraint, formulas
@@ -91,16 +91,17 @@ class SelectionSheet(Sheet):
             family=best.family,
             k=best.mixture.k,
         )
+        family = FAMILIES[best.family]
         count = len(self._selection.models if self._view == "bic" else self._selection.families)
         if self._view == "bic":
             band = narration.Band(
-                (BIC, constraint(best.family))[: 1 + (best.family != "V")],
+                (BIC,) if family.one_dimensional and family.unconstrained else (BIC, constraint(family)),
                 narration.family_words(scene, best.family),
             )
-        elif len(best.family) == 1:
-            band = narration.Band(formulas("result", best.family), "")
+        elif family.one_dimensional:
+            band = narration.Band(formulas("result", family), "")
         else:
-            band = narration.Band((constraint("VVV"),), scene.say("family.letters"))
+            band = narration.Band((constraint(FAMILIES["VVV"]),), scene.say("family.letters"))
         with plain_style():
             if "title" in self.panels:
                 where = scene.say("selection.models", n=count)

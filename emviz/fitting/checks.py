@@ -8,6 +8,7 @@ from .. import limits, options
 from ..datasets import Data, load
 from ..engine import FAMILIES, Dataset, Family, Settings
 from ..engine.arrays import Array
+from ..engine.families import family_for
 from ..engine.floor import column_step
 
 SCIKIT_LEARN = {"spherical": "VII", "diag": "VVI", "tied": "EEE", "full": "VVV"}
@@ -39,18 +40,20 @@ def stopping(delta: float, max_iter: int) -> Settings:
     return Settings(delta, options.whole("max_iter", max_iter, 1, limits.ITERATIONS))
 
 
-def family_names(d: int) -> list[str]:
-    """The families that there are in d dimensions."""
-    return [name for name in FAMILIES if len(name) == (1 if d == 1 else 3)]
-
-
 def family_named(name: Any, d: int) -> Family:
     """The family with this name of mclust's or scikit-learn's. In one dimension only the volume is left."""
     name = options.choice("family", name, [*FAMILIES, *SCIKIT_LEARN])
-    name = SCIKIT_LEARN.get(name, name)
-    if d > 1 and len(name) == 1:
-        raise ValueError(f"family {name} is for one dimension, and these data have {d}; try {name * 3}")
-    return FAMILIES[name[0] if d == 1 else name]
+    given = FAMILIES[SCIKIT_LEARN.get(name, name)]
+    family = family_for(given.name, d)
+    if d > 1 and given.one_dimensional:
+        raise ValueError(f"family {name} is for one dimension, and these data have {d}; try {family.name}")
+    return family
+
+
+def has_enough_points(m: int, d: int, k: int, family: Family) -> bool:
+    """Whether there are two numbers of data for each parameter, and points enough to span every tilted Σ."""
+    tilts = family.orientation.copies(k) if d > 1 else 0
+    return 2 * family.parameters(k, d) <= m * d and m >= k + tilts * d
 
 
 def count_distinct(points: Array, enough: int) -> int:

@@ -1,6 +1,7 @@
 """`select`: k and the covariance family, chosen by BIC as mclust does."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -8,22 +9,26 @@ import numpy as np
 
 from .. import limits, options
 from ..datasets import Data
-from ..engine import Family, Floor, Mixture, Model, Run, Selection, Settings, basic_em, bic
-from ..engine.arrays import Array, whiteners
-from ..engine.selection import Blank, ranked
+from ..engine import FAMILIES, Dataset, Family, Floor, Mixture, Model, Run, Selection, Settings, basic_em
+from ..engine.families import families_in
+from ..engine.selection import ranked
 from ..progress import track
-from .checks import check_load, count_distinct, family_named, family_names, fittable, stopping
-from .race import Runner, enter, race
-from .starts import in_order, leaders, tries
+from .checks import check_load, count_distinct, family_named, fittable, has_enough_points, stopping
+from .multistart import Attempt, Multistart
+from .search import best_of, fresh_starts
+from .seeding import Seeder, sample_of, seeders_for
+from .starts import TRIES, in_order
 
-HEATS = ((8, 4), (25, 2), (60, 1))  # after so many iterations, so many unfinished starts go on
-NEAR = 5  # standard deviations: a component farther than this from the others describes outliers
-NARROW = 5  # times
+USUAL = 9  # the largest k that is tried, unless BIC calls for more
+FURTHER = 3  # values of k at a time, after that
+SCOUTED = 20  # the largest k at which a quick look is taken
+HEATS = ((8, 4), (17, 2), (35, 1))  # after so many more iterations, so many unfinished starts go on
+SAME_END = 0.05  # in BIC
 
 
 def select(
     data: Data,
-    k: int | Iterable[int] = range(1, 10),
+    k: int | Iterable[int] | None = None,
     *,
     families: Any = None,
     delta: float = 1e-3,
@@ -34,118 +39,158 @@ def select(
     """Fit every k in every family, and compare them by BIC. The result's `best` is a Run.
 
     data      a Dataset, a built-in name, a path, an array, a list or a DataFrame
-    k         one number of components, or several
+    k         one number of components, or several; by default 1 to 9, and more for as long as BIC rises
     families  one name or several; by default all 14, or E and V in one dimension
     delta, max_iter, seed, progress
               as in `fit`
     """
     settings, seed = stopping(delta, max_iter), options.whole("seed", seed, 0)
-    ks = sorted({options.whole("k", n, 1, limits.K) for n in options.several(k, limits.K)})
+    asked = range(1, USUAL + 1) if k is None else options.several(k, limits.K)
+    ks = sorted({options.whole("k", n, 1, limits.K) for n in asked})
     dataset = fittable(data)
-    points, d = dataset.points, len(dataset.columns)
-    names = family_names(d) if families is None else options.several(families)
-    chosen = list(dict.fromkeys(family_named(name, d) for name in names))
+    m, d = dataset.points.shape
+    chosen = (
+        families_in(d) if families is None else [family_named(name, d) for name in options.several(families)]
+    )
     if not ks or not chosen:
         raise ValueError("there is nothing to compare; give at least one k and one family")
+    check_load(m, ks[-1])
 
-    check_load(len(points), ks[-1])
-    floor = Floor.coarse(points)
-    models: dict[tuple[int, str], Model] = {}
-    starts: dict[tuple[int, str], Mixture] = {}
-    for n in track(ks, "Comparing", "values of k", progress):
-        distinct = count_distinct(points, n) == n
-        reason: Blank = "too many parameters" if distinct else "too few distinct points"
-        possible = [family for family in chosen if distinct and _has_enough_points(points, n, family)]
-        winners = _winners(points, n, possible, floor, settings, np.random.default_rng(seed))
-        for family in chosen:
-            p = family.parameters(n, d)
-            if family not in winners:
-                models[n, family.name] = Model(n, family.name, p, blank=reason)
-            elif has_spike((winner := winners[family]).mixture, floor):
-                models[n, family.name] = Model(n, family.name, p, blank="spike")
-            else:
-                log_likelihood = float(winner.log_likelihood)
-                score = bic(log_likelihood, winner.mixture, len(points), family.name)
-                models[n, family.name] = Model(n, family.name, p, log_likelihood, score)
-                starts[n, family.name] = in_order(winner, points)
+    comparison = Comparison(dataset, list(dict.fromkeys(chosen)), settings, seed, progress)
+    comparison.add(ks)
+    if k is None:
+        most = min(limits.K, limits.CELLS // m)
+        wanted = comparison.promising_k(range(USUAL + 1, min(SCOUTED, most) + 1)[::-FURTHER][::-1])
+        while (edge := ks[-1]) < most and (reach := max(wanted, comparison.best().k)) >= edge:
+            comparison.add(ks := list(range(edge + 1, min(max(reach + 1, edge + FURTHER), most) + 1)))
+    return comparison.selection()
 
-    @lru_cache(maxsize=16)
-    def run(k: int, family: str) -> Run:
-        name = family_named(family, d).name
-        if (k, name) not in starts:
-            why = f"is blank ({models[k, name].blank})" if (k, name) in models else "was not tried"
+
+class Comparison:
+    """The models of a selection so far, and the attempt that won each."""
+
+    def __init__(
+        self, dataset: Dataset, families: list[Family], settings: Settings, seed: int, progress: bool
+    ) -> None:
+        self._dataset, self._families, self._seed, self._progress = dataset, families, seed, progress
+        self._whole = Multistart(dataset.points, Floor.coarse(dataset.points), settings)
+        self._models: dict[tuple[int, str], Model] = {}
+        self._winners: dict[tuple[int, str], Attempt] = {}
+
+    def add(self, ks: Sequence[int]) -> None:
+        """Fit these values of k in every family."""
+        m, d = self._dataset.points.shape
+        distinct = count_distinct(self._dataset.points, ks[-1])
+        possible = [
+            (k, f) for k in ks for f in self._families if k <= distinct and has_enough_points(m, d, k, f)
+        ]
+        winners = {(one.start.k, one.family.name): one for one in self._fitted(possible)} if possible else {}
+        for k in ks:
+            for family in self._families:
+                model, winner = Model(k, family.name, family.parameters(k, d)), winners.get((k, family.name))
+                if winner is None:
+                    model = replace(
+                        model, blank="too many parameters" if k <= distinct else "too few distinct points"
+                    )
+                elif self._whole.has_spike(winner):
+                    model = replace(model, blank="spike")
+                else:
+                    model = replace(model, log_likelihood=winner.log_likelihood, bic=self._whole.bic(winner))
+                    self._winners[k, family.name] = winner
+                self._models[k, family.name] = model
+
+    def best(self) -> Model:
+        """The model with the highest BIC."""
+        if not self._winners:
+            raise ValueError(
+                f"every model has too many parameters for {len(self._dataset)} points, or ends in a spike; "
+                "try a smaller k, fewer columns, or plainer families"
+            )
+        return ranked(tuple(self._models.values()))[0]
+
+    def promising_k(self, ks: Sequence[int]) -> int:
+        """The k among these at which a few quick starts beat the best model, or 0.
+
+        On a grid or a ring, BIC can fall for some values of k before it rises far higher.
+        """
+        best = self.best()
+        family, points = self._winners[best.k, best.family].family, self._dataset.points
+        (m, d), distinct = points.shape, count_distinct(points, SCOUTED)
+        ks = [k for k in ks if k <= distinct and has_enough_points(m, d, k, family)]
+        if not ks:
+            return 0
+        multistart = self._on_sample(ks[-1])
+        starts = fresh_starts(seeders_for(multistart.points), ks, np.random.default_rng(self._seed))
+        found = best_of(multistart, starts, family)
+        if found is None:
+            return 0
+        (found,) = self._on_all_points([found], multistart)
+        return found.start.k if self._whole.bic(found) > (best.bic or 0) else 0
+
+    def selection(self) -> Selection:
+        """The result."""
+        best, run = self.best(), lru_cache(maxsize=16)(self._run)
+        shown = run(best.k, best.family)
+        self._models[best.k, best.family] = replace(best, log_likelihood=shown.log_likelihood, bic=shown.bic)
+        return Selection(tuple(self._models.values()), shown, run)
+
+    def _run(self, k: int, family: str) -> Run:
+        """A model's run: from its start, or from where its attempt ended if the start leads elsewhere."""
+        whole, name = self._whole, family_named(family, len(self._dataset.columns)).name
+        if (k, name) not in self._winners:
+            why = (
+                f"is blank ({self._models[k, name].blank})" if (k, name) in self._models else "was not tried"
+            )
             raise ValueError(f"{name} with k = {k} {why}; choose one from the table, or call emviz.fit")
-        stops: dict[str, Any] = {"delta": settings.delta, "max_iter": settings.max_iter}
-        return Run(
-            tuple(basic_em(points, starts[k, name], floor=floor, family=name, **stops)), dataset, settings
-        )
+        winner = self._winners[k, name]
+        stops: dict[str, Any] = {"delta": whole.settings.delta, "max_iter": whole.settings.max_iter}
+        for start in (winner.start, winner.mixture):
+            ordered = in_order(start, winner.mixture, whole.points)
+            snapshots = tuple(basic_em(whole.points, ordered, floor=whole.floor, family=name, **stops))
+            if abs(snapshots[-1].bic - whole.bic(winner)) < SAME_END:
+                break
+        return Run(snapshots, self._dataset, whole.settings)
 
-    if not starts:
-        raise ValueError(
-            f"every model has too many parameters for {len(points)} points, or ends in a spike; "
-            "try a smaller k, fewer columns, or plainer families"
-        )
-    best = ranked(tuple(models.values()))[0]
-    return Selection(tuple(models.values()), run(best.k, best.family), run)
+    def _fitted(self, models: list[tuple[int, Family]]) -> list[Attempt]:
+        """Each model's best attempt. All of one k have the same starts, and those that lag are dropped."""
+        ks = sorted({k for k, _ in models})
+        multistart = self._on_sample(ks[-1])
+        seeder = Seeder.standardised(multistart.points)
+        starts = [start for k in ks for start in seeder.starts(k, TRIES, np.random.default_rng(self._seed))]
+        sphered = self._sphered_starts(multistart, ks)
+        groups: dict[tuple[int, Family], list[Attempt]] = {model: [] for model in models}
+        for family in dict.fromkeys(family for _, family in models):
+            for attempt in multistart.attempts(
+                [s for s in starts + sphered if (s.k, family) in groups], family
+            ):
+                groups[attempt.start.k, family].append(attempt)
 
+        for iterations, count in track((*HEATS, (None, 0)), "Comparing", "rounds", self._progress):
+            multistart.advance([attempt for group in groups.values() for attempt in group], iterations)
+            for group in groups.values():
+                # The sphered start takes no other's place, and goes on only while it leads.
+                running = [one for one in group if not one.done and one.start not in sphered]
+                going_on = multistart.leaders(running, count) + multistart.leaders(group, 1)
+                group[:] = [one for one in group if one.done or one in going_on]
+        return self._on_all_points([multistart.leaders(group, 1)[0] for group in groups.values()], multistart)
 
-def has_spike(mixture: Mixture, floor: Floor) -> bool:
-    """Whether a component owes its place to a few points that happen to coincide or line up.
+    def _sphered_starts(self, multistart: Multistart, ks: list[int]) -> list[Mixture]:
+        """For each k, the best start on sphered data, judged in two families that care as little for axes."""
+        ks = [k for k in ks if k > 1 and multistart.points.shape[1] > 1]
+        if not ks:
+            return []
+        starts = Seeder.sphered(multistart.points).nested_starts(ks, TRIES, np.random.default_rng(self._seed))
+        attempts = [one for name in ("EEE", "VVV") for one in multistart.attempts(starts, FAMILIES[name])]
+        multistart.advance(attempts, HEATS[0][0])
+        return [multistart.leaders([one for one in attempts if one.start.k == k], 1)[0].start for k in ks]
 
-    That is one on the floor with under a tenth of the points, or a narrow one with under 2 (d + 1) of them,
-    unless it lies far from the sound components.
-    """
-    m, d = floor.points.shape
-    collapsed = floor.collapsed_directions(mixture) > 0
-    few = mixture.weights * m < 2 * (d + 1)
-    suspect = (few | (collapsed & (mixture.weights < 0.1))) & (mixture.weights > 0)
-    if suspect.all():
-        return bool(collapsed.any())
-    whiten = whiteners(np.linalg.cholesky(mixture.covariances[~suspect]))
-    for j in np.flatnonzero(suspect):
-        offsets = whiten @ (mixture.means[j] - mixture.means[~suspect])[..., None]
-        near = (offsets**2).sum(axis=(1, 2)) < NEAR**2 + 2 * d
-        thinnest = np.linalg.eigvalsh(whiten @ mixture.covariances[j] @ whiten.swapaxes(1, 2))[:, 0]
-        if (near & (collapsed[j] | (thinnest < NARROW**-2))).any():
-            return True
-    return False
+    def _on_sample(self, k: int) -> Multistart:
+        whole = self._whole
+        sample = sample_of(whole.points, k, np.random.default_rng(self._seed))
+        return whole if sample is whole.points else Multistart(sample, whole.floor, whole.settings)
 
-
-def _has_enough_points(points: Array, k: int, family: Family) -> bool:
-    """Two numbers of data for each parameter, and points enough to span every tilted Σ."""
-    m, d = points.shape
-    needed = {"V": k * (d + 1), "E": k + d}.get(family.name[2:], k)
-    return 2 * family.parameters(k, d) <= m * d and m >= needed
-
-
-def _winners(
-    points: Array,
-    k: int,
-    families: Sequence[Family],
-    floor: Floor,
-    settings: Settings,
-    random: np.random.Generator,
-) -> dict[Family, Runner]:
-    """Each family's best run. All begin from the same starts, and those that lag are dropped early."""
-    if not families:
-        return {}
-    sample, starts = tries(points, k, random)
-    teams = {family: enter(starts, family, floor) for family in families}
-
-    def everyone() -> list[Runner]:
-        return [runner for team in teams.values() for runner in team]
-
-    def order(team: list[Runner], count: int) -> list[Runner]:
-        return leaders(team, lambda mixture: has_spike(mixture, floor), count)
-
-    for iterations, kept in HEATS:
-        race(sample, everyone(), floor, settings, until=min(iterations, settings.max_iter))
-        for family, team in teams.items():
-            going_on = order([runner for runner in team if not runner.done], kept)
-            teams[family] = [runner for runner in team if runner.done or runner in going_on]
-    race(sample, everyone(), floor, settings)
-    teams = {family: order(team, 1) for family, team in teams.items()}
-    if sample is not points:
-        teams = {family: enter([team[0].start], family, floor) for family, team in teams.items()}
-        race(points, everyone(), floor, settings)
-    return {family: team[0] for family, team in teams.items()}
+    def _on_all_points(self, attempts: list[Attempt], multistart: Multistart) -> list[Attempt]:
+        if multistart is not self._whole:
+            attempts = [Attempt(one.family, one.start, one.mixture) for one in attempts]
+            self._whole.advance(attempts)
+        return attempts

@@ -2,17 +2,16 @@
 
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from .. import engine
-from ..engine import FAMILIES, Mixture, Settings, Snapshot
+from ..engine import METHODS, Family, Floor, Method, Mixture, Snapshot
 from ..engine.arrays import Array, frozen
 from ..engine.basic import hold_empty
-from ..engine.snapshot import Stop
 
 Step = Callable[..., Any]
 HUGE = 1e120
@@ -26,31 +25,32 @@ class ShapeError(StepError):
     """What it gave has the wrong shape or type."""
 
 
-def own_em(now: Snapshot, e_step: Step | None, m_step: Step | None, settings: Settings) -> Iterator[Snapshot]:
-    """Basic EM from a first snapshot. Where a step is None, the engine's is used."""
-    points, g_before = now.points, None
-    try:
-        for iteration in range(1, settings.max_iter + 1):
-            g = responsibilities_from(e_step or engine.e_step, points, now.mixture)
-            if not (np.abs(g) < HUGE).all():
-                raise StepError("e_step gave NaN or infinity")
-            delta_g = None if g_before is None else float(np.abs(g - g_before).max())
-            yield now  # each snapshot waits until it is known not to be the last
-            now, g_before = now.then("E", iteration=iteration, delta_g=delta_g, kept=g), g
+def own_method(e_step: Step | None, m_step: Step | None) -> Method:
+    """EM with a student's steps. Where one is None, the engine's is used."""
 
-            mixture = mixture_from(m_step or engine.m_step, points, g)
-            if not m_step and np.isfinite(mixture.covariances).all():
-                mixture = FAMILIES[now.family].constrain(hold_empty(mixture, now.mixture), now.floor)
-            _check_possible(mixture, now)
-            log_likelihood = float(engine.log_density(points, mixture).sum())
-            converged = delta_g is not None and delta_g <= settings.delta
-            stop: Stop | None = (
-                "converged" if converged else "max_iter" if iteration == settings.max_iter else None
-            )
-            yield now
-            now = now.then("M", mixture=mixture, log_likelihood=log_likelihood, delta_g=delta_g, stop=stop)
-            if stop:
-                break
+    def share(points: Array, mixture: Mixture, posterior: Array, seed: Sequence[int]) -> Array:
+        g = responsibilities_from(e_step, points, mixture) if e_step else frozen(posterior)
+        if not (np.abs(g) < HUGE).all():
+            raise StepError("e_step gave NaN or infinity")
+        return g
+
+    def refit(points: Array, g: Array, old: Mixture, family: Family, floor: Floor) -> Mixture:
+        mixture = mixture_from(m_step or engine.m_step, points, g)
+        if not m_step and np.isfinite(mixture.covariances).all():
+            mixture = family.constrain(hold_empty(mixture, old), floor)
+        _check_possible(mixture, floor)
+        return mixture
+
+    return replace(METHODS["own"], share=share, refit=refit)
+
+
+def until_error(snapshots: Iterator[Snapshot]) -> Iterator[Snapshot]:
+    """The same snapshots. If a student's step fails, the last one says why."""
+    now = next(snapshots)
+    try:
+        for following in snapshots:
+            yield now  # each waits until it is known not to be the last
+            now = following
     except StepError as error:
         now = replace(now, stop="error", error=str(error))
     yield now
@@ -106,14 +106,14 @@ def _call(name: str, step: Step, *arguments: Any) -> Any:
         raise kind(f"{name} raised {type(error).__name__}{where}: {error}") from error
 
 
-def _check_possible(mixture: Mixture, now: Snapshot) -> None:
+def _check_possible(mixture: Mixture, floor: Floor) -> None:
     if not all((np.abs(values) < HUGE).all() for values in vars(mixture).values()):
         raise StepError("the M-step gave NaN, infinity or a runaway value")
     if (mixture.weights < 0).any() or not mixture.weights.any():
         raise StepError("the M-step gave weights that are negative, or all 0")
     for j, sigma in enumerate(mixture.covariances, 1):
         variances = sigma.diagonal()
-        if (variances <= 1e-12 * now.floor.units**2).any():
+        if (variances <= 1e-12 * floor.units**2).any():
             raise StepError(f"Σ of component {j} has a variance that is 0 or negative")
         correlations = sigma / np.sqrt(np.outer(variances, variances))
         if np.abs(correlations - correlations.T).max() > 1e-6:

@@ -2,24 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, get_args
 
 import numpy as np
 
 from .. import limits, options
 from ..datasets import Data
-from ..engine import Dataset, Floor, Run, Settings, Snapshot, basic_em, hard_em, sequential_em
-from ..engine.basic import begin
-from ..engine.families import UNCONSTRAINED
+from ..engine import METHODS, Dataset, Family, Floor, Method, Run, Settings, Snapshot, basic_em, sequential_em
 from ..engine.sequential import Rule, default_m0
-from ..engine.snapshot import Method
 from ..progress import track
 from .checks import check_load, count_distinct, family_named, fittable, stopping
-from .own import Step, own_em
+from .own import Step, own_method, until_error
+from .search import search
 from .starts import STARTS, best_start, given_start, named_start
 
 RULES: tuple[Rule, ...] = get_args(Rule)
-METHODS: tuple[Method, ...] = get_args(Method)
+METHOD_NAMES = tuple(name for name, method in METHODS.items() if method.trusted)  # that a user can choose
 
 
 def fit(
@@ -40,7 +39,7 @@ def fit(
 
     data      a Dataset, a built-in name, a path, an array, a list or a DataFrame
     k         the number of components; may be left out when `start` shows it
-    start     "best" (of 10 k-means++ starts), "article", "random", a Mixture, k means or m integer labels
+    start     "best" (of 20 k-means++ starts), "article", "random", a Mixture, k means or m integer labels
     delta     stop once no responsibility changes by more than this
     max_iter  stop after this many iterations, converged or not
     family    what the covariances have in common: one of mclust's names, or of scikit-learn's
@@ -50,17 +49,15 @@ def fit(
               your own, with the engine's signatures; if one fails, the run ends there and `error` says why
     progress  show a bar on a terminal
     """
-    settings = stopping(delta, max_iter)
-    settings = replace(
-        settings, method=options.choice("method", method, METHODS), own=(e_step, m_step) != (None, None)
-    )
-    _check_steps(settings, family, e_step, m_step)
+    steps = _method(method, e_step, m_step)
+    settings = replace(stopping(delta, max_iter), method=steps.name)
     random = np.random.default_rng(seed := options.whole("seed", seed, 0))
     k = None if k is None else options.whole("k", k, 1, limits.K)
     name = options.choice("start", start, STARTS) if isinstance(start, str) else None
     dataset = fittable(data)
     points, kind = dataset.points, family_named(family, len(dataset.columns))
-    floor = Floor.coarse(points) if name == "best" and k != 1 else Floor.fine(points)
+    _check_family(kind, steps, m_step)
+    floor = Floor.coarse(points) if name == "best" else Floor.fine(points)
 
     if name is None:
         mixture = given_start(start, points, k)
@@ -74,24 +71,27 @@ def fit(
         else:
             mixture = named_start(name, points, k, random)
 
-    common: dict[str, Any] = {"max_iter": settings.max_iter, "floor": floor, "family": kind.name}
-    if settings.own:
-        if (most := limits.CELLS // (len(points) * mixture.k)) < settings.max_iter:
-            raise ValueError(
-                f"every g of your own steps is kept, so here max_iter may be {most} at most; lower it"
-            )
-        snapshots = own_em(begin(points, mixture, floor, kind.name), e_step, m_step, settings)
-    elif settings.method == "em":
-        snapshots = basic_em(points, mixture, delta=settings.delta, **common)
-    else:
-        snapshots = hard_em(points, mixture, settings.method, seed=seed, **common)
-    return _collect(snapshots, dataset, settings, progress)
+    if not steps.trusted and (most := limits.CELLS // (len(points) * mixture.k)) < settings.max_iter:
+        raise ValueError(
+            f"every g of your own steps is kept, so here max_iter may be {most} at most; lower it"
+        )
+    snapshots = basic_em(
+        points,
+        mixture,
+        delta=settings.delta,
+        max_iter=settings.max_iter,
+        floor=floor,
+        family=kind.name,
+        method=steps,
+        seed=seed,
+    )
+    return _collect(until_error(snapshots), dataset, settings, progress)
 
 
 def grow(
     data: Data,
     *,
-    R: float = 0.5,
+    R: float = 0.6,
     m0: int | None = None,
     delta: float = 1e-3,
     rule: str = "bic",
@@ -106,15 +106,15 @@ def grow(
     R         a point is flagged, and joins U, where its density is below R times the highest
     m0        stop once U has fewer points than this; by default 0 under "bic", else a third of the points
     delta     end a stage once no responsibility changes by more than this
-    rule      "bic" keeps a component only if it raises BIC; "squared" squares R after each addition;
-              "article" is the rule as printed
+    rule      "article" is the rule as printed; "squared" squares R with each new component; "bic" does so
+              too, keeps a component only if it raises BIC, and searches more widely before it stops
     max_k     stop at this many components
     max_iter  end a stage after this many iterations, converged or not
     family    what the covariances have in common, as in `fit`
     progress  show a bar on a terminal
     """
     stops = stopping(delta, max_iter)
-    R = options.number("R", R, "above 0 and below 1, such as 0.5", 0, 1)
+    R = options.number("R", R, "above 0 and below 1, such as 0.6", 0, 1)
     known: Rule = options.choice("rule", rule, RULES)
     max_k = options.whole("max_k", max_k, 1, limits.K)
     dataset = fittable(data)
@@ -123,29 +123,37 @@ def grow(
     # With m₀ = 0 and no BIC to stop it, the run would go on to put a component on an empty U.
     m0 = default_m0(known, m) if m0 is None else options.whole("m0", m0, 0 if known == "bic" else 1, m)
 
+    most = count_distinct(dataset.points, max_k)
     snapshots = sequential_em(
         dataset.points,
         R=R,
         m0=m0,
         delta=stops.delta,
         rule=known,
-        max_k=count_distinct(dataset.points, max_k),
+        max_k=most,
         max_iter=stops.max_iter,
         family=family_named(family, len(dataset.columns)).name,
+        search=partial(search, max_k=most, settings=stops),
     )
     return _collect(snapshots, dataset, replace(stops, rule=known, R=R, m0=m0, max_k=max_k), progress)
 
 
-def _check_steps(settings: Settings, family: str, e_step: Step | None, m_step: Step | None) -> None:
+def _method(name: Any, e_step: Step | None, m_step: Step | None) -> Method:
+    method = METHODS[options.choice("method", name, METHOD_NAMES)]
+    if e_step is None and m_step is None:
+        return method
     if not all(step is None or callable(step) for step in (e_step, m_step)):
         raise ValueError("e_step and m_step must be functions; pass them without calling them")
-    if settings.own and settings.method != "em":
+    if not method.plain:
         raise ValueError("your own steps take the place of a method; leave method out")
-    allowed = (*UNCONSTRAINED, "full", *(("EII", "E") if settings.method == "kmeans" else ()))
-    if (m_step or settings.method == "kmeans") and str(family).casefold() not in map(str.casefold, allowed):
-        raise ValueError(
-            f"{'your m_step' if m_step else 'k-means'} settles the covariances; leave family out"
-        )
+    return own_method(e_step, m_step)
+
+
+def _check_family(family: Family, method: Method, m_step: Step | None) -> None:
+    if m_step and not family.unconstrained:
+        raise ValueError("your m_step settles the covariances; leave family out")
+    if method.equal_spheres and not (family.unconstrained or family.name in ("EII", "E")):
+        raise ValueError("k-means settles the covariances; leave family out")
 
 
 def _check_room(dataset: Dataset, k: int) -> None:

@@ -1,68 +1,45 @@
 """Where basic EM begins."""
 
-from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from .. import limits, options
-from ..engine import Family, Floor, Mixture, Settings, hard_em, log_density, m_step
+from ..engine import METHODS, Family, Floor, Mixture, Settings, basic_em, log_density, m_step
 from ..engine.arrays import Array
 from ..engine.sequential import one_gaussian
-from .checks import count_distinct
-from .race import Runner, enter, race
+from .multistart import Multistart
+from .seeding import sample_of, seeders_for, standardised, with_one_covariance
 
 STARTS = ("best", "article", "random")
-TRIES = 10
-SUBSAMPLE = 5000  # points on which the tries are compared
-AS_GOOD = 0.01  # in log L
+TRIES = 10  # on standardised columns, and as many on sphered data
 
 
 def best_start(
     points: Array, k: int, family: Family, floor: Floor, settings: Settings, random: np.random.Generator
 ) -> Mixture:
     """Of several k-means++ starts, the first that leads as high as any."""
-    sample, starts = tries(points, k, random)
-    runners = enter(starts, family, floor)
-    if settings.method == "kmeans":
-        for runner in runners:
-            *_, end = hard_em(sample, runner.start, "kmeans", max_iter=settings.max_iter, floor=floor)
+    sample, method = sample_of(points, k, random), METHODS[settings.method]
+    starts = [start for seeder in seeders_for(sample) for start in seeder.starts(k, TRIES, random)]
+    multistart = Multistart(sample, floor, settings)
+    attempts = multistart.attempts(starts, family)
+    if method.equal_spheres:
+        for attempt in attempts:
+            *_, end = basic_em(sample, attempt.start, max_iter=settings.max_iter, floor=floor, method=method)
             # What k-means maximises, on the scale of log L.
-            runner.mixture, runner.log_likelihood = (
-                end.mixture,
-                -sample.size / 2 * np.log(end.mixture.covariances[0, 0, 0]),
-            )
+            attempt.log_likelihood = -sample.size / 2 * np.log(end.mixture.covariances[0, 0, 0])
+            attempt.mixture = end.mixture
     else:
-        race(sample, runners, floor, settings)
-    (winner,) = leaders(runners, lambda mixture: is_sliver(mixture, floor), 1)
-    return in_order(winner, sample)
+        multistart.advance(attempts)
+    (winner,) = multistart.leaders(
+        attempts, 1, lambda one: is_sliver(one.mixture, family.floor(floor)) or multistart.has_spike(one)
+    )
+    return in_order(winner.start, winner.mixture, sample)
 
 
-def tries(points: Array, k: int, random: np.random.Generator) -> tuple[Array, list[Mixture]]:
-    """The points on which starts are compared, and the starts."""
-    sample = _subsample(points, k, random)
-    return sample, [around(sample, seeds) for seeds in _seedings(sample, k, random)]
-
-
-def leaders(runners: Sequence[Runner], unsound: Callable[[Mixture], bool], count: int) -> list[Runner]:
-    """The best few, passing over the unsound unless all are so. Of those as good as each other, the first."""
-    left, chosen = list(runners), list[Runner]()
-    while left and len(chosen) < count:
-        best = max(runner.log_likelihood for runner in left)
-        leader = next(runner for runner in left if runner.log_likelihood >= best - AS_GOOD)
-        if unsound(leader.mixture):
-            left.remove(leader)
-        else:
-            chosen.append(leader)
-            left = [runner for runner in left if runner.log_likelihood < best - AS_GOOD]
-    return chosen or (leaders(runners, lambda _: False, count) if runners else [])
-
-
-def in_order(runner: Runner, points: Array) -> Mixture:
-    """A runner's start, numbered by where its means end, along the first column that is not constant."""
-    start, column = runner.start, np.argmax(np.ptp(points, axis=0) > 0)
-    order = np.argsort(runner.mixture.means[:, column], kind="stable")
-    return Mixture(start.weights[order], start.means[order], start.covariances[order])
+def in_order(start: Mixture, end: Mixture, points: Array) -> Mixture:
+    """A start, numbered by where its means end, along the first column that is not constant."""
+    return start.reordered(np.argsort(end.means[:, np.argmax(np.ptp(points, axis=0) > 0)], kind="stable"))
 
 
 def is_sliver(mixture: Mixture, floor: Floor) -> bool:
@@ -103,45 +80,9 @@ def given_start(start: Any, points: Array, k: int | None) -> Mixture:
 
 def around(points: Array, means: Array) -> Mixture:
     """Equal weights and one diagonal Σ: in each column, the mean squared distance to the nearest mean."""
-    scale = _spread(points)
-    nearest = np.argmin([_squared_distances(points, mean, scale) for mean in means], axis=0)
-    covariance = np.diag(((points - means[nearest]) ** 2).mean(axis=0))
-    return Mixture(np.full(len(means), 1 / len(means)), means, [covariance] * len(means))
-
-
-def _seedings(points: Array, k: int, random: np.random.Generator) -> Iterator[Array]:
-    """k-means++: each next seed is drawn in proportion to its squared distance from those so far."""
-    scale = _spread(points)
-    for _ in range(TRIES if k > 1 else 1):
-        seeds = [random.integers(len(points))]
-        nearest = _squared_distances(points, points[seeds[0]], scale)
-        while len(seeds) < k:
-            # The greedy variant: of a few such draws, keep the one that brings the points nearest.
-            draws = random.choice(len(points), 2 + int(np.log(k)), p=nearest / nearest.sum())
-            outcomes = [np.minimum(nearest, _squared_distances(points, points[i], scale)) for i in draws]
-            totals = np.sum(outcomes, axis=1)
-            pick = int(np.argmax(totals <= totals.min() * (1 + 1e-6)))  # rounding must not settle a tie
-            seeds.append(draws[pick])
-            nearest = outcomes[pick]
-        yield points[seeds]
-
-
-def _subsample(points: Array, k: int, random: np.random.Generator) -> Array:
-    if len(points) <= SUBSAMPLE:
-        return points
-    drawn = random.choice(len(points), SUBSAMPLE, replace=False)
-    # A far outlier will claim a component in the full run, so the tries must meet it too.
-    sample = points[np.unique([*drawn, *points.argmin(axis=0), *points.argmax(axis=0)])]
-    return sample if count_distinct(sample, k) == k else points
-
-
-def _spread(points: Array) -> Array:
-    spread = (points - points[0]).std(axis=0)
-    return np.where(spread > 0, spread, 1.0)
-
-
-def _squared_distances(points: Array, centre: Array, scale: Array) -> Array:
-    return (((points - centre) / scale) ** 2).sum(axis=1)
+    z_means, z = np.split(standardised(np.concatenate([means, points]), points), [len(means)])
+    nearest = np.argmin([((z - mean) ** 2).sum(axis=1) for mean in z_means], axis=0)
+    return with_one_covariance(means, points - means[nearest])
 
 
 def _numbers(start: Any) -> Any:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..engine import Run, e_step
 from ..engine.arrays import Array
+from ..engine.matching import matched
 from .look import Look, one_line
 from .panels import contest_panels
 from .scene import Moment, Scene
@@ -60,7 +61,7 @@ class Contest(Scene):
         self.labels = labels or _labels(self)
         for entry in self.entries:
             entry.renumber(_matched(entry, first), shaped=self.most_k >= self.theme.shapes_from)
-            entry.has_strip = not any(run.settings.own for run in runs)
+            entry.has_strip = all(other.method.trusted for other in self.entries)
         self.check_panels(self.runs)
 
     def players(self, moment: Moment) -> list[tuple[Scene, Moment]]:
@@ -94,12 +95,8 @@ class Contest(Scene):
 def _matched(scene: Scene, first: Scene) -> list[int]:
     """For each component, the number of the first run's that it shares most with; else one left over."""
     shared = e_step(first.points, scene.run.mixture).T @ e_step(first.points, first.run.mixture)
-    numbers: dict[int, int] = {}
-    for j, partner in zip(*np.unravel_index(np.argsort(-shared, axis=None), shared.shape), strict=True):
-        if j not in numbers and partner not in numbers.values():
-            numbers[int(j)] = int(partner)
-    spare = (n for n in range(len(scene.theme.inks)) if n not in numbers.values())
-    return [numbers[j] if j in numbers else next(spare) for j in range(len(scene.theme.inks))]
+    numbers = matched(shared)
+    return numbers + [n for n in range(len(scene.theme.inks)) if n not in numbers]
 
 
 def _labels(contest: Contest) -> list[str]:
@@ -109,7 +106,7 @@ def _labels(contest: Contest) -> list[str]:
         run, settings = entry.run, entry.run.settings
         return {
             "method": entry.algorithm,
-            "family": run.family * (settings.method != "kmeans"),
+            "family": "" if entry.method.equal_spheres else run.family,
             "k": f"k = {run.mixture.k}" * (not settings.rule),
             "rule": settings.rule or "",
             "R": f"R = {settings.R}" * bool(settings.rule),

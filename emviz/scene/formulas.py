@@ -1,6 +1,7 @@
 """The formulas of each step, in mathtext."""
 
-from ..engine.families import UNCONSTRAINED
+from ..engine import Family
+from ..engine.families import IDENTITY, VARIABLE
 
 SUM = r"{\sum}"  # in braces, so that its index stands beside it
 MIXTURE = rf"p(x) = {SUM}_j\, w_j\, \varphi(x;\, \mu_j, \mathbf{{\Sigma}}_j)"
@@ -25,6 +26,7 @@ FORMULAS = {
         r"\mathbf{\Sigma} \to \mathbf{\Sigma} - v v^\mathrm{T}",
     ),
     "undo": (BIC,),
+    "search": (BIC,),
     "converged": (DELTA_G,),
     "max_iter": (DELTA_G,),
     "bic": (BIC,),
@@ -56,23 +58,25 @@ IN_ONE_DIMENSION = {
 }
 
 
-def formulas(beat: str, family: str) -> tuple[str, ...]:
+def formulas(beat: str, family: Family) -> tuple[str, ...]:
     """The formulas of a beat, as they are for a covariance family."""
     found = FORMULAS[beat]
-    if beat == "M" and family not in UNCONSTRAINED:
+    if beat == "M" and not family.unconstrained:
         found = (*found[1:-1], constraint(family))
-    if len(family) == 1:
+    if family.one_dimensional:
         for general, plain in IN_ONE_DIMENSION.items():
             found = tuple(formula.replace(general, plain) for formula in found)
     return found
 
 
-def constraint(family: str) -> str:
+def constraint(family: Family) -> str:
     """What Σ is made of. A factor that all the components share has no j."""
-    if len(family) == 1:
+    if family.one_dimensional:
         return rf"\sigma^2 = {SUM}_{{ij}}\, g_{{ij}}\, (x_i - \mu_j)^2 /\, m"
-    volume, shape, tilt = ("_j" * (letter == "V") for letter in family)
-    matrix = "I" if family[1] == "I" else f"A{shape}"
-    if family[2] != "I":
+    volume, shape, tilt = (
+        "_j" if part is VARIABLE else "" for part in (family.volume, family.shape, family.orientation)
+    )
+    matrix = "I" if family.spherical else f"A{shape}"
+    if family.orientation is not IDENTITY:
         matrix = rf"D{tilt}\, {matrix}\, D{tilt}^\mathrm{{T}}"
     return rf"{SIGMA}_j = \lambda{volume}\, {matrix}"

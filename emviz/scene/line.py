@@ -8,7 +8,6 @@ import numpy as np
 from ..engine import Mixture, Snapshot, assign, e_step, log_density
 from ..engine.arrays import Array
 from ..engine.basic import log_terms
-from ..engine.snapshot import Method
 from . import badges
 from .axis import Axis
 from .density import grid_lines
@@ -166,7 +165,7 @@ class Line:
             return layers
 
         along = self.strip_x[:, None] if self.has_strip else np.empty((0, 1))
-        method: Method = "kmeans" if scene.run.settings.method == "kmeans" else "em"
+        method = "em" if scene.method.random else scene.method.name  # the strip shows what is drawn from
         strip = shares(assign(along, source, method, ()) if source and self.has_strip else None, len(along))
         if not self.histogram:
             return strip[:0], strip

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..engine import Snapshot
-from ..engine.families import UNCONSTRAINED
+from ..engine import FAMILIES, Snapshot
 from .captions import CATALOGUES
 from .contest import Contest
 from .formulas import FORMULAS, THRESHOLD, formulas
@@ -80,7 +79,7 @@ def speech(scene: Scene, moment: Moment) -> list[str]:
     """What happens in a beat, for a speaker or a screen reader, as short paragraphs."""
     now = scene.run[moment.step]
     beat = _beat(scene, moment) if scene.view == "data" or moment.opening else now.phase
-    beat = "end" if moment.closing else beat
+    beat = "end" if moment.closing else "undo.spike" if _undoes_spike(scene, moment) else beat
     said = [_title(scene, moment), scene.say(_variant(scene, f"speech.{beat}"))]
     if moment.opening:
         return said
@@ -100,42 +99,46 @@ def family_words(scene: Scene, family: str) -> str:
 def band(scene: Scene, moment: Moment) -> Band:
     """The formulas at the foot of a frame, and what follows from them."""
     now, beat = scene.run[moment.step], _beat(scene, moment)
+    family, method = scene.family, scene.method
     if moment.opening:
-        return Band(formulas(beat, now.family), "")
+        return Band(formulas(beat, family), "")
     if scene.view == "surface":
-        return Band(formulas("surface" if now.k == 1 else "result", now.family), "")
+        return Band(formulas("surface" if now.k == 1 else "result", family), "")
     if scene.view != "data":
-        return Band(formulas(beat, now.family), family_words(scene, now.family))
+        return Band(formulas(beat, family), family_words(scene, now.family))
     if moment.closing and now.error:
         return Band((), one_line(now.error))
     if isinstance(scene, Contest):
         alike = len({(run.family, run.settings.method, not run.settings.rule) for run in scene.runs}) == 1
-        told = alike and now.method == "em" and not (moment.closing or moment.hurried)
-        return Band(formulas(beat if told else "contest", now.family), "")
+        told = alike and not method.hard and not (moment.closing or moment.hurried)
+        return Band(formulas(beat if told else "contest", family), "")
     if "bound" in scene.panels and now.phase in ("E", "M") and not moment.closing:
-        plain = now.method == "em" and not scene.run.settings.own and not moment.hurried
+        plain = method.plain and not moment.hurried
         plain &= now.phase == "M" or moment.t == 1
         return Band(
-            formulas("bound", now.family),
+            formulas("bound", family),
             scene.say("verdict.touches" if now.phase == "E" else "verdict.top") * plain,
         )
-    if now.method != "em" and now.phase != "start":
+    if method.hard and now.phase != "start":
         moved = "" if now.reassigned is None or beat == "M" else f"{short(100 * now.reassigned)}%"
         variant = f"{'M' if beat == 'M' else 'E'}.{now.method}"
-        shown = formulas(variant, "VVV") if variant in FORMULAS else formulas(beat, now.family)
+        shown = formulas(variant, FAMILIES["VVV"]) if variant in FORMULAS else formulas(beat, family)
         return Band(shown, moved and scene.say("verdict.reassigned", share=moved))
     if beat == "M" and scene.falls(moment.step):
-        return Band(formulas("contest", now.family)[:1], scene.say("verdict.fell"))
+        return Band(formulas("contest", family)[:1], scene.say("verdict.fell"))
     if moment.result:
-        return Band(formulas("result", now.family), _after_flag(scene, now))
+        return Band(formulas("result", family), _after_flag(scene, now))
     if now.phase == "flag":
-        return Band((*formulas("flag", now.family), _threshold(scene, now)), _after_flag(scene, now))
-    shown = formulas(beat, now.family)
+        return Band((*formulas("flag", family), _threshold(scene, now)), _after_flag(scene, now))
+    shown = formulas(beat, family)
     if now.phase == "undo":
         test = "BIC {} ≤ {}".format(*apart(scene.run[moment.step - 1].bic, now.bic))
+        test = scene.say("verdict.spike") if _undoes_spike(scene, moment) else test
         return Band(shown, scene.say("verdict.keep" if now.stop else "verdict.back", test=test, k=now.k))
+    if now.phase == "search" and now.bic > (before := scene.kept_before(now).bic):
+        return Band(shown, "BIC {} > {}".format(*apart(now.bic, before)))
     if beat == "M":
-        return Band(shown, "" if now.family in UNCONSTRAINED else family_words(scene, now.family))
+        return Band(shown, "" if family.unconstrained else family_words(scene, now.family))
     if now.phase in ("E", "M"):
         return Band(shown, _after_iteration(scene, now))
     return Band(shown, f"log L = {fixed(now.log_likelihood)}")
@@ -206,7 +209,18 @@ def _title(scene: Scene, moment: Moment) -> str:
     j = split_component(now) + 1 if now.phase == "split" else None
     if isinstance(scene, Contest) and moment.closing:
         return scene.say("title.contest")
+    if beat == "undo" and _undoes_spike(scene, moment):
+        return scene.say("title.undo.spike")
+    if beat == "flag" and not now.flagged:
+        return scene.say("title.flag.none")
     return scene.say(_variant(scene, f"title.{beat}"), k=now.k + (now.phase == "undo"), j=j, m=m)
+
+
+def _undoes_spike(scene: Scene, moment: Moment) -> bool:
+    """Whether a trial is undone although it raised BIC."""
+    return (
+        scene.run[moment.step].phase == "undo" and scene.run[moment.step - 1].bic > scene.run[moment.step].bic
+    )
 
 
 def _variant(scene: Scene, key: str) -> str:
@@ -224,9 +238,8 @@ def _where(scene: Scene, moment: Moment) -> str:
 
 
 def _with_family(scene: Scene, words: str) -> str:
-    run = scene.run
-    plain = run.family in UNCONSTRAINED or run.settings.method == "kmeans" or isinstance(scene, Contest)
-    return " · ".join(filter(None, (run.family * (not plain), words)))
+    plain = scene.family.unconstrained or scene.method.equal_spheres or isinstance(scene, Contest)
+    return " · ".join(filter(None, ("" if plain else scene.family.name, words)))
 
 
 def _beat(scene: Scene, moment: Moment) -> str:
@@ -261,8 +274,9 @@ def _after_flag(scene: Scene, now: Snapshot) -> str:
         return scene.say("verdict.stop", test=f"{size} < {settings.m0}")
     if now.stop == "max_k":
         return scene.say("verdict.max_k" if now.k == settings.max_k else "verdict.distinct", k=now.k)
-    if scene.run[scene.stages[now.stage + 1].steps[0]].phase == "split":
-        return scene.say("verdict.try_split", test=size)
+    following = scene.run[scene.stages[now.stage + 1].steps[0]].phase
+    if following != "add":
+        return scene.say(f"verdict.try_{following}", test=size, k=now.k)
     test = f"{size} ≥ {settings.m0}" if settings.m0 else size
     return scene.say("verdict.try" if settings.rule == "bic" else "verdict.add", test=test, k=now.k + 1)
 
@@ -273,7 +287,7 @@ def _threshold(scene: Scene, now: Snapshot) -> str:
     assert now.R is not None
     if first == now.R:
         return f"R = {_math(first, 6)}"
-    return rf"R = {_math(first, 6, base=True)}^{{{2**now.stage}}} \approx {_math(now.R, 2)}"
+    return rf"R = {_math(first, 6, base=True)}^{{{2 ** (now.k - 1)}}} \approx {_math(now.R, 2)}"
 
 
 def _math(value: float, digits: int, *, base: bool = False) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import options
-from ..engine import Run, Settings
+from ..engine import METHODS, Run, Settings
 
 VIEWS = ("data", "classification", "uncertainty", "surface")  # of the points; a frame has at most one
 PLOTS = ("bound", "landscape")  # with axes of their own
@@ -24,14 +24,20 @@ def known_panels(panels: Any) -> list[str]:
 
 def panel_names(panels: Any, settings: Settings) -> list[str]:
     """The panels that a user has asked for, or those that tell this kind of run best."""
+    hard = METHODS[settings.method].hard
     if panels is None:
-        change = "delta_g" if settings.method == "em" else "reassigned"
-        charts = [change, "log_likelihood"] if settings.rule is None else ["flagged", change]
-        return ["data", "weights", *charts, *["bic"] * (settings.rule == "bic")]
+        if settings.rule is None:
+            return ["data", "weights", "reassigned" if hard else "delta_g", "log_likelihood"]
+        return [
+            "data",
+            "weights",
+            "flagged" if settings.m0 else "bic",
+            "delta_g",
+        ]  # the one that ends the run
     names = known_panels(panels)
     if "flagged" in names and settings.rule is None:
         raise ValueError("the panel 'flagged' shows U, which only a sequential run has; leave it out")
-    if "reassigned" in names and settings.method == "em":
+    if "reassigned" in names and not hard:
         raise ValueError("the panel 'reassigned' is for k-means and stochastic EM; use 'delta_g'")
     return names
 

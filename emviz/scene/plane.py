@@ -156,7 +156,7 @@ def fitted_view(
 
 def is_round(*scenes: Scene) -> bool:
     """Whether a run's components are spheres, which must then look it."""
-    return any(scene.run.family.endswith("II") for scene in scenes)
+    return any(scene.family.spherical for scene in scenes)
 
 
 def column_axes(*scenes: Scene) -> list[Axis]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .. import limits, options
-from ..engine import Mixture, Run, Snapshot, e_step
+from ..engine import FAMILIES, METHODS, Mixture, Run, Snapshot, e_step
 from ..engine.arrays import Array, Indices, Mask
 from ..engine.classes import cross_counts
 from .axis import Axis
@@ -42,7 +42,7 @@ OPENING = Moment(0, opening=True)
 
 @dataclass(frozen=True)
 class Stage:
-    """The steps from one add or split up to the next."""
+    """The steps from one add, split or search up to the next."""
 
     steps: range
     fitted: int  # the step at which its EM ends
@@ -62,6 +62,7 @@ class Scene:
         self.run = run
         self.look = look = look or Look()
         self.future, self.theme, dims = look.future, THEMES[look.theme], look.dims
+        self.method, self.family = METHODS[run.settings.method], FAMILIES[run.family]
         self.sequential = run.settings.rule is not None
         self.stages = _stages(run)
         self.most_k = max(stage.k for stage in self.stages)
@@ -81,7 +82,7 @@ class Scene:
         self.against_classes = lru_cache(maxsize=2)(self._against_classes)
         self.numbers = list(range(MOST_COMPONENTS))  # under which each component is shown, from 0
         self.shaped = self.most_k >= self.theme.shapes_from
-        self.has_strip = not run.settings.own  # of g(x), which a student's E-step is not asked for
+        self.has_strip = self.method.trusted  # of g(x), which a student's E-step is not asked for
         self.axes: list[Axis] | None = None  # set to hold them still from one run to the next
         self.check_panels([run])
 
@@ -124,7 +125,7 @@ class Scene:
     def responsibilities(self, step: int, rows: Indices) -> Array | None:
         """The g that inks some of the points at a step."""
         now, source = self.run[step], self.ink_source(step)
-        if self.view == "data" and (now.kept is not None or now.method != "em"):
+        if self.view == "data" and not self.method.plain:
             g = now.responsibilities
             return None if g is None else np.clip(g[rows], 0, 1)  # a student's may be anything
         return None if source is None else e_step(now.points[rows], source)
@@ -140,9 +141,7 @@ class Scene:
     @property
     def algorithm(self) -> str:
         """What made the run, in words."""
-        settings = self.run.settings
-        kind = "sequential" if self.sequential else "own" if settings.own else settings.method
-        return self.say("name.basic" if kind == "em" else f"name.{kind}")
+        return self.say("name.sequential" if self.sequential else f"name.{self.method.name}")
 
     def named(self, name: str) -> str:
         """A name from the data. Those of a built-in set are translated."""
@@ -208,7 +207,7 @@ class Scene:
         now = self.run[moment.step]
         if now.phase == "E":
             now = self.run[moment.step - 1]
-        moved = now.phase in ("M", "split", "undo") and not (moment.hurried or moment.closing)
+        moved = now.phase in ("M", "split", "undo", "search") and not (moment.hurried or moment.closing)
         moved &= self.view == "data"
         return now.previous if moved else None
 
@@ -226,7 +225,7 @@ class Scene:
         """Whether a student's own steps have lowered log L here, which right ones never do."""
         now, before = self.run[step], self.run[step - 1].log_likelihood
         return (
-            self.run.settings.own
+            not self.method.trusted
             and now.phase == "M"
             and now.log_likelihood < before - 1e-9 * (1 + abs(before))
         )

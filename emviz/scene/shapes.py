@@ -39,10 +39,7 @@ def between(snapshot: Snapshot, t: float) -> Mixture:
         return after
     if snapshot.phase == "split":
         before = _doubled(before, split_component(snapshot))
-    elif snapshot.phase == "add":
-        before = _with_seed(before, after)
-    elif snapshot.phase == "undo":
-        after = _with_seed(after, before)
+    before, after = _with_specks(before, after), _with_specks(after, before)
     return Mixture(
         (1 - t) * before.weights + t * after.weights,
         (1 - t) * before.means + t * after.means,
@@ -63,8 +60,11 @@ def _doubled(mixture: Mixture, j: int) -> Mixture:
     return Mixture(weights, mixture.means[order], mixture.covariances[order])
 
 
-def _with_seed(fewer: Mixture, more: Mixture) -> Mixture:
-    """`fewer`, with the last component of `more` as a weightless speck."""
+def _with_specks(mixture: Mixture, other: Mixture) -> Mixture:
+    """A mixture, with any further components of another as weightless specks."""
+    k = mixture.k
     return Mixture(
-        [*fewer.weights, 0], [*fewer.means, more.means[-1]], [*fewer.covariances, more.covariances[-1] * 1e-4]
+        [*mixture.weights, *np.zeros_like(other.weights[k:])],
+        [*mixture.means, *other.means[k:]],
+        [*mixture.covariances, *other.covariances[k:] * 1e-4],
     )

@@ -1,11 +1,13 @@
 """The charts beside the data: Δg, log L, BIC and |U| over the whole run.
 
-Along x, a basic run has its iterations. A sequential run has one slot for each stage, however long.
+Along x, a basic run has its iterations. A sequential run has one slot for each stage, however long, and a
+narrow one for a trial that was undone.
 """
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from .scene import Scene
 from .theme import SMALL
 
 SYMBOLS = {"delta_g": "Δg", "log_likelihood": "log L", "flagged": "|U|"}  # headings for a narrow chart
+UNDONE = 0.5  # the width of an undone trial's slot
 FLATTENS = 3  # a first gain this many times all the later ones is left out
 
 
@@ -91,7 +94,8 @@ def bic(scene: Scene) -> Trace:
 def flagged(scene: Scene) -> Trace:
     """|U| at every flag, against m₀."""
     run, m0 = scene.run, scene.run.settings.m0 or 0
-    flags = [(s.stage + 0.5, s.flagged, step) for step, s in enumerate(run) if s.flagged is not None]
+    middles = [(left + right) / 2 for left, right in pairwise(slots(scene))]
+    flags = [(middles[s.stage], s.flagged, step) for step, s in enumerate(run) if s.flagged is not None]
     x, y, steps = np.array(flags, dtype=np.float64).T
     m = len(run.data)
 
@@ -119,9 +123,21 @@ def y_ticks(trace: Trace, limits: tuple[float, float], pixels: float) -> list[Ti
     return kept
 
 
-def x_extent(scene: Scene) -> int:
-    """How many stages or iterations the charts have room for. With the future hidden, a round number."""
-    count = len(scene.stages) if scene.sequential else max(1, scene.run[-1].iteration)
+def slots(scene: Scene) -> list[float]:
+    """The edges of the stages' slots. With the future hidden, a width may not give a trial's fate away."""
+    return [0, *accumulate(UNDONE if stage.undone and scene.future else 1 for stage in scene.stages)]
+
+
+def stages_named(scene: Scene, step: int) -> float:
+    """How far along x the stages are named, if the future is hidden. A trial waits for its verdict."""
+    n = scene.run[step].stage
+    waits = scene.run.settings.rule == "bic" and n > 0 and step < scene.stages[n].steps[-1]
+    return slots(scene)[n if waits else n + 1]
+
+
+def x_extent(scene: Scene) -> float:
+    """How many slots or iterations the charts have room for. With the future hidden, a round number."""
+    count = slots(scene)[-1] if scene.sequential else max(1, scene.run[-1].iteration)
     if scene.future:
         return count
     return 6 * -(-count // 6) if scene.sequential else int(nice_steps(max(10, count))[0])
@@ -134,14 +150,22 @@ def x_limits(scene: Scene) -> tuple[float, float]:
 
 
 def x_ticks(scene: Scene, pixels: float) -> list[Tick]:
-    """Iterations, or the k of each stage, as many as have room."""
+    """Iterations; or the k of each stage, and × for an undone trial: as many as have room, last first."""
     extent = x_extent(scene)
     if not scene.sequential:
-        return iteration_ticks(extent, pixels)
+        return iteration_ticks(int(extent), pixels)
     slot = pixels / extent
     form = "k={}" if slot >= label_width(f"k={scene.most_k}") + 12 else "{}"
-    every = int(np.ceil((label_width(str(scene.most_k)) + 12) / slot))
-    return [(n + 0.5, form.format(stage.k)) for n, stage in enumerate(scene.stages)][::every]
+    ticks: list[Tick] = []
+    placed = list(zip(scene.stages, pairwise(slots(scene)), strict=True))
+    for stage, (left, right) in sorted(placed, key=lambda pair: (pair[0].undone, -pair[1][0])):
+        x, label = (left + right) / 2, "×" if stage.undone else form.format(stage.k)
+        gap = 2 if stage.undone else 10
+        if all(
+            abs(x - at) * slot >= (label_width(label) + label_width(other)) / 2 + gap for at, other in ticks
+        ):
+            ticks.append((x, label))
+    return sorted(ticks)
 
 
 def iteration_ticks(extent: int, pixels: float) -> list[Tick]:
@@ -197,16 +221,17 @@ def _climb(scene: Scene, value: Callable[[Snapshot], float]) -> Trace:
 def _series(scene: Scene, value: Callable[[Snapshot], float | None]) -> tuple[Array, Array, Array]:
     """x, y and step of every snapshot that has a value."""
     rows = []
-    for n, stage in enumerate(scene.stages):
+    for stage, (left, right) in zip(scene.stages, pairwise(slots(scene)), strict=True):
         first, last = scene.run[stage.steps[0]].iteration, scene.run[stage.fitted].iteration
         for step in stage.steps:
             snapshot = scene.run[step]
             if (y := value(snapshot)) is not None:
                 along = (snapshot.iteration - first) / (last - first) if last > first else 0.5
-                rows.append((n + 0.06 + 0.84 * along if scene.sequential else snapshot.iteration, y, step))
+                x = left + 0.06 + (right - left - 0.16) * along if scene.sequential else snapshot.iteration
+                rows.append((x, y, step))
         rows.append((np.nan, np.nan, stage.steps[-1]))
-    x, values, steps = np.array(rows, dtype=np.float64).T
-    return x, values, steps
+    along_x, values, steps = np.array(rows, dtype=np.float64).T
+    return along_x, values, steps
 
 
 CHARTS: dict[str, Callable[[Scene], Trace]] = {

@@ -1,17 +1,19 @@
 """The explorer's settings, as the call of `fit` or `grow` that they stand for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
 from .. import options
 from ..datasets import BUILT_IN, Data, load
-from ..engine import Dataset, Run
+from ..datasets.builtin import ARTICLE, ARTICLES_RULE
+from ..engine import METHODS, Dataset, Run
+from ..engine.families import family_for
 from ..fitting import fit, grow
 from ..fitting.checks import family_named
-from ..fitting.runs import METHODS, RULES
+from ..fitting.runs import METHOD_NAMES, RULES
 from ..fitting.starts import STARTS
 from ..scene.scene import MOST_COMPONENTS
 from . import kernel
@@ -32,6 +34,7 @@ class Source:
     python: str
     shell: str | None
     drawn: bool = False
+    rule: str = DEFAULTS["rule"]  # until the user picks one
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +56,7 @@ class Call:
     @classmethod
     def of(cls, values: dict[str, Any]) -> Self:
         """The call for some settings. Those that do not apply, or are at their defaults, are left out."""
-        names = (*applicable(values), "max_iter")
+        names, values = (*applicable(values), "max_iter"), values | {"rule": rule_of(values)}
         changed = tuple(
             (name, values[name]) for name in names if name == "k" or values[name] != DEFAULTS[name]
         )
@@ -65,21 +68,33 @@ class Call:
         return function(self.source.dataset, **keywords)
 
 
+def rule_of(values: dict[str, Any]) -> Any:
+    """The rule that the user has picked, or else that of the data."""
+    return values["rule"] or values["data"].rule
+
+
 def applicable(values: dict[str, Any]) -> list[str]:
     """The settings that make a difference, given the others."""
-    method = values["method"] if values["algorithm"] == "basic" else "em"
+    method = METHODS[values["method"] if values["algorithm"] == "basic" else "em"]
     idle = {
-        "seed": isinstance(values["start"], Given) and method != "stochastic",
-        "delta": method != "em",
-        "family": method == "kmeans",
+        "seed": isinstance(values["start"], Given) and not method.random,
+        "delta": method.hard,
+        "family": method.equal_spheres,
     }
     return [name for name in KEYWORDS[values["algorithm"]] if not idle.get(name)]
+
+
+def for_any_data(family: str) -> str:
+    """A name of this family that suits every data set: in one dimension, VVV comes to V."""
+    return family_for(family, 2).name
 
 
 def menu(data: Data) -> list[Source]:
     """The menu: the data passed in, then the built-in sets."""
     built_in = {name: Source(name, make(), repr(name), name) for name, make in BUILT_IN.items()}
-    if isinstance(data, str) and data.casefold() in built_in:
+    if data is None:
+        first = replace(built_in.pop(ARTICLE), rule=ARTICLES_RULE)
+    elif isinstance(data, str) and data.casefold() in built_in:
         first = built_in.pop(data.casefold())
     elif isinstance(data, str | PathLike):
         first = Source(f"{Path(data).name} (yours)", load(data), repr(fspath(data)), fspath(data))
@@ -102,8 +117,8 @@ def opening_values(source: Source, given: dict[str, Any]) -> dict[str, Any]:
         "start": lambda value: (
             options.choice("start", value, STARTS) if isinstance(value, str) else Given(value)
         ),
-        "family": lambda value: (family_named(value, len(source.dataset.columns)).name * 3)[:3],
-        "method": lambda value: options.choice("method", value, METHODS),
+        "family": lambda value: for_any_data(family_named(value, len(source.dataset.columns)).name),
+        "method": lambda value: options.choice("method", value, METHOD_NAMES),
         "seed": lambda value: options.whole("seed", value, 0),
         "max_iter": lambda value: options.whole("max_iter", value, 1),
     }
@@ -113,4 +128,4 @@ def opening_values(source: Source, given: dict[str, Any]) -> dict[str, Any]:
     if isinstance(values.get("start"), Given) and "k" not in values:
         values["k"] = fit(source.dataset, start=given["start"], max_iter=1).mixture.k
     algorithm = "basic" if values.keys() & {"k", "start", "seed", "method"} else "sequential"
-    return DEFAULTS | values | {"data": source, "algorithm": algorithm}
+    return DEFAULTS | {"rule": None} | values | {"data": source, "algorithm": algorithm}

@@ -7,13 +7,14 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from ..engine.families import families_in
 from ..engine.sequential import default_m0
-from ..fitting.checks import family_named, family_names
-from ..fitting.runs import METHODS, RULES
+from ..fitting.checks import family_named
+from ..fitting.runs import METHOD_NAMES, RULES
 from ..fitting.starts import STARTS
 from ..scene.captions import english
 from ..scene.scene import MOST_COMPONENTS
-from .calls import Given, Source, applicable
+from .calls import Given, Source, applicable, for_any_data, rule_of
 
 NAMES = ("data", "algorithm", "R", "m0", "k", "start", "seed", "method", "delta", "rule", "max_k", "family")
 LIVE_UP_TO = 3000  # points; with more, a slider refits when it is released
@@ -55,7 +56,7 @@ class Controls:
                 step=0.25,
                 readout_format=".2g",
             ),
-            "method": widgets.Dropdown(description="method", options=METHODS),
+            "method": widgets.Dropdown(description="method", options=METHOD_NAMES),
             "rule": widgets.Dropdown(description="rule", options=RULES),
             "family": widgets.Dropdown(description="family"),
             "max_k": widgets.IntSlider(description="max k", min=1, max=MOST_COMPONENTS),
@@ -90,8 +91,8 @@ class Controls:
         if self._adjusting:
             return
         self.values[name] = _tidy(name, new)
-        if name == "family" and len(new) == 1:
-            self.values[name] = new * 3  # the same in one dimension, and it suits the other data sets too
+        if name == "family":
+            self.values[name] = for_any_data(new)
         if name == "rule" and self.values["m0"] == 0:
             self.values["m0"] = None  # only BIC can do without m₀
         if name in ("data", "k") and isinstance(self.values["start"], Given):
@@ -105,11 +106,13 @@ class Controls:
     def _adjust(self) -> None:
         """Make the widgets show the settings, and hide those that do not apply."""
         m = len(self.values["data"].dataset)
-        values = dict(self.values)
+        values = self.values | {"rule": rule_of(self.values)}
         if values["m0"] is None:  # until it is moved, m₀ follows the rule's default
             values["m0"] = default_m0(values["rule"], m)
         d = len(values["data"].dataset.columns)
-        families = tuple((f"{name}: {english.CAPTIONS[f'family.{name}']}", name) for name in family_names(d))
+        families = tuple(
+            (f"{f.name}: {english.CAPTIONS[f'family.{f.name}']}", f.name) for f in families_in(d)
+        )
         values["family"] = family_named(values["family"], d).name
         applies = {"data", "algorithm", *applicable(values)}
         # What the pointer has made joins its menu.

@@ -34,7 +34,7 @@ AROUND = 310  # CSS pixels of a window's height that JupyterLab and the rows und
 
 
 def explore(
-    data: Data = "article",
+    data: Data = None,
     k: int | None = None,
     *,
     controls: Any = None,
@@ -58,6 +58,7 @@ def explore(
     dims, theme, lang, panels, over
               as in `plot`
 
+    With no data, it replays the article's example as its author ran it, under the rule "squared".
     Any option of `grow` or `fit` sets an opening value. With `k`, the explorer opens on basic EM.
     """
     names = (*NAMES, *EXTRAS)

@@ -35,9 +35,7 @@ def worked_e_step(scene: Scene, step: int, row: int) -> str:
     where = ", ".join(f"{data.columns[j]} = {data.points[row, j]:.6g}" for j in scene.dims)
     notes = ["g = w·φ / sum" + ", from the parameters before this M-step" * (now.phase == "M")]
     notes += [f"The {MOST_ROWS} likeliest components are shown"] * (mixture.k > MOST_ROWS)
-    notes += ["This is plain EM's E-step, and not this run's own"] * (
-        now.method != "em" or scene.run.settings.own
-    )
+    notes += ["This is plain EM's E-step, and not this run's own"] * (not scene.method.plain)
     style = (
         f"position: relative; line-height: 1.5; font-size: 12px; padding: 6px; overflow: auto; "
         f"background: {scene.theme.paper}; color: {scene.theme.text}; border: 1px solid {scene.theme.rule}"

@@ -1,0 +1,56 @@
+"""What a mixture is judged by: its points of low density, its BIC, and whether it has a spike."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Mask, whiteners
+from .basic import log_density
+from .families import FAMILIES
+from .floor import Floor
+from .mixture import Mixture
+
+NEAR = 5  # standard deviations: a component farther than this from the others describes outliers
+NARROW = 5  # times
+
+
+def low_density(points: ArrayLike, mixture: Mixture, R: float) -> Mask:
+    """Which points are in U, as (m,).
+
+    p_max = maxᵢ p(xᵢ)
+    U = {x : p(x) < R · p_max}
+    """
+    log_p = log_density(points, mixture)
+    with np.errstate(divide="ignore"):  # squared often enough, R becomes 0 and U is empty
+        return log_p < np.log(R) + log_p.max()
+
+
+def bic(log_likelihood: float, mixture: Mixture, m: int, family: str = "VVV") -> float:
+    """BIC = 2 log L − p ln m, with p the number of free parameters. Higher is better."""
+    p = FAMILIES[family].parameters(mixture.k, mixture.d)
+    return 2 * log_likelihood - p * float(np.log(m))
+
+
+def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
+    """Whether a component owes its place to a few of the m points, which happen to coincide or line up.
+
+    That is one on the floor with under a tenth of the points, or a narrow one with under 2 (d + 1) of them,
+    unless it lies far from the sound components.
+    """
+    d = mixture.d
+    few, light = mixture.weights * m < 2 * (d + 1), mixture.weights < 0.1
+    if not (few | light).any():
+        return False
+    collapsed = floor.collapsed_directions(mixture) > 0
+    suspect = (few | (collapsed & light)) & (mixture.weights > 0)
+    if not suspect.any():
+        return False
+    if suspect.all():
+        return bool(collapsed.any())
+    whiten = whiteners(np.linalg.cholesky(mixture.covariances[~suspect]))
+    for j in np.flatnonzero(suspect):
+        offsets = whiten @ (mixture.means[j] - mixture.means[~suspect])[..., None]
+        near = (offsets**2).sum(axis=(1, 2)) < NEAR**2 + 2 * d
+        thinnest = np.linalg.eigvalsh(whiten @ mixture.covariances[j] @ whiten.swapaxes(1, 2))[:, 0]
+        if (near & (collapsed[j] | (thinnest < NARROW**-2))).any():
+            return True
+    return False

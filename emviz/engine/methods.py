@@ -1,0 +1,74 @@
+"""The ways to share out the points and refit the mixture. `loop.py` runs any of them.
+
+"em"           a point goes to every component, by Bayes' rule
+"kmeans"       wholly to the one with the nearest mean
+"stochastic"   wholly to one drawn at random, with the probabilities of Bayes' rule
+"own"          EM, to be given a student's steps
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Array, squared_distances
+from .basic import e_step, hold_empty, m_step
+from .families import Family
+from .floor import Floor
+from .mixture import Mixture
+
+
+def by_bayes(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -> Array:
+    """g as Bayes' rule gives it."""
+    return g
+
+
+def to_nearest(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -> Array:
+    """gᵢⱼ = 1 for the j that makes |xᵢ − μⱼ| least."""
+    unscaled = np.broadcast_to(np.eye(mixture.d), mixture.covariances.shape)
+    return np.eye(mixture.k)[squared_distances(points, mixture.means, unscaled).argmin(axis=1)]
+
+
+def at_random(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -> Array:
+    """gᵢⱼ = 1 for one j, drawn with the probabilities g. The same seed gives the same draw."""
+    luck = np.random.default_rng(seed).random((len(points), 1))
+    return np.eye(mixture.k)[(g.cumsum(axis=1)[:, :-1] <= luck).sum(axis=1)]
+
+
+def refit(points: Array, g: Array, old: Mixture, family: Family, floor: Floor) -> Mixture:
+    """The M-step, within a family and above the floor."""
+    return family.constrain(hold_empty(m_step(points, g), old), floor, old)
+
+
+@dataclass(frozen=True)
+class Method:
+    """An E-step and an M-step, and what is true of a run that uses them."""
+
+    name: str
+    share: Callable[[Array, Mixture, Array, Sequence[int]], Array] = by_bayes  # is given Bayes' g and a seed
+    refit: Callable[[Array, Array, Mixture, Family, Floor], Mixture] = refit
+    hard: bool = False  # every g is 0 or 1, so progress is the share of points that are reassigned
+    random: bool = False  # it draws, and so never settles
+    equal_spheres: bool = False  # its components all have one weight and one round Σ
+    trusted: bool = True  # if not, its steps may be wrong, and each g is kept as it came
+
+    @property
+    def plain(self) -> bool:
+        """Whether it is EM as the formulas have it."""
+        return self.trusted and not self.hard
+
+
+METHODS = {
+    method.name: method
+    for method in (
+        Method("em"),
+        Method("kmeans", to_nearest, hard=True, equal_spheres=True),
+        Method("stochastic", at_random, hard=True, random=True),
+        Method("own", trusted=False),
+    )
+}
+
+
+def assign(points: Array, mixture: Mixture, method: str, seed: Sequence[int]) -> Array:
+    """g as (m, k), by the method of this name."""
+    return METHODS[method].share(points, mixture, e_step(points, mixture), seed)

@@ -1,0 +1,110 @@
+"""Fresh starts for EM, by k-means++, and the sample of the points on which they are compared."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Self
+
+import numpy as np
+
+from ..engine import Mixture
+from ..engine.arrays import Array, Indices, whiteners
+from ..engine.sequential import one_gaussian, tame, typical_spreads
+from .checks import count_distinct
+
+SAMPLE = 5000  # points
+
+
+def sample_of(points: Array, k: int, random: np.random.Generator, size: int = SAMPLE) -> Array:
+    """About `size` of the points, or all of them if there are no more, or if fewer would not seed k means."""
+    if len(points) <= size:
+        return points
+    drawn = random.choice(len(points), size, replace=False)
+    # A far outlier will claim a component in the full run, so the starts must meet it too.
+    sample = points[np.unique([*drawn, *points.argmin(axis=0), *points.argmax(axis=0)])]
+    return sample if count_distinct(sample, k) == k else points
+
+
+class Seeder:
+    """Draws starts. What they find depends on how distance is measured, so a search uses several."""
+
+    def __init__(self, points: Array, z: Array, *, tilted: bool) -> None:
+        self.points, self._tilted = points, tilted
+        self._z = np.ascontiguousarray(z.T)  # (d, m): the points, where distance is Euclidean
+
+    @classmethod
+    def standardised(cls, points: Array) -> Self:
+        """In standardised columns. It misses clusters that differ only across the long axis of the data."""
+        return cls(points, standardised(points, points), tilted=False)
+
+    @classmethod
+    def sphered(cls, points: Array) -> Self:
+        """In sphered data. It finds those clusters, and misses others."""
+        z, usual = standardised(points, points), tame(points).all(axis=1)
+        variances, axes = np.linalg.eigh(one_gaussian(z[usual] if usual.any() else z).covariances[0])
+        return cls(
+            points, z @ axes / np.sqrt(np.maximum(variances, 1e-12 * max(1.0, variances[-1]))), tilted=True
+        )
+
+    @classmethod
+    def shaped_like(cls, points: Array, covariance: Array) -> Self:
+        """In the Mahalanobis distance of one Σ. It finds clusters of that shape."""
+        return cls(points, (points - points[0]) @ whiteners(np.linalg.cholesky(covariance)).T, tilted=True)
+
+    def starts(self, k: int, count: int, random: np.random.Generator) -> list[Mixture]:
+        """So many starts with k components."""
+        return self.nested_starts([k], count if k > 1 else 1, random)
+
+    def nested_starts(self, ks: Sequence[int], count: int, random: np.random.Generator) -> list[Mixture]:
+        """So many starts for each k. A larger one has the means of a smaller one, and more.
+
+        Each next mean is drawn in proportion to its squared distance from those so far. Of a few such
+        draws, the one that brings the points nearest is kept.
+        """
+        m, most, each = len(self.points), max(ks), np.arange(count)
+        firsts, lucks = zip(
+            *((random.integers(m), random.random((most - 1, 2 + int(np.log(most))))) for _ in each),
+            strict=True,
+        )
+        seeds = np.array(firsts)[:, None]
+        nearest, owners = self._squared_distances(seeds)[:, 0], seeds.repeat(m, axis=1)  # (count, m)
+        starts = self._around(seeds, owners) if 1 in ks else []
+        for k, luck in enumerate(np.swapaxes(lucks, 0, 1), 2):
+            below = nearest.cumsum(axis=1)
+            draws = (below[:, None, :-1] <= (luck * below[:, -1:])[..., None]).sum(axis=2)
+            outcomes = np.minimum(nearest[:, None], self._squared_distances(draws))
+            totals = outcomes.sum(axis=2)
+            # Rounding must not settle a tie.
+            picks = np.argmax(totals <= totals.min(axis=1, keepdims=True) * (1 + 1e-6), axis=1)
+            seeds = np.column_stack([seeds, draws[each, picks]])
+            owners = np.where(outcomes[each, picks] < nearest * (1 - 1e-9), seeds[:, -1:], owners)
+            nearest = outcomes[each, picks]
+            starts += self._around(seeds, owners) if k in ks else []
+        return starts
+
+    def _squared_distances(self, rows: Indices) -> Array:
+        """From some of the points to all of them."""
+        return reduce(np.add, ((column - column[rows, None]) ** 2 for column in self._z))
+
+    def _around(self, seeds: Indices, owners: Indices) -> list[Mixture]:
+        return [
+            with_one_covariance(self.points[rows], self.points - self.points[own], tilted=self._tilted)
+            for rows, own in zip(seeds, owners, strict=True)
+        ]
+
+
+def seeders_for(points: Array) -> list[Seeder]:
+    """The two seeders that need nothing but the points."""
+    return [Seeder.standardised(points), Seeder.sphered(points)]
+
+
+def standardised(values: Array, points: Array) -> Array:
+    """Some values, measured from the first of the points in their columns' typical spreads."""
+    spreads = typical_spreads(points)
+    return (values - points[0]) / np.where(spreads > 0, spreads, 1.0)
+
+
+def with_one_covariance(means: Array, offsets: Array, *, tilted: bool = False) -> Mixture:
+    """Equal weights and one Σ: the mean square of the points' offsets from their nearest means."""
+    covariance = offsets.T @ offsets / len(offsets)
+    covariance = covariance if tilted else np.diag(covariance.diagonal())
+    return Mixture(np.full(len(means), 1 / len(means)), means, covariance[None].repeat(len(means), axis=0))

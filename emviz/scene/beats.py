@@ -1,0 +1,137 @@
+"""The beats of one stage at a given pace: which iterations are told as E and M, and which are hurried."""
+
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..engine.arrays import Array
+from .scene import Moment, Scene, Stage
+
+# For each phase: seconds of movement, seconds held, and frames a second while it moves.
+BEATS = {
+    "start": (0.0, 2.0, 0),
+    "E": (0.4, 1.0, 12),
+    "M": (0.7, 0.8, 16),
+    "flag": (0.0, 2.0, 0),
+    "add": (0.4, 1.4, 16),
+    "split": (0.6, 1.2, 16),
+    "undo": (0.4, 1.4, 16),
+    "search": (0.7, 2.0, 16),
+}
+GLANCE = 1.0  # seconds: no title or formula is shown for less
+TICK, LIVELY = 0.08, 0.3  # seconds on a hurried frame: when nothing happens, and at most
+MUCH = 0.05  # of all the colour, changing hands in one iteration
+STILL = 0.002  # with less than that, separate E and M beats would show nothing
+WITNESSES = 300  # points by which change is judged
+
+
+class Pace(NamedTuple):
+    iterations: int  # shown as separate E and M beats
+    hurried: int  # frames for all the others
+    tempo: float  # multiplies every time
+    glides: bool = True  # has in-between frames
+    explains: bool = True  # shows its first step, and its flag or undo
+
+
+@dataclass(frozen=True)
+class Beat:
+    moment: Moment
+    hold: float
+    move: float = 0.0
+    fps: int = 0
+
+    @property
+    def seconds(self) -> float:
+        return self.move + self.hold
+
+    def in_betweens(self, speed: float = 1.0) -> int:
+        return round(self.move * self.fps / speed)
+
+
+class StageBeats:
+    """A stage, and how much happens in each of its iterations."""
+
+    def __init__(self, scene: Scene, stage: Stage) -> None:
+        self._scene, self._stage = scene, stage
+        self._refits = [step for step in stage.steps if scene.run[step].phase == "M"]
+        self._changes = changes(scene, self._refits)
+
+    def at(self, pace: Pace) -> list[Beat]:
+        """Its beats."""
+        first, last = self._stage.steps[0], self._stage.steps[-1]
+        beats = [self._beat(first, pace.tempo, pace)] if pace.explains or first == 0 else []
+        told, shown = self._told(pace.iterations), self._spread_out(pace.hurried)
+        for is_told, stretch in groupby(sorted({*told, *shown}), key=told.__contains__):
+            if not is_told:
+                beats += self._hurried(list(stretch), pace)
+                continue
+            for n in stretch:
+                tempo = pace.tempo * 0.8 ** max(0, told.index(n) - 2)  # three slow iterations, then quicker
+                beats += [
+                    self._beat(self._refits[n] - 1, tempo, pace),
+                    self._beat(self._refits[n], tempo, pace),
+                ]
+        if pace.explains and last > self._stage.fitted:
+            beats.append(self._beat(last, pace.tempo, pace))
+        return beats
+
+    def _told(self, count: int) -> list[int]:
+        """The iterations, from 0, of the stretch in which most happens. Basic EM also tells its first."""
+        opening = [] if self._scene.sequential else list(range(len(self._refits)))[: min(1, count)]
+        count = min(count, len(self._refits)) - len(opening)
+        if count <= 0:
+            return opening
+        totals = np.convolve(self._changes[len(opening) :], np.ones(count), "valid")
+        begin = len(opening) + int(np.argmax(totals >= 0.999 * totals.max()))
+        begin = (
+            len(opening) if begin <= len(opening) + 1 else begin
+        )  # one iteration is not worth a fast-forward
+        lively = [n for n in range(begin, begin + count) if self._changes[n] >= STILL]
+        return opening + list(range(begin, max(lively, default=-1) + 1))
+
+    def _spread_out(self, count: int) -> list[int]:
+        """At most `count` iterations, ending with the last: more of them where more happens."""
+        total = len(self._refits)
+        if total <= count or not count:
+            return list(range(min(total, count)))
+        weights = self._changes + 1e-12
+        travelled = np.cumsum(0.7 * weights / weights.sum() + 0.3 / total)
+        return [*np.searchsorted(travelled, np.arange(1, count) / count).tolist(), total - 1]
+
+    def _hurried(self, stretch: list[int], pace: Pace) -> list[Beat]:
+        """A fast-forward, which slows down where much happens and rests at the stage's end."""
+        moved = np.diff(np.append(0, self._changes.cumsum())[[stretch[0], *np.add(stretch, 1)]])
+        seconds = TICK + (LIVELY - TICK) * np.minimum(1, moved / MUCH) * pace.tempo
+        if stretch[-1] == len(self._refits) - 1:
+            seconds[-1] = max(seconds[-1], 0.7 * pace.tempo)
+        if pace.explains:
+            seconds *= max(1, GLANCE / seconds.sum())
+        beats = []
+        for (before, n), time in zip(pairwise([stretch[0] - 1, *stretch]), seconds.tolist(), strict=True):
+            glides = pace.glides and n == before + 1 and self._changes[n] >= MUCH / 2
+            move = min(time, LIVELY) / 2 if glides else 0.0
+            beats.append(Beat(Moment(self._refits[n], hurried=True), time - move, move, 12))
+        return beats
+
+    def _beat(self, step: int, tempo: float, pace: Pace) -> Beat:
+        move, hold, fps = BEATS[self._scene.run[step].phase]
+        tempo = max(tempo, GLANCE / (move + hold))
+        return Beat(Moment(step), hold * tempo, move * tempo, fps if pace.glides else 0)
+
+
+def changes(scene: Scene, refits: list[int]) -> Array:
+    """For each iteration, the share of all the colour that changes hands. The first has none to change."""
+    rows = scene.shown[:: 1 + len(scene.shown) // WITNESSES]
+    shares = np.zeros(len(refits))
+    for n, (before, step) in enumerate(pairwise(refits), 1):
+        now = scene.run[step]
+        if now.reassigned is not None:
+            shares[n] = now.reassigned
+        elif (now.delta_g or 0) < 5 * STILL:  # too little to be worth working out
+            shares[n] = (now.delta_g or 0) / 20
+        else:
+            old, new = scene.responsibilities(before, rows), scene.responsibilities(step, rows)
+            shares[n] = np.abs(np.subtract(new, old)).sum() / 2 / len(rows)  # type: ignore[arg-type]
+    return shares
