@@ -1,6 +1,7 @@
 """Data that break EM programs and pictures."""
 
 import numpy as np
+from problems import CLEAR
 
 import emviz
 
@@ -47,6 +48,7 @@ def _stray_start():
 RUNS = {
     "faithful": lambda: emviz.fit("faithful", 2),
     "article": lambda: emviz.grow("article"),
+    "ring": lambda: emviz.grow(CLEAR["two rings"](np.random.default_rng(0))[0]),
     "squared": lambda: emviz.grow("article", rule="squared", R=0.6),
     "printed rule": lambda: emviz.grow("article", rule="article", delta=0.02),
     "iris": lambda: emviz.grow("iris", rule="squared"),

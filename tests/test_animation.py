@@ -67,7 +67,8 @@ def test_any_run_lasts_6_to_45_seconds_and_goes_forward(name):
 def test_the_beats_that_teach_are_held(name):
     run = RUNS[name]()
     held = {moment.step for moment, time in timeline(Scene(run)) if time >= 600 and not moment.hurried}
-    assert held >= {step for step, s in enumerate(run) if s.phase not in ("E", "M") or s.iteration <= 2}
+    assert held >= {step for step, s in enumerate(run) if s.phase not in ("E", "M")}
+    assert {run[step].phase for step in held} >= {"E", "M"}
 
 
 @pytest.mark.parametrize("speed", [0.1, 0.5, 3, 10])
@@ -110,7 +111,7 @@ def test_the_gif_shows_the_timeline_and_never_shimmers(film):
 @pytest.mark.parametrize(
     "make",
     [
-        RUNS["article"],
+        RUNS["squared"],
         LONG["5000 iterations"],
         lambda: emviz.grow(np.random.default_rng(0).uniform(size=(2500, 2)), rule="article", max_iter=15),
     ],

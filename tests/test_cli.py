@@ -51,9 +51,9 @@ def test_plot(command, tmp_path, name, magic):
 @pytest.mark.parametrize(
     ("line", "call"),
     [
-        ("", lambda: emviz.grow("article")),
+        ("", lambda: emviz.grow("article", rule="squared")),
         ("--rule squared --R 0.6 --m0 250", lambda: emviz.grow("article", rule="squared", R=0.6, m0=250)),
-        ("--max-k 2 --max-iter 4", lambda: emviz.grow("article", max_k=2, max_iter=4)),
+        ("article --max-k 2 --max-iter 4", lambda: emviz.grow("article", max_k=2, max_iter=4)),
         (
             "iris -k 2 --start random --seed 5 --delta 0.1 --columns 0,1",
             lambda: emviz.fit(emviz.load("iris", columns=[0, 1]), 2, start="random", seed=5, delta=0.1),

@@ -43,11 +43,11 @@ def assert_shows(explorer, png):
 
 def test_each_slider_refits(explore):
     explorer = explore(rule="squared")
-    for name, value in {"R": 0.6, "m0": 240, "delta": 0.01}.items():
+    for name, value in {"R": 0.62, "m0": 240, "delta": 0.01}.items():
         before = explorer.player.image.value
         explorer.controls[name].value = value
         assert explorer.player.image.value != before
-    expected = emviz.grow("article", rule="squared", R=0.6, m0=240, delta=0.01)
+    expected = emviz.grow("article", rule="squared", R=0.62, m0=240, delta=0.01)
     assert explorer.run.settings == expected.settings
     assert explorer.run[explorer.step].phase == "flag"
     assert f"U has {expected[-1].flagged} points, fewer than m₀ = 240" in words(explorer)
@@ -142,7 +142,7 @@ def test_families_and_one_dimension(explore):
 
 
 def test_it_opens_on_the_result_and_R_brings_U_into_view(explore):
-    explorer = explore()
+    explorer = explore("article")
     assert explorer.step == len(explorer.run) - 1
     explorer.controls["R"].value = 0.4
     assert explorer.step == explorer.run.find(k=4, phase="flag")
@@ -179,14 +179,14 @@ def test_closing_frees_every_widget_and_picture():
 def test_spare_time_prepares_the_next_notch(explore, monkeypatch):
     async def nudge_twice():
         explorer = explore("faithful", rule="squared")
-        explorer.controls["R"].value = 0.51
+        explorer.controls["R"].value = 0.61
         while explorer.player.spare_time.busy:
             await asyncio.sleep(0.01)
         monkeypatch.setattr(Camera, "take", None)
-        explorer.controls["R"].value = 0.52
+        explorer.controls["R"].value = 0.62
         return explorer.run.settings.R
 
-    assert asyncio.run(nudge_twice()) == 0.52
+    assert asyncio.run(nudge_twice()) == 0.62
 
 
 def test_a_reused_camera_leaves_no_trace_of_the_run_before():

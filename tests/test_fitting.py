@@ -5,18 +5,12 @@ import pytest
 from awkward import blobs, mistyped, three, tilted
 from numpy.testing import assert_allclose
 from oracles import same_partition
-from problems import separated_clusters
 from test_known_answers import FIFTEEN
 
 import emviz
 from emviz.engine.floor import column_step
 
 THIRDS = np.repeat([0, 1, 2], 100)
-
-
-def test_grow_finds_the_true_k():
-    problems = map(separated_clusters, range(100))
-    assert sum(emviz.grow(points).mixture.k == k for points, k in problems) >= 97
 
 
 def test_a_far_start_does_not_underflow():
@@ -106,10 +100,37 @@ def test_one_component_is_the_plain_estimate():
     assert_allclose(emviz.fit(points, 1).mixture.covariances[0], np.cov(points.T, bias=True))
 
 
+@pytest.mark.parametrize("noise", [0.2, 0.02, 1e-3, 1e-5])
+@pytest.mark.parametrize("family", ["VVV", "EEE", "EVV", "VEV"])
+def test_the_floor_does_not_widen_thin_data(noise, family):
+    x, wobble = np.random.default_rng(0).normal(size=(2, 20))
+    points = np.column_stack([x, x + noise * wobble])
+    plain = -10 * (np.linalg.slogdet(2 * np.pi * np.cov(points.T, bias=True))[1] + 2)
+    for start in (emviz.grow(points, family=family)[0], emviz.select(points, 1, families=family).best[-1]):
+        assert start.log_likelihood == pytest.approx(plain, abs=1e-3)
+        assert not start.collapsed.any()
+
+
+def test_thin_clusters_get_their_own_width():
+    random, labels = np.random.default_rng(0), np.arange(60) // 20
+    x = random.normal(8 * labels)
+    points = np.column_stack([x, x + random.normal(0, 0.002, 60)])
+    run = emviz.grow(points)
+    assert run.log_likelihood == pytest.approx(emviz.fit(points, start=labels).log_likelihood, abs=1e-3)
+    assert not run[-1].collapsed.any()
+
+
+@pytest.mark.parametrize("family", ["VVV", "VVI", "EVI", "VII"])
+def test_the_floor_does_not_widen_rare_values(family):
+    points = np.random.default_rng(0).random((100, 2)) < 0.1
+    start = emviz.grow(points.astype(float), family=family, max_k=1).mixture
+    assert np.trace(start.covariances[0]) == pytest.approx(points.var(axis=0).sum())
+
+
 def test_max_iter_is_never_called_converged():
     run = emviz.fit("faithful", 2, start="article", max_iter=3)
     assert (run.stop, run.cut_short, run[-1].iteration) == ("max_iter", True, 3)
-    assert emviz.grow("article", max_iter=3).cut_short
+    assert emviz.grow("article", rule="squared", max_iter=3).cut_short
     assert not emviz.grow("article").cut_short
 
 

@@ -33,7 +33,10 @@ def test_pages_hold_the_beats_that_matter(name):
     steps = [moment.step for moment in moments]
     assert steps == sorted(steps)
     assert len(set(moments)) == len(moments) <= 12 + 3 * (run[-1].stage + 1)
-    assert set(steps) >= {step for step, s in enumerate(run) if s.phase not in ("E", "M") or s.iteration == 1}
+    assert set(steps) >= {step for step, s in enumerate(run) if s.phase not in ("E", "M")}
+    told = [moment.step for moment in moments if not moment.hurried]
+    assert any(run[step].phase == "E" and step + 1 in told for step in told)
+    assert run.settings.rule or {1, 2} <= set(told)
     assert [moment.closing for moment in moments] == [False] * (len(moments) - 1) + [True]
     assert all(moment.t == 1 for moment in moments)
     assert [moment.step for moment in pages(Scene(run), every_step=True)] == list(range(len(run)))

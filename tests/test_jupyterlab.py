@@ -44,7 +44,7 @@ def drag_a_mean(page):
 
 
 def test_teaching_from_the_explorer(tmp_path):
-    cell = "import emviz\ne = emviz.explore(rule='squared', R=0.6)\ne"
+    cell = "import emviz\ne = emviz.explore()\ne"
     with jupyterlab(tmp_path, [cell], python=PYTHON, viewport=(1366, 650), density=2) as page:
         page.wait_for_function(f"{PICTURE}?.naturalWidth")
         output = page.locator(".jp-Cell-outputArea").first.bounding_box()
@@ -71,7 +71,7 @@ def test_teaching_from_the_explorer(tmp_path):
 
         counted = ask(page, WIDGETS)
         run_all(page)
-        page.get_by_text("R=0.6,").wait_for()
+        page.get_by_text("grow('article', rule='squared')").wait_for()
         assert ask(page, WIDGETS) == counted
 
         changes_picture(page, page.locator(".widget-play button").first.click)

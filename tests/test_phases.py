@@ -85,15 +85,16 @@ def test_responsibilities_delta_g_and_bound(run):
 
 
 def test_low_density(run):
-    R = run.settings.R
     for step, now in enumerate(run):
-        if R is None:
+        if run.settings.rule is None:
             assert now.low_density is None
             continue
-        U = oracles.low_density(POINTS, run[step - (now.phase in ("add", "split"))].mixture, R)
+        mixture, R = run[step - (now.phase in ("add", "split"))].mixture, run.settings.R
+        for _ in range(0 if run.settings.rule == "article" else mixture.k - 1):
+            R = R**2
+        U = oracles.low_density(POINTS, mixture, R)
         assert (now.low_density == U).all()
         assert now.flagged == (U.sum() if now.phase == "flag" else None)
-        R = R**2 if now.phase == "add" and run.settings.rule == "squared" else R
 
 
 def test_an_addition_sits_on_U():

@@ -161,7 +161,7 @@ def test_a_hidden_future_shows_nothing_of_later_stages(monkeypatch):
         ("faithful", "Converged", r"Δg = 0\.000\d+ ≤ δ: stop"),
         ("max_iter", "not converged", "iteration 3 is the limit"),
         ("squared", "too few points", r"\|U\| = \d+ < 133: stop"),
-        ("article", "BIC", r"BIC −\d+\.\d ≤ −\d+\.\d: keep k = 4"),
+        ("article", "no other trial", r"BIC −\d+\.\d ≤ −\d+\.\d: keep k = 4"),
         ("printed rule", "limit of components", "k = 20 is the limit"),
     ],
 )

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from awkward import tilted
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose
@@ -42,6 +42,25 @@ def test_rows_sum_to_one_and_log_likelihood_never_falls(seed, d, fitter):
 def test_it_never_falls_on_the_floor_either(seed, d, fitter):
     """Rounded data make components collapse. A Σ that thin holds fewer digits, hence the slack."""
     assert_sound(fitter(np.round(tilted(d, seed, sizes=(9, 12, 20))[0] / 2)), slack=1e-5)
+
+
+@pytest.mark.parametrize("family", ["EVE", "VVE", "EEV", "VEV", "VEE", "EVV"])
+@settings(max_examples=12)
+@given(seeds, st.lists(st.sampled_from([1e-9, 1, 1, 1e4, 1e7, 1e12]), min_size=2, max_size=4), st.booleans())
+def test_it_never_falls_whatever_the_units(family, seed, units, clustered):
+    d = len(units)
+    points = (
+        tilted(d, seed, (20, 25, 35))[0] if clustered else np.random.default_rng(seed).normal(size=(80, d))
+    )
+    assert_sound(emviz.fit(points * units, 3, start="random", family=family, max_iter=15), slack=1e-7)
+
+
+@pytest.mark.parametrize("family", ["EVE", "VVE", "EEV", "VEV"])
+@pytest.mark.parametrize("scale", [1e7, 1e20])
+def test_one_component_is_the_plain_estimate_whatever_the_units(family, scale):
+    points, units = tilted(3)[0], np.array([1, scale, 1e-3])
+    fitted = emviz.fit(points * units, 1, family=family).mixture.covariances[0]
+    assert_allclose(fitted / np.outer(units, units), np.cov(points.T, bias=True), rtol=1e-8)
 
 
 @given(seeds, dimensions, fitters, st.data())

@@ -29,7 +29,9 @@ def test_iris_with_three_components():
 
 
 def test_the_full_sweep_on_iris():
-    best = emviz.select("iris").best
+    selection = emviz.select("iris")
+    best = selection.best
+    assert selection.ks == list(range(1, 10))
     assert (best.family, best.mixture.k) == ("VEV", 2)
     assert best.bic == pytest.approx(-561.728, abs=2e-3)
 

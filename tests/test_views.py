@@ -50,7 +50,7 @@ def test_a_flag_shows_the_threshold_and_U_on_the_axis():
     run = run_of("1-D rounded")
     step = run.find(k=2, phase="flag")
     figure, x, U = emviz.plot(run, step), run.data.points, run[step].low_density
-    level = 0.5 * np.exp(oracles.log_density(x, run[step].mixture).max())
+    level = 0.6**2 * np.exp(oracles.log_density(x, run[step].mixture).max())
     assert_allclose(part(figure, "threshold").get_ydata(), level)
     stretches = [path.vertices[:2, 0] for path in part(figure, "low").get_paths()]
     assert (np.any([(x[:, 0] > a) & (x[:, 0] < b) for a, b in stretches], axis=0) == U).all()

@@ -11,6 +11,7 @@ from .mixture import Mixture
 
 NEAR = 5  # standard deviations: a component farther than this from the others describes outliers
 NARROW = 5  # times
+SMALL = 20  # a sample is small below this many times d + 1 points
 
 
 def low_density(points: ArrayLike, mixture: Mixture, R: float) -> Mask:
@@ -44,12 +45,17 @@ def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
     suspect = (few | (collapsed & light)) & (mixture.weights > 0)
     if not suspect.any():
         return False
-    if suspect.all():
+    if suspect[mixture.weights > 0].all():
         return bool(collapsed.any())
-    whiten = whiteners(np.linalg.cholesky(mixture.covariances[~suspect]))
+    sound = np.flatnonzero(~suspect & (mixture.weights > 0))
+    neighbours, sigma = sound, mixture.covariances[sound]
+    if m < SMALL * (d + 1):  # no one Σ is to be trusted, so all the components are measured by the average
+        neighbours = np.flatnonzero(mixture.weights)
+        sigma = np.average(sigma, axis=0, weights=mixture.weights[sound])[None]
+    whiten = whiteners(np.linalg.cholesky(sigma))
     for j in np.flatnonzero(suspect):
-        offsets = whiten @ (mixture.means[j] - mixture.means[~suspect])[..., None]
-        near = (offsets**2).sum(axis=(1, 2)) < NEAR**2 + 2 * d
+        offsets = whiten @ (mixture.means[j] - mixture.means[neighbours])[..., None]
+        near = ((offsets**2).sum(axis=(1, 2)) < NEAR**2 + 2 * d) & (neighbours != j)
         thinnest = np.linalg.eigvalsh(whiten @ mixture.covariances[j] @ whiten.swapaxes(1, 2))[:, 0]
         if (near & (collapsed[j] | (thinnest < NARROW**-2))).any():
             return True

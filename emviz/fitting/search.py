@@ -72,8 +72,11 @@ def _improved(multistart: Multistart, attempt: Attempt, max_k: int) -> Attempt:
     for _ in range(MOST_MOVES):
         points, mixture = multistart.points, attempt.mixture
         moves = [*removals(mixture), *mergers(points, mixture)]
+        larger = [*splits(points, mixture), *additions(points, mixture)]
         if mixture.k < max_k:
-            moves += [*splits(points, mixture), *additions(points, mixture)]
+            moves += larger
+        elif grown := best_of(multistart, larger, attempt.family):  # one may come only if another goes
+            moves += removals(grown.mixture)
         moved = best_of(multistart, moves, attempt.family)
         if not (moved and _beats(multistart, moved, attempt)):
             break

@@ -106,8 +106,6 @@ class StageBeats:
         seconds = TICK + (LIVELY - TICK) * np.minimum(1, moved / MUCH) * pace.tempo
         if stretch[-1] == len(self._refits) - 1:
             seconds[-1] = max(seconds[-1], 0.7 * pace.tempo)
-        if pace.explains:
-            seconds *= max(1, GLANCE / seconds.sum())
         beats = []
         for (before, n), time in zip(pairwise([stretch[0] - 1, *stretch]), seconds.tolist(), strict=True):
             glides = pace.glides and n == before + 1 and self._changes[n] >= MUCH / 2

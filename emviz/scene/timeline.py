@@ -5,12 +5,13 @@ a quicker one, so 5 iterations and 5000 both make a film that a class will sit t
 """
 
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from .. import limits
-from .beats import BEATS, Beat, Pace, StageBeats
+from .beats import BEATS, GLANCE, Beat, Pace, StageBeats
 from .scene import OPENING, Moment, Scene
 
 SHORTEST, LONGEST = 6.5, 44.0  # seconds, at speed 1
@@ -124,12 +125,14 @@ def _favour(scene: Scene, n: int) -> float:
 
 
 def _with_time_to_read(scene: Scene, beats: list[Beat]) -> list[Beat]:
-    """The same beats, with the first of each phase held until its formula can be read."""
+    """The same beats, with a glance at every fast-forward, and time to read each phase's formula once."""
     seen, held = set(), []
-    for beat in beats:
-        phase = scene.run[beat.moment.step].phase
-        if not beat.moment.hurried and phase not in seen:
+    for hurried, group in groupby(beats, key=lambda beat: beat.moment.hurried):
+        stretch = list(group)
+        lacking = max(0.0, GLANCE - sum(beat.seconds for beat in stretch)) / len(stretch)
+        for beat in stretch:
+            phase = None if hurried else scene.run[beat.moment.step].phase
+            least = READING - beat.move if phase and phase not in seen else 0.0
+            held.append(replace(beat, hold=max(beat.hold + lacking, least)))
             seen.add(phase)
-            beat = replace(beat, hold=max(beat.hold, READING - beat.move))
-        held.append(beat)
     return held
