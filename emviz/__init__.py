@@ -1,7 +1,7 @@
 """See the EM algorithm fit a Gaussian mixture, step by step.
 
-run = emviz.fit("faithful", 2)     # basic EM; emviz.grow adds components one by one
-emviz.plot(run)                    # any step, as a figure
+run = emviz.fit("faithful", 2, start="article")  # basic EM; emviz.grow adds components one by one
+emviz.plot(run)  # any step, as a figure
 emviz.animate(run).save("em.gif")
 """
 

@@ -31,14 +31,14 @@ def _start() -> Runs:
     return {
         "one start": fit("article", 3, start="random", seed=8),
         "another": fit("article", 3, start="random", seed=1),
-        "remedy: best of ten": fit("article", 3),
+        "remedy: best of twenty": fit("article", 3),
     }
 
 
 def _local_optimum() -> Runs:
     return {
         "an unlucky start": fit("article", 4, start="article", seed=9),
-        "remedy: best of ten": fit("article", 4),
+        "remedy: best of twenty": fit("article", 4),
     }
 
 

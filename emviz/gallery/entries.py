@@ -81,7 +81,7 @@ SECTIONS = (
             Entry(
                 "figure-05.gif",
                 "Figure 5. The animation",
-                "E changes only ink, and M only shapes.",
+                "E changes only colours, and M only shapes.",
                 "emviz.animate(basic)",
             ),
         ),
