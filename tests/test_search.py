@@ -115,13 +115,14 @@ def test_select_goes_on_past_nine(name):
     assert emviz.select(points, range(1, 10), families="spherical", max_iter=20).ks[-1] == 9
 
 
+@pytest.mark.parametrize(("delta", "gap"), [(1e-4, 0.02), (1e-6, 1e-3)], ids=["single", "double"])
 @pytest.mark.parametrize(("far", "way"), [(0, Products), (1e7, Deviations)])
-def test_a_batch_ends_where_the_engine_does(far, way):
+def test_a_batch_ends_where_the_engine_does(far, way, delta, gap):
     points, labels = tilted(3, seed=1)
     points += far * (labels == 0)[:, None]
     floor, random = Floor.coarse(points), np.random.default_rng(0)
     assert isinstance(moments_of(points, floor), way)
-    multistart = Multistart(points, floor, Settings(1e-6, 2000))
+    multistart = Multistart(points, floor, Settings(delta, 2000))
     starts = [
         emviz.fit(points, start=labels, max_iter=1).mixture,
         *Seeder.standardised(points).starts(2, 1, random),
@@ -130,7 +131,7 @@ def test_a_batch_ends_where_the_engine_does(far, way):
     multistart.advance(attempts)
     for one in attempts:
         *_, end = engine.basic_em(
-            points, one.start, delta=1e-6, max_iter=2000, floor=floor, family=one.family.name
+            points, one.start, delta=delta, max_iter=2000, floor=floor, family=one.family.name
         )
-        assert one.log_likelihood == pytest.approx(end.log_likelihood, abs=1e-3), one.family
+        assert one.log_likelihood == pytest.approx(end.log_likelihood, abs=gap), one.family
         assert one.iteration == end.iteration or FAMILIES[end.family].iterative

@@ -1,8 +1,9 @@
 """EM on many mixtures together.
 
 On small data an iteration costs little more than numpy's overhead for each call. So mixtures of any k and
-family go through each step as one array. This is the engine's EM but for one thing: an M-step that has no
-closed form gets only a round or a few in each iteration, and settles along with the rest.
+family go through each step as one array. This is the engine's EM but for two things. An M-step that has no
+closed form gets only a round or a few in each iteration, and settles along with the rest. And unless δ is too
+fine for that, g has single precision, in which exp is several times quicker. All sums keep double precision.
 """
 
 from collections.abc import Iterable, Sequence
@@ -18,6 +19,8 @@ from ..engine.families import EQUAL, IDENTITY, swollen
 from .moments import Deviations, Products, Stack
 
 CACHED = 32_000  # responsibilities at a time
+LEAST_TERM = -70  # in ln g; numbers nearer to underflow are many times slower
+COARSE_DELTA = 1e-4  # from here up, single precision is ample to judge Δg
 
 
 class Batch:
@@ -30,10 +33,11 @@ class Batch:
         moments: Products | Deviations,
         floor: Floor,
         m: int,
+        delta: float,
     ) -> None:
         self._moments, self._floor = moments, floor
         self._now, self._ks = stacked(mixtures), np.array([mixture.k for mixture in mixtures])
-        self._g = np.zeros((*self._now.weights.shape, m))
+        self._g = np.zeros((*self._now.weights.shape, m), np.float32 if delta >= COARSE_DELTA else np.float64)
         self._sums: Array
         self.log_likelihoods: Array
         self.delta_g: Array
@@ -76,21 +80,22 @@ class Batch:
 
     def _e_step(self) -> None:
         n, k, m = self._g.shape
-        packed, size, ones = self._moments.pack(self._now), max(1, CACHED // (k * m)), np.ones((1, k))
+        packed, size = self._moments.pack(self._now), max(1, CACHED // (k * m))
+        ones, before, self._g = np.ones((1, k), self._g.dtype), self._g, np.empty_like(self._g)
         self.log_likelihoods, self.delta_g, self._sums = np.empty(n), np.empty(n), np.empty(packed.shape)
         for rows in (slice(first, first + size) for first in range(0, n, size)):
-            g = self._moments.log_terms(packed[rows].reshape(-1, packed.shape[2])).reshape(-1, k, m)
-            largest = g.max(axis=1, keepdims=True)
-            g -= largest
-            np.exp(np.maximum(g, -200, out=g), out=g)  # numbers near underflow are many times slower
+            terms = self._moments.log_terms(packed[rows].reshape(-1, packed.shape[2])).reshape(-1, k, m)
+            largest, g, change = terms.max(axis=1, keepdims=True), self._g[rows], before[rows]
+            terms -= largest
+            np.exp(np.maximum(terms, LEAST_TERM, out=g), out=g)
+            g -= np.exp(g.dtype.type(LEAST_TERM))  # the least become 0
             p = ones @ g
             g *= 1 / p
             self.log_likelihoods[rows] = (largest + np.log(p)).sum(axis=(1, 2))
-            self._sums[rows] = self._moments.sums(g.reshape(-1, m)).reshape(len(g), k, -1)
-            change = self._g[rows]
+            terms[:] = g
+            self._sums[rows] = self._moments.sums(terms.reshape(-1, m)).reshape(len(g), k, -1)
             change -= g
             self.delta_g[rows] = np.abs(change, out=change).max(axis=(1, 2))
-            self._g[rows] = g
 
 
 class Group:

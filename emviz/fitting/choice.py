@@ -10,6 +10,7 @@ import numpy as np
 from .. import limits, options
 from ..datasets import Data
 from ..engine import FAMILIES, Dataset, Family, Floor, Mixture, Model, Run, Selection, Settings, basic_em
+from ..engine.basic import log_density
 from ..engine.families import families_in
 from ..engine.selection import ranked
 from ..progress import track
@@ -95,6 +96,7 @@ class Comparison:
                 elif self._whole.has_spike(winner):
                     model = replace(model, blank="spike")
                 else:
+                    winner.log_likelihood = float(log_density(self._dataset.points, winner.mixture).sum())
                     model = replace(model, log_likelihood=winner.log_likelihood, bic=self._whole.bic(winner))
                     self._winners[k, family.name] = winner
                 self._models[k, family.name] = model

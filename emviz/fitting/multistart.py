@@ -86,7 +86,7 @@ class Multistart:
     def _iterate(self, attempts: list[Attempt], iterations: int) -> None:
         delta, max_iter = self.settings.delta, self.settings.max_iter
         mixtures, families = [one.mixture for one in attempts], [one.family for one in attempts]
-        batch = Batch(mixtures, families, self._moments, self.floor, len(self.points))
+        batch = Batch(mixtures, families, self._moments, self.floor, len(self.points), delta)
         batch.delta_g = np.array([attempt.delta_g for attempt in attempts])
         counts = np.array([attempt.iteration for attempt in attempts])
         iterative = np.array([family.iterative for family in families])
