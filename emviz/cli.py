@@ -27,7 +27,8 @@ from .lessons import copy_to
 @click.group(
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    epilog=f"DATA is a CSV, whitespace, .xlsx or .npy file, or one of {', '.join(BUILT_IN)}.",
+    epilog="DATA is a text table (also in .gz, or - for standard input), a workbook, an .arff, .mat, .npy or "
+    f".npz file, or one of {', '.join(BUILT_IN)}.",
 )
 @click.version_option(emviz.__version__, message="emviz %(version)s")
 @click.pass_context
@@ -236,7 +237,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. An error that the user caused is one line, and exit status 2."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # not every console has δ
+            # Windows writes to a file or a pipe in a code page without δ, and not every terminal has it.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: click.echo(f"emviz: {message}", err=True)

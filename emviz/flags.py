@@ -8,7 +8,6 @@ import click
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
-READING = ("columns", "classes", "delimiter", "decimal", "encoding", "header", "sheet")
 STOPPING = ("delta", "max_iter")
 BASIC = ("start", "seed", "method")
 SEQUENTIAL = ("R", "m0", "rule", "max_k")
@@ -80,11 +79,15 @@ reading = _together(
     click.argument("data", required=False),
     flag("--columns", "A,B,…", "The columns to fit, by name or index from 0.", callback=names),
     flag("--classes", "COLUMN", "The column of true labels; it is not fitted."),
+    flag("--counts", "COLUMN", "In a frequency table, the column that says how often each row occurs."),
     flag("--delimiter", "CHAR", "What parts a file's cells: a character, tab or space."),
     flag("--decimal", "CHAR", "A file's decimal mark: . or ,"),
     flag("--encoding", "NAME", "A file's encoding, such as cp1251."),
     click.option("--header/--no-header", default=None, help="Whether a file's first row holds names."),
-    flag("--sheet", "NAME", "A workbook's sheet (the first with a table of numbers)."),
+    flag("--sheet", "NAME", "A workbook's sheet (the first visible one with a table of numbers)."),
+    flag(
+        "--array", "NAME", "The array to read from a .mat or .npz; A,B sets two side by side.", callback=names
+    ),
 )
 fitting = _together(
     flag("-k --k", "K", "Run basic EM with K components. Without it, they are added one by one.", type=int),

@@ -1,6 +1,6 @@
 """How much emviz takes on. Past these it refuses at once, before memory runs out."""
 
-FILE_BYTES = 2_000_000_000  # a text file, an .npy, or a workbook once unpacked
+FILE_BYTES = 2_000_000_000  # of a file, and also once it is unpacked
 ROWS = 5_000_000
 COLUMNS = 100  # that are fitted
 TABLE_COLUMNS = 20_000  # that a file may have

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 import emviz
 
 from . import options
+from .datasets import READING
 from .datasets.builtin import ARTICLE, ARTICLES_RULE
 from .engine import Dataset, Run, Settings
 from .fitting.runs import METHOD_NAMES
-from .flags import BASIC, DRAWING, READING, SEQUENTIAL, STOPPING
+from .flags import BASIC, DRAWING, SEQUENTIAL, STOPPING
 from .formats.files import STILLS, check_format
 
 if TYPE_CHECKING:

@@ -3,9 +3,12 @@
 import json
 from collections import Counter
 from pathlib import Path
+from textwrap import fill
+
+import numpy as np
 
 from .engine import METHODS, Run, Selection
-from .engine.table import Table, show
+from .engine.table import WIDTH, Table, show
 
 
 def why_stopped(run: Run) -> str:
@@ -46,22 +49,35 @@ def as_text(run: Run, written: Path | None = None) -> str:
     for label, which in (("collapsed", run[-1].collapsed), ("empty", run.mixture.weights == 0)):
         if which.any():
             lines.append((label, "component " + ", ".join(str(j + 1) for j in which.nonzero()[0])))
-    if flat := run[-1].floor.flat_directions:
-        lines.append(
-            (
-                "flat",
-                f"in {flat} of {run.mixture.d} directions the data hardly vary, and Σ is only its floor",
-            )
-        )
+    if run[-1].floor.flat_directions:
+        lines.append(("flat", f"{_flat_columns(run)}; there Σ is only its floor"))
     lines.append(("stopped", why_stopped(run)))
-    if written:
-        lines.append(("wrote", f"{written} ({_size(written)})"))
-    return "\n".join(f"{label:<10}{value}" for label, value in lines)
+    text = (
+        fill(
+            f"{label:<10}{value}",
+            WIDTH,
+            subsequent_indent=" " * 10,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        for label, value in lines
+    )
+    return "\n".join([*text, *([f"wrote     {written} ({_size(written)})"] if written else [])])
+
+
+def _flat_columns(run: Run) -> str:
+    names, constant = np.array(run.data.columns), np.ptp(run.data.points, axis=0) == 0
+    said = []
+    if constant.any():
+        said.append(f"{', '.join(names[constant])} {'is' if constant.sum() == 1 else 'are'} constant")
+    if (tied := run[-1].floor.flat_columns & ~constant).any():
+        said.append(f"{', '.join(names[tied])} depend exactly on each other")
+    return ", and ".join(said)
 
 
 def fit_as_text(run: Run, written: Path | None = None) -> str:
     """The mixture, the classes against its components if they are known, and the summary."""
-    tables = [run.mixture.table(), *([] if run.data.classes is None else [run.confusion()])]
+    tables = [run.mixture.table(run.data.columns), *([] if run.data.classes is None else [run.confusion()])]
     return "\n\n".join([*map(str, tables), as_text(run, written)])
 
 

@@ -76,7 +76,7 @@ def test_the_summary_admits_a_stage_that_was_cut_short(command):
         ("animate --R 1.5", "R must be above 0 and below 1"),
         ("animate --R abc", "not a valid float"),
         ("animate two.csv -k 3", "only 2 distinct points; choose k of at most 2"),
-        ("animate nan.csv", "line 3, column 'b' is NaN; remove"),
+        ("animate inf.csv", "line 3, column 'b' is infinity; remove"),
         ("animate missing.csv", "there is no file 'missing.csv'"),
         ("animate .", "is a folder"),
         ("animate faithfull", "one of article"),
@@ -95,12 +95,12 @@ def test_the_summary_admits_a_stage_that_was_cut_short(command):
 )
 def test_bad_input_gets_one_line_before_any_fitting(command, tmp_path, monkeypatch, line, message):
     (tmp_path / "two.csv").write_text("a,b\n" + "1,2\n3,4\n" * 5)
-    (tmp_path / "nan.csv").write_text("a,b\n1,2\n3,nan\n")
+    (tmp_path / "inf.csv").write_text("a,b\n1,2\n3,inf\n")
     monkeypatch.setattr(emviz.engine.basic, "bayes_rule", lambda *_: pytest.fail("EM has begun"))
     status, out, err = command(line)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["nan.csv", "two.csv"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["inf.csv", "two.csv"]
 
 
 @pytest.mark.parametrize("name", ["", "animate", "plot", "fit"])

@@ -129,6 +129,20 @@ def test_the_call_and_the_command_reproduce_the_picture(explore, tmp_path, optio
     assert_shows(explorer, (tmp_path / "em.png").read_bytes())
 
 
+def test_the_options_of_load(explore, tmp_path):
+    table = "id;a;b;c;n\n" + "".join(f"{n};{n % 7},5;{n * n % 11};{n % 5};2\n" for n in range(30))
+    (tmp_path / "t.csv").write_text(table)
+    explorer = explore("t.csv", k=2, columns=["c", "a"], counts="n", header=True)
+    explorer.controls["k"].value = 3
+    assert explorer.run.data.points.shape == (60, 2)
+    assert "columns: c, a; columns left out: id, b; counts: n" in words(explorer)
+    assert "emviz.load('t.csv', columns=['c', 'a'], counts='n', header=True)" in unescape(words(explorer))
+    assert "plot t.csv --columns c,a --counts n --header -k 3" in words(explorer)
+    explorer.controls["data"].label = "iris"
+    assert not re.search("columns|counts", words(explorer))
+    assert "columns: x1, x2" in words(explore(three(), k=1))
+
+
 def test_families_and_one_dimension(explore):
     explorer = explore("faithful", 2, family="tied")
     assert explorer.run.family == "EEE"

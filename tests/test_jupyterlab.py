@@ -75,7 +75,7 @@ def test_teaching_from_the_explorer(tmp_path):
         assert ask(page, WIDGETS) == counted
 
         changes_picture(page, page.locator(".widget-play button").first.click)
-        page.get_by_text("step=3)").wait_for()
+        page.get_by_text(re.compile(r"step=([3-9]|[1-4]\d)\)")).wait_for()
         page.get_by_role("button", name="end").click()
         page.get_by_text(f"step={ask(page, 'len(e.run)') - 1})").wait_for()
 

@@ -16,7 +16,7 @@ import emviz
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
     "engine": {"numpy"},
-    "datasets": {"engine", "options", "numpy", "charset_normalizer", "clevercsv", "python_calamine"},
+    "datasets": {"engine", "options", "numpy", "chardet", "python_calamine", "scipy"},
     "fitting": {"engine", "datasets", "options", "progress", "numpy"},
     "scene": {"engine", "options", "numpy", "contourpy"},
     "figures": {"engine", "scene", "options", "numpy", "matplotlib"},
@@ -67,7 +67,7 @@ def test_fitting_loads_no_drawing_library_and_drawing_no_pyplot():
         "import sys, emviz.cli; run = emviz.fit([(0, 1), (2, 3), (4, 4)], 1); print(*sys.modules);"
         "emviz.plot(run)._repr_png_(); print(*sys.modules)"
     ).splitlines()
-    assert not {"matplotlib", "ipywidgets", "PIL", "clevercsv"} & set(fitted.split())
+    assert not {"matplotlib", "ipywidgets", "PIL", "chardet"} & set(fitted.split())
     assert "matplotlib.pyplot" not in drawn.split()
 
 

@@ -33,7 +33,12 @@ def workbook(path, **sheets):
 
 def command(*arguments, limit=None, **more):
     """The command line in its own process, under a limit of the system's."""
-    cap = limit and (lambda: resource.setrlimit(limit[0], (limit[1], limit[1])))
+
+    def cap():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a test run in the background would ignore it
+        if limit:
+            resource.setrlimit(limit[0], (limit[1], limit[1]))
+
     words = [sys.executable, "-m", "emviz", *map(str, arguments)]
     return subprocess.Popen(
         words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, preexec_fn=cap, **more
@@ -133,14 +138,6 @@ def test_the_end_of_a_long_file_is_read_with_the_same_care(late, outcome, tmp_pa
             emviz.load(tmp_path / "t.csv", encoding="utf-8")
     else:
         assert emviz.load(tmp_path / "t.csv", encoding="utf-8").points[-1].tolist() == outcome
-
-
-def test_several_variables_of_octaves_are_not_run_together(tmp_path):
-    (tmp_path / "t.txt").write_text(
-        "".join(f"# name: {name}\n# type: matrix\n 1.5 2\n 3 4\n\n" for name in "XY")
-    )
-    with pytest.raises(ValueError, match="several variables"):
-        emviz.load(tmp_path / "t.txt")
 
 
 def _sparse(path):

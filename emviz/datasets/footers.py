@@ -1,12 +1,11 @@
-"""What stands under a table, or at its edge, without being a point: totals, means, sources and sizes."""
+"""What stands under a table without being a point: totals, means, sources and remarks."""
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-import numpy as np
-
-from ..engine.arrays import Array, Mask
+from .layout import Row
+from .numerals import is_blank, is_quantity
 
 SUMMARY = re.compile(
     r"((grand )?totals?|sum|mean|average|avg|median|s\.?d|st\.? ?dev|std|variance|min|max|count"
@@ -18,43 +17,31 @@ DEEPEST = 10  # rows
 SEEN = 2000  # rows whose words are remembered
 
 
-def without_footer(
-    rows: Iterator[tuple[int, list[str]]], notes: list[str]
-) -> Iterator[tuple[int, list[str]]]:
-    """The rows, but for the last few if they are labelled as summaries. A note says so once all are read."""
-    last: deque[tuple[int, list[str]]] = deque()
+def without_footer(rows: Iterable[Row], width: int, is_text: bool, notes: list[str]) -> Iterator[Row]:
+    """The rows, but for a footer. A note names its lines once all are read."""
+    last: deque[Row] = deque()
     words: set[str] = set()  # a class called "average" labels no summary
-    for count, row in enumerate(rows):
+    count = gaps = 0
+    for count, row in enumerate(rows, 1):
         last.append(row)
+        gaps += row.set_apart and count > 1
         if len(last) > DEEPEST:
             yield (passed := last.popleft())
             if count < SEEN:
-                words.update(passed[1])
+                words.update(passed.cells)
 
-    def is_footer(cells: list[str]) -> bool:
-        label = next((cell for cell in cells if cell.strip()), "")
-        repeated = label in words or any(label in other for _, other in list(last)[:-1])
-        return bool(SUMMARY.fullmatch(label.strip())) and not repeated
+    def is_summary(n: int) -> bool:
+        label, *others = (cell.strip() for cell in last[n].cells if cell.strip())
+        repeated = label in words or any(label in last[other].cells for other in range(n))
+        remark = width > 1 and not (others or is_quantity(label) or is_blank(label))
+        return (remark or bool(SUMMARY.fullmatch(label))) and not repeated
 
-    dropped = []
-    while len(last) > 2 and (is_footer(last[-1][1]) or not "".join(last[-1][1]).strip()):
-        line, cells = last.pop()
-        dropped += [str(line)] * any(map(str.strip, cells))
-    if dropped:
-        notes.append(f"lines left out under the table, as summaries: {', '.join(reversed(dropped))}")
-    yield from last
-
-
-def unlabelled(points: Array, keep: Mask, named: bool) -> tuple[int, str] | None:
-    """A row of a file that describes the others, and what it is: their total, or how many they are."""
-    rows = np.flatnonzero(keep)
-    if len(rows) < 10:
-        return None
-    if not named and points[0].tolist() == [len(keep) - 1, points.shape[1]]:
-        return int(rows[0]), "the table's size"
-    total = points[:-1].sum(axis=0)
-    if (np.abs(total) > 2 * np.abs(points[:-1]).max(axis=0)).all() and np.allclose(
-        points[-1], total, 1e-4, 0
-    ):
-        return int(rows[-1]), "the total of the others"
-    return None
+    # Where empty rows part the table itself, they set nothing apart. In text, one row is no block.
+    least = 2 if is_text else 1
+    blocks = [n for n, row in enumerate(last) if row.set_apart and least <= len(last) - n <= count / 8]
+    end = blocks[0] if blocks and len(blocks) == gaps else len(last)
+    while end > 2 and is_summary(end - 1):
+        end -= 1
+    if footer := [str(row.line) for row in last][end:]:
+        notes.append(f"lines left out under the table, as summaries: {', '.join(footer)}")
+    yield from list(last)[:end]

@@ -1,87 +1,104 @@
-"""Numbers as people write them in cells: decimal commas, grouped thousands, a Unicode minus."""
+"""Numbers as people write them in cells: decimal commas, grouped thousands, a Unicode minus, a unit."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .columns import Column
+from .columns import Column, place
 
-BLANK = {"", "na", "n/a", "#n/a", "<na>", "null", "none", "nat", "-", "–", "—", "?", "."}
-BLANK |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}  # a spreadsheet's errors
-SIGNS = {"−": "-", "–": "-", "－": "-", "＋": "+", "．": ".", "，": ","}
-# A UTF-8 file of nothing but digits and such signs passes for cp1252 or cp1251, which garbles them.
-SIGNS |= {s.encode().decode(page): SIGNS[s] for s in "−–" for page in ("cp1252", "cp1251")}
-SIGN = re.compile("|".join(SIGNS))
-NUMERAL = re.compile(r"[-+]?(?:[.,]?\d[\d.,'’\s]*(?:e[-+]?\d+)?|nan|inf|infinity)", re.I)
-GROUPED = {
-    ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d*)?"),
-    ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[.'’\s]\d{3})+(?:,\d*)?"),
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "nat", "?"}
+MISSING |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}  # a spreadsheet's errors
+BLANK = MISSING | {"none", "-", "–", "—", "."}  # among words, these may be labels
+SIGNS = str.maketrans("−–－＋．，", "---+.,")
+NUMERALS = {
+    mark: re.compile(
+        rf"[-+]?(((\d+|[1-9]\d?\d?([{other}'’\s]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)(e[-+]?\d+)?|inf(inity)?)",
+        re.I,
+    )
+    for mark, other in (".,", ",.")
 }
-DATE = re.compile(r"\d{1,2}\.\d{1,2}\.\d{2,4}|\d{4}\.\d{1,2}\.\d{1,2}")
+REMEDY = "correct it, leave the column out with the option columns, or give delimiter, decimal or encoding"
+CURRENCY = "$€£¥￥₽₹₩"
+UNIT = re.compile(rf"[A-Z]{{0,2}}[{CURRENCY}]|(?<=[\d\s])([^\W\d_]|[%％‰°℃])[^\s\d,;|]*[23]?$")
 
 
 def is_blank(cell: str) -> bool:
-    """Whether a cell says that it has no value."""
+    """Whether a cell among numbers says that it has no value."""
     return cell.casefold() in BLANK
 
 
+def unit_in(cell: str) -> str | None:
+    """The sign or unit with a cell's number: "" if it has none, and None for a word."""
+    if is_numeral(cell):
+        return ""
+    found = UNIT.search(cell[:40])
+    return found[0] if found and is_numeral(without(found[0], cell)) else None
+
+
 def is_numeral(cell: str) -> bool:
-    """Whether a cell looks like a number, whatever its decimal mark."""
-    return bool(NUMERAL.fullmatch(_plain(cell))) and not DATE.fullmatch(cell)
+    """Whether a cell is a bare number, whatever its decimal mark."""
+    cell = cell if cell.isascii() else cell.translate(SIGNS)
+    return bool(NUMERALS["."].fullmatch(cell) or NUMERALS[","].fullmatch(cell))
 
 
-def mostly_numerals(cells: Sequence[str]) -> bool:
-    """Whether a column is one of numbers, judging by cells from all along it."""
+def is_quantity(cell: str) -> bool:
+    """Whether a cell is a number, with or without a unit."""
+    return unit_in(cell) is not None
+
+
+def without(unit: str, cell: str) -> str:
+    """A cell without its column's unit."""
+    return cell.replace(unit, "", 1).strip()
+
+
+def unit_of(cells: Sequence[str]) -> str | None:
+    """The unit that nearly all of a column's cells share; "" if most are bare numbers; None for text."""
     filled = [cell for cell in cells if not is_blank(cell)]
     sample = filled[:: 1 + len(filled) // 200]
-    return bool(sample) and 2 * sum(map(is_numeral, sample)) >= len(sample)
+    units = Counter(map(unit_in, sample))
+    for unit, count in units.items():
+        if unit and count >= 0.9 * (len(sample) - sample.count("0")) and 2 * count >= len(sample):
+            return unit
+    return "" if sample and 2 * units[""] >= len(sample) else None
 
 
 def parse(cell: str, decimal: str) -> float | None:
-    """The number in a cell, or None."""
-    cell = _plain(cell)
-    if GROUPED[decimal].fullmatch(cell):
-        cell = re.sub(rf"[^-\d{decimal}]", "", cell)
-    if "_" in cell or (decimal == "," and "." in cell):
+    """The bare number in a cell, or None."""
+    cell = cell.translate(SIGNS)
+    if not NUMERALS[decimal].fullmatch(cell):
         return None
-    try:
-        return float(cell.replace(decimal, "."))
-    except ValueError:
-        return None
+    return float(re.sub(rf"[^-\w{decimal}]", "", cell).replace(decimal, "."))
 
 
 def decimal_mark(columns: Iterable[Sequence[str]], delimiter: str) -> str | None:
     """The decimal mark that some columns use, if any. To leave it open, as 1,234 does, is an error."""
-    votes = {".": 0, ",": 0}
-    doubtful = fallback = None
+    votes, doubtful, usual = Counter[str](), None, None
     for column in columns:
         either = None
-        for cell in islice((cell.strip() for cell in column if "." in cell or "," in cell), 2000):
-            as_point, as_comma = parse(cell, "."), parse(cell, ",")
-            if (as_point is None) != (as_comma is None):
-                votes["," if as_point is None else "."] += 1
-            elif as_point != as_comma:
-                either = cell
+        for cell in islice((cell.strip() for cell in column if "." in cell or "," in cell), 500):
+            cell = without(unit_in(cell) or "", cell)
+            marks = [mark for mark in ".," if parse(cell, mark) is not None]
+            if len(marks) == 1:
+                votes[marks[0]] += 1
+            either = cell if len(marks) == 2 else either
+        if either is None:
+            continue
         # Beside a bare 845, 1.313 is as likely to be over a thousand.
-        if either and delimiter != "," and any(len(cell) > 1 and cell.isdecimal() for cell in column):
+        bare = delimiter != "," and any(re.fullmatch(r"\D*\d\d+\D*", cell) for cell in column)
+        if bare or ("," in either and delimiter != ";"):
             doubtful = either
-        elif either and "," in either:
-            if delimiter == ";":  # spreadsheets write semicolons because the comma is their decimal mark
-                votes[","] += 1
-            else:
-                doubtful = either
-        elif either:
-            fallback = "."
-    if any(votes.values()):
-        return max(votes, key=votes.__getitem__)
-    if doubtful is None:
-        return fallback
+        elif "," in either:
+            votes[","] += 1  # spreadsheets write semicolons because the comma is their decimal mark
+        else:
+            usual = "."
+    if votes or doubtful is None:
+        return max(".,", key=votes.__getitem__) if votes else usual
     mark = "comma" if "," in doubtful else "point"
     raise ValueError(
         f"{doubtful!r} may have a decimal {mark} or a thousands {mark}; "
@@ -89,41 +106,24 @@ def decimal_mark(columns: Iterable[Sequence[str]], delimiter: str) -> str | None
     )
 
 
-def read_column(name: str, cells: Sequence[str]) -> Column:
-    """Text in memory, as a column of numbers if most cells are numbers."""
-    return (
-        read_numbers(name, cells, ".")
-        if mostly_numerals(cells)
-        else Column(name, np.array(cells, dtype=object))
-    )
-
-
-def read_numbers(name: str, cells: Sequence[str], decimal: str, lines: NDArray[Any] | None = None) -> Column:
-    """A column of numbers. In a file, which has `lines`, cells may be blank."""
-    blank = None if lines is None else np.zeros(len(cells), dtype=bool)
-    joined = "\0".join(cells)
-    if "_" not in joined and not (decimal == "," and "." in joined):
+def read_cells(
+    name: str, cells: Sequence[str], unit: str | None, decimal: str = ".", lines: NDArray[Any] | None = None
+) -> Column:
+    """A column of numbers in this unit, or of text if the unit is None."""
+    if unit is None:
+        words = {cell: " ".join(cell.split()) for cell in set(cells)}  # each is held once
+        return Column(name, np.array([words[cell] for cell in cells], dtype=object))
+    joined = "\0".join(["nan" if cell in ("", "NA", "?") else cell for cell in cells])
+    if not (unit or "_" in joined or (decimal == "," and "." in joined)):
         with suppress(ValueError):  # nearly always, all are plain and numpy reads them at once
-            return Column(
-                name, np.array(joined.replace(decimal, ".").split("\0"), dtype=np.float64), lines, blank
-            )
+            return Column(name, np.array(joined.replace(decimal, ".").split("\0"), dtype=np.float64))
 
-    cells = [cell.strip() for cell in cells]
-    numbers = [parse(cell, decimal) for cell in cells]
-    missing = np.array([number is None for number in numbers])
-    column = Column(name, np.array(numbers, dtype=np.float64), lines, None if blank is None else missing)
-    for row in np.flatnonzero(missing).tolist():
-        if not is_blank(cell := cells[row]):
-            remedy = (
-                "give the options delimiter and decimal, or correct it"
-                if is_numeral(cell)
-                else "correct it, or leave the column out with the option columns"
-                if cell.isascii()
-                else "correct it, or give the option encoding if it is garbled here"
-            )
-            return replace(column, fault=f"{column.place(row)}: {cell[:60]!r} is not a number; {remedy}")
-    return column
-
-
-def _plain(cell: str) -> str:
-    return cell if cell.isascii() else SIGN.sub(lambda sign: SIGNS[sign[0]], cell)
+    values, fault = np.full(len(cells), np.nan), ""
+    for row, cell in enumerate(cells):
+        number = parse(bare := without(unit, cell), decimal)
+        if number is not None and (unit in cell or number == 0):
+            values[row] = number
+        elif not (fault or is_blank(bare)):
+            what = f"a number in {unit}" if unit else "a number"
+            fault = f"{place(lines, row, name)}: {cell.strip()[:60]!r} is not {what}; {REMEDY}"
+    return Column(name, values, unit, fault)

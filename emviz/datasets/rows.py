@@ -6,57 +6,63 @@ from itertools import islice
 import numpy as np
 
 from .. import limits
-from .columns import Column
-from .headers import Row, to_width
-from .numerals import decimal_mark, mostly_numerals, read_numbers
+from .columns import Column, RawTable, upright
+from .footers import without_footer
+from .layout import Layout, Row
+from .numerals import decimal_mark, is_quantity, read_cells
 
 HEAD = 2000  # rows from which a table's layout is judged
-BATCH = 100_000  # cells
-
-Rows = Iterator[tuple[int, list[str]]]  # each with its line number
+BATCH = 20_000  # cells
 
 
-def tidy(rows: Iterable[tuple[int, list[str]]]) -> list[Row]:
-    """The rows that hold anything, without spaces round their cells."""
-    tidied = []
+def filled(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Row]:
+    """The numbered rows that hold anything."""
+    set_apart = False
     for line, cells in rows:
-        limits.check_table(0, len(cells))
-        if any(stripped := [" ".join(cell.split()) for cell in cells]):
-            tidied.append(Row(line, stripped))
-    return tidied
+        if holds := "".join(cells).strip():
+            yield Row(line, cells, set_apart)
+        set_apart = not holds and (set_apart or bool(cells))
 
 
-def columns_of(
-    names: Sequence[str], head: list[Row], rest: Rows, delimiter: str, decimal: str | None
-) -> list[Column]:
-    """The columns of a table's first rows and all the rest. One without a name or any value is dropped."""
-    width, count = len(head[0].cells), 0
-    names = names or [""] * width
-    numeric = [mostly_numerals([row.cells[j] for row in head]) for j in range(width)]
-    pieces: list[list[Column]] = [[] for _ in range(width)]
-    lines = []
-    batch: Sequence[tuple[int, list[str]]] = head
-    while batch:
-        if any(len(cells) != width for _, cells in batch):
-            batch = [to_width(row, width, delimiter) for row in tidy(batch)]
+def head_of(rows: Iterable[Row]) -> list[Row]:
+    """The first rows, without spaces round their cells."""
+    head = []
+    for row in islice(rows, HEAD):
+        limits.check_table(0, len(row.cells))
+        head.append(row._replace(cells=[" ".join(cell.split()) for cell in row.cells]))
+    return head
+
+
+def table_of(rows: Iterable[Row], layout: Layout, delimiter: str, decimal: str | None) -> RawTable:
+    """The table with this layout. A column without a name or any value is dropped."""
+    width, notes, count, lines = len(layout.units), [*layout.notes], 0, []
+    names, pieces = layout.names or [""] * width, [list[Column]() for _ in range(width)]
+    rows = without_footer(islice(rows, layout.first, None), width, bool(delimiter), notes)
+    while batch := list(islice(rows, 1 + BATCH // width)):
         limits.check_table(count := count + len(batch), width)
-        lines.append(np.array([line for line, _ in batch], dtype=np.int32))
-        cells = list(zip(*(cells for _, cells in batch), strict=True))
-        decimal = decimal or decimal_mark([c for j, c in enumerate(cells) if numeric[j]], delimiter)
-        for j, column in enumerate(cells):
-            if numeric[j]:
-                pieces[j].append(read_numbers(names[j], column, decimal or ".", lines[-1]))
-            else:
-                words = {cell: " ".join(cell.split()) for cell in set(column)}  # each is held once
-                pieces[j].append(Column(names[j], np.array([words[cell] for cell in column], dtype=object)))
-        batch = list(islice(rest, 1 + BATCH // width))
+        lines.append(np.array([row.line for row in batch], dtype=np.int32))
+        cells = (row.cells if len(row.cells) == width else _to_width(row, width, delimiter) for row in batch)
+        columns, last = list(zip(names, zip(*cells, strict=True), layout.units, strict=True)), batch[-1]
+        decimal = decimal or decimal_mark([own for _, own, unit in columns if unit is not None], delimiter)
+        for own, column in zip(pieces, columns, strict=True):
+            own.append(read_cells(*column, decimal or ".", lines[-1]))
 
-    table, all_lines = [], np.concatenate(lines)
-    for name, own in zip(names, pieces, strict=True):
-        values = np.concatenate([piece.values for piece in own])
-        blanks = [piece.blank for piece in own if piece.blank is not None]
-        fault = next((piece.fault for piece in own if piece.fault), "")
-        if name or values.dtype != object or any(values):
-            table.append(Column(name, values, all_lines, np.concatenate(blanks) if blanks else None, fault))
-        own.clear()
-    return table
+    joined = (Column.joined(pieces.pop(0)) for _ in range(width))
+    table = [column for column in joined if column.name or column.numeric or any(column.values)]
+    if not layout.names and max(2, len(last.cells)) < len(table):
+        raise ValueError(
+            f"line {last.line}, the last, has {len(last.cells)} cells where most have {width}; if the "
+            "numbers are one list, put each on a line of its own, and otherwise complete or remove it"
+        )
+    return upright(RawTable(table, notes, np.concatenate(lines)))
+
+
+def _to_width(row: Row, width: int, delimiter: str) -> Sequence[str]:
+    """A row's cells, with its missing ones blank. Between spaces, which are missing cannot be told."""
+    cells = [cell.strip() for cell in row.cells]
+    if any(cells[width:]) or (len(cells) < width and not any(map(is_quantity, cells))):
+        raise ValueError(
+            f"line {row.line} has {len(cells)} cells where most have {width}; "
+            "correct or remove it, or give the options delimiter and decimal"
+        )
+    return [""] * width if delimiter == " " and len(cells) < width else (cells + [""] * width)[:width]

@@ -1,166 +1,117 @@
-"""A text file as rows of cells: its encoding, its delimiter and its comments."""
+"""Lines of text as a table: their delimiter, their comments and their quotes."""
 
 import csv
-import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from pathlib import Path
 
-import charset_normalizer
-import clevercsv
+from .columns import RawTable, Reading
+from .layout import UNIT, Layout, Row, layout_of
+from .numerals import is_numeral, is_quantity, unit_of
+from .rows import HEAD, filled, head_of, table_of
 
-from .. import limits
-from .columns import Column
-from .footers import without_footer
-from .headers import Row, parts
-from .numerals import is_numeral
-from .rows import HEAD, columns_of, tidy
-
-ENCODINGS = ["utf_8", "utf_16", "cp1251", "cp950", "gb18030", "cp1252"]
-DELIMITERS = ",;\t| "
+DELIMITERS = "\t;|,"  # a tie goes to the earlier
 DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 # A label such as #12 or #ff0000, or an error such as #N/A, begins a row and not a comment.
-COMMENT = re.compile(r"\s*(?:#(?![,;\t|]|N/A|[A-Z/0]+[!?])(?:[ #]|-?\d*\.\d|\D*$)|%%? [^,;\t]*$|//)")
-LONGEST_LINE = 1_000_000
+COMMENT = re.compile(r"\s*(?:#(?![,;\t|]|N/A|[A-Z/0]+[!?])(?:[ #]|-?\d*\.\d|\D*$)|%+( [^,;\t]*)?$|//)")
+QUOTED = re.compile(r'"([^"]*)"')
+RULE = re.compile(r" *$|(?=[-=_+:|\s]*$).*[-=_]{2}")  # spaces, or a line as under a header in Markdown
 
 
-def read_text_table(
-    path: Path, delimiter: str | None, decimal: str | None, encoding: str | None, header: bool | None
-) -> tuple[list[Column], list[str]]:
-    """The columns of a file, and notes on what was skipped. Its first lines settle how all are read."""
-    notes: list[str] = []
-    comments: list[int] = []
-    lines = _lines(path, encoding, notes)
-    top = list(islice(lines, HEAD))
-    separator = _delimiter([line for line in top if not COMMENT.match(line)], delimiter, decimal)
-    rows = without_footer(_rows(_without_comments(chain(top, lines), comments), separator), notes)
-    above, names, body = parts(tidy(islice(rows, HEAD)), separator, header)
-    over = top[body[0].line - 2] if 1 < body[0].line <= len(top) else ""
-    if not names and header is not False:
-        names = _commented_header(over, separator, len(body[0].cells))
-    if separator == "," and not (delimiter or decimal):
-        _check_commas(path.name, names, over, body)
+def read_delimited(written: Sequence[str], name: str, reading: Reading) -> RawTable:
+    """The table in some lines. Comments become empty lines, so that line numbers hold."""
+    comments = {n for n, line in enumerate(written, 1) if COMMENT.match(line)}
+    lines = tuple("\n" if n in comments or RULE.match(line) else line for n, line in enumerate(written, 1))
+    delimiter = DELIMITER_NAMES.get(reading.delimiter or "", reading.delimiter)
+    delimiter = _delimiter(lines[:HEAD], reading.decimal) if delimiter is None else delimiter
+    if len(delimiter) != 1 or delimiter in '"\r\n':
+        raise ValueError(f"delimiter must be one character, 'tab' or 'space', not {delimiter!r}")
+    if in_runs := delimiter == "\t" and _lined_up_by_tabs(head_of(_rows(lines, delimiter))):
+        lines = tuple(re.sub("\t+", "\t", line.strip("\t\n")) + "\n" for line in lines)
 
-    table = columns_of(names, body, rows, separator, decimal)
-    among = sum(line > body[0].line for line in comments)
-    notes += [f"lines skipped above the table: {above}"] * bool(above)
-    return table, notes + [f"comment lines among the rows: {among}"] * bool(among)
-
-
-def _lines(path: Path, encoding: str | None, notes: list[str]) -> Iterator[str]:
-    _count_lines(path)
-    raw = path.read_bytes()
-    best = charset_normalizer.from_bytes(
-        raw, steps=1, cp_isolation=[encoding] if encoding else ENCODINGS
-    ).best()
-    if best is None:
-        tried = f"in the encoding {encoding!r}" if encoding else "in a known encoding"
-        raise ValueError(
-            f"{path.name} is not text {tried}; save it as UTF-8 CSV, or give the option encoding"
-        )
-    text = io.TextIOWrapper(io.BytesIO(raw), best.encoding)
-    if not (encoding or best.encoding.startswith("utf") or raw.isascii()):
-        notes.append(f"encoding taken to be {best.encoding}")
-    del best  # it holds a decoded copy
-    for number, line in enumerate(text, 1):
-        if "\0" in line:
-            raise ValueError(
-                f"line {number} holds a NUL byte, so {path.name} is not plain text; "
-                "save it as UTF-8 CSV, or give the option encoding, such as utf-16-le"
-            )
-        if len(line) > LONGEST_LINE:
-            raise ValueError(
-                f"line {number} has over {LONGEST_LINE:,} characters; give one line for each point"
-            )
-        yield line if number > 1 else line.removeprefix("\ufeff")
+    head = head_of(_rows(lines, delimiter))
+    layout = layout_of(head, len(lines) - lines.count("\n"), delimiter, reading.header)
+    begins = head[layout.first].line
+    above = written[begins - 2] if begins > 1 else ""
+    if not layout.names and reading.header is not False and begins - 1 in comments:
+        layout = layout._replace(names=_commented_names(above, delimiter, len(layout.units)))
+    if delimiter == "," and not (reading.delimiter or reading.decimal):
+        _check_commas(name, head, layout, above)
+    if among := sum(line > begins for line in comments):
+        layout.notes.append(f"comment lines among the rows: {among}")
+    return table_of(_rows(lines, delimiter), layout, " " if in_runs else delimiter, reading.decimal)
 
 
-def _count_lines(path: Path) -> None:
-    """Refuse too many rows without holding them. The slack is for titles and blank lines."""
-    count = 0
-    with path.open("rb") as file:
-        while block := file.read(1 << 22):
-            count += block.count(b"\n") or block.count(b"\r")
-            limits.check_table(count - HEAD, 0)
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    return filled(_cells(lines, delimiter))
 
 
-def _without_comments(lines: Iterable[str], comments: list[int]) -> Iterator[str]:
-    """Comments become empty lines, so that line numbers hold. Theirs are added to `comments`."""
-    variables = 0
-    for number, line in enumerate(lines, 1):
-        if line.lstrip()[:1] not in "#%/" or not COMMENT.match(line):
-            yield line
-            continue
-        comments.append(number)
-        variables += line.startswith("# type: ")
-        if variables > 1:
-            raise ValueError("this file of Octave's holds several variables; save only the matrix of points")
-        yield "\n"
-
-
-def _delimiter(lines: Sequence[str], given: str | None, decimal: str | None) -> str:
-    if given is not None:
-        given = DELIMITER_NAMES.get(given, given)
-        if len(given) != 1 or given in '"\r\n':
-            raise ValueError(f"delimiter must be one character, 'tab' or 'space', not {given!r}")
-        return given
-    last = [line.strip(" \n") for line in lines if line.strip(DELIMITERS + "\n")][-50:]  # no title down there
-    last = last[-max(1, 50_000 // max(map(len, last), default=1)) :]  # of long lines, a few are enough
-    candidates = [character for character in DELIMITERS if character != decimal]
-    dialect = clevercsv.Detector().detect("\n".join(last)[:100_000], delimiters=candidates) if last else None
-    return dialect.delimiter if dialect and dialect.delimiter in candidates else " "
-
-
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything. A run of spaces and tabs is one delimiter where a space is."""
+def _cells(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line and cells. Where a space is the delimiter, so is any run of spaces and tabs."""
     if delimiter == " ":
-        lines = (
-            line.replace("\t", " ").partition(" # " if '"' not in line else "\0")[0].strip() + "\n"
-            for line in lines
-        )
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    began = 1
+        lines = (line if '"' in line else line.partition(" # ")[0] for line in lines)
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    reader, began = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
     try:
         for cells in reader:
-            if reader.line_num > began + 20 or (reader.line_num > began and _swallows_rows(cells, delimiter)):
-                raise csv.Error("a quote is never closed")
-            if any(cells):
-                yield began, cells
+            if reader.line_num > began:  # a cell may have several lines, but no rows of numbers in it
+                later = [line.split(delimiter) for cell in cells for line in cell.splitlines()[1:]]
+                if len(later) > 20 or any(2 * sum(map(is_numeral, row)) >= len(row) for row in later):
+                    raise csv.Error("a quote is never closed")
+            yield began, cells
             began = reader.line_num + 1
     except csv.Error as error:
         raise ValueError(f"line {began} cannot be read ({error}); check its quotes") from None
 
 
-def _swallows_rows(cells: Sequence[str], delimiter: str) -> bool:
-    """Whether a cell of several lines has rows of numbers in it."""
-    later = (line.split(delimiter) for cell in cells for line in cell.splitlines()[1:])
-    return any(sum(map(is_numeral, pieces)) >= max(1, len(pieces) / 2) for pieces in later)
+def _delimiter(lines: Sequence[str], decimal: str | None) -> str:
+    """The mark that parts out the most numbers, unless it is spaces that stand between them."""
+    lines = [line.strip(" \n")[:1000] for line in lines if line.strip(DELIMITERS + " \n")]
+    lines = [QUOTED.sub(_stand_in, line) for line in lines[:: 1 + len(lines) // 100]]
+    cells = {mark: [cell.strip() for line in lines for cell in line.split(mark)] for mark in DELIMITERS}
+    marks = [mark for mark in DELIMITERS if mark != decimal and len(cells[mark]) >= 1.5 * len(lines)]
+    numbers = {mark: sum(map(is_quantity, cells[mark])) for mark in marks}
+    best, words = max(marks, key=numbers.__getitem__, default=","), " ".join(lines).split()
+    spaces_part = len(words) >= 1.5 * len(lines) and 2 * sum(map(is_numeral, words)) >= numbers.get(best, 0)
+    joined = any(cell and not is_numeral(cell) and all(map(is_numeral, cell.split())) for cell in cells[best])
+    only_decimal = best == "," and all(is_numeral(word) and word[-1] != "," for word in words if "," in word)
+    if numbers.get(best) and not (spaces_part and (joined or only_decimal)):
+        return best
+    return "\t" if UNIT.fullmatch(unit_of(lines) or "") else " "  # lines like 171 cm are one column
 
 
-def _commented_header(line: str, delimiter: str, width: int) -> list[str]:
+def _stand_in(quoted: re.Match[str]) -> str:
+    return "0" if is_quantity(quoted[1]) else "*"
+
+
+def _lined_up_by_tabs(head: Sequence[Row]) -> bool:
+    """Whether more rows agree in length once a run of tabs counts as one."""
+    cells = Counter(len(row.cells) for row in head)
+    values = Counter(sum(map(bool, row.cells)) for row in head)
+    return max(values.values(), default=0) > max(cells.values(), default=0)
+
+
+def _commented_names(comment: str, delimiter: str, width: int) -> Sequence[str]:
     """The names in a comment just above the data, where numpy's savetxt puts them."""
-    text = re.sub(r"^\s*#\s*(?!\s*of )", "", line) if COMMENT.match(line) else ""
-    for rows in (tidy(_rows([text], between)) for between in (",", delimiter)):
-        if rows and len(names := rows[0].cells) == width > 1 and not any(map(is_numeral, names)):
-            return names
-    return []
+    text = re.sub(r"^\s*(#\s*(?!\s*of )|%+ )", "", comment)
+    tried = (row.cells for between in (",", delimiter, "\t") for row in head_of(_rows([text], between)))
+    return next((names for names in tried if len(names) == width > 1 and not any(map(is_numeral, names))), [])
 
 
-def _check_commas(name: str, names: Sequence[str], header: str, body: Sequence[Row]) -> None:
+def _check_commas(name: str, head: Sequence[Row], layout: Layout, above: str) -> None:
     """Whole numbers between commas may be halves of decimal numbers, unless a header fits them."""
-    if not all(re.fullmatch(r"[-−+]?\d+,\d*(,[-−+]?\d*)*", ",".join(row.cells)) for row in body):
+    body = [",".join(cell.replace(",", ".") for cell in row.cells) for row in head[layout.first :]]
+    width = len(layout.units)
+    if not all(re.fullmatch(r"\W{0,2}\d+(,[-−+]?\d*)*((?<=\d) ?[^\s\d,.]{1,3})?", line) for line in body):
         return
-    width, named = len(body[0].cells), sum(map(bool, names))
-    padded = any(re.match(r"0\d", row.cells[1]) for row in body)
-    if width == 2 and (
-        not names or padded or (re.search(r", +(\S{1,3}|[(\[].*)\s*$", header) and len(names[0]) > 3)
-    ):
+    one_name = re.search(r"^[^,]{4,}, +(\S{1,3}|[(\[].*)\s*$", above)  # such as "height, cm"
+    if width == 2 and (not layout.names or one_name or any(re.search(r",0\d", line) for line in body)):
         raise ValueError(
             f"{name} may be one column with decimal commas or two columns of whole numbers; "
             "settle it with the option decimal=',' for one or delimiter=',' for two"
         )
-    if 0 < named < width - 1 and all(all(row.cells) for row in body):
+    named = sum(map(bool, head[layout.first - 1].cells)) if layout.first else 0
+    if 1 < named < width - 1 and all(all(row.cells) for row in head[layout.first :]):
         raise ValueError(
             f"{name} has {named} names over {width} cells, perhaps from decimal commas between commas; "
             "save it with semicolons, or give the option delimiter=',' if they are whole numbers"

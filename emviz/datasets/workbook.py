@@ -1,74 +1,94 @@
-"""A sheet of a workbook as columns."""
+"""A sheet of a workbook as a table."""
 
 import re
 import zipfile
-from itertools import islice
+import zlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from .. import limits, options
-from .columns import Column
-from .footers import without_footer
-from .headers import parts
-from .numerals import decimal_mark, is_numeral
-from .rows import HEAD, columns_of, tidy
+from .columns import RawTable, Reading
+from .layout import layout_of
+from .numerals import decimal_mark, is_quantity
+from .rows import HEAD, filled, head_of, table_of
 
-FAR_CORNER = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
+FILLED_CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)><(?:\w+:)?[vfi]')
+TABLE_ROWS = 10  # a cover sheet has a few numbers too
 
 
-def read_workbook(
-    path: Path, sheet: str | None, decimal: str | None, header: bool | None
-) -> tuple[list[Column], list[str]]:
-    """The columns of the named sheet, or of the first with a table, and notes on what was skipped."""
+def read_workbook(path: Path, reading: Reading) -> RawTable:
+    """The named sheet, or else the first visible one with a table of numbers."""
     try:
         _check_size(path)
         with CalamineWorkbook.from_path(path) as book:
+            name, values = _sheet(book, path, reading.sheet)
             sheets = book.sheet_names
-            wanted = sheets if sheet is None else [options.choice("sheet", sheet, sheets)]
-            read = ((name, book.get_sheet_by_name(name, load_merged_cells=False)) for name in wanted)
-            filled = ((name, found.to_python(skip_empty_area=False)) for name, found in read)
-            # A cover sheet has a few numbers too.
-            name, values = max(
-                filled, key=lambda pair: min(10, sum(any(map(_is_number, row)) for row in pair[1][:HEAD]))
-            )
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise ValueError(
             f"{path.name} cannot be read as a workbook ({error}); save it again, or as CSV"
         ) from None
 
     # Only numbers that were typed as text have a decimal mark. The true ones are spelled to match.
-    typed = [
-        [cell for cell in column if isinstance(cell, str)] for column in zip(*values[:HEAD], strict=True)
-    ]
-    mark = decimal or decimal_mark(typed, "\t") or "."
-    spelled = ((line, [_spell(cell, mark) for cell in row]) for line, row in enumerate(values, 1))
-    notes = [f"sheet: {name}, of {', '.join(sheets)}"] * (len(sheets) > 1)
-    rows = without_footer((row for row in spelled if any(row[1])), notes)
-    above, names, body = parts(tidy(islice(rows, HEAD)), "\t", header)
-    return columns_of(names, body, rows, "\t", mark), notes + [
-        f"rows skipped above the table: {above}"
-    ] * bool(above)
+    typed = [[cell for cell in column if type(cell) is str] for column in zip(*values[:HEAD], strict=True)]
+    mark = reading.decimal or decimal_mark(typed, "") or "."
+    rows = list(filled((n, [_spelled(cell, mark) for cell in row]) for n, row in enumerate(values, 1)))
+    table = table_of(rows, layout_of(head_of(rows), len(rows), "", reading.header), "", mark)
+    notes = [f"sheet: {name}, of {', '.join(sheets)}"] if len(sheets) > 1 else []
+    return replace(table, notes=notes + table.notes)
+
+
+def _sheet(book: CalamineWorkbook, path: Path, wanted: str | None) -> tuple[str, list[list[Any]]]:
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    every = [sheet.name for sheet in sheets]
+    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    best, most = None, 0
+    for name in visible if wanted is None else [options.choice("sheet", wanted, every)]:
+        values = _values(book, name)
+        rows = sum(any(is_quantity(_spelled(cell, ".")) for cell in row) for row in values[:HEAD])
+        if rows > most:
+            best, most = (name, values), rows
+        if most >= TABLE_ROWS:
+            break
+    if best is None:
+        which = "no visible sheet" if wanted is None else f"sheet {wanted!r}"
+        raise ValueError(
+            f"in {path.name}, {which} has {'' if wanted is None else 'no '}rows of numbers; "
+            f"check it, or pick one of {', '.join(every)} with the option sheet"
+        )
+    return best
+
+
+def _values(book: CalamineWorkbook, name: str) -> list[list[Any]]:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+    except OverflowError:
+        raise ValueError(
+            f"sheet {name!r} has a number too large for its format, a duration; format its cells as numbers"
+        ) from None
 
 
 def _check_size(path: Path) -> None:
-    """A small workbook can unpack to a huge one, and one stray cell makes a sheet as large as its corner."""
+    """A small workbook can unpack to a huge one, and one stray value makes a sheet as large as its corner."""
     if not zipfile.is_zipfile(path):
         return
     with zipfile.ZipFile(path) as archive:
         limits.check_bytes(f"{path.name}, unpacked,", sum(part.file_size for part in archive.infolist()))
-        for name in archive.namelist():
+        for name in filter(lambda name: "worksheets/" in name, archive.namelist()):
             with archive.open(name) as part:
-                corner = FAR_CORNER.search(part.read(4096))
-            if corner:
-                columns = sum((letter - 64) * 26**n for n, letter in enumerate(reversed(corner[1])))
-                limits.check_table(int(corner[2]), columns, most_cells=limits.WORKBOOK_CELLS)
+                rows, columns, block = 0, 0, b""
+                while more := part.read(1 << 22):
+                    cells = FILLED_CELL.findall(block := block[-200:] + more)
+                    rows = max(rows, 0, *{int(row) for _, row in cells})
+                    columns = max(columns, 0, *map(_column_number, {letters for letters, _ in cells}))
+                    limits.check_table(rows, columns, most_cells=limits.WORKBOOK_CELLS)
 
 
-def _is_number(cell: Any) -> bool:
-    return is_numeral(cell) if isinstance(cell, str) else type(cell) in (int, float)
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**n for n, letter in enumerate(reversed(letters)))
 
 
-def _spell(cell: Any, mark: str) -> str:
+def _spelled(cell: Any, mark: str) -> str:
     return repr(cell).removesuffix(".0").replace(".", mark) if isinstance(cell, float) else str(cell)

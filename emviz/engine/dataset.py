@@ -15,7 +15,7 @@ class Dataset:
 
     points: Array  # (m, d)
     columns: tuple[str, ...] = ()  # x1, x2, … unless given
-    classes: NDArray[Any] | None = None  # (m,) true labels; never used in fitting
+    classes: NDArray[Any] | None = None  # (m,) true labels, or "" for a point without one; never fitted
     name: str = ""  # shown on frames
     source: str = ""  # credit, for a built-in set
     unit: str = ""  # of every column, if known

@@ -112,6 +112,17 @@ class Floor:
         """In how many directions the data have no width, so that Σ is only its floor."""
         return int((self._data_variances < 0.5).sum())
 
+    @property
+    def flat_columns(self) -> Mask:
+        """Which columns are constant, or follow from others among these."""
+        offsets = (self.points - self.points[0]) @ self._whitener.T
+        axes = np.linalg.svd(np.linalg.qr(offsets - offsets.mean(axis=0), mode="r"))[2]
+        combinations = axes[len(axes) - self.flat_directions :] @ self._whitener
+        shares = np.abs(combinations) * np.where(
+            np.ptp(self.points, axis=0), self.points.std(axis=0), self.units
+        )
+        return (shares > 1e-3 * shares.max(axis=1, keepdims=True)).any(axis=0)
+
     @cached_property
     def thinness(self) -> float:
         """The data's squared range over the floor's variance, where that is greatest."""

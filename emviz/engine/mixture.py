@@ -1,11 +1,13 @@
 """The parameters of a Gaussian mixture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, frozen
+from .components import ComponentTable
 from .table import Table, show
 
 
@@ -43,13 +45,15 @@ class Mixture:
         rows = np.asarray(order)
         return Mixture(self.weights[rows], self.means[rows], self.covariances[rows])
 
-    def table(self) -> Table:
-        """A row for each component, numbered from 1 as in the pictures."""
-        return Table(
-            {"component": j + 1, "weight": float(w), "mean": mean, "covariance": covariance}
-            for j, (w, mean, covariance) in enumerate(
-                zip(self.weights, self.means, self.covariances, strict=True)
-            )
+    def table(self, columns: Sequence[str] = ()) -> Table:
+        """A row for each component, numbered from 1 as in the pictures. A wide one prints with `columns`."""
+        rows = zip(self.weights.tolist(), self.means, self.covariances, strict=True)
+        return ComponentTable(
+            (
+                {"component": j + 1, "weight": w, "mean": mu, "covariance": S}
+                for j, (w, mu, S) in enumerate(rows)
+            ),
+            columns or [f"x{a + 1}" for a in range(self.d)],
         )
 
     def __repr__(self) -> str:

@@ -173,7 +173,7 @@ class Run(Sequence[Snapshot]):
 
     def _repr_html_(self) -> str:
         return (
-            self.mixture.table().html(
+            self.mixture.table(self.data.columns).html(
                 f"Run of {len(self)} steps: k = {self.mixture.k}, {self.family}, "
                 f"log L = {show(self.log_likelihood)}, BIC = {show(self.bic)}, "
                 f"stop: {self.error or self.stop}"

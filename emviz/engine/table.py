@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 MOST_ROWS = 30  # in a repr; print() shows them all
+WIDTH = 100  # characters that a terminal is taken to hold
 
 
 def show(value: Any) -> str:

@@ -1,13 +1,13 @@
 """The explorer's settings, as the call of `fit` or `grow` that they stand for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
 from .. import options
-from ..datasets import BUILT_IN, Data, load
+from ..datasets import BUILT_IN, READING, Data, load
 from ..datasets.builtin import ARTICLE, ARTICLES_RULE
 from ..engine import METHODS, Dataset, Run
 from ..engine.families import family_for
@@ -33,6 +33,7 @@ class Source:
     dataset: Dataset
     python: str
     shell: str | None
+    reading: dict[str, Any] = field(default_factory=dict)  # the options of `load` that it was read with
     drawn: bool = False
     rule: str = DEFAULTS["rule"]  # until the user picks one
 
@@ -89,20 +90,20 @@ def for_any_data(family: str) -> str:
     return family_for(family, 2).name
 
 
-def menu(data: Data) -> list[Source]:
-    """The menu: the data passed in, then the built-in sets."""
+def menu(data: Data, reading: dict[str, Any]) -> list[Source]:
+    """The menu: the data passed in, read with some options of `load`, then the built-in sets."""
     built_in = {name: Source(name, make(), repr(name), name) for name, make in BUILT_IN.items()}
     if data is None:
         first = replace(built_in.pop(ARTICLE), rule=ARTICLES_RULE)
+        first.dataset = load(first.dataset, **reading)
     elif isinstance(data, str) and data.casefold() in built_in:
-        first = built_in.pop(data.casefold())
+        first = replace(built_in.pop(data.casefold()), dataset=load(data, **reading))
     elif isinstance(data, str | PathLike):
-        first = Source(f"{Path(data).name} (yours)", load(data), repr(fspath(data)), fspath(data))
+        first = Source(f"{Path(data).name} (yours)", load(data, **reading), repr(fspath(data)), fspath(data))
     else:
-        name = kernel.name_of(data, "data")
-        dataset = load(data)
+        name, dataset = kernel.name_of(data, "data"), load(data, **reading)
         first = Source(f"{dataset.name or name} (yours)", dataset, name, None)
-    return [first, *built_in.values()]
+    return [replace(first, reading=reading), *built_in.values()]
 
 
 def opening_values(source: Source, given: dict[str, Any]) -> dict[str, Any]:
@@ -123,7 +124,7 @@ def opening_values(source: Source, given: dict[str, Any]) -> dict[str, Any]:
         "max_iter": lambda value: options.whole("max_iter", value, 1),
     }
     for name in given.keys() - checks.keys():
-        raise ValueError(f"explore has no option {name!r}; its opening values are {', '.join(checks)}")
+        raise ValueError(f"explore has no option {name!r}; it takes {', '.join([*checks, *READING])}")
     values = {name: checks[name](value) for name, value in given.items() if value is not None}
     if isinstance(values.get("start"), Given) and "k" not in values:
         values["k"] = fit(source.dataset, start=given["start"], max_iter=1).mixture.k

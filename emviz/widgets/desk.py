@@ -20,12 +20,14 @@ from ..scene.scene import Scene
 from . import recipes
 from .calls import Call
 
+NOTE = "line-height: 1.4; overflow-wrap: anywhere"
+
 
 class Desk:
-    """A line on how the run ends, a place for messages, and the code for what is on screen."""
+    """How the run ends, which columns are used, a place for messages, and the code for what is shown."""
 
     def __init__(self) -> None:
-        self.status, self.notice, self.code = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self.status, self.report, self.notice, self.code = (widgets.HTML() for _ in range(4))
 
     def describe(self, scene: Scene, step: int, call: Call | str) -> None:
         run, drawing = scene.run, {"step": step} | drawing_options(scene)
@@ -34,12 +36,14 @@ class Desk:
         self.status.value = (
             "" if isinstance(scene, Contest) else f"<div style='line-height: 1.4'>{said}</div>"
         )
+        report = run.data.report() if run.data.notes or not run.data.source else ""
+        self.report.value = f"<div style='{NOTE}'>{escape(report)}</div>" if report else ""
         lines = filter(None, (recipes.python(call, drawing), recipes.shell(call, drawing)))
         style = "display: block; line-height: 1.4; font-size: 12px; user-select: all; background: none"
         self.code.value = "".join(f"<code style='{style}'>{escape(line)}</code>" for line in lines)
 
     def notify(self, text: str, *, problem: bool = False) -> None:
-        style = "line-height: 1.4; overflow-wrap: anywhere" + "; color: #D55E00; font-weight: bold" * problem
+        style = f"{NOTE}; color: #D55E00; font-weight: bold" if problem else NOTE
         self.notice.value = f"<div role='status' style='{style}'>{escape(text)}</div>" if text else ""
 
     def save(self, name: str, suffix: str, write: Callable[[Path], object]) -> Path | None:

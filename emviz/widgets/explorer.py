@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 
 from .. import options
-from ..datasets import Data
+from ..datasets import READING, Data
 from ..engine import Run
 from ..figures import fonts
 from ..formats.animation import animate
@@ -59,6 +59,7 @@ def explore(
               as in `plot`
 
     With no data, it replays the article's example as its author ran it, under the rule "squared".
+    Any option of `load` says how the data are read.
     Any option of `grow` or `fit` sets an opening value. With `k`, the explorer opens on basic EM.
     """
     names = (*NAMES, *EXTRAS)
@@ -88,7 +89,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     ) -> None:
         # All that can be refused comes before the first widget, so that an error leaves none open.
         fonts.require(look.lang)
-        sources = [] if are_runs(data) else menu(data)
+        reading = {name: opening[name] for name in READING if opening.get(name) is not None}
+        opening = {name: value for name, value in opening.items() if name not in READING}
+        sources = [] if are_runs(data) else menu(data, reading)
         opening = opening_values(sources[0], opening) if sources else {}
         self._call = Call.of(opening) if sources else kernel.name_of(data, "run")
         self._workshop, self._took = Workshop(look, data, sources[0] if sources else None), 0.0
@@ -105,7 +108,6 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
             self.touch = touch.Touch(self.player, self._settings, self._hold, self._desk.notify)
         self._arrange(shown, look)
-        self._desk.notify(self.run.data.report() if self.run.data.notes else "")
         self.player.load(projector, opens_on, rewound=step is None)
 
     @property
@@ -159,7 +161,8 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             widget.layout.display = None if name in shown else "none"
 
         side = widgets.VBox(
-            [*rows, self._future, widgets.HBox(buttons), desk.notice], layout={"margin": "0 8px 0 0"}
+            [*rows, self._future, widgets.HBox(buttons), desk.report, desk.notice],
+            layout={"margin": "0 8px 0 0"},
         )
         side.layout.flex = "0 1 310px" if self._settings and set(shown) - {"code"} else "0 1 150px"
         picture = widgets.GridBox([self.player.image, *([touch.pointer, touch.worked] if touch else [])])
@@ -222,7 +225,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         source = self._call.source
         path = self._desk.save(source.dataset.name or "drawn", ".csv", partial(write_csv, source.dataset))
         if path and source.shell is None:
-            source.python, source.shell = repr(str(path)), str(path)
+            source.python, source.shell, source.reading = repr(str(path)), str(path), {}
             self._describe()
 
     def __repr__(self) -> str:

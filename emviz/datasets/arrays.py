@@ -1,0 +1,122 @@
+"""Files of arrays: numpy's .npy and .npz, and the .mat of MATLAB and Octave. No pickle is ever read."""
+
+import math
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import limits, options
+from .columns import RawTable, Reading, upright
+from .memory import column_of, table_in_memory
+
+OCTAVE_VARIABLE = re.compile(
+    r"^# name: (.*)\n# type: (?:\w+ )?(?:matrix|scalar)\n(?:# [rc].*\n)*([^#]*)", re.M
+)
+
+
+def read_npy(path: Path, reading: Reading) -> RawTable:
+    """The one array of an .npy."""
+    try:
+        array = np.lib.format.open_memmap(path, mode="r")  # which reads no numbers yet
+    except ValueError as error:
+        raise ValueError(
+            f"{path.name} is not an array of numbers ({error}); save one with numpy.save"
+        ) from None
+    return _table_of(array)
+
+
+def read_npz(path: Path, reading: Reading) -> RawTable:
+    """The chosen arrays of an .npz."""
+    arrays: dict[str, Any] = {}
+    try:
+        with zipfile.ZipFile(path) as archive:
+            limits.check_bytes(f"{path.name}, unpacked,", sum(part.file_size for part in archive.infolist()))
+            for name in archive.namelist():
+                arrays[name.removesuffix(".npy")] = None
+                with archive.open(name) as part, suppress(ValueError):
+                    arrays[name.removesuffix(".npy")] = np.lib.format.read_array(part, allow_pickle=False)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise ValueError(f"{path.name} cannot be read ({error}); save it with numpy.savez") from None
+    return _chosen(arrays, path.name, reading)
+
+
+def read_mat(path: Path, reading: Reading) -> RawTable:
+    """The chosen arrays of a binary .mat."""
+    from scipy.io import loadmat, whosmat
+
+    def read(function: Any, **more: bool) -> Any:
+        try:
+            with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
+                return function(file, **more)
+        except MemoryError:
+            raise
+        except Exception as error:  # scipy raises a dozen kinds
+            why = "it is in version 7.3" if isinstance(error, NotImplementedError) else error
+            raise ValueError(f"{path.name} cannot be read ({why}); save it again with -v7") from None
+
+    with suppress(TypeError):  # an object has no shape
+        limits.check_table(
+            1, 1, most_cells=limits.CELLS + 1 - sum(math.prod(one[1]) for one in read(whosmat))
+        )
+    return _chosen(dict(_flattened(read(loadmat, simplify_cells=True))), path.name, reading)
+
+
+def read_octave(lines: Sequence[str], name: str, reading: Reading) -> RawTable:
+    """The chosen matrices of a text file of Octave's."""
+    arrays = {}
+    for variable, rows in OCTAVE_VARIABLE.findall("".join(lines)):
+        with suppress(ValueError):
+            arrays[variable] = np.loadtxt(rows.replace("NA", "nan").splitlines()) if rows.strip() else None
+    return _chosen(arrays, name, reading)
+
+
+def _flattened(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each variable, with a struct's fields as struct.field."""
+    for name, value in variables.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{name}.")
+        elif not name.startswith("__"):
+            yield prefix + name, value.toarray() if hasattr(value, "toarray") else value
+
+
+def _chosen(found: Mapping[str, Any], file: str, reading: Reading) -> RawTable:
+    """The arrays that `array` names, or the only one of numbers, with those of classes and counts."""
+    arrays = {name: one for name, one in found.items() if type(one) is np.ndarray and one.size > 1}
+    roles = [key.casefold() for key in (reading.classes, reading.counts) if isinstance(key, str)]
+    beside = [name for name in arrays if name.casefold() in roles]
+    if reading.array is not None and arrays:
+        names = [options.choice("array", name, arrays) for name in options.several(reading.array)]
+    else:
+        names = [name for name, one in arrays.items() if one.dtype.kind in "iufbV" and name not in beside]
+        if len(names) > 1:
+            sizes = ", ".join(f"{name} ({'x'.join(map(str, arrays[name].shape))})" for name in names)
+            raise ValueError(
+                f"{file} holds several arrays: {sizes}; pick one with the option array (--array)"
+            )
+    if not names:
+        raise ValueError(f"{file} holds no array of numbers; save the points as a plain matrix")
+
+    tables = [
+        _table_of(arrays[name], name if len(names) > 1 or arrays[name].ndim == 1 else "") for name in names
+    ]
+    columns = [column for table in tables for column in table.columns]
+    columns += [column_of(name, arrays[name].squeeze()) for name in beside if name not in names]
+    notes = [f"array: {', '.join(names)}, of {', '.join(found)}"] if len(found) > 1 else []
+    return replace(tables[0], columns=columns, notes=notes + tables[0].notes)
+
+
+def _table_of(array: Any, name: str = "") -> RawTable:
+    table = upright(table_in_memory(array))
+    columns = [
+        replace(column, name=column.name or (f"{name}{j}" if name and len(table.columns) > 1 else name))
+        for j, column in enumerate(table.columns, 1)
+    ]
+    return replace(table, columns=columns, complete=False)

@@ -1,0 +1,39 @@
+"""Class labels as people type them: in any letter case, with stray spaces, or not at all."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .memory import as_text
+from .numerals import MISSING
+
+
+def spellings(words: NDArray[Any]) -> dict[str, str]:
+    """For each label, the commonest of those that differ from it only in letter case or spaces."""
+    usual = dict.fromkeys(MISSING, "")
+    return {
+        word: word
+        if word == "Na"
+        else usual.setdefault("".join(word.split()).casefold(), word.strip())  # sodium
+        for word, _ in Counter(words.tolist()).most_common()
+    }
+
+
+def labels_of(values: NDArray[Any]) -> tuple[NDArray[Any] | None, list[str]]:
+    """The labels with one spelling for each class and "" for a missing one, and notes on both."""
+    if values.dtype.kind in "iub" or (values.dtype.kind == "f" and np.isfinite(values).all()):
+        whole = values.dtype.kind == "f" and not (values % 1).any() and np.abs(values).max() < 2**53
+        return values.astype(np.int64) if whole else values, []
+    words = np.array(as_text(values), dtype=object)
+    usual = spellings(words)
+    labels = np.array([usual[word] for word in words])
+    notes = []
+    if merged := [
+        f"{word!r} as {label!r}" for word, label in usual.items() if label not in ("", word.strip())
+    ]:
+        notes.append(f"labels read {', '.join(merged[:5])}{', …' if len(merged) > 5 else ''}")
+    if missing := int((labels == "").sum()):
+        notes.append(f"points without a label: {missing}")
+    return None if missing == len(labels) else labels, notes

@@ -1,0 +1,112 @@
+"""Where a table begins among a file's rows, which of its columns hold numbers, and what they are called."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from .numerals import is_blank, is_numeral, is_quantity, unit_in, unit_of
+
+UNIT = re.compile(
+    r"[(\[].*[)\]]|([kmcµμn]?[gms]|m?l|min|h|k?hz|°[cf]?|[%$€£])[²³]?(/\w+)?|[кмс]?[гм]|мин|с", re.I
+)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: Sequence[str]
+    set_apart: bool = False  # a row of empty cells stands above it
+
+
+class Layout(NamedTuple):
+    first: int  # the index of the first row of data
+    names: Sequence[str]  # empty without a header
+    units: list[str | None]  # for each column: "" for bare numbers, None for text
+    notes: list[str]
+
+
+def layout_of(head: Sequence[Row], count: int, delimiter: str, header: bool | None) -> Layout:
+    """The layout of `count` rows that begin so. The data are the rows of numbers of the commonest width."""
+    rows = [row.cells for row in head]
+    numbered = [cells for cells in rows if any(map(is_quantity, cells))]
+    if not numbered:
+        raise ValueError("the file has no rows of numbers; check it, or give the option delimiter")
+    width = Counter(map(len, reversed(numbered))).most_common(1)[0][0]
+    if count >= 10 and _gives_size(rows[0], count - 1, rows[1:], width):
+        rest = layout_of(head[1:], 0, delimiter, header)
+        return Layout(rest.first + 1, *rest[1:3], [f"line {head[0].line} left out, as the table's size"])
+    columns = list(zip(*(cells for cells in numbered if len(cells) == width), strict=True))
+    units = list(map(unit_of, columns))
+    numeric = [j for j in range(width) if units[j] is not None]
+    numeric = [j for j in numeric if 2 * columns[j].count("") <= len(columns[j])] or numeric
+
+    def numbers_in(cells: Sequence[str]) -> int:
+        return sum(j < len(cells) and unit_in(cells[j]) == units[j] for j in numeric)
+
+    def is_incomplete_data(cells: Sequence[str]) -> bool:
+        if len(cells) <= max(numeric, default=0):
+            return all(map(is_numeral, cells)) and "." in "".join(cells)
+        return numbers_in(cells) > 0 or all(is_blank(cells[j]) for j in numeric)
+
+    def names_above(n: int) -> list[str]:
+        return _names(rows[n - 1], columns, numeric, delimiter) if n > 0 and header is not False else []
+
+    first = next((n for n, cells in enumerate(rows) if numbers_in(cells) == len(numeric)), len(rows) - 1)
+    while first and is_incomplete_data(rows[first - 1]):
+        first -= 1
+    if not names_above(first) and first + 1 < len(rows):
+        first += _numbers_are_names(head[first:], numeric) if header is None else header
+    names = names_above(first)
+    skipped = first - bool(names)
+    if names and width > 1 and all(UNIT.fullmatch(names[j]) for j in numeric) and names_above(skipped):
+        pairs = zip(names_above(skipped), names, strict=True)
+        names, skipped = [f"{name} ({u.strip('()[]')})" if u else name for name, u in pairs], skipped - 1
+    return Layout(first, names, units, [f"lines skipped above the table: {skipped}"] if skipped else [])
+
+
+def _gives_size(cells: Sequence[str], m: int, below: Sequence[Sequence[str]], d: int) -> bool:
+    """Whether a row is m, or m and d, which may leave out a label. Above whole numbers, m is one more."""
+    size = [cell for cell in cells if cell]
+    if size == [str(m)]:
+        return d > 1 or not all(row[0].isdecimal() for row in below)
+    return size[:2] == [str(m), str(d)] or (d > 2 and size[:2] == [str(m), str(d - 1)])
+
+
+def _names(
+    cells: Sequence[str], columns: Sequence[Sequence[str]], numeric: Sequence[int], delimiter: str
+) -> list[str]:
+    """A name for each column, or none if this row leaves half the numbers unnamed, as a title does."""
+    if len(columns) == 1:
+        return [delimiter.join(cells)]
+    if len(cells) == len(columns) - 1 and any(columns[-1]) and _are_row_names(columns[0], len(cells)):
+        cells = ["", *cells]
+    names = [*cells, *[""] * len(columns)][: len(columns)]
+    named = [bool(names[j]) for j in numeric if j or names[0]]
+    return names if 2 * sum(named) > len(named) and not any(cells[len(columns) :]) else []
+
+
+def _are_row_names(cells: Sequence[str], names: int) -> bool:
+    """Whether a first column is what R writes no name over. One word above it is more often a title."""
+    if names == 1:
+        return all(cell == str(n) for n, cell in enumerate(cells, 1))
+    whole_or_times = all(map(str.isdecimal, cells)) or list(cells) == sorted(cells)
+    return unit_of(cells) is None or (whole_or_times and len(set(cells)) == len(cells))
+
+
+def _numbers_are_names(rows: Sequence[Row], numeric: Sequence[int]) -> bool:
+    """Whether a first row of numbers is a header: years, or pandas' 0, 1, 2 … Doubt is an error."""
+    top, *below = ([row.cells[j] for j in numeric if j < len(row.cells)] for row in rows[:50])
+    fractions = len(below) > 4 and all(re.search("[.,]", "".join(cells)) for cells in below)
+    indexed = rows[0].cells[0] == ""
+    numbers = [int(cell) for cell in filter(None, top)] if "".join(top).isdecimal() else []
+    if numbers == list(range(len(rows[0].cells) - indexed)) and (indexed or fractions):
+        return True
+    steps = {b - a for a, b in pairwise(numbers)}
+    if not steps or min(steps) * max(steps) <= 0 or len(below) < 5:
+        return False
+    if min(numbers) >= 1800 and max(numbers) <= 2100:
+        return not any(all(re.fullmatch(r"[12]\d{3}", cell) for cell in cells[-2:]) for cells in below)
+    if len(numbers) > 2 and len(steps) == 1 and fractions:
+        raise ValueError(f"line {rows[0].line} may be a header or a point; settle it with the option header")
+    return False

@@ -1,0 +1,128 @@
+"""What a column is, by its name and its values: a measurement, an identifier, classes or counts."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..engine.arrays import Array
+from .columns import Column
+from .labels import spellings
+
+MOST_CLASSES = 20
+FEWEST_ROWS = 10  # from which values alone can show an identifier
+
+# Each pattern is matched against a name's words, in lower case, with one space between them.
+IDENTIFIER = re.compile(
+    r"|#|№.*|index|row( ?names?)?|unnamed \d+|n[or]|.* (n[or]|zip|postcode|date|timestamp)|zip|postcode|date"
+    r"|timestamp|номер|дата|.*(編號|编号|學號|学号|序號|序号|日期)"
+)
+ID = re.compile(r".*id|ids|ident(ifier)?|id(?!e|le|io|ol)[a-z]{3,}|id(x|n[or])")
+NOT_ID = re.compile(  # words that merely end in id
+    r".*(acid|lipid|fluid|liquid|solid|valid|humid|morbid|turbid|rapid|rigid|grid|hybrid|[cp]aid|covid|amid|oxid"
+    r"|orid|erid(?<=glycerid)|ptid|smid|heid|[lnprt]oid(?<!photoid)|[io]oid)|(a|b|k|l|m|t|ar|ra|vo|ma|sk|squ)id"
+)
+CLASSES = re.compile(
+    r"(.* )?(class(es)?|labels?|targets?|clusters?|components?|groups?|species|category|cultivar|variety"
+    r"|outcome|diagnosis|класс|метка|кластер|группа|[類类][別别]|標籤|标签)( ?(id|no|nr|number|code))?"
+)
+COUNTS = re.compile(r"(.* )?(freq\w*|counts?|частота|[頻频次人][數数])|n|f|number|obs(erved)?|количество")
+
+
+def why_not_measured(table: Sequence[Column], j: int, *, may_count_up: bool = False) -> str:
+    """Why a column is not fitted unless it is asked for, or nothing if it is a measurement."""
+    column = table[j]
+    if is_mostly_empty(column):
+        return "mostly empty"
+    if not column.numeric:
+        return "mostly not numbers"
+    if not len(values := _whole_numbers(column)):
+        return ""
+    if holds_classes(column, table):
+        return "class labels"
+    # Reading R's row names back and writing them again puts them second, under X.
+    first = j == 0 or (j, table[0].name, column.name) == (1, "", "X")
+    named = bool(column.name) or (first and any(other.name for other in table))
+    shuffled = first and (values.min() in (0, 1) or len(values) >= 3 * FEWEST_ROWS)  # as its rows may be
+    counts_up = not may_count_up and _count_up(np.sort(values) if shuffled else values)
+    if (named and _is_named_as_identifier(column)) or (
+        len(values) >= FEWEST_ROWS and (counts_up or _are_dates(values))
+    ):
+        return "identifiers or dates"
+    return ""
+
+
+def holds_classes(column: Column, table: Sequence[Column]) -> bool:
+    """Whether a column has a few values, each in several rows: words, or whole numbers named as classes."""
+    most = min(MOST_CLASSES, len(column.values) // 2)
+    if column.numeric:
+        # Beside x1 and x2, y is what they predict. Beside x, it is the other coordinate.
+        is_y = _words(column) == "y" and not any(_words(other) == "x" for other in table) and len(table) > 2
+        most = most if is_named_as_classes(column) else min(most, 3) if is_y else 0
+        return most > 0 and 1 <= len(np.unique(_whole_numbers(column))) <= most
+    labels = set(spellings(column.values).values()) - {""}
+    dates = all(re.match(r"\d+[-/.]\d+[-/.]\d+", label) for label in labels)
+    return 2 <= len(labels) <= most and not dates and not is_mostly_empty(column)
+
+
+def is_named_as_classes(column: Column) -> bool:
+    """Whether a column is called class, label, target, cluster or the like."""
+    return bool(CLASSES.fullmatch(_words(column)))
+
+
+def frequencies_in(table: Sequence[Column]) -> Column | None:
+    """The column of a frequency table's counts: it is named so, and the others list the cells of a grid."""
+    named = [one for one in table if COUNTS.fullmatch(_words(one)) and len(_whole_numbers(one))]
+    if not named or np.nanmin(named[-1].values) < 0:
+        return None
+    others = [j for j, column in enumerate(table) if column is not named[-1]]
+    axes = [table[j].values for j in others if not why_not_measured(table, j, may_count_up=True)]
+    groups = [table[j].values for j in others if holds_classes(table[j], table)]
+    steps = [np.diff(np.unique(axis[np.isfinite(axis)])) for axis in axes]
+    even = all(len(gaps) > 1 and np.isclose(gaps, np.median(gaps), 0.01, 0).mean() >= 0.5 for gaps in steps)
+    m = len(named[-1].values)
+    if not (axes and even and 4 * m >= math.prod(len(gaps) + 1 for gaps in steps)):
+        return None
+    return named[-1] if len(set(zip(*axes, *groups, strict=True))) == m else None
+
+
+def is_mostly_empty(column: Column) -> bool:
+    """Whether over half of a column's cells have no value."""
+    empty = np.isnan(column.values) if column.numeric else column.values == ""
+    return not column.fault and bool(empty.mean() > 0.5)
+
+
+def _words(column: Column) -> str:
+    """A name such as customerID or ID_patient as "customer id" or "id patient"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]{2}|\d)", " ", column.name)
+    return " ".join(re.findall(r"[^\W_]+|[#№]", spaced)).casefold()
+
+
+def _is_named_as_identifier(column: Column) -> bool:
+    if column.name == "NO":  # nitric oxide
+        return False
+    words = _words(column)
+    return bool(IDENTIFIER.fullmatch(words)) or any(
+        ID.fullmatch(word) and not NOT_ID.fullmatch(word) for word in words.split()
+    )
+
+
+def _whole_numbers(column: Column) -> Array:
+    """A column's values if all that it has are whole numbers, and otherwise none."""
+    values = column.values[~np.isnan(column.values)] if column.numeric and not column.unit else np.empty(0)
+    return values if np.isfinite(values).all() and np.array_equal(values, np.round(values)) else values[:0]
+
+
+def _count_up(values: Array) -> bool:
+    """Whether values rise by one from row to row, but for a few rows that have been removed."""
+    steps = np.diff(values)
+    return len(steps) > 0 and bool(steps.min() == 1 and (steps == 1).mean() >= 0.9)
+
+
+def _are_dates(values: Array) -> bool:
+    """Whether whole numbers are all like 20240131."""
+    year, month, day = values // 10_000, values // 100 % 100, values % 100
+    return bool(
+        ((year >= 1900) & (year <= 2100) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all()
+    )

@@ -1,0 +1,81 @@
+"""A mixture's parameters, printed so that they can be read."""
+
+import math
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array
+from .table import WIDTH, Table, show
+
+
+class ComponentTable(Table):
+    """A row for each component. Where that is too wide for a terminal, each prints as a block of its own."""
+
+    def __init__(self, rows: Iterable[dict[str, Any]], columns: Sequence[str]) -> None:
+        super().__init__(rows)
+        self._columns = columns
+
+    def __str__(self) -> str:
+        if _fits(text := str(self._by_component())):
+            return text
+        return "\n\n".join(f"{_heading(row)}\n{_wrapped(self._by_column(row))}" for row in self)
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def html(self, caption: str = "") -> str:
+        """The same as HTML."""
+        if _fits(str(table := self._by_component())):
+            return table.html(caption)
+        blocks = (Table(self._by_column(row)).html(_heading(row)) for row in self)
+        return "".join([f"<p><b>{escape(caption)}</b></p>" if caption else "", *blocks])
+
+    def _by_component(self) -> Table:
+        means = (_means(row["mean"], row["covariance"]) for row in self)
+        return Table(
+            row | {"mean": mean[0] if len(mean) == 1 else f"[{', '.join(mean)}]"}
+            for row, mean in zip(self, means, strict=True)
+        )
+
+    def _by_column(self, row: dict[str, Any]) -> Table:
+        """A row for each of the data's columns, with its mean and its row of Σ."""
+        parts = zip(self._columns, _means(row["mean"], row["covariance"]), row["covariance"], strict=True)
+        return Table(
+            {"column": f"{a + 1} {name}", "mean": mean}
+            | {f"Σ {b + 1}": f"{value:.6g}" for b, value in enumerate(covariances)}
+            for a, (name, mean, covariances) in enumerate(parts)
+        )
+
+
+def _means(mean: Array, covariance: Array) -> list[str]:
+    """Each mean with digits enough to place it within a thousandth of its standard deviation."""
+    texts = []
+    for mu, sigma in zip(mean.tolist(), np.sqrt(np.abs(covariance.diagonal())).tolist(), strict=True):
+        if abs(float(show(mu)) - mu) > sigma / 1000 > 0:
+            texts.append(repr(round(mu, 3 - math.floor(math.log10(sigma)))))
+        else:
+            texts.append(show(mu))
+    return texts
+
+
+def _heading(row: dict[str, Any]) -> str:
+    return f"component {row['component']}, weight {show(row['weight'])}"
+
+
+def _fits(text: str) -> bool:
+    return max(map(len, text.splitlines()), default=0) <= WIDTH
+
+
+def _wrapped(table: Table) -> str:
+    """A wide table in parts, each of which repeats the first column."""
+    first, *others = table[0]
+    widths = {key: 2 + max(len(key), *(len(row[key]) for row in table)) for key in table[0]}
+    parts = [[first]]
+    for key in others:
+        if len(parts[-1]) > 1 and sum(widths[one] for one in (*parts[-1], key)) > WIDTH:
+            parts.append([first])
+        parts[-1].append(key)
+    return "\n\n".join(str(Table({key: row[key] for key in part} for row in table)) for part in parts)
