@@ -55,11 +55,8 @@ def column(key: Any, names: Sequence[str]) -> int:
 
 def several(value: Any, most: int = 10_000) -> list[Any]:
     """A list of what was given, be it one thing or many. Past `most`, only one more is taken."""
-    return (
-        list(islice(value, most + 1))
-        if isinstance(value, Iterable) and not isinstance(value, str)
-        else [value]
-    )
+    many = isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1) != 0
+    return list(islice(value, most + 1)) if many else [value]
 
 
 def _quote(value: Any) -> str:

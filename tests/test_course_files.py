@@ -70,6 +70,10 @@ SAME_POINTS = {
     "MATLAB's comments": "%\n% a b\n" + rows("{0} {1}") + "%\n",
     "first rows without values": "day,a,b\nMon,,\nTue,,\n" + rows("d{n},{0},{1}"),
     "a remark under it": "a,b\n" + rows("{0},{1}") + "\n(40 rows)\n",
+    "a mean and its error": "name,a,b\n" + rows("p{n},{0},{1}") + "**Class mean**,3.4,70\n95% CI,0.3,4\n",
+    "a Max among the last": "name,a,b\n" + rows("p{n},{0},{1}").replace("p38", "Max").replace("p35", "SD"),
+    "MATLAB's brackets": "X = [\n" + rows("{0} {1};") + "];\n",
+    "labels with a number": rows("{kind},{0},{1}").replace("long", "7A").replace("short", "8A"),
     "a block under it": "a,b\n" + rows("{0},{1}") + ",\n3.4,70\n1.1,13\n",
     "an empty line near the end": rows("{0},{1}", POINTS[:37]) + "\n" + rows("{0},{1}", POINTS[37:]),
     "a variable in each row": "".join(" ".join(map(str, column)) + "\n" for column in POINTS.T),
@@ -87,6 +91,8 @@ def test_what_is_passed_over_is_named(read):
     )
     assert read(SAME_POINTS["a count"]).notes == ("line 1 left out, as the table's size",)
     assert read(SAME_POINTS["a block under it"]).notes[0].endswith("as summaries: 43, 44")
+    assert read("area,cells\nm2,10^9/L\n" + rows("{0},{1}")).columns == ("area (m2)", "cells (10^9/L)")
+    assert len(read("3 2\n" + rows("{0} {1}", POINTS[:3]))) == 3
     assert len(read("12\n" + "15\n17\n" * 6)) == 13
 
 
@@ -237,6 +243,8 @@ def test_a_pickle_in_an_npz_is_not_opened(read, tmp_path):
             return os.mkdir, (str(tmp_path / "opened"),)
 
     assert len(read(*saved("npz", X=POINTS, trap=np.array([Trap(), Trap()])))) == 40
+    with pytest.raises(ValueError, match="'y' holds objects"):
+        read(*saved("npz", X=POINTS, y=np.array([Trap()] * 40)), classes="y")
     assert not (tmp_path / "opened").exists()
 
 

@@ -37,7 +37,7 @@ def test_names_of_identifiers(name):
     [
         *("lipid", "LIPID", "uric_acid", "Total Lipid", "thyroid", "humid", "valid"),
         *("paid", "bid", "mid", "grid", "fluid", "width", "idle"),
-        *("humidity", "NO"),
+        *("humidity", "NO", "resid"),
     ],
 )
 def test_names_of_measurements(name):
@@ -74,6 +74,7 @@ def test_what_else_has_few_whole_values():
         "columns left out: sex (mostly not numbers), cluster (class labels)",
         "classes: target",
     )
+    assert emviz.load({"a": HEIGHTS[:5], "class": [1, 1, 2, 3, 3]}).columns == ("a",)
     assert emviz.load(np.column_stack([np.arange(40), CODES]), classes=1).points.shape == (40, 1)
 
 
@@ -139,6 +140,13 @@ def test_spellings_of_one_label():
     assert data.notes[-1] == "labels read 'Red Fox' as 'red fox', 'redfox' as 'red fox'"
     genotypes = emviz.Dataset(HEIGHTS, classes=np.array(["AA", "Aa"] * 20))
     assert len(emviz.fit(genotypes, 1).confusion()) == 2
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+def test_numpys_other_arrays():
+    assert (
+        emviz.load(np.matrix([HEIGHTS, WHOLE]).T, columns=np.array(1)).points[:, 0].tolist() == WHOLE.tolist()
+    )
 
 
 def test_an_arrow_table():

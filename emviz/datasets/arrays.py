@@ -43,7 +43,7 @@ def read_npz(path: Path, reading: Reading) -> RawTable:
                 arrays[name.removesuffix(".npy")] = None
                 with archive.open(name) as part, suppress(ValueError):
                     arrays[name.removesuffix(".npy")] = np.lib.format.read_array(part, allow_pickle=False)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, OSError) as error:
         raise ValueError(f"{path.name} cannot be read ({error}); save it with numpy.savez") from None
     return _chosen(arrays, path.name, reading)
 
@@ -91,6 +91,8 @@ def _chosen(found: Mapping[str, Any], file: str, reading: Reading) -> RawTable:
     """The arrays that `array` names, or the only one of numbers, with those of classes and counts."""
     arrays = {name: one for name, one in found.items() if type(one) is np.ndarray and one.size > 1}
     roles = [key.casefold() for key in (reading.classes, reading.counts) if isinstance(key, str)]
+    for name in (name for name, one in found.items() if one is None and name.casefold() in roles):
+        raise ValueError(f"array {name!r} holds objects, which are never read; save it as numbers or text")
     beside = [name for name in arrays if name.casefold() in roles]
     if reading.array is not None and arrays:
         names = [options.choice("array", name, arrays) for name in options.several(reading.array)]

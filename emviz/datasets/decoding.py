@@ -46,7 +46,8 @@ def lines_of(raw: bytes, name: str, encoding: str | None) -> tuple[Sequence[str]
         text = io.TextIOWrapper(io.BytesIO(raw), used or "utf-8")
         lines = (text.readline().removeprefix("\ufeff"), *text)  # the collector passes over a tuple of text
     except (UnicodeError, LookupError):
-        raise ValueError(f"{name} is not text in the encoding {used or 'utf-8'!r}; {ADVICE}") from None
+        what = f"text in the encoding {used!r}" if used else "text, nor of another kind that emviz reads"
+        raise ValueError(f"{name} is not {what}; {ADVICE}") from None
     for number in (n for n, line in enumerate(lines, 1) if "\0" in line):
         raise ValueError(f"line {number} holds a NUL byte, so {name} is not plain text; {ADVICE}")
     guessed = used and not encoding and not used.lower().startswith(("utf", "ascii"))

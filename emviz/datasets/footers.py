@@ -8,10 +8,13 @@ from .layout import Row
 from .numerals import is_blank, is_quantity
 
 SUMMARY = re.compile(
-    r"((grand )?totals?|sum|mean|average|avg|median|s\.?d|st\.? ?dev|std|variance|min|max|count"
-    r"|итого|всего|сумма|среднее|summe|gesamt|mittelwert|moyenne|[合總总][計计和]|平均[值數数]?|標準差|标准差)[.:：]?"
-    r"|(source|notes?|источник|примечание|(資料|资料)?[來来]源)[:：].*",
+    r"((\w+ )?(totals?|mean|average)|avg|median|moyenne|итого|всего|сумма|среднее|summe|gesamt|mittelwert"
+    r"|[合總总][計计和]|平均[值數数]?)[.:：]?|(source|notes?|источник|примечание|(資料|资料)?[來来]源)[:：].*",
     re.I,
+)
+# These count only at the very end: Max is also a name, and SD a state.
+LAST_SUMMARY = re.compile(
+    r"(sum|s\.?d|std?\.?( ?dev)?|variance|min|max|count|media|標準差|标准差)[.:：]?", re.I
 )
 DEEPEST = 10  # rows
 SEEN = 2000  # rows whose words are remembered
@@ -30,18 +33,19 @@ def without_footer(rows: Iterable[Row], width: int, is_text: bool, notes: list[s
             if count < SEEN:
                 words.update(passed.cells)
 
-    def is_summary(n: int) -> bool:
-        label, *others = (cell.strip() for cell in last[n].cells if cell.strip())
-        repeated = label in words or any(label in last[other].cells for other in range(n))
+    def begins_footer(n: int, end: int) -> bool:
+        label, *others = (cell.strip("* ") for cell in last[n].cells if cell.strip())
+        if label in words or any(label in row.cells for row in last if row is not last[n]):
+            return False
         remark = width > 1 and not (others or is_quantity(label) or is_blank(label))
-        return (remark or bool(SUMMARY.fullmatch(label))) and not repeated
+        return bool(SUMMARY.fullmatch(label) or (n == end - 1 and (remark or LAST_SUMMARY.fullmatch(label))))
 
     # Where empty rows part the table itself, they set nothing apart. In text, one row is no block.
     least = 2 if is_text else 1
     blocks = [n for n, row in enumerate(last) if row.set_apart and least <= len(last) - n <= count / 8]
     end = blocks[0] if blocks and len(blocks) == gaps else len(last)
-    while end > 2 and is_summary(end - 1):
-        end -= 1
+    for n in reversed(range(2, end)):
+        end = n if begins_footer(n, end) else end
     if footer := [str(row.line) for row in last][end:]:
         notes.append(f"lines left out under the table, as summaries: {', '.join(footer)}")
     yield from list(last)[:end]

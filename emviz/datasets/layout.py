@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .numerals import is_blank, is_numeral, is_quantity, unit_in, unit_of
 
 UNIT = re.compile(
-    r"[(\[].*[)\]]|([kmcµμn]?[gms]|m?l|min|h|k?hz|°[cf]?|[%$€£])[²³]?(/\w+)?|[кмс]?[гм]|мин|с", re.I
+    r"[(\[].*[)\]]|([kmcµμn]?[gms]|m?l|min|h|k?hz|°[cf]?|[%$€£])[23²³]?|\S+/\w+[23²³]?|[кмс]?[гм]|мин|с", re.I
 )
 
 
@@ -33,7 +33,11 @@ def layout_of(head: Sequence[Row], count: int, delimiter: str, header: bool | No
     if not numbered:
         raise ValueError("the file has no rows of numbers; check it, or give the option delimiter")
     width = Counter(map(len, reversed(numbered))).most_common(1)[0][0]
-    if count >= 10 and _gives_size(rows[0], count - 1, rows[1:], width):
+    if (
+        (count >= 10 or "." in "".join(rows[-1]))
+        and count
+        and _gives_size(rows[0], count - 1, rows[1:], width)
+    ):
         rest = layout_of(head[1:], 0, delimiter, header)
         return Layout(rest.first + 1, *rest[1:3], [f"line {head[0].line} left out, as the table's size"])
     columns = list(zip(*(cells for cells in numbered if len(cells) == width), strict=True))

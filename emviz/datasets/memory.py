@@ -73,7 +73,7 @@ def _from_array(data: Any) -> RawTable:
     try:
         if np.iscomplexobj(data) or np.asarray(data).dtype.kind in "mM" or np.ndim(data) == 0:
             raise TypeError
-        points = np.ma.filled(np.ma.asarray(data, dtype=np.float64), np.nan)
+        points = np.asarray(np.ma.filled(np.ma.asarray(data, dtype=np.float64), np.nan))
     except ValueError:
         raise TypeError from None
     if points.ndim > 2:

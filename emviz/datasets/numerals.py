@@ -24,8 +24,8 @@ NUMERALS = {
     for mark, other in (".,", ",.")
 }
 REMEDY = "correct it, leave the column out with the option columns, or give delimiter, decimal or encoding"
-CURRENCY = "$€£¥￥₽₹₩"
-UNIT = re.compile(rf"[A-Z]{{0,2}}[{CURRENCY}]|(?<=[\d\s])([^\W\d_]|[%％‰°℃])[^\s\d,;|]*[23]?$")
+# A lone capital right after a number, as in 7A or 4G, makes a label.
+UNIT = re.compile(r"[A-Z]{0,2}[$€£¥￥₽₹₩]|((?<=\s)|(?<=\d)(?![A-ZА-Я]$))([^\W\d_]|[%％‰°℃])[^\s\d,;|]*[23]?$")
 
 
 def is_blank(cell: str) -> bool:

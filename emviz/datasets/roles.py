@@ -20,8 +20,9 @@ IDENTIFIER = re.compile(
 )
 ID = re.compile(r".*id|ids|ident(ifier)?|id(?!e|le|io|ol)[a-z]{3,}|id(x|n[or])")
 NOT_ID = re.compile(  # words that merely end in id
-    r".*(acid|lipid|fluid|liquid|solid|valid|humid|morbid|turbid|rapid|rigid|grid|hybrid|[cp]aid|covid|amid|oxid"
-    r"|orid|erid(?<=glycerid)|ptid|smid|heid|[lnprt]oid(?<!photoid)|[io]oid)|(a|b|k|l|m|t|ar|ra|vo|ma|sk|squ)id"
+    r".*(acid|lipid|fluid|liquid|solid|valid|humid|morbid|turbid|rapid|rigid|grid|hybrid|[cp]aid|covid|amid"
+    r"|oxid|orid|glycerid|ptid|smid|heid|resid|[ilnoprt]oid(?<!photoid))"
+    r"|([abklmt]|ar|ra|vo|ma|sk|squ|aph|orch|carot|madr)id"
 )
 CLASSES = re.compile(
     r"(.* )?(class(es)?|labels?|targets?|clusters?|components?|groups?|species|category|cultivar|variety"
@@ -55,14 +56,16 @@ def why_not_measured(table: Sequence[Column], j: int, *, may_count_up: bool = Fa
 
 def holds_classes(column: Column, table: Sequence[Column]) -> bool:
     """Whether a column has a few values, each in several rows: words, or whole numbers named as classes."""
-    most = min(MOST_CLASSES, len(column.values) // 2)
     if column.numeric:
         # Beside x1 and x2, y is what they predict. Beside x, it is the other coordinate.
         is_y = _words(column) == "y" and not any(_words(other) == "x" for other in table) and len(table) > 2
-        most = most if is_named_as_classes(column) else min(most, 3) if is_y else 0
-        return most > 0 and 1 <= len(np.unique(_whole_numbers(column))) <= most
+        if not (is_y or is_named_as_classes(column)):
+            return False
+        most = min(3 if is_y else MOST_CLASSES, 2 * len(column.values) // 3)
+        return 1 <= len(np.unique(_whole_numbers(column))) <= most
     labels = set(spellings(column.values).values()) - {""}
     dates = all(re.match(r"\d+[-/.]\d+[-/.]\d+", label) for label in labels)
+    most = min(MOST_CLASSES, len(column.values) // 2)
     return 2 <= len(labels) <= most and not dates and not is_mostly_empty(column)
 
 

@@ -49,7 +49,7 @@ def table_of(rows: Iterable[Row], layout: Layout, delimiter: str, decimal: str |
 
     joined = (Column.joined(pieces.pop(0)) for _ in range(width))
     table = [column for column in joined if column.name or column.numeric or any(column.values)]
-    if not layout.names and max(2, len(last.cells)) < len(table):
+    if not names[0] and max(2, len(last.cells)) < len(table):
         raise ValueError(
             f"line {last.line}, the last, has {len(last.cells)} cells where most have {width}; if the "
             "numbers are one list, put each on a line of its own, and otherwise complete or remove it"

@@ -50,7 +50,7 @@ def _cells(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str
     """Each row's line and cells. Where a space is the delimiter, so is any run of spaces and tabs."""
     if delimiter == " ":
         lines = (line if '"' in line else line.partition(" # ")[0] for line in lines)
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        lines = (line.replace("\t", " ").strip().rstrip(";") + "\n" for line in lines)
     reader, began = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
     try:
         for cells in reader:
