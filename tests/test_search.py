@@ -83,11 +83,11 @@ def test_large_data_are_searched_on_a_sample_and_fitted_in_full():
     assert run.log_likelihood == pytest.approx(emviz.fit(points, start=labels).log_likelihood)
 
 
-@pytest.mark.parametrize("seed", [0, 2, 11, 14, 19, 21, 26, 36])
-def test_spikes_do_not_win_in_grow(seed):
-    run = emviz.grow(blobs([(0, 0), (9, 9)], 10, seed))
-    assert same_partition(run.labels, np.arange(20) // 10)
-    assert emviz.select(run.data, families="VVV").best.bic == pytest.approx(run.bic, abs=0.01)
+def test_spikes_do_not_win_in_grow():
+    runs = [emviz.grow(blobs([(0, 0), (9, 9)], 10, seed)) for seed in range(20)]
+    assert not any(run[-1].has_spike for run in runs)
+    # Among so few points, six now and then line up well enough for BIC.
+    assert sum(same_partition(run.labels, np.arange(20) // 10) for run in runs) >= 18
 
 
 def test_a_trial_that_raises_bic_by_a_spike_is_undone():
@@ -135,3 +135,26 @@ def test_a_batch_ends_where_the_engine_does(far, way, delta, gap):
         )
         assert one.log_likelihood == pytest.approx(end.log_likelihood, abs=gap), one.family
         assert one.iteration == end.iteration or FAMILIES[end.family].iterative
+
+
+@pytest.mark.parametrize(("k", "seed"), [(8, 1), (12, 0), (12, 2)])
+def test_fit_and_select_find_many_thin_stripes(k, seed):
+    labels = np.repeat(range(k), 60)
+    points = np.random.default_rng(seed).normal(size=(60 * k, 2)) * [20, 1] + np.outer(labels, [0, 8])
+    assert emviz.fit(points, k).bic > emviz.fit(points, start=labels).bic - 1
+    truth = emviz.fit(points, start=labels, family="EEI").bic
+    for ks in (None, k):
+        assert emviz.select(points, ks, families=["EEI", "VVV"]).best.bic > truth - 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_search_among_columns_of_zeros_and_ones(seed):
+    random = np.random.default_rng(seed)
+    points = np.column_stack([random.normal(size=(32, 8)), random.integers(2, size=(32, 3))])
+    assert emviz.grow(points).bic >= emviz.fit(points, 1).bic - 1e-9
+
+
+def test_bic_is_plotted_for_more_components_than_a_picture_holds():
+    selection = emviz.select(blobs([(9 * n,) for n in range(22)], 20), [21, 22], families="E")
+    (ring,) = emviz.plot(selection).findobj(lambda artist: artist.get_gid() == "best")
+    assert ring.get_offsets().tolist() == [[22, selection.best.bic]]

@@ -126,3 +126,17 @@ def test_an_undo_says_when_it_is_for_a_spike():
     title, band = said[True]
     assert "spike" in title
     assert "≤" not in band.verdict
+
+
+@pytest.mark.parametrize(
+    "centres", [[(8 * n,) for n in range(12)], [(8 * i, 8 * j) for i in range(4) for j in range(4)]]
+)
+def test_a_film_of_many_stages_keeps_e_and_m_and_its_promises(centres):
+    run = emviz.grow(blobs(centres, 40))
+    scene = Scene(run)
+    moments = [frame.moment for frame in timeline(scene)]
+    told = {moment.step for moment in moments if not moment.hurried}
+    assert {"flag", "E", "M"} <= {run[step].phase for step in told}
+    seen = {run[moment.step].stage for moment in moments if run[moment.step].phase != "undo"}
+    assert all(run[step].stage + 1 in seen for step in told - {len(run) - 1} if run[step].phase == "flag")
+    assert all(scene.stages[n].steps[-1] in told for n in seen if scene.stages[n].undone)

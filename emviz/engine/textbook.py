@@ -1,6 +1,9 @@
 """All of basic EM, in plain numpy. Copy this file, change it, and run it: it needs nothing of emviz.
 
 There are m points x in d dimensions, and k components with weights w, means mu and covariances sigma.
+Their shapes are (m, d), (k,), (k, d) and (k, d, d), also when d is 1. To begin, take equal weights, k of the
+points as means, and the identity as every sigma.
+
 The engine gives the same numbers. It adds speed, snapshots, and a floor under a component that collapses.
 """
 

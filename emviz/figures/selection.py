@@ -68,7 +68,7 @@ class Ranking(Strip):
             )
             cells = (
                 (one.best.family, 30, "left"),
-                (f"k = {one.best.k}", 120, "left"),
+                (f"k = {one.best.k}", 104, "left"),
                 (fixed(one.best.bic or 0), box.width, "right"),
             )
             for words, x, side in cells:

@@ -90,7 +90,7 @@ def plot(
 def _plot_selection(selection: Selection, look: Look, ax: Axes | None) -> Figure:
     names = options.several(look.panels if look.panels not in (None, "data") else "bic")
     view, *others = (options.choice("panel of a Selection", name, VIEWS) for name in names)
-    scene = Scene(selection.best, replace(look, panels="data"))
+    scene = Scene(selection.best, replace(look, panels="data"), shows_components=view != "bic")
     if others or len(scene.dims) > 2 or (ax and view != "bic"):
         raise ValueError(
             "plot one panel of a Selection at a time, in at most two dims; only 'bic' goes into an ax"

@@ -12,11 +12,11 @@ from ..datasets import Data
 from ..engine import FAMILIES, Dataset, Family, Floor, Mixture, Model, Run, Selection, Settings, basic_em
 from ..engine.basic import log_density
 from ..engine.families import families_in
-from ..engine.selection import ranked
+from ..engine.selection import Blank, ranked
 from ..progress import track
 from .checks import check_load, count_distinct, family_named, fittable, has_enough_points, stopping
 from .multistart import Attempt, Multistart
-from .search import best_of, fresh_starts
+from .search import best_of, fresh_starts, reshaped
 from .seeding import Seeder, sample_of, seeders_for
 from .starts import TRIES, in_order
 
@@ -59,11 +59,16 @@ def select(
 
     comparison = Comparison(dataset, list(dict.fromkeys(chosen)), settings, seed, progress)
     comparison.add(ks)
-    if k is None:
+    if k is not None:
+        comparison.offer(comparison.rival(ks, []))
+    else:
         most = min(limits.K, limits.CELLS // m)
-        wanted = comparison.promising_k(range(USUAL + 1, min(SCOUTED, most) + 1)[::-FURTHER][::-1])
-        while (edge := ks[-1]) < most and (reach := max(wanted, comparison.best().k)) >= edge:
-            comparison.add(ks := list(range(edge + 1, min(max(reach + 1, edge + FURTHER), most) + 1)))
+        reach = range(1, min(SCOUTED, most) + 1)
+        rival = comparison.rival(reach, reach[USUAL:][::-FURTHER][::-1])
+        wanted = rival.k if rival else 0
+        while (edge := ks[-1]) < most and (best := max(wanted, comparison.best().k)) >= edge:
+            comparison.add(ks := list(range(edge + 1, min(max(best + 1, edge + FURTHER), most) + 1)))
+        comparison.offer(rival)
     return comparison.selection()
 
 
@@ -85,21 +90,34 @@ class Comparison:
         possible = [
             (k, f) for k in ks for f in self._families if k <= distinct and has_enough_points(m, d, k, f)
         ]
-        winners = {(one.start.k, one.family.name): one for one in self._fitted(possible)} if possible else {}
         for k in ks:
             for family in self._families:
-                model, winner = Model(k, family.name, family.parameters(k, d)), winners.get((k, family.name))
-                if winner is None:
-                    model = replace(
-                        model, blank="too many parameters" if k <= distinct else "too few distinct points"
-                    )
-                elif self._whole.has_spike(winner):
-                    model = replace(model, blank="spike")
-                else:
-                    winner.log_likelihood = float(log_density(self._dataset.points, winner.mixture).sum())
-                    model = replace(model, log_likelihood=winner.log_likelihood, bic=self._whole.bic(winner))
-                    self._winners[k, family.name] = winner
-                self._models[k, family.name] = model
+                why: Blank = "too many parameters" if k <= distinct else "too few distinct points"
+                self._models[k, family.name] = Model(k, family.name, family.parameters(k, d), blank=why)
+        for attempt in self._fitted(possible) if possible else ():
+            self._record(attempt)
+
+    def offer(self, start: Mixture | None) -> None:
+        """Try one more start in every family, and keep what it improves."""
+        if start is None:
+            return
+        m, d = self._dataset.points.shape
+        families = [family for family in self._families if has_enough_points(m, d, start.k, family)]
+        attempts = [one for family in families for one in self._whole.attempts([start], family)]
+        self._whole.advance(attempts)
+        for attempt in attempts:
+            self._record(attempt)
+
+    def _record(self, attempt: Attempt) -> None:
+        """Enter an attempt as its model's fit, unless that has a better one."""
+        key = attempt.start.k, attempt.family.name
+        model, known = self._models[key], self._winners.get(key)
+        if self._whole.has_spike(attempt):
+            self._models[key] = model if known else replace(model, blank="spike")
+        elif not known or attempt.log_likelihood > known.log_likelihood + SAME_END:
+            exact = attempt.log_likelihood = float(log_density(self._dataset.points, attempt.mixture).sum())
+            self._models[key] = replace(model, log_likelihood=exact, bic=self._whole.bic(attempt), blank=None)
+            self._winners[key] = attempt
 
     def best(self) -> Model:
         """The model with the highest BIC."""
@@ -110,24 +128,27 @@ class Comparison:
             )
         return ranked(tuple(self._models.values()))[0]
 
-    def promising_k(self, ks: Sequence[int]) -> int:
-        """The k among these at which a few quick starts beat the best model, or 0.
+    def rival(self, ks: Sequence[int], untried: Sequence[int]) -> Mixture | None:
+        """A fit at one of `ks` that beats the best model, if a few more starts in its family find one.
 
-        On a grid or a ring, BIC can fall for some values of k before it rises far higher.
+        They are fresh ones at the `untried` k, since on a grid or a ring BIC can fall before it rises far
+        higher. Then come those shaped like the best fit's components, which find thin parallel clusters.
         """
-        best = self.best()
-        family, points = self._winners[best.k, best.family].family, self._dataset.points
-        (m, d), distinct = points.shape, count_distinct(points, SCOUTED)
-        ks = [k for k in ks if k <= distinct and has_enough_points(m, d, k, family)]
-        if not ks:
-            return 0
-        multistart = self._on_sample(ks[-1])
-        starts = fresh_starts(seeders_for(multistart.points), ks, np.random.default_rng(self._seed))
-        found = best_of(multistart, starts, family)
-        if found is None:
-            return 0
+        model, random = self.best(), np.random.default_rng(self._seed)
+        winner, points = self._winners[model.k, model.family], self._dataset.points
+        (m, d), distinct = points.shape, count_distinct(points, ks[-1])
+        ks = [k for k in ks if k <= distinct and has_enough_points(m, d, k, winner.family)]
+        multistart, best = self._on_sample(ks[-1]), Attempt(winner.family, winner.start, winner.mixture)
+        multistart.advance([best], 1)
+        if untried := [k for k in untried if k in ks]:
+            starts = fresh_starts(seeders_for(multistart.points), untried, random)
+            fresh = best_of(multistart, starts, best.family)
+            (best,) = multistart.leaders([best, fresh] if fresh else [best], 1)
+        found = reshaped(multistart, best, ks, random, max(1, TRIES // 2 // len(ks)))
+        if found.start is winner.start:
+            return None
         (found,) = self._on_all_points([found], multistart)
-        return found.start.k if self._whole.bic(found) > (best.bic or 0) else 0
+        return found.mixture if self._whole.bic(found) > self._whole.bic(winner) else None
 
     def selection(self) -> Selection:
         """The result."""

@@ -39,10 +39,9 @@ def search(now: Snapshot, max_k: int, settings: Settings) -> Mixture | None:
     best, fresh = kept, best_of(multistart, fresh_starts(seeders_for(sample), ks, random), family)
     for rival in multistart.leaders([kept, fresh] if fresh else [kept], 2):
         if multistart.bic(rival) > multistart.bic(best) - IN_REACH * m:
-            improved = _improved(multistart, rival, ks[-1])
+            improved = _improved(multistart, rival, ks)
             best = improved if _beats(multistart, improved, best) else best
-    while d > 1 and (fresh := _reshaped(multistart, best, ks, random)) and _beats(multistart, fresh, best):
-        best = _improved(multistart, fresh, ks[-1])
+    best = reshaped(multistart, best, ks, random)
     if best is kept:
         return None
     shared = e_step(sample, best.mixture).T @ e_step(sample, now.mixture)
@@ -67,40 +66,44 @@ def best_of(multistart: Multistart, starts: Sequence[Mixture], family: Family) -
     return None if multistart.has_spike(attempts[0]) else attempts[0]
 
 
-def _improved(multistart: Multistart, attempt: Attempt, max_k: int) -> Attempt:
-    """The attempt after one move and another, for as long as a move raises BIC."""
+def reshaped(
+    multistart: Multistart, best: Attempt, ks: Sequence[int], random: np.random.Generator, count: int = 1
+) -> Attempt:
+    """A fit, or a better one from fresh starts that take clusters to be shaped like its components."""
+    while best.mixture.d > 1:
+        near_or_larger = [k for k in ks if k >= best.mixture.k - 1] or ks[-1:]
+        starts = fresh_starts(_seeders_like(multistart, best.mixture), near_or_larger, random, count)
+        fresh = best_of(multistart, starts, best.family)
+        if not (fresh and _beats(multistart, fresh, best)):
+            break
+        best = _improved(multistart, fresh, ks)
+    return best
+
+
+def _seeders_like(multistart: Multistart, mixture: Mixture) -> list[Seeder]:
+    """Seeders that measure by a mixture's tightest and middle components."""
+    points = multistart.points
+    if mixture.k == 1:  # whose shape is that of sphering; its halves may show more
+        mixture = next(splits(points, mixture), mixture)
+    least = min(4 * (mixture.d + 1) / len(points), mixture.weights.max())
+    sizeable = multistart.floor.clip(mixture.covariances[mixture.weights >= least])  # a half may be flat
+    order = np.argsort(np.linalg.slogdet(sizeable)[1])
+    return [Seeder.shaped_like(points, sizeable[j]) for j in dict.fromkeys(order[[0, len(order) // 2]])]
+
+
+def _improved(multistart: Multistart, attempt: Attempt, ks: Sequence[int]) -> Attempt:
+    """The attempt after one move and another among these k, for as long as a move raises BIC."""
     for _ in range(MOST_MOVES):
         points, mixture = multistart.points, attempt.mixture
-        moves = [*removals(mixture), *mergers(points, mixture)]
         larger = [*splits(points, mixture), *additions(points, mixture)]
-        if mixture.k < max_k:
-            moves += larger
-        elif grown := best_of(multistart, larger, attempt.family):  # one may come only if another goes
-            moves += removals(grown.mixture)
-        moved = best_of(multistart, moves, attempt.family)
+        moves = [*removals(mixture), *mergers(points, mixture), *larger]
+        if mixture.k + 1 not in ks and (grown := best_of(multistart, larger, attempt.family)):
+            moves += removals(grown.mixture)  # one may come only if another goes
+        moved = best_of(multistart, [move for move in moves if move.k in ks], attempt.family)
         if not (moved and _beats(multistart, moved, attempt)):
             break
         attempt = moved
     return attempt
-
-
-def _reshaped(
-    multistart: Multistart, best: Attempt, ks: list[int], random: np.random.Generator
-) -> Attempt | None:
-    """The best of fresh starts that take clusters to be like a fit's tightest or middle component."""
-    points, mixture = multistart.points, best.mixture
-    if mixture.k == 1:  # whose shape is that of sphering; its halves may show more
-        mixture = next(splits(points, mixture), mixture)
-    sizeable = mixture.covariances[
-        mixture.weights >= min(4 * (mixture.d + 1) / len(points), mixture.weights.max())
-    ]
-    order = np.argsort(np.linalg.slogdet(sizeable)[1])
-    seeders = [
-        Seeder.shaped_like(points, sizeable[j]) for j in dict.fromkeys([order[0], order[len(order) // 2]])
-    ]
-    return best_of(
-        multistart, fresh_starts(seeders, ks[min(best.mixture.k, len(ks)) - 1 :], random, 1), best.family
-    )
 
 
 def _beats(multistart: Multistart, rival: Attempt, other: Attempt) -> bool:

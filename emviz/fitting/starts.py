@@ -8,7 +8,8 @@ from .. import limits, options
 from ..engine import METHODS, Family, Floor, Mixture, Settings, basic_em, log_density, m_step
 from ..engine.arrays import Array
 from ..engine.sequential import one_gaussian
-from .multistart import Multistart
+from .multistart import Attempt, Multistart
+from .search import reshaped
 from .seeding import sample_of, seeders_for, standardised, with_one_covariance
 
 STARTS = ("best", "article", "random")
@@ -31,9 +32,14 @@ def best_start(
             attempt.mixture = end.mixture
     else:
         multistart.advance(attempts)
-    (winner,) = multistart.leaders(
-        attempts, 1, lambda one: is_sliver(one.mixture, family.floor(floor)) or multistart.has_spike(one)
-    )
+
+    def unsound(attempt: Attempt) -> bool:
+        return is_sliver(attempt.mixture, family.floor(floor)) or multistart.has_spike(attempt)
+
+    (winner,) = multistart.leaders(attempts, 1, unsound)
+    if k > 1 and not method.equal_spheres:
+        multistart.advance([rival := reshaped(multistart, winner, [k], random, TRIES // 2)])
+        (winner,) = multistart.leaders([winner, rival], 1, unsound)
     return in_order(winner.start, winner.mixture, sample)
 
 

@@ -58,6 +58,11 @@ class StageBeats:
         self._refits = [step for step in stage.steps if scene.run[step].phase == "M"]
         self._changes = changes(scene, self._refits)
 
+    @property
+    def has_lively_iteration(self) -> bool:
+        """Whether it has an iteration that is worth telling as E and M."""
+        return bool(self._told(1))
+
     def at(self, pace: Pace) -> list[Beat]:
         """Its beats."""
         first, last = self._stage.steps[0], self._stage.steps[-1]

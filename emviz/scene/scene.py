@@ -53,7 +53,7 @@ class Stage:
 class Scene:
     """The columns, points, inks and words with which a run is shown."""
 
-    def __init__(self, run: Run, look: Look | None = None) -> None:
+    def __init__(self, run: Run, look: Look | None = None, *, shows_components: bool = True) -> None:
         if not isinstance(run, Run):
             raise ValueError(
                 f"expected a Run, not {type(run).__name__}; make one with emviz.fit or emviz.grow, "
@@ -66,7 +66,8 @@ class Scene:
         self.sequential = run.settings.rule is not None
         self.stages = _stages(run)
         self.most_k = max(stage.k for stage in self.stages)
-        check_drawable(self.most_k)
+        if shows_components:
+            check_drawable(self.most_k)
         self.panels = panel_names(look.panels, run.settings)
         self.view = next((name for name in self.panels if name in VIEWS), "data")
         columns = run.data.columns

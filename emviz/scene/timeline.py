@@ -5,7 +5,7 @@ a quicker one, so 5 iterations and 5000 both make a film that a class will sit t
 """
 
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,7 @@ PACES = (
     Pace(0, 1, 0.6, glides=False, explains=False),
     Pace(0, 0, 0.0, glides=False, explains=False),
 )
+LAST_TELLING = 3  # the quickest pace that has E and M beats
 UNDONE = 5  # the pace of a trial that is undone: it gets a moment
 
 
@@ -98,22 +99,50 @@ def _closing(scene: Scene) -> Moment:
 
 def _plan(scene: Scene, most_frames: int, opening: bool) -> list[Beat]:
     stages = [StageBeats(scene, stage) for stage in scene.stages]
-    paces = [
-        0 if not scene.sequential else UNDONE if stage.undone else 1 if n < 2 else 2
-        for n, stage in enumerate(scene.stages)
-    ]
+    lesson = _lesson(scene, stages)
+    allowed = [_paces(scene, n, is_lesson=n == lesson) for n in range(len(stages))]
     favour = [_favour(scene, n) for n in range(len(stages))]
-    plans = [stage.at(PACES[pace]) for stage, pace in zip(stages, paces, strict=True)]
+    plans = [stage.at(PACES[paces[0]]) for stage, paces in zip(stages, allowed, strict=True)]
     first, closing = [Beat(OPENING, 2.0)] if opening else [], Beat(_closing(scene), END)
     while True:
-        beats = [*first, *_with_time_to_read(scene, [beat for plan in plans for beat in plan]), closing]
+        beats = [*first, *_with_time_to_read(scene, _joined(scene, plans)), closing]
         seconds = sum(beat.seconds for beat in beats)
-        can_quicken = [n for n, pace in enumerate(paces) if pace < len(PACES) - 1]
+        can_quicken = [n for n, paces in enumerate(allowed) if len(paces) > 1]
         if not can_quicken or (seconds <= LONGEST and sum(1 + b.in_betweens() for b in beats) <= most_frames):
             return beats
-        n = min(reversed(can_quicken), key=lambda n: paces[n] + favour[n])
-        paces[n] += 1
-        plans[n] = stages[n].at(PACES[paces[n]])
+        n = min(reversed(can_quicken), key=lambda n: allowed[n][0] + favour[n])
+        allowed[n].pop(0)
+        plans[n] = stages[n].at(PACES[allowed[n][0]])
+
+
+def _lesson(scene: Scene, stages: list[StageBeats]) -> int | None:
+    """The stage of a sequential run that keeps its E and M beats: the first with any, and kept if one is."""
+    telling = [n for n, stage in enumerate(stages) if scene.sequential and stage.has_lively_iteration]
+    return min(telling, key=lambda n: scene.stages[n].undone, default=None)
+
+
+def _paces(scene: Scene, n: int, *, is_lesson: bool) -> list[int]:
+    """The paces that a stage may have, slowest first."""
+    undone = scene.stages[n].undone
+    if is_lesson:
+        return list(range(LAST_TELLING if undone else 1, LAST_TELLING + 1))
+    slowest = 0 if not scene.sequential else UNDONE if undone else 1 if n < 2 else 2
+    paces = range(slowest, len(PACES))
+    if scene.sequential and n < 2:  # the first flag and what it announces are always seen
+        return [pace for pace in paces if PACES[pace].explains]
+    # A trial is seen with its undo, or not at all.
+    return [pace for pace in paces if not undone or PACES[pace].explains or not PACES[pace].hurried]
+
+
+def _joined(scene: Scene, plans: list[list[Beat]]) -> list[Beat]:
+    """The stages' beats, without a flag that announces a skipped stage, or says again that U is empty."""
+    beats, empty_flags = [], 0
+    for plan, following in pairwise(plans):
+        flagged = scene.run[plan[-1].moment.step].flagged if plan else None
+        empty_flags += flagged == 0 and bool(following)
+        needless = flagged is not None and (not following or (flagged == 0 and empty_flags > 1))
+        beats += plan[:-1] if needless else plan
+    return beats + plans[-1]
 
 
 def _favour(scene: Scene, n: int) -> float:

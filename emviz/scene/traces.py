@@ -209,7 +209,7 @@ def _span(values: Array, future: bool) -> tuple[tuple[float, float], list[Tick]]
 
 def _climb(scene: Scene, value: Callable[[Snapshot], float]) -> Trace:
     run = scene.run
-    x, y, steps = _series(scene, lambda s: value(s) if s.phase in ("start", "M") else None)
+    x, y, steps = _series(scene, lambda s: value(s) if s.phase in ("start", "search", "M") else None)
     known = y[~np.isnan(y)]
     may_skip = scene.future and not scene.sequential and len(known) > 2
     if may_skip and known[1] - known[0] > FLATTENS * np.ptp(known[1:]) > 0.1:
