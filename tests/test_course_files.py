@@ -237,6 +237,11 @@ def test_a_file_cut_short_is_named(read, suffix):
         read(whole[:-30], f"cut.{suffix}")
 
 
+def test_a_mat_is_refused_by_its_size_once_unpacked(read):
+    with pytest.raises(ValueError, match=r"unpacked, holds 8\.0 GB"):
+        read(*saved("mat", X=sparse.csc_matrix((1_000_000, 1000))))
+
+
 def test_a_pickle_in_an_npz_is_not_opened(read, tmp_path):
     class Trap:
         def __reduce__(self):

@@ -161,6 +161,7 @@ def test_a_named_column_that_counts_the_rows_is_reported(read):
 def test_a_class_called_average_is_no_summary(read):
     text = "grade,a\n" + "good,1.5\naverage,2.5\n" * 4
     assert len(read(text)) == 8
+    assert len(read("grade,a\npoor,1.5\nfair,2\naverage,3\ngood,4\nbest,5\n")) == 5
     assert "lines left out under the table, as summaries: 10" in read(text + "Total,16\n").notes
 
 

@@ -78,16 +78,16 @@ def test_what_else_has_few_whole_values():
     assert emviz.load(np.column_stack([np.arange(40), CODES]), classes=1).points.shape == (40, 1)
 
 
-NOTICES = {"deaths": np.arange(10), "freq": [162, 267, 271, 185, 111, 61, 27, 8, 3, 1]}
+TALLY = {"goals": np.arange(10), "freq": [12, 27, 31, 25, 14, 9, 5, 0, 2, 1]}
 
 
 def test_a_frequency_table():
     with pytest.raises(ValueError, match="frequency table; give the option counts='freq'"):
-        emviz.load(NOTICES)
-    data = emviz.load(NOTICES | {"kind": list("ab") * 5}, counts="FREQ")
-    assert np.bincount(data.points[:, 0].astype(int)).tolist() == NOTICES["freq"]
-    assert (data.columns, (data.classes == "a").sum()) == (("deaths",), 162 + 271 + 111 + 27 + 3)
-    assert emviz.load(NOTICES, columns=["deaths", "freq"]).points.shape == (10, 2)
+        emviz.load(TALLY)
+    data = emviz.load(TALLY | {"kind": list("ab") * 5}, counts="FREQ")
+    assert np.bincount(data.points[:, 0].astype(int)).tolist() == TALLY["freq"]
+    assert (data.columns, (data.classes == "a").sum()) == (("goals",), 12 + 31 + 14 + 5 + 2)
+    assert emviz.load(TALLY, columns=["goals", "freq"]).points.shape == (10, 2)
     assert len(emviz.load([(1.5, 2), (2.5, 0), (4, 3)], counts=1)) == 5
     assert beside_heights("Frequency", CODES).columns == ("h", "Frequency")
 

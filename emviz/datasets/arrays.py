@@ -63,9 +63,7 @@ def read_mat(path: Path, reading: Reading) -> RawTable:
             raise ValueError(f"{path.name} cannot be read ({why}); save it again with -v7") from None
 
     with suppress(TypeError):  # an object has no shape
-        limits.check_table(
-            1, 1, most_cells=limits.CELLS + 1 - sum(math.prod(one[1]) for one in read(whosmat))
-        )
+        limits.check_bytes(f"{path.name}, unpacked,", sum(8 * math.prod(one[1]) for one in read(whosmat)))
     return _chosen(dict(_flattened(read(loadmat, simplify_cells=True))), path.name, reading)
 
 

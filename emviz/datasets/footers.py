@@ -38,7 +38,9 @@ def without_footer(rows: Iterable[Row], width: int, is_text: bool, notes: list[s
         if label in words or any(label in row.cells for row in last if row is not last[n]):
             return False
         remark = width > 1 and not (others or is_quantity(label) or is_blank(label))
-        return bool(SUMMARY.fullmatch(label) or (n == end - 1 and (remark or LAST_SUMMARY.fullmatch(label))))
+        if n == end - 1:
+            return remark or bool(SUMMARY.fullmatch(label) or LAST_SUMMARY.fullmatch(label))
+        return bool(SUMMARY.fullmatch(label)) and 2 * (end - n) < count
 
     # Where empty rows part the table itself, they set nothing apart. In text, one row is no block.
     least = 2 if is_text else 1
