@@ -88,6 +88,7 @@ def test_a_frequency_table():
     assert np.bincount(data.points[:, 0].astype(int)).tolist() == TALLY["freq"]
     assert (data.columns, (data.classes == "a").sum()) == (("goals",), 12 + 31 + 14 + 5 + 2)
     assert emviz.load(TALLY, columns=["goals", "freq"]).points.shape == (10, 2)
+    assert emviz.fit(emviz.load(TALLY, columns=["goals", "freq"]), 1).mixture.d == 2
     assert len(emviz.load([(1.5, 2), (2.5, 0), (4, 3)], counts=1)) == 5
     assert beside_heights("Frequency", CODES).columns == ("h", "Frequency")
 

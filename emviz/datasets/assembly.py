@@ -101,7 +101,7 @@ def _measurements(
         raise ValueError(
             "no column holds numbers to fit; check the data, or give a file's delimiter or decimal"
         )
-    if not counts and (found := frequencies_in(table.columns)) in used:
+    if not (counts or table.all_measured) and (found := frequencies_in(table.columns)) in used:
         raise ValueError(
             f"this looks like a frequency table; give the option counts={found.name!r} to repeat each row "
             "so many times, or name the columns to fit with the option columns"
