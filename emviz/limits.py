@@ -1,5 +1,10 @@
 """How much emviz takes on. Past these it refuses at once, before memory runs out."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
+
 FILE_BYTES = 2_000_000_000  # of a file, and also once it is unpacked
 ROWS = 5_000_000
 COLUMNS = 100  # that are fitted
@@ -34,3 +39,8 @@ def check_bytes(name: str, size: int) -> None:
         raise ValueError(
             f"{name} holds {size / 1e9:.1f} GB, and the limit is {FILE_BYTES / 1e9:g}; take a sample of it"
         )
+
+
+def check_archive(name: str, archive: "ZipFile") -> None:
+    """Refuse a zip archive that is too large once unpacked."""
+    check_bytes(f"{name}, unpacked,", sum(part.file_size for part in archive.infolist()))

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from .. import limits, options
-from .columns import RawTable, Reading, upright
+from .columns import RawTable, Reading, with_points_as_rows
 from .memory import column_of, table_in_memory
 
 OCTAVE_VARIABLE = re.compile(
@@ -38,7 +38,7 @@ def read_npz(path: Path, reading: Reading) -> RawTable:
     arrays: dict[str, Any] = {}
     try:
         with zipfile.ZipFile(path) as archive:
-            limits.check_bytes(f"{path.name}, unpacked,", sum(part.file_size for part in archive.infolist()))
+            limits.check_archive(path.name, archive)
             for name in archive.namelist():
                 arrays[name.removesuffix(".npy")] = None
                 with archive.open(name) as part, suppress(ValueError):
@@ -114,7 +114,7 @@ def _chosen(found: Mapping[str, Any], file: str, reading: Reading) -> RawTable:
 
 
 def _table_of(array: Any, name: str = "") -> RawTable:
-    table = upright(table_in_memory(array))
+    table = with_points_as_rows(table_in_memory(array))
     columns = [
         replace(column, name=column.name or (f"{name}{j}" if name and len(table.columns) > 1 else name))
         for j, column in enumerate(table.columns, 1)

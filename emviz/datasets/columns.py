@@ -74,7 +74,7 @@ def place(lines: NDArray[Any] | None, row: int, column: str) -> str:
     return f"{where}, column {column!r}" if column else where
 
 
-def upright(table: RawTable) -> RawTable:
+def with_points_as_rows(table: RawTable) -> RawTable:
     """A file's table. One without names that is very low and wide is turned, so that a row is a point."""
     numbers = [column for column in table.columns if column.numeric and not column.name and not column.fault]
     m = len(numbers[0].values) if numbers else 0

@@ -12,13 +12,11 @@ from .numerals import MISSING
 
 def spellings(words: NDArray[Any]) -> dict[str, str]:
     """For each label, the commonest of those that differ from it only in letter case or spaces."""
-    usual = dict.fromkeys(MISSING, "")
-    return {
-        word: word
-        if word == "Na"
-        else usual.setdefault("".join(word.split()).casefold(), word.strip())  # sodium
-        for word, _ in Counter(words.tolist()).most_common()
-    }
+    usual, found = dict.fromkeys(MISSING, ""), {}
+    for word, _ in Counter(words.tolist()).most_common():
+        is_sodium = word == "Na"  # and not NA
+        found[word] = word if is_sodium else usual.setdefault("".join(word.split()).casefold(), word.strip())
+    return found
 
 
 def labels_of(values: NDArray[Any]) -> tuple[NDArray[Any] | None, list[str]]:

@@ -11,7 +11,6 @@ from ..engine import Dataset
 from .assembly import assemble
 from .builtin import BUILT_IN
 from .columns import Column, RawTable, Reading
-from .formats import read_file
 from .memory import table_in_memory
 
 Data = Any  # a Dataset, a built-in name, a path, an array, a list, a dict of columns or a DataFrame
@@ -52,6 +51,8 @@ def load(
     if isinstance(data, str) and data.casefold() in BUILT_IN:
         data = BUILT_IN[data.casefold()]()
     if isinstance(data, str | PathLike):
+        from .formats import read_file  # the readers would add a tenth to the time of importing emviz
+
         table, name = read_file(data, reading)
         return assemble(table, reading, name)
     reading.allow((), "data in memory")

@@ -38,16 +38,17 @@ def column_of(name: str, cells: Any) -> Column:
 
 
 def as_text(values: Any) -> list[str]:
-    """Each value as text. None is empty, and a whole number has no decimal point."""
-
-    def spelled(value: Any) -> str:
-        if isinstance(value, str):
-            return value
-        if isinstance(value, float):
-            return repr(float(value)).removesuffix(".0")
-        return "" if value is None else value.decode(errors="replace") if type(value) is bytes else str(value)
-
+    """Each of an array's values as text."""
     return list(map(spelled, values.astype(str) if values.dtype.kind in "mM" else values.tolist()))
+
+
+def spelled(value: Any, decimal: str = ".") -> str:
+    """A value as a cell's text. None is empty, and a whole number has no decimal mark."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        return repr(float(value)).removesuffix(".0").replace(".", decimal)
+    return "" if value is None else value.decode(errors="replace") if type(value) is bytes else str(value)
 
 
 def _names_in(data: Any) -> Any:

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from .. import limits
-from .columns import Column, RawTable, upright
+from .columns import Column, RawTable, with_points_as_rows
 from .footers import without_footer
 from .layout import Layout, Row
 from .numerals import decimal_mark, is_quantity, read_cells
@@ -54,7 +54,7 @@ def table_of(rows: Iterable[Row], layout: Layout, delimiter: str, decimal: str |
             f"line {last.line}, the last, has {len(last.cells)} cells where most have {width}; if the "
             "numbers are one list, put each on a line of its own, and otherwise complete or remove it"
         )
-    return upright(RawTable(table, notes, np.concatenate(lines)))
+    return with_points_as_rows(RawTable(table, notes, np.concatenate(lines)))
 
 
 def _to_width(row: Row, width: int, delimiter: str) -> Sequence[str]:

@@ -12,6 +12,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from .. import limits, options
 from .columns import RawTable, Reading
 from .layout import layout_of
+from .memory import spelled
 from .numerals import decimal_mark, is_quantity
 from .rows import HEAD, filled, head_of, table_of
 
@@ -34,7 +35,7 @@ def read_workbook(path: Path, reading: Reading) -> RawTable:
     # Only numbers that were typed as text have a decimal mark. The true ones are spelled to match.
     typed = [[cell for cell in column if type(cell) is str] for column in zip(*values[:HEAD], strict=True)]
     mark = reading.decimal or decimal_mark(typed, "") or "."
-    rows = list(filled((n, [_spelled(cell, mark) for cell in row]) for n, row in enumerate(values, 1)))
+    rows = list(filled((n, [spelled(cell, mark) for cell in row]) for n, row in enumerate(values, 1)))
     table = table_of(rows, layout_of(head_of(rows), len(rows), "", reading.header), "", mark)
     notes = [f"sheet: {name}, of {', '.join(sheets)}"] if len(sheets) > 1 else []
     return replace(table, notes=notes + table.notes)
@@ -47,7 +48,7 @@ def _sheet(book: CalamineWorkbook, path: Path, wanted: str | None) -> tuple[str,
     best, most = None, 0
     for name in visible if wanted is None else [options.choice("sheet", wanted, every)]:
         values = _values(book, name)
-        rows = sum(any(is_quantity(_spelled(cell, ".")) for cell in row) for row in values[:HEAD])
+        rows = sum(any(is_quantity(spelled(cell)) for cell in row) for row in values[:HEAD])
         if rows > most:
             best, most = (name, values), rows
         if most >= TABLE_ROWS:
@@ -75,7 +76,7 @@ def _check_size(path: Path) -> None:
     if not zipfile.is_zipfile(path):
         return
     with zipfile.ZipFile(path) as archive:
-        limits.check_bytes(f"{path.name}, unpacked,", sum(part.file_size for part in archive.infolist()))
+        limits.check_archive(path.name, archive)
         for name in filter(lambda name: "worksheets/" in name, archive.namelist()):
             with archive.open(name) as part:
                 rows, columns, block = 0, 0, b""
@@ -88,7 +89,3 @@ def _check_size(path: Path) -> None:
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**n for n, letter in enumerate(reversed(letters)))
-
-
-def _spelled(cell: Any, mark: str) -> str:
-    return repr(cell).removesuffix(".0").replace(".", mark) if isinstance(cell, float) else str(cell)

@@ -97,6 +97,11 @@ def lower_bound(points: ArrayLike, responsibilities: ArrayLike, mixture: Mixture
     return float(np.sum(g[some] * (logs[some] - np.log(g[some]))))
 
 
+def one_gaussian(points: Array) -> Mixture:
+    """w = 1, μ = mean(X), Σ = cov(X): an M-step in which one component has every point."""
+    return m_step(points, np.ones((len(points), 1)))
+
+
 def hold_empty(new: Mixture, old: Mixture) -> Mixture:
     """A component that has lost all its points stays where it was."""
     empty = new.weights == 0

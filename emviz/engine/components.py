@@ -30,7 +30,7 @@ class ComponentTable(Table):
         """The same as HTML."""
         if _fits(str(table := self._by_component())):
             return table.html(caption)
-        blocks = (Table(self._by_column(row)).html(_heading(row)) for row in self)
+        blocks = (self._by_column(row).html(_heading(row)) for row in self)
         return "".join([f"<p><b>{escape(caption)}</b></p>" if caption else "", *blocks])
 
     def _by_component(self) -> Table:

@@ -31,6 +31,11 @@ def bic(log_likelihood: float, mixture: Mixture, m: int, family: str = "VVV") ->
     return 2 * log_likelihood - p * float(np.log(m))
 
 
+def has_few_points(mixture: Mixture, m: int) -> Mask:
+    """Which components have under 2 (d + 1) of the m points."""
+    return mixture.weights * m < 2 * (mixture.d + 1)
+
+
 def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
     """Whether a component owes its place to a few of the m points, which happen to coincide or line up.
 
@@ -38,7 +43,7 @@ def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
     unless it lies far from the sound components.
     """
     d = mixture.d
-    few, light = mixture.weights * m < 2 * (d + 1), mixture.weights < 0.1
+    few, light = has_few_points(mixture, m), mixture.weights < 0.1
     if not (few | light).any():
         return False
     collapsed = floor.collapsed_directions(mixture) > 0

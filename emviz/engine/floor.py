@@ -12,7 +12,8 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Array, Indices, Mask, diagonals, invert, is_positive, weighted_means, weighted_scatters
+from .arrays import Array, Indices, Mask, diagonals, invert, is_positive
+from .basic import one_gaussian
 from .mixture import Mixture
 
 THINNEST = 1e-13  # of the largest eigenvalue; any thinner and float64 cannot factorise Σ
@@ -52,7 +53,7 @@ class Floor:
     @classmethod
     def _of(cls, points: Array, share_of_step: float) -> Self:
         steps, ties = np.array([_step_and_ties(column) for column in points.T]).T
-        whole = _covariance(points)
+        whole = one_gaussian(points).covariances[0]
         spreads = np.where(ties < 1, np.sqrt(whole.diagonal()), np.inf)  # a constant column shows none
         units = np.minimum(share_of_step * steps, spreads)
         variances, axes = np.linalg.eigh(whole / np.outer(units, units))
@@ -70,7 +71,7 @@ class Floor:
     @cached_property
     def round(self) -> "Floor":
         """The floor for spheres."""
-        spread = float(np.sqrt(_covariance(self.points).diagonal().mean())) or np.inf
+        spread = float(np.sqrt(one_gaussian(self.points).covariances[0].diagonal().mean())) or np.inf
         return UprightFloor(self.points, np.full_like(self.units, min(self.units.max(), spread)))
 
     def clip(self, covariances: Array) -> Array:
@@ -115,8 +116,7 @@ class Floor:
     @property
     def flat_columns(self) -> Mask:
         """Which columns are constant, or follow from others among these."""
-        offsets = (self.points - self.points[0]) @ self._whitener.T
-        axes = np.linalg.svd(np.linalg.qr(offsets - offsets.mean(axis=0), mode="r"))[2]
+        axes = np.linalg.svd(np.linalg.qr(self._offsets(), mode="r"))[2]
         combinations = axes[len(axes) - self.flat_directions :] @ self._whitener
         shares = np.abs(combinations) * np.where(
             np.ptp(self.points, axis=0), self.points.std(axis=0), self.units
@@ -130,9 +130,13 @@ class Floor:
 
     @cached_property
     def _data_variances(self) -> Array:
+        spreads = np.linalg.svd(self._offsets(), compute_uv=False)
+        return np.pad(spreads**2 / len(self.points), (0, len(self.units) - len(spreads)))
+
+    def _offsets(self) -> Array:
+        """The points less their mean, in coordinates in which the floor is I."""
         offsets = (self.points - self.points[0]) @ self._whitener.T
-        spreads = np.linalg.svd(offsets - offsets.mean(axis=0), compute_uv=False)
-        return np.pad(spreads**2 / len(offsets), (0, len(self.units) - len(spreads)))
+        return offsets - offsets.mean(axis=0)
 
     def _may_reach(self, covariances: Array) -> Mask:
         """Which Σ are not plainly above the floor: without it, what is left is not positive definite."""
@@ -191,8 +195,3 @@ def _step_and_ties(column: Array) -> tuple[float, float]:
     gaps = np.diff(values)
     gaps = gaps[gaps > 8 * EPSILON * np.abs(values[1:])]  # 0.1 + 0.2 and 0.3 are one value
     return (float(np.median(gaps)), 1 - len(gaps) / (len(values) - 1)) if len(gaps) else (1.0, 1.0)
-
-
-def _covariance(points: Array) -> Array:
-    shares = np.full((len(points), 1), 1 / len(points))
-    return weighted_scatters(points, shares, weighted_means(points, shares))[0]

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, Mask, as_points, frozen
-from .basic import log_density, m_step
+from .basic import log_density, one_gaussian
 from .criteria import low_density
 from .families import FAMILIES
 from .floor import Floor
@@ -31,11 +31,6 @@ Search = Callable[[Snapshot], Mixture | None]  # from the fit so far to a better
 SPLIT = 0.8  # how far the halves of a split move, in standard deviations
 WILD = 10  # a value this many 10%-to-90% ranges from the median is wild
 CLEARLY = 1.0  # a search must raise BIC by this much; less may be the same fit, only run for longer
-
-
-def one_gaussian(points: Array) -> Mixture:
-    """w = 1, μ = mean(X), Σ = cov(X): an M-step in which one component has every point."""
-    return m_step(points, np.ones((len(points), 1)))
 
 
 def add_component(points: Array, mixture: Mixture, U: Mask) -> Mixture:

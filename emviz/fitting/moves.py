@@ -6,6 +6,7 @@ import numpy as np
 
 from ..engine import Mixture, e_step, log_density, m_step
 from ..engine.arrays import Array, Mask, whiteners
+from ..engine.criteria import has_few_points
 from ..engine.sequential import add_component
 
 TURNS = 3  # times that the direction of a cut is improved
@@ -44,7 +45,7 @@ def additions(points: Array, mixture: Mixture) -> Iterator[Mixture]:
 def mergers(points: Array, mixture: Mixture) -> Iterator[Mixture]:
     """The mixture with the components of stray points as one, and the next lightest one or two too."""
     g, order = e_step(points, mixture), np.argsort(-mixture.weights.round(9), kind="stable")
-    few = int((mixture.weights * len(points) < 2 * (mixture.d + 1)).sum())
+    few = int(has_few_points(mixture, len(points)).sum())
     for count in sorted({few, few + 1, few + 2} & set(range(2, mixture.k + 1))) if few else ():
         yield m_step(points, np.column_stack([g[:, order[:-count]], g[:, order[-count:]].sum(axis=1)]))
 
@@ -66,9 +67,8 @@ def _best_cut(offsets: Array, whiten: Array) -> Mask:
     for _ in range(TURNS):
         along -= along.mean(axis=0)
         ordered = np.sort(along, axis=0)
-        between = ordered.cumsum(axis=0)[:-1] ** 2 / (
-            sizes * sizes[::-1]
-        )  # the variance that each cut explains
+        # The variance that each cut explains.
+        between = ordered.cumsum(axis=0)[:-1] ** 2 / (sizes * sizes[::-1])
         shares = between.max(axis=0) / np.maximum(along.var(axis=0), 1e-300)
         sides = along > ordered[between.argmax(axis=0), np.arange(along.shape[1])]
         along = z @ (z.T @ (sides - sides.mean(axis=0)))

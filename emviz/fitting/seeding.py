@@ -8,7 +8,8 @@ import numpy as np
 
 from ..engine import Mixture
 from ..engine.arrays import Array, Indices, whiteners
-from ..engine.sequential import one_gaussian, tame, typical_spreads
+from ..engine.basic import one_gaussian
+from ..engine.sequential import tame, typical_spreads
 from .checks import count_distinct
 
 SAMPLE = 5000  # points

@@ -7,7 +7,7 @@ import numpy as np
 from .. import limits, options
 from ..engine import METHODS, Family, Floor, Mixture, Settings, basic_em, log_density, m_step
 from ..engine.arrays import Array
-from ..engine.sequential import one_gaussian
+from ..engine.basic import one_gaussian
 from .multistart import Attempt, Multistart
 from .search import reshaped
 from .seeding import sample_of, seeders_for, standardised, with_one_covariance

@@ -90,9 +90,8 @@ class StageBeats:
             return opening
         totals = np.convolve(self._changes[len(opening) :], np.ones(count), "valid")
         begin = len(opening) + int(np.argmax(totals >= 0.999 * totals.max()))
-        begin = (
-            len(opening) if begin <= len(opening) + 1 else begin
-        )  # one iteration is not worth a fast-forward
+        if begin <= len(opening) + 1:  # one iteration is not worth a fast-forward
+            begin = len(opening)
         lively = [n for n in range(begin, begin + count) if self._changes[n] >= STILL]
         return opening + list(range(begin, max(lively, default=-1) + 1))
 

@@ -28,12 +28,8 @@ def panel_names(panels: Any, settings: Settings) -> list[str]:
     if panels is None:
         if settings.rule is None:
             return ["data", "weights", "reassigned" if hard else "delta_g", "log_likelihood"]
-        return [
-            "data",
-            "weights",
-            "flagged" if settings.m0 else "bic",
-            "delta_g",
-        ]  # the one that ends the run
+        ends_the_run = "flagged" if settings.m0 else "bic"
+        return ["data", "weights", ends_the_run, "delta_g"]
     names = known_panels(panels)
     if "flagged" in names and settings.rule is None:
         raise ValueError("the panel 'flagged' shows U, which only a sequential run has; leave it out")

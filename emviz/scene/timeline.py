@@ -99,8 +99,8 @@ def _closing(scene: Scene) -> Moment:
 
 def _plan(scene: Scene, most_frames: int, opening: bool) -> list[Beat]:
     stages = [StageBeats(scene, stage) for stage in scene.stages]
-    lesson = _lesson(scene, stages)
-    allowed = [_paces(scene, n, is_lesson=n == lesson) for n in range(len(stages))]
+    told = _told_stage(scene, stages)
+    allowed = [_paces(scene, n, is_told=n == told) for n in range(len(stages))]
     favour = [_favour(scene, n) for n in range(len(stages))]
     plans = [stage.at(PACES[paces[0]]) for stage, paces in zip(stages, allowed, strict=True)]
     first, closing = [Beat(OPENING, 2.0)] if opening else [], Beat(_closing(scene), END)
@@ -115,16 +115,16 @@ def _plan(scene: Scene, most_frames: int, opening: bool) -> list[Beat]:
         plans[n] = stages[n].at(PACES[allowed[n][0]])
 
 
-def _lesson(scene: Scene, stages: list[StageBeats]) -> int | None:
+def _told_stage(scene: Scene, stages: list[StageBeats]) -> int | None:
     """The stage of a sequential run that keeps its E and M beats: the first with any, and kept if one is."""
     telling = [n for n, stage in enumerate(stages) if scene.sequential and stage.has_lively_iteration]
     return min(telling, key=lambda n: scene.stages[n].undone, default=None)
 
 
-def _paces(scene: Scene, n: int, *, is_lesson: bool) -> list[int]:
+def _paces(scene: Scene, n: int, *, is_told: bool) -> list[int]:
     """The paces that a stage may have, slowest first."""
     undone = scene.stages[n].undone
-    if is_lesson:
+    if is_told:
         return list(range(LAST_TELLING if undone else 1, LAST_TELLING + 1))
     slowest = 0 if not scene.sequential else UNDONE if undone else 1 if n < 2 else 2
     paces = range(slowest, len(PACES))

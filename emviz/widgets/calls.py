@@ -93,11 +93,11 @@ def for_any_data(family: str) -> str:
 def menu(data: Data, reading: dict[str, Any]) -> list[Source]:
     """The menu: the data passed in, read with some options of `load`, then the built-in sets."""
     built_in = {name: Source(name, make(), repr(name), name) for name, make in BUILT_IN.items()}
-    if data is None:
-        first = replace(built_in.pop(ARTICLE), rule=ARTICLES_RULE)
-        first.dataset = load(first.dataset, **reading)
-    elif isinstance(data, str) and data.casefold() in built_in:
-        first = replace(built_in.pop(data.casefold()), dataset=load(data, **reading))
+    name = ARTICLE if data is None else data.casefold() if isinstance(data, str) else ""
+    if name in built_in:
+        first = built_in.pop(name)
+        rule = ARTICLES_RULE if data is None else first.rule
+        first = replace(first, dataset=load(first.dataset, **reading), rule=rule)
     elif isinstance(data, str | PathLike):
         first = Source(f"{Path(data).name} (yours)", load(data, **reading), repr(fspath(data)), fspath(data))
     else:
