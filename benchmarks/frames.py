@@ -39,7 +39,7 @@ def per_frame(make, run, path):
 
 if __name__ == "__main__":
     matplotlib.use("agg")
-    run = emviz.grow("article")
+    run = emviz.grow("article", rule="squared")
     with tempfile.TemporaryDirectory() as folder:
         for attempt in ("first", "second", "third"):
             mine, peer = (per_frame(make, run, Path(folder, "em.gif")) for make in (ours, theirs))

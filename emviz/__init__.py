@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any
 from .datasets import load
 from .engine import Dataset, Mixture, Run, Selection, Snapshot, e_step, m_step
 from .examples import example
-from .fitting import Report, check, fit, grow, select
+from .fitting import fit, grow, select
+from .homework import Report, check
 
 if TYPE_CHECKING:
-    from .figures.still import plot
-    from .formats.animation import Animation, animate
-    from .widgets.explorer import Explorer, explore
+    from .animation import Animation, animate
+    from .explorer.notebook import Explorer, explore
+    from .plotting import plot
 
 __version__ = "0.1.0"
 
@@ -44,11 +45,11 @@ __all__ = [
 
 # These load matplotlib, so they are imported on first use.
 _DRAWING = {
-    "plot": ".figures.still",
-    "animate": ".formats.animation",
-    "Animation": ".formats.animation",
-    "explore": ".widgets.explorer",
-    "Explorer": ".widgets.explorer",
+    "plot": ".plotting",
+    "animate": ".animation",
+    "Animation": ".animation",
+    "explore": ".explorer.notebook",
+    "Explorer": ".explorer.notebook",
 }
 
 

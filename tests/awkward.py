@@ -79,3 +79,8 @@ RUNS = {
     "family": lambda: emviz.fit("iris", 3, family="VEV"),
     "max_iter": lambda: emviz.fit("article", 6, start="article", delta=0, max_iter=3),
 }
+LONG = {
+    "5000 iterations": lambda: emviz.fit(blobs([(0, 0)]), 4, start="article", delta=0, max_iter=5000),
+    "20 stages by BIC": lambda: emviz.grow(RUNS["k=20"]().data, delta=0.05),
+    "stops at once": lambda: emviz.grow("article", m0=400),
+}

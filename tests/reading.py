@@ -1,16 +1,28 @@
-"""Reading a figure back."""
+"""Reading a frame back from its marks."""
 
 import io
+import os
 from functools import cache
 from itertools import combinations
 
 import numpy as np
+import pytest
 from awkward import RUNS
-from matplotlib.text import Text
 from PIL import Image
 
-from emviz.figures.label import Label
+from emviz.painters import fonts
+from emviz.scene.formula_outlines import formula_outline
+from emviz.scene.formulas import catalogue
+from emviz.scene.look import Look
+from emviz.scene.marks import Box, Group, Path, Points, Symbol, Text, bounds, walk
+from emviz.scene.scene import Scene
+from emviz.scene.selection import FRAMES
+from emviz.scene.storyboard import storyboard
+from emviz.scene.subjects import subject_of
 from emviz.scene.timeline import timeline
+from emviz.scene.typesetter import Typesetter
+
+SOURCES = {formula_outline(source): source for source in catalogue()}
 
 
 @cache
@@ -18,35 +30,115 @@ def run_of(name):
     return RUNS[name]()
 
 
-def part(figure, gid, panel=None):
-    within = next(ax for ax in figure.axes if ax.get_label() == panel) if panel else figure
-    (artist,) = within.findobj(lambda artist: artist.get_gid() == gid)
-    return artist
+def need_font(lang):
+    """Without a font for a language the test is skipped, but in CI it fails."""
+    try:
+        fonts.typesetter(lang)
+    except ValueError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+
+
+def subject(runs, **look):
+    return subject_of(runs, Look(**look), Typesetter())
+
+
+def scene(run, **look):
+    return subject(run, **look).lead
+
+
+def frame(runs, step=-1, **look):
+    """What `plot` would paint."""
+    if isinstance(step, list):
+        shown = subject(runs, panels="data", **look)
+        return Frame(storyboard(shown, [shown.lead.moment(one) for one in step]), None)
+    shown = subject(runs, **look)
+    return Frame(shown.drawing(), shown.lead.moment(step))
+
+
+def selection_frame(selection, view, **look):
+    return Frame(FRAMES[view](Scene(selection.best, Look(**look), Typesetter()), selection), None)
+
+
+class Frame:
+    """A picture's marks, in the data's units where they have any."""
+
+    def __init__(self, drawing, moment):
+        self.picture = drawing.picture(moment)
+        self.areas = {area.name: area for area in drawing.areas}
+
+    def all(self, name=None, within=None):
+        marks = self.picture.marks
+        if within:
+            marks = next(
+                mark for mark in walk(marks) if isinstance(mark, Group) and mark.name == within
+            ).marks
+        return [mark for mark in walk(marks) if name in (None, mark.name)]
+
+    def one(self, name, within=None):
+        (mark,) = (
+            mark for mark in self.all(name, within) if not (isinstance(mark, Group) and name in self.areas)
+        )
+        return mark
+
+    def text(self, name, within=None):
+        return " ".join(mark.text for mark in self.all(name, within) if isinstance(mark, Text))
+
+    @property
+    def words(self):
+        return {mark.text for mark in self.all() if isinstance(mark, Text) and mark.text}
+
+    @property
+    def formulas(self):
+        return [SOURCES[mark.outline] for mark in self.all("formula")]
+
+    def lines(self, name, within="data"):
+        """Every line of a path, or of a group of paths."""
+        area = self.areas.get(within) or self.areas["data"]
+        paths = (mark for mark in walk([self.one(name, within)]) if isinstance(mark, Path))
+        return [area.values(line) for path in paths for line in path.lines]
+
+    def pixels(self, name, within="data"):
+        """Where the symbols or points of a mark or a group lie on the frame."""
+        marks = [mark for mark in walk([self.one(name, within)]) if isinstance(mark, Symbol | Points)]
+        places = [[(mark.x, mark.y)] if isinstance(mark, Symbol) else mark.places for mark in marks]
+        return np.concatenate([np.empty((0, 2)), *places])
+
+    def places(self, name, within="data"):
+        return self.areas[within].values(self.pixels(name, within))
+
+    def look_of(self, points, within="data"):
+        """For each of some points, the mark that draws it. All must be drawn, and no others."""
+        wanted, drawn = self.areas[within].pixels(*np.transpose(points)), self.pixels("points", within)
+        marks = [mark for mark in self.one("points", within).marks for _ in mark.places]
+        by_wanted, by_drawn = np.lexsort(wanted.T), np.lexsort(drawn.T)
+        np.testing.assert_allclose(drawn[by_drawn], wanted[by_wanted])
+        return [marks[n] for n in by_drawn[np.argsort(by_wanted)]]
+
+    def assert_readable(self, whole=False):
+        """No text is small, out of its cell or on another; and if `whole`, none is shortened."""
+        written = []
+        for cell, group in self.picture.cells:
+            for mark in walk([group]):
+                if isinstance(mark, Text) and mark.text:
+                    assert mark.size >= 20, mark
+                    assert not (whole and "…" in mark.text), mark
+                elif not (isinstance(mark, Symbol) and mark.outline in SOURCES):
+                    continue
+                written.append((mark, box := bounds(mark).padded(-1)))
+                assert overlap(box, cell) == box, (mark, cell)
+        for (a, box_a), (b, box_b) in combinations(written, 2):
+            shared = overlap(box_a, box_b)
+            assert shared.width <= 0 or shared.height <= 0, (a, b)
+
+
+def overlap(a, b):
+    return Box(*map(max, a[:2], b[:2]), *map(min, a[2:], b[2:]))
 
 
 def pixels(figure):
     png = io.BytesIO()
     figure.savefig(png, format="png")
     return np.asarray(Image.open(png))
-
-
-def drawn_texts(figure, monkeypatch):
-    """Every text that a draw really puts on the canvas, with its box."""
-    drawn = {}
-
-    def recording(draw):
-        def record(text, renderer):
-            if text.get_visible() and text.get_text() and text.figure is figure:
-                drawn[text] = text.get_window_extent(renderer)
-            draw(text, renderer)
-
-        return record
-
-    with monkeypatch.context() as patch:
-        for kind in (Text, Label):
-            patch.setattr(kind, "draw", recording(kind.draw))
-        figure.canvas.draw()
-    return list(drawn.items())
 
 
 def telling_moments(scene):
@@ -59,17 +151,7 @@ def telling_moments(scene):
     return list(dict.fromkeys([*(m for m in first.values() if m.t == 1), *last.values()]))
 
 
-def assert_legible(sheet, moment, monkeypatch, **more):
-    assert_readable(sheet.show(moment), monkeypatch, **more)
-
-
-def assert_readable(figure, monkeypatch, whole=False):
-    """No text is small, off the frame or on another; and if `whole`, none is shortened."""
-    texts = drawn_texts(figure, monkeypatch)
-    for text, box in texts:
-        assert figure.bbox.contains(box.x0, box.y0), text
-        assert figure.bbox.contains(box.x1, box.y1), text
-        assert text.get_fontsize() >= 20, text
-        assert not (whole and "…" in text.get_text()), text
-    for (a, box_a), (b, box_b) in combinations(texts, 2):
-        assert not box_a.padded(-0.5).overlaps(box_b.padded(-0.5)), (a, b)
+def assert_film_readable(shown, whole=False, drawing=None):
+    drawing = drawing or shown.drawing()
+    for moment in (*telling_moments(shown.lead), shown.lead.moment("data")):
+        Frame(drawing, moment).assert_readable(whole)

@@ -1,11 +1,13 @@
 """The package as a whole: its layers, its wheel and its docs."""
 
 import ast
+import inspect
 import os
 import re
 import subprocess
 import sys
 import zipfile
+from dataclasses import dataclass
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -14,34 +16,35 @@ import pytest
 import emviz
 
 ROOT = Path(__file__).parent.parent
-MAY_IMPORT = {
-    "engine": {"numpy"},
-    "datasets": {"engine", "options", "numpy", "chardet", "python_calamine", "scipy"},
-    "fitting": {"engine", "datasets", "options", "progress", "numpy"},
-    "scene": {"engine", "options", "numpy", "contourpy"},
-    "figures": {"engine", "scene", "options", "numpy", "matplotlib"},
-    "formats": {
-        "engine",
-        "scene",
-        "figures",
-        "options",
-        "progress",
-        "numpy",
-        "matplotlib",
-        "PIL",
-        "imageio_ffmpeg",
-        "pptx",
-    },
-    "widgets": {
-        *("engine", "datasets", "fitting", "scene", "figures", "formats", "options", "summary"),
-        *("numpy", "PIL", "matplotlib", "ipywidgets", "IPython", "anywidget", "traitlets"),
-    },
+# From the engine outwards. A part may import those before it, and the libraries that are listed with it.
+PARTS = {
+    "limits": "",
+    "options": "",
+    "progress": "tqdm",
+    "engine": "numpy",
+    "homework": "numpy",
+    "datasets": "numpy chardet python_calamine scipy",
+    "fitting": "numpy",
+    "examples": "",
+    "scene": "numpy contourpy",
+    "look_options": "",
+    "painters": "numpy matplotlib PIL fontTools",
+    "formats": "numpy matplotlib PIL imageio pptx",
+    "plotting": "matplotlib",
+    "animation": "",
+    "explorer": "numpy PIL ipywidgets IPython anywidget traitlets",
+    "__init__": "",
+    "lessons": "",
+    "gallery": "",
+    "cli": "numpy click",
+    "__main__": "",
 }
+MODULES = sorted(path.relative_to(ROOT) for path in (ROOT / "emviz").rglob("*.py"))
 
 
 def imports(path):
-    package = ".".join(path.relative_to(ROOT).parts[:-1])
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+    package = ".".join(path.parts[:-1])
+    for node in ast.walk(ast.parse((ROOT / path).read_text("utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -55,11 +58,33 @@ def python(code, **more):
     ).stdout
 
 
-@pytest.mark.parametrize("layer", MAY_IMPORT)
-def test_imports_run_one_way(layer):
-    names = {name for path in (ROOT / "emviz" / layer).glob("*.py") for name in imports(path)}
-    used = {name.removeprefix("emviz.").split(".")[0] for name in names} - sys.stdlib_module_names
-    assert used - {layer, "limits"} <= MAY_IMPORT[layer]
+def test_imports_run_one_way_in_every_module():
+    order = list(PARTS)
+    for path in MODULES:
+        part = path.parts[1].removesuffix(".py")
+        allowed = {*order[: order.index(part) + 1], *PARTS[part].split(), *sys.stdlib_module_names}
+        used = {
+            "__init__" if name == "emviz" else name.removeprefix("emviz.").split(".")[0]
+            for name in imports(path)
+        }
+        assert used <= allowed, (path, used - allowed)
+
+
+def test_a_painter_knows_only_marks():
+    used = {name for path in MODULES if path.parts[1] == "painters" for name in imports(path)}
+    known = ("marks", "area", "axis", "theme", "typesetter", "captions")  # the last five, for axes and fonts
+    assert {name.split(".")[2] for name in used if name.startswith("emviz.scene.")} <= set(known)
+    assert {name for name in used if name.startswith("emviz.engine.")} == {"emviz.engine.arrays.Array"}
+
+
+def test_a_frame_is_made_with_nothing_compiled_but_numpy_and_contourpy():
+    loaded = python(
+        "import sys, emviz; from emviz.scene import look, subjects, typesetter;"
+        "shown = subjects.subject_of(emviz.grow('faithful'), look.Look(), typesetter.Typesetter());"
+        "shown.drawing().picture(shown.lead.moment(-1));"
+        "print(*(name for name, module in sys.modules.items() if 'site-packages' in str(module)))"
+    )
+    assert {name.split(".")[0] for name in loaded.split() if name[0] != "_"} == {"numpy", "contourpy"}
 
 
 def test_fitting_loads_no_drawing_library_and_drawing_no_pyplot():
@@ -71,18 +96,30 @@ def test_fitting_loads_no_drawing_library_and_drawing_no_pyplot():
     assert "matplotlib.pyplot" not in drawn.split()
 
 
+def is_documented(thing):
+    """Without a docstring, a dataclass or a NamedTuple gets its signature as one."""
+    text = thing.__doc__ if inspect.isclass(thing) or inspect.isroutine(thing) else "a constant"
+    return bool(text) and not text.startswith(f"{getattr(thing, '__name__', '')}(")
+
+
 def test_every_public_name_exists_and_is_documented():
+    @dataclass
+    class Bare:
+        x: int
+
+    assert not is_documented(Bare)
     for module in (emviz, emviz.engine):
-        for name in module.__all__:
-            assert getattr(module, name).__doc__, name
+        assert [name for name in module.__all__ if not is_documented(getattr(module, name))] == []
 
 
+@pytest.mark.slow
 def test_the_wheel_works_outside_the_checkout(tmp_path):
     build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT]
     subprocess.run(build, capture_output=True, check=True)  # the wheel is built from the sdist
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     code = "import emviz.cli; print(emviz.__file__); emviz.cli.main(['plot', 'iris', '-k', '3'])"
+    code += "; emviz.cli.main(['animate', 'fifteen', '-k', '1', '-o', 'em.html'])"
     code += "; emviz.cli.main(['lessons'])"
     out = python(code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")})
     assert out.startswith(str(tmp_path / "site"))
@@ -93,6 +130,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_docs_examples_run_and_their_links_lead_somewhere(page, tmp_path):
     text = page.read_text("utf-8")

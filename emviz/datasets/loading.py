@@ -62,9 +62,9 @@ def load(
 def _part_of(dataset: Dataset, reading: Reading) -> Dataset:
     """A Dataset with the options applied. Unless others are given, its classes stay as they are."""
     columns = [Column(name, values) for name, values in zip(dataset.columns, dataset.points.T, strict=True)]
-    own = dataset.classes if reading.classes is None else None
-    if own is not None:  # each row's number goes along as its label
+    known = dataset.classes if reading.classes is None else None
+    if known is not None:  # each row's number goes along as its label
         reading = replace(reading, classes=np.arange(len(dataset)))
     part = assemble(RawTable(columns, list(dataset.notes), all_measured=True, complete=True), reading)
-    classes = part.classes if own is None else own[part.classes]
+    classes = part.classes if known is None else known[part.classes]
     return replace(dataset, points=part.points, columns=part.columns, classes=classes, notes=part.notes)

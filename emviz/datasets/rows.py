@@ -43,9 +43,11 @@ def table_of(rows: Iterable[Row], layout: Layout, delimiter: str, decimal: str |
         lines.append(np.array([row.line for row in batch], dtype=np.int32))
         cells = (row.cells if len(row.cells) == width else _to_width(row, width, delimiter) for row in batch)
         columns, last = list(zip(names, zip(*cells, strict=True), layout.units, strict=True)), batch[-1]
-        decimal = decimal or decimal_mark([own for _, own, unit in columns if unit is not None], delimiter)
-        for own, column in zip(pieces, columns, strict=True):
-            own.append(read_cells(*column, decimal or ".", lines[-1]))
+        decimal = decimal or decimal_mark(
+            [cells for _, cells, unit in columns if unit is not None], delimiter
+        )
+        for piece, column in zip(pieces, columns, strict=True):
+            piece.append(read_cells(*column, decimal or ".", lines[-1]))
 
     joined = (Column.joined(pieces.pop(0)) for _ in range(width))
     table = [column for column in joined if column.name or column.numeric or any(column.values)]

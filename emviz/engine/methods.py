@@ -3,7 +3,7 @@
 "em"           a point goes to every component, by Bayes' rule
 "kmeans"       wholly to the one with the nearest mean
 "stochastic"   wholly to one drawn at random, with the probabilities of Bayes' rule
-"own"          EM, to be given a student's steps
+"student"      EM, to be given a student's steps
 """
 
 from collections.abc import Callable, Sequence
@@ -64,7 +64,7 @@ METHODS = {
         Method("em"),
         Method("kmeans", to_nearest, hard=True, equal_spheres=True),
         Method("stochastic", at_random, hard=True, random=True),
-        Method("own", trusted=False),
+        Method("student", trusted=False),
     )
 }
 

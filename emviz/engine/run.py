@@ -133,14 +133,14 @@ class Run(Sequence[Snapshot]):
 
     def stage(self, stage: int) -> "Run":
         """One stage of a sequential run as a run of basic EM, from its first step to its last M."""
-        own = [s for s in self.snapshots if s.stage == stage and s.phase not in ("start", "flag", "undo")]
-        if not self.settings.rule or not own:
+        kept = [s for s in self.snapshots if s.stage == stage and s.phase not in ("start", "flag", "undo")]
+        if not self.settings.rule or not kept:
             raise ValueError(
                 f"this run has no EM in a stage {stage}; run.table() lists a sequential run's stages"
             )
-        before = own[0].iteration
-        own[0] = replace(own[0], phase="start", previous=None)
-        snapshots = (replace(s, iteration=s.iteration - before, stage=0, R=None) for s in own)
+        before = kept[0].iteration
+        kept[0] = replace(kept[0], phase="start", previous=None)
+        snapshots = (replace(s, iteration=s.iteration - before, stage=0, R=None) for s in kept)
         return Run(tuple(snapshots), self.data, Settings(self.settings.delta, self.settings.max_iter))
 
     def table(self) -> Table:
@@ -168,7 +168,7 @@ class Run(Sequence[Snapshot]):
     def __repr__(self) -> str:
         return (
             f"Run({len(self)} steps, k={self.mixture.k}, log_likelihood={show(self.log_likelihood)}, "
-            f"stop={self.stop!r}{f', error={self.error!r}' * bool(self.error)})"
+            f"stop={self.stop!r}{f', error={self.error!r}' if self.error else ''})"
         )
 
     def _repr_html_(self) -> str:

@@ -24,9 +24,9 @@ def splits(points: Array, mixture: Mixture) -> Iterator[Mixture]:
     """The mixture with each component in turn cut in two, where its points come nearest to two groups."""
     labels = e_step(points, mixture).argmax(axis=1)
     for j, whiten in enumerate(whiteners(np.linalg.cholesky(mixture.covariances))):
-        own = points[labels == j]
-        if len(own) >= 4 and (side := _best_cut(own - mixture.means[j], whiten)).any():
-            rest, halves = _without(mixture, j), m_step(own, np.column_stack([side, ~side]))
+        members = points[labels == j]
+        if len(members) >= 4 and (side := _best_cut(members - mixture.means[j], whiten)).any():
+            rest, halves = _without(mixture, j), m_step(members, np.column_stack([side, ~side]))
             yield Mixture(
                 np.concatenate([rest.weights, mixture.weights[j] * halves.weights]),
                 np.concatenate([rest.means, halves.means]),

@@ -45,8 +45,8 @@ class Multistart:
         stack = stacked(starts)
         sigma = family.covariances(stack.covariances, stack.weights, self.floor)
         return [
-            Attempt(family, start, Mixture(start.weights, start.means, own[: start.k]))
-            for start, own in zip(starts, sigma, strict=True)
+            Attempt(family, start, Mixture(start.weights, start.means, padded[: start.k]))
+            for start, padded in zip(starts, sigma, strict=True)
         ]
 
     def advance(self, attempts: Sequence[Attempt], iterations: int | None = None) -> None:

@@ -11,9 +11,9 @@ from .. import limits, options
 from ..datasets import Data
 from ..engine import METHODS, Dataset, Family, Floor, Method, Run, Settings, Snapshot, basic_em, sequential_em
 from ..engine.sequential import Rule, default_m0
+from ..homework.student_steps import Step, student_method, until_error
 from ..progress import track
 from .checks import check_load, count_distinct, family_named, fittable, stopping
-from .own import Step, own_method, until_error
 from .search import search
 from .starts import STARTS, best_start, given_start, named_start
 
@@ -146,7 +146,7 @@ def _method(name: Any, e_step: Step | None, m_step: Step | None) -> Method:
         raise ValueError("e_step and m_step must be functions; pass them without calling them")
     if not method.plain:
         raise ValueError("your own steps take the place of a method; leave method out")
-    return own_method(e_step, m_step)
+    return student_method(e_step, m_step)
 
 
 def _check_family(family: Family, method: Method, m_step: Step | None) -> None:

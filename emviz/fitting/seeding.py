@@ -88,8 +88,8 @@ class Seeder:
 
     def _around(self, seeds: Indices, owners: Indices) -> list[Mixture]:
         return [
-            with_one_covariance(self.points[rows], self.points - self.points[own], tilted=self._tilted)
-            for rows, own in zip(seeds, owners, strict=True)
+            with_one_covariance(self.points[rows], self.points - self.points[nearest], tilted=self._tilted)
+            for rows, nearest in zip(seeds, owners, strict=True)
         ]
 
 

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
+from math import ceil
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +14,7 @@ PAGED = (".pdf", ".pptx", ".html")
 ANIMATIONS = (".gif", ".mp4", *PAGED)  # each is written by the module of its name
 EXTRAS = {".mp4": ("imageio_ffmpeg", "imageio-ffmpeg"), ".pptx": ("pptx", "python-pptx")}
 STILLS = (".png", ".svg", ".pdf")
+LEVEL_5_1 = 36_864  # blocks of 16x16 pixels in a frame of an MP4
 
 
 def output_path(name: str | os.PathLike[str], suffixes: Collection[str]) -> Path:
@@ -39,6 +41,11 @@ def check_format(path: Path, size: tuple[int, int], every_step: bool) -> None:
         raise ValueError(f"{suffix} needs emviz's extra 'slides'; run: pip install {EXTRAS[suffix][1]}")
     if suffix == ".mp4" and (size[0] % 2 or size[1] % 2):
         raise ValueError(f"an .mp4 needs an even width and height, not {size[0]}x{size[1]}; change size")
+    if suffix == ".mp4" and ceil(size[0] / 16) * ceil(size[1] / 16) > LEVEL_5_1:
+        raise ValueError(
+            f"an .mp4 of {size[0]}x{size[1]} is past H.264 level 5.1, so slides could not play it; "
+            "keep size within 4096x2304, or as many pixels in another shape"
+        )
     if every_step and suffix not in PAGED:
         raise ValueError(f"every_step is for {', '.join(PAGED)}; leave it out, or choose one of those")
 

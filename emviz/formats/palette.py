@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from ..engine.arrays import Array
 
-Packed = NDArray[np.uint32]  # colours as 0xBBGGRR
+Packed = NDArray[np.uint32]  # colours as 0xAABBGGRR
 UNCHANGED = 0  # the index that no colour has: a frame uses it for pixels that stay as they were
 
 
 def pack(rgba: NDArray[np.uint8]) -> Packed:
-    """(…, 4) bytes as one number a pixel."""
-    return rgba.view("<u4")[..., 0] & 0xFFFFFF
+    """(…, 4) bytes as one number a pixel, without a copy."""
+    return rgba.view("<u4")[..., 0]
 
 
 class Palette:
@@ -39,13 +39,16 @@ class Palette:
 
     def indices(self, colours: Packed) -> NDArray[np.uint8]:
         """The index of the nearest colour to each. Pillow's own look-up is approximate, and greys white."""
-        new = np.unique(colours[self._indices[colours] == UNCHANGED])
+        indices = self._indices.take(opaque := colours & np.uint32(0xFFFFFF))
+        unmet = np.flatnonzero(indices == UNCHANGED)
+        new = np.unique(met := opaque[unmet])
         self._indices[new] = 1 + _distances(_unpack(new), self._colours).argmin(axis=1)
-        return self._indices[colours]
+        indices[unmet] = self._indices[met]
+        return indices
 
 
 def _unpack(colours: Packed) -> NDArray[np.float32]:
-    return np.column_stack([colours & 255, colours >> 8 & 255, colours >> 16]).astype(np.float32)
+    return np.column_stack([colours & 255, colours >> 8 & 255, colours >> 16 & 255]).astype(np.float32)
 
 
 def _distances(a: NDArray[np.float32], b: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -4,14 +4,14 @@ from typing import BinaryIO
 
 from matplotlib.backends.backend_pdf import PdfPages
 
-from ..figures.sheet import Sheet, plain_style
-from ..scene import narration
-from .reel import Reel
+from ..painters.figure import figure_of
+from ..painters.style import plain_style
+from .film import Film
 
 
-def write(reel: Reel, file: BinaryIO) -> None:
-    sheet = Sheet(reel.scene, reel.layout())
-    about = {"Title": narration.name(reel.scene), "Creator": "emviz", "CreationDate": None}
+def write(film: Film, file: BinaryIO) -> None:
+    drawing = film.subject.drawing()
+    about = {"Title": film.name, "Creator": "emviz", "CreationDate": None}
     with plain_style(), PdfPages(file, metadata=about) as document:
-        for moment in reel.counted(reel.pages(), "pages"):
-            document.savefig(sheet.show(moment))
+        for moment in film.counted(film.pages(), "pages"):
+            document.savefig(figure_of(drawing.picture(moment)))

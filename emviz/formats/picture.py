@@ -4,7 +4,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from ..figures.sheet import plain_style
+from ..painters.style import plain_style
 from .files import replacing
 
 

@@ -5,42 +5,66 @@ from typing import Any, BinaryIO
 
 from pptx import Presentation
 from pptx.dml.color import RGBColor
+from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Emu, Pt
 
-from ..scene import narration
-from .reel import Reel
+from .film import Film
 
 WIDTH, HEIGHT = Emu(12_192_000), Emu(6_858_000)
 TITLE_ONLY = 5  # of the default template's layouts
+STALE = (  # parts of that template which describe a 4:3 deck
+    RELATIONSHIP_TYPE.PRINTER_SETTINGS,
+    RELATIONSHIP_TYPE.THUMBNAIL,
+    RELATIONSHIP_TYPE.EXTENDED_PROPERTIES,
+    RELATIONSHIP_TYPE.VIEW_PROPS,
+)
 
 
-def write(reel: Reel, file: BinaryIO) -> None:
-    scene, deck = reel.scene, Presentation()
-    deck.slide_width, deck.slide_height = WIDTH, HEIGHT
+def write(film: Film, file: BinaryIO) -> None:
+    scene, deck = film.scene, _wide_deck()
     about = deck.core_properties
-    about.title, about.language = narration.name(scene)[:255], scene.look.lang
+    about.title, about.language = film.name[:255], scene.look.lang
     about.author = about.last_modified_by = about.comments = ""
     times = min(WIDTH / scene.look.size[0], HEIGHT / scene.look.size[1])
     width, height = (Emu(round(side * times)) for side in scene.look.size)
     left, top = Emu((WIDTH - width) // 2), Emu((HEIGHT - height) // 2)
 
-    for moment, png in reel.pictures("PNG"):
+    for moment, png in film.sharp_pages():
         slide = deck.slides.add_slide(deck.slide_layouts[TITLE_ONLY])
         slide.background.fill.solid()
         slide.background.fill.fore_color.rgb = RGBColor.from_string(scene.theme.paper[1:])
         # The picture covers the title, which is there for the outline and for screen readers.
-        title, speech = slide.shapes.title, narration.speech(scene, moment)
+        title, speech = slide.shapes.title, film.subject.speech(moment)
         title.left, title.top, title.width, title.height = left, top, width, height
-        title.text = narration.heading(scene, moment).title
+        title.text = film.subject.heading(moment).title
         title.text_frame.paragraphs[0].font.size = Pt(20)
         picture = slide.shapes.add_picture(BytesIO(png), left, top, width, height)
         picture.element.nvPicPr.cNvPr.set("descr", " ".join(speech))
         slide.notes_slide.notes_text_frame.text = "\n".join(speech)
     _list_notes_master(deck)
     deck.save(file)
+
+
+def _wide_deck() -> Any:
+    """python-pptx's template, with nothing left of its 4:3 slides or of the printer that it was made for."""
+    deck: Any = Presentation()
+    for layout in (deck.slide_master, *deck.slide_layouts):
+        for box in layout.element.xpath("//p:spPr/a:xfrm"):
+            box.x, box.cx = (Emu(side * WIDTH // deck.slide_width) for side in (box.x, box.cx))
+    deck.slide_width, deck.slide_height = WIDTH, HEIGHT
+    del deck.element.sldSz.attrib["type"]
+    for shape in deck.notes_master.placeholders:
+        if shape.placeholder_format.type == PP_PLACEHOLDER.SLIDE_IMAGE:
+            width = Emu(shape.height * WIDTH // HEIGHT)
+            shape.left, shape.width = Emu(shape.left - (width - shape.width) // 2), width
+    for owner in (deck.part, deck.part.package):
+        for name, relation in list(owner._rels.items()):
+            if relation.reltype in STALE:
+                owner._rels.pop(name)
+    return deck
 
 
 def _list_notes_master(deck: Any) -> None:

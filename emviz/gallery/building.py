@@ -21,7 +21,7 @@ def index() -> str:
     """The folder's README.md."""
     parts = [OPENING.rstrip()]
     for section in SECTIONS:
-        parts += [f"## {section.heading}", section.about, *[_code(section.setup)] * bool(section.setup)]
+        parts += [f"## {section.heading}", section.about, *([_code(section.setup)] if section.setup else [])]
         for entry in section.entries:
             parts += [
                 f"### {entry.heading}",

@@ -1,4 +1,4 @@
-"""Decides what is shown: limits, inks, levels, captions, layout and timeline. Draws nothing.
+"""Decides everything about a frame, and says it as marks. Draws nothing.
 
 Lengths are in design pixels: those of a 1280x720 frame. Other sizes scale them all alike.
 """

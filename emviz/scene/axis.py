@@ -1,4 +1,4 @@
-"""One axis of the data panel: what range it shows, where it is cut, and its ticks.
+"""One axis of a panel: what range it shows, where it is cut, and its ticks.
 
 A far outlier, or clusters a million widths apart, would squash everything else into a dot. So a stretch of
 an axis that is empty, and far longer than all that holds points, is cut out. The parts share one scale.
@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..engine.arrays import Array
-from .numbers import label_width, nice_steps, short, tick_labels
+from .numbers import nice_steps, short, tick_labels
 from .theme import SMALL
+from .typesetter import Typesetter
 
 MOST_CUTS = 5
 CUT_AT = 4  # a gap this many times as long as all that is left is cut
@@ -30,6 +31,11 @@ class Axis:
 
     held: Array  # (n, 2): the first and last value in each stretch
     margins: Array  # (n, 2): what is shown before and after them
+
+    @classmethod
+    def between(cls, low: float, high: float) -> Self:
+        """An axis from one value to another."""
+        return cls(np.array([[low, high]], dtype=np.float64), np.zeros((1, 2)))
 
     @classmethod
     def around(cls, values: Array, reach: tuple[float, float]) -> Self:
@@ -75,17 +81,21 @@ class Axis:
 
     def place(self, values: ArrayLike) -> Array:
         """Where values lie along the axis, from 0 to 1."""
+        if not self.is_cut:
+            return (np.asarray(values) - self.ends[0, 0]) / (self.ends[0, 1] - self.ends[0, 0])
         return _follow(values, self.ends.ravel(), self.places.ravel(), 1 / self.length)
 
     def value(self, places: ArrayLike) -> Array:
         """The inverse of `place`."""
         return _follow(places, self.places.ravel(), self.ends.ravel(), self.length)
 
-    def ticks(self, pixels: float, *, upright: bool, tight: bool = False) -> list[Tick]:
+    def ticks(
+        self, pixels: float, typesetter: Typesetter, *, upright: bool, tight: bool = False
+    ) -> list[Tick]:
         """Round values whose labels stay clear of each other, and if `tight`, of the panels next door."""
 
         def room(label: str) -> float:
-            return SMALL if upright else label_width(label)
+            return SMALL if upright else typesetter.width(label)
 
         least = max(
             self.length * (60 if upright else 80) / (1.5 if tight else 1) / pixels,
@@ -126,6 +136,21 @@ class Axis:
     @property
     def _widths(self) -> Array:
         return np.diff(self.held)[:, 0] + self.margins.sum(axis=1)
+
+
+@dataclass(frozen=True)
+class LogAxis:
+    """An axis on which equal ratios are equally long."""
+
+    limits: tuple[float, float]
+
+    def place(self, values: ArrayLike) -> Array:
+        low, high = np.log(self.limits)
+        return (np.log(values) - low) / (high - low)
+
+    def value(self, places: ArrayLike) -> Array:
+        low, high = np.log(self.limits)
+        return np.exp(low + (high - low) * np.asarray(places))
 
 
 def _stretches(values: Array) -> Array:

@@ -1,6 +1,6 @@
 """Where the numbered badges go. Everything here is in pixels from the panel's lower left corner.
 
-A badge rides on its ellipse. For each stage it takes the seat that covers the fewest points, and keeps it,
+A badge rides on its ellipse. For each stage it takes the spot that covers the fewest points, and keeps it,
 so that it glides with the ellipse instead of hopping about.
 """
 
@@ -17,7 +17,7 @@ DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 STANDOFFS = np.array([0, SIZE - 2, SIZE + 10])  # on the rim, touching it, or just clear of it
 
 
-def seats(outline: Array, panel: Array) -> Array:
+def spots(outline: Array, panel: Array) -> Array:
     """The places round one ellipse where its badge may sit, as (72, 2), all inside the panel."""
     along = DIRECTIONS @ outline.T
     rim = outline[along.argmax(axis=1)]  # its farthest point in each direction
@@ -27,14 +27,14 @@ def seats(outline: Array, panel: Array) -> Array:
     return np.clip(places.reshape(-1, 2), WIDE, panel - WIDE)
 
 
-def choose_seats(outlines: Sequence[Sequence[Array]], points: Array, panel: Array) -> Indices:
-    """A seat for each component, given its outline at a few steps of a stage, the last one last."""
+def choose_spots(outlines: Sequence[Sequence[Array]], points: Array, panel: Array) -> Indices:
+    """A spot for each component, given its outline at a few steps of a stage, the last one last."""
     importance = np.ones(len(outlines))
     importance[-1] = len(outlines)
     chosen: list[int] = []
     taken = np.empty((len(outlines), 0, 2))
     for j in range(len(outlines[0])):
-        places = np.array([seats(step[j], panel) for step in outlines])  # (steps, seats, 2)
+        places = np.array([spots(step[j], panel) for step in outlines])  # (steps, spots, 2)
         cost = np.tile(np.repeat([0.0, 0.2, 0.6], len(DIRECTIONS)), (len(outlines), 1))
         outward = outlines[-1][j].mean(axis=0) - panel / 2  # a side that changes little from stage to stage
         cost -= 0.6 * np.tile(DIRECTIONS @ outward / (np.hypot(*outward) + APART), len(STANDOFFS))
@@ -52,7 +52,7 @@ def choose_seats(outlines: Sequence[Sequence[Array]], points: Array, panel: Arra
 
 
 def glide(places: Array, old: int, new: int, t: float) -> Array:
-    """A share t of the way from one seat to another, going round the rim and not across the points."""
+    """A share t of the way from one spot to another, going round the rim and not across the points."""
     if old == new or t >= 1:
         return places[new]
     n = len(DIRECTIONS)

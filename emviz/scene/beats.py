@@ -7,7 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.arrays import Array
-from .scene import Moment, Scene, Stage
+from .moment import Moment
+from .scene import Scene
+from .stages import Stage
+from .steps import responsibilities
 
 # For each phase: seconds of movement, seconds held, and frames a second while it moves.
 BEATS = {
@@ -24,7 +27,7 @@ GLANCE = 1.0  # seconds: no title or formula is shown for less
 TICK, LIVELY = 0.08, 0.3  # seconds on a hurried frame: when nothing happens, and at most
 MUCH = 0.05  # of all the colour, changing hands in one iteration
 STILL = 0.002  # with less than that, separate E and M beats would show nothing
-WITNESSES = 300  # points by which change is judged
+SAMPLE = 300  # points by which change is judged
 
 
 class Pace(NamedTuple):
@@ -40,7 +43,7 @@ class Beat:
     moment: Moment
     hold: float
     move: float = 0.0
-    fps: int = 0
+    fps: float = 0
 
     @property
     def seconds(self) -> float:
@@ -125,7 +128,7 @@ class StageBeats:
 
 def changes(scene: Scene, refits: list[int]) -> Array:
     """For each iteration, the share of all the colour that changes hands. The first has none to change."""
-    rows = scene.shown[:: 1 + len(scene.shown) // WITNESSES]
+    rows = scene.shown[:: 1 + len(scene.shown) // SAMPLE]
     shares = np.zeros(len(refits))
     for n, (before, step) in enumerate(pairwise(refits), 1):
         now = scene.run[step]
@@ -134,6 +137,6 @@ def changes(scene: Scene, refits: list[int]) -> Array:
         elif (now.delta_g or 0) < 5 * STILL:  # too little to be worth working out
             shares[n] = (now.delta_g or 0) / 20
         else:
-            old, new = scene.responsibilities(before, rows), scene.responsibilities(step, rows)
+            old, new = responsibilities(scene, before, rows), responsibilities(scene, step, rows)
             shares[n] = np.abs(np.subtract(new, old)).sum() / 2 / len(rows)  # type: ignore[arg-type]
     return shares

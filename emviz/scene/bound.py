@@ -7,7 +7,8 @@ import numpy as np
 from ..engine import Mixture, Run, log_density, lower_bound
 from ..engine.arrays import Array
 from ..engine.snapshot import BEGINNINGS
-from .scene import Moment, Scene
+from .moment import Moment
+from .scene import Scene
 
 ALONG = np.arange(-8, 37) / 20  # t, from before θ to past θ′; 0 and 1 are among them
 
@@ -43,9 +44,7 @@ def iteration_shown(scene: Scene, moment: Moment) -> int | None:
     """The M-step of the iteration that a moment is in, is about to begin, or has last finished."""
     run, phase = scene.run, scene.run[moment.step].phase
     ahead = {"M": 0, "E": 1} | dict.fromkeys(BEGINNINGS, 2)
-    step = (
-        moment.step + ahead[phase] if phase in ahead else scene.stages[scene.stage_shown(moment.step)].fitted
-    )
+    step = moment.step + ahead[phase] if phase in ahead else scene.stages.shown(moment.step).fitted
     return step if step < len(run) and run[step].phase == "M" else None
 
 

@@ -1,43 +1,182 @@
-"""What the pictures of a Selection show."""
+"""The frames of several runs on the same data, played in step."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
-from ..engine import Model, Selection
-from ..engine.arrays import Array
-from ..engine.selection import ranked
+from ..engine import Run, e_step
+from ..engine.matching import matched
 from .axis import Axis
+from .drawing import Drawing, compose, contents_of
+from .formulas import formulas
+from .layout import page_of
+from .look import Look
+from .moment import Moment
+from .narration import headings, speech
+from .narration.band import Band, band_of_no_step
+from .narration.headings import Heading
+from .panels import PANELS, panel_names, with_role
+from .panels.base import Panel, Slot
+from .scene import MOST_COMPONENTS, Scene, check_drawable
+from .typesetter import Typesetter
 
-SHOWN = 0.8  # of the models, at least; the worst would flatten the rest
+MOST_RUNS, MOST_PATHS = 6, 50
+COLUMN = 330  # for the chart
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
-    """One family's BIC."""
+class Comparison:
+    """A Subject with a scene for each run. The longest run leads."""
 
-    best: Model
-    x: Array
-    y: Array  # NaN where it is blank
+    lead: Scene
+    scenes: Sequence[Scene]
+    panels: Sequence[str]
+
+    @classmethod
+    def of(
+        cls,
+        runs: Sequence[Run],
+        labels: Sequence[str],
+        look: Look,
+        typesetter: Typesetter,
+        fixed_axes: tuple[Axis, ...] = (),
+    ) -> Self:
+        """Runs with their labels, which may be none, or else an error."""
+        if not all(
+            isinstance(run, Run) and np.array_equal(run.data.points, runs[0].data.points) for run in runs
+        ):
+            raise ValueError("side by side needs Runs on the same data; plot others one at a time")
+        panels = _panels(look.panels, runs)
+        if len(runs) > (MOST_PATHS if panels == ["landscape"] else MOST_RUNS):
+            raise ValueError(
+                f"{MOST_RUNS} runs can stand side by side, and {MOST_PATHS} on a landscape; not {len(runs)}"
+            )
+        first = Scene(runs[0], look, typesetter, next(iter(with_role("view", panels)), "data"), fixed_axes)
+        if len(first.dims) > 2:
+            raise ValueError("side by side shows one column or a pair; name at most two in dims")
+        plain = [
+            replace(first, run=run, look=replace(look, dims=first.dims), beside=tuple(runs)) for run in runs
+        ]
+        check_drawable(max(scene.most_k for scene in plain))
+        scenes = [
+            replace(scene, numbers=_matched(scene, first), label=label)
+            for scene, label in zip(plain, labels or _labels(plain), strict=True)
+        ]
+        subject = cls(max(scenes, key=lambda scene: (scene.run[-1].stage, len(scene.run))), scenes, panels)
+        for name in panels:
+            PANELS[name].check(subject)
+        return subject
+
+    def moments(self, moment: Moment) -> list[Moment]:
+        return [self._follow(scene, moment) for scene in self.scenes]
+
+    def heading(self, moment: Moment) -> Heading:
+        return headings.heading(
+            self.lead, moment, self._title(moment), name=self.lead.words.data_name, family=""
+        )
+
+    def band(self, moment: Moment) -> Band:
+        lead = self.lead
+        alike = len({(scene.run.family, scene.method.name, scene.sequential) for scene in self.scenes}) == 1
+        told = alike and not lead.method.hard and not (moment.closing or moment.hurried)
+        beat = headings.beat_of(lead, moment) if told else "comparison"
+        return band_of_no_step(lead, moment) or Band(formulas(beat, lead.family))
+
+    def speech(self, moment: Moment) -> list[str]:
+        said = [self._title(moment), speech.explanation(self.lead, moment, self._method)]
+        for scene, at in zip(self.scenes, self.moments(moment), strict=True):
+            if standing := speech.standing(scene, at):
+                said.append(f"{scene.label}: {', '.join(standing)}.")
+        return said
+
+    def panel(self, name: str, slot: Slot) -> Panel:
+        make = PANELS[name].compared
+        assert make
+        return make(self, slot)
+
+    def drawing(self, size: tuple[int, int] | None = None, scale: float | None = None) -> Drawing:
+        """Its frame, at the size that was asked for or at another."""
+        contents = contents_of(self.lead, self.panels)
+        # Two planes are larger beside their chart than over it.
+        in_a_row = len(self.scenes) in ((3,) if len(self.lead.dims) > 1 else (2, 3)) and not contents.plots
+        contents = replace(contents, column=None if in_a_row else COLUMN)
+        return compose(
+            self, contents, self.panel, page_of(self.lead.look, size or self.lead.look.size, scale)
+        )
+
+    @property
+    def _method(self) -> str:
+        names = {scene.method.name for scene in self.scenes}
+        return names.pop() if len(names) == 1 else "mixed"
+
+    def _title(self, moment: Moment) -> str:
+        counts_errors = self.lead.view == "classification" and self.lead.run.data.classes is not None
+        if moment.closing and not counts_errors:
+            return self.lead.words.say("title.comparison")
+        return headings.step_title(self.lead, moment, self._method)
+
+    def _follow(self, scene: Scene, moment: Moment) -> Moment:
+        """Where one run is at a moment. Sequential runs keep step by stage, and one that has ended waits."""
+        if moment.opening:
+            return moment
+        step = (
+            _step_in_stage(scene, self.lead, moment.step)
+            if self.lead.sequential and scene.sequential
+            else moment.step
+        )
+        if moment.closing or step >= len(scene.run):
+            return replace(scene.moment(-1), result=scene.sequential)
+        glides = step and scene.run[step].phase == self.lead.run[moment.step].phase
+        return replace(moment, step=step, t=moment.t if glides else 1.0)
 
 
-def bic_series(selection: Selection) -> list[Series]:
-    """A series for each family that is not all blank, best first. With one k, they stand side by side."""
-    bests: dict[str, Model] = {}
-    for model in ranked(selection.models):
-        bests.setdefault(model.family, model)
-    series = []
-    for family, best in bests.items():
-        own = [model for model in selection.models if model.family == family]
-        x = [model.k for model in own] if len(own) > 1 else [selection.families.index(family)]
-        series.append(Series(best, np.array(x, float), np.array([model.bic for model in own], float)))
-    return series
+def _step_in_stage(scene: Scene, lead: Scene, step: int) -> int:
+    """The step of a scene that answers to one of the lead's. It is past the end if the stage is missing."""
+    number = lead.run[step].stage
+    if number >= len(scene.stages):
+        return len(scene.run)
+    stage, leading = scene.stages[number], lead.stages[number]
+    if step >= leading.fitted:
+        return stage.fitted if step == leading.fitted else stage.steps[-1]
+    return min(stage.steps[0] + step - leading.steps[0], stage.fitted)
 
 
-def bic_axis(series: list[Series]) -> Axis:
-    """A range of BIC that holds most models, and the best of every family."""
-    values = np.concatenate([one.y for one in series])
-    values = values[~np.isnan(values)]
-    low = min(np.quantile(values, 1 - SHOWN) if len(values) > 20 else values.min(), np.nanmax(series[-1].y))
-    margin = max(0.06 * (values.max() - low), 0.5)
-    return Axis(np.array([[low, values.max()]]), np.full((1, 2), margin))
+def _panels(panels: Any, runs: Sequence[Run]) -> list[str]:
+    """The data of each run, and one more panel that they share."""
+    for run in runs:
+        names = panel_names(["data", "log_likelihood"] if panels is None else panels, run.settings)
+    allowed = [name for name, panel in PANELS.items() if panel.compared]
+    views = with_role("view", allowed)
+    if set(names) - set(allowed) or len(set(names) - set(views)) > 1:
+        shared = ", ".join(name for name in allowed if name not in views)
+        raise ValueError(f"side by side, panels may have {' or '.join(views)}, and one of {shared}")
+    return sorted(names, key=allowed.index)
+
+
+def _matched(scene: Scene, first: Scene) -> tuple[int, ...]:
+    """For each component, the number of the first run's that it shares most with; else one left over."""
+    numbers = matched(e_step(first.points, scene.run.mixture).T @ e_step(first.points, first.run.mixture))
+    return (*numbers, *(n for n in range(MOST_COMPONENTS) if n not in numbers))
+
+
+def _traits(scene: Scene) -> list[str]:
+    run, settings = scene.run, scene.run.settings
+    sequential = [settings.rule or "", f"R = {settings.R}", f"m₀ = {settings.m0}"]
+    return [
+        headings.algorithm(scene),
+        "" if scene.method.equal_spheres else run.family,
+        *(["", *sequential] if scene.sequential else [f"k = {run.mixture.k}", "", "", ""]),
+        f"δ = {settings.delta:g}",
+    ]
+
+
+def _labels(scenes: Sequence[Scene]) -> list[str]:
+    """What sets each run apart. A trait is told only if it parts runs that those before it do not."""
+    told: list[tuple[str, ...]] = [()] * len(scenes)
+    for trait in zip(*map(_traits, scenes), strict=True):
+        longer = [(*words, value) for words, value in zip(told, trait, strict=True)]
+        told = longer if len(set(longer)) > len(set(told)) else told
+    say = scenes[0].words.say
+    return [", ".join(filter(None, words)) or say("comparison.start", n=n) for n, words in enumerate(told, 1)]

@@ -1,10 +1,10 @@
 """Regions of high density: which levels to show, and their outlines."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from contourpy import FillType, contour_generator
-from numpy.typing import NDArray
 
 from ..engine import Mixture, log_density
 from ..engine.arrays import Array
@@ -13,7 +13,7 @@ from .axis import Axis
 SHARES = (0.95, 0.75, 0.5)
 CELL = 6  # pixels between grid lines; ln p is nearly quadratic, so a coarse grid gives smooth outlines
 
-Region = tuple[Array, NDArray[np.uint8]]  # vertices, and matplotlib's path codes
+Region = list[Array]  # closed lines; those round holes run the other way
 
 
 def levels_holding(mixture: Mixture, shares: Sequence[float] = SHARES) -> Array:
@@ -36,12 +36,14 @@ def regions_above(
     x, y = (grid_lines(mixture, j, axes[j], pixels[j]) for j in (0, 1))
     grid = np.array([np.tile(x, len(y)), np.repeat(y, len(x))]).T
     log_p = log_density(grid, mixture).reshape(len(y), len(x))
-    contours = contour_generator(x, y, log_p, fill_type=FillType.ChunkCombinedCode)
-    regions = []
-    for level in levels:
-        (vertices,), (codes,) = contours.filled(max(level, -1e300), np.inf)  # type: ignore[misc]
-        regions.append((np.empty((0, 2)), np.empty(0, np.uint8)) if vertices is None else (vertices, codes))
-    return regions  # type: ignore[return-value]
+    return regions(x, y, log_p, levels)
+
+
+def regions(x: Array, y: Array, heights: Array, levels: Sequence[float]) -> list[Region]:
+    """For each level, where a grid of heights is higher."""
+    contours = contour_generator(x, y, heights, fill_type=FillType.ChunkCombinedOffset)
+    filled: list[Any] = [contours.filled(max(level, -1e300), np.inf) for level in levels]
+    return [[] if starts is None else np.split(vertices, starts[1:-1]) for (vertices,), (starts,) in filled]
 
 
 def grid_lines(mixture: Mixture, j: int, axis: Axis, pixels: float) -> Array:

@@ -1,6 +1,8 @@
-"""The formulas of each step, in mathtext."""
+"""Every formula that a frame can show, in mathtext. After a change here, run `python -m tools.typeset`."""
 
-from ..engine import Family
+from itertools import product
+
+from ..engine import FAMILIES, Family
 from ..engine.families import IDENTITY, VARIABLE
 
 SUM = r"{\sum}"  # in braces, so that its index stands beside it
@@ -30,9 +32,6 @@ FORMULAS = {
     "converged": (DELTA_G,),
     "max_iter": (DELTA_G,),
     "bic": (BIC,),
-}
-THRESHOLD = r"p = R \cdot p_\mathrm{max}"
-FORMULAS |= {
     "opening": (r"X = \{\, x_1, \ldots, x_m \}",),
     "surface": (
         r"\varphi(x;\, \mu, \mathbf{\Sigma}) = "
@@ -43,10 +42,20 @@ FORMULAS |= {
     "M.kmeans": (rf"N_j = {SUM}_i\, g_{{ij}}", rf"\mu_j = {SUM}_i\, g_{{ij}}\, x_i\, /\, N_j"),
     "E.stochastic": (r"P(g_{ij} = 1) = w_j\, \varphi(x_i;\, \theta_j)\ /\ p(x_i)",),
     "bound": (r"\log L(\theta) = F(g, \theta) + \mathrm{KL}(g\, \|\, g^{\,\theta})",),
-    "contest": (rf"\log L = {SUM}_i\, \ln p(x_i)", MIXTURE),
+    "comparison": (rf"\log L = {SUM}_i\, \ln p(x_i)", MIXTURE),
     "result": (MIXTURE,),
     "classification": (r"c_i = \mathrm{argmax}_j\, g_{ij}",),
     "uncertainty": (r"u_i = 1 - \mathrm{max}_j\, g_{ij}",),
+}
+SYMBOLS = {  # in keys and on charts
+    "threshold": r"p = R \cdot p_\mathrm{max}",
+    "R": "R =",
+    "delta": r"\delta",
+    "m0": "m_0",
+    "theta": r"\theta",
+    "theta.new": r"\theta^{\,\mathrm{new}}",
+    "log L": r"\log L",
+    "F": r"F(g, \theta)",
 }
 SIGMA = r"\mathbf{\Sigma}"
 IN_ONE_DIMENSION = {
@@ -80,3 +89,11 @@ def constraint(family: Family) -> str:
     if family.orientation is not IDENTITY:
         matrix = rf"D{tilt}\, {matrix}\, D{tilt}^\mathrm{{T}}"
     return rf"{SIGMA}_j = \lambda{volume}\, {matrix}"
+
+
+def catalogue() -> list[str]:
+    """All of the above, for every family."""
+    found = {*FORMULAS["surface"]}  # which needs two columns
+    for beat, family in product(FORMULAS.keys() - {"surface"}, FAMILIES.values()):
+        found.update(formulas(beat, family))
+    return sorted({*found, *map(constraint, FAMILIES.values()), *SYMBOLS.values()})

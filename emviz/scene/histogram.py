@@ -6,13 +6,13 @@ from ..engine.arrays import Array, Indices
 from ..engine.floor import column_step
 
 FEW = 100  # points; so many or fewer are drawn one by one
-MOST_WITNESSES = 20_000
+MOST_SAMPLED = 20_000
 
 
 class Histogram:
     """Bars whose heights are those of all the values, as a density. They are narrow enough to show `detail`.
 
-    How a bar is shared out is judged by its `witnesses`: all its points, or of very many an even selection.
+    How a bar is shared out is judged by its `sample`: all its points, or of very many an even selection.
     """
 
     def __init__(self, values: Array, stretches: Array, detail: float) -> None:
@@ -20,9 +20,8 @@ class Histogram:
         span = float(np.diff(stretches).sum()) or step
         self.width = span / float(np.clip(max(2.5 * m ** (1 / 3), min(span / detail, m / 4)), 12, 72))
         shift = 0.0
-        if (
-            step > self.width / 8
-        ):  # rounded values: each bar gets the same number of them, or it would be a comb
+        # Of rounded values each bar gets the same number, or it would be a comb.
+        if step > self.width / 8:
             self.width, shift = max(1, round(self.width / step)) * step, step / 2
         order = np.argsort(values, kind="stable")
         ranked = values[order]
@@ -32,12 +31,12 @@ class Histogram:
         lefts = origins + np.floor((ranked - origins) / self.width) * self.width
         self.lefts, firsts, bars, counts = np.unique(lefts, True, True, True)
         self.heights = counts / (m * self.width)
-        picks = np.union1d(firsts, np.linspace(0, m - 1, min(m, MOST_WITNESSES)).round().astype(int))
-        self.witnesses: Indices = order[picks]
+        picks = np.union1d(firsts, np.linspace(0, m - 1, min(m, MOST_SAMPLED)).round().astype(int))
+        self.sample: Indices = order[picks]
         self._starts = np.searchsorted(bars[picks], np.arange(len(self.lefts)))
 
     def layers(self, shares: Array) -> Array:
-        """Each bar's height in each layer, as (bars, layers), given the witnesses' shares in them."""
+        """Each bar's height in each layer, as (bars, layers), given the sample's shares in them."""
         sums = np.add.reduceat(shares, self._starts)
         return sums * (self.heights / sums.sum(axis=1))[:, None]
 

@@ -6,18 +6,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from contourpy import FillType, contour_generator
 
 from .. import options
 from ..engine import Mixture, Run, log_density
 from ..engine.arrays import Array
 from .axis import Axis
-from .density import Region
+from .density import Region, regions
+from .numbers import SUBSCRIPTS
 
 LINES = 45  # of the grid, each way
 LEVELS = 9
 SYMBOLS = {"mean": "μ", "sigma": "σ", "weight": "w"}
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @dataclass(frozen=True)
@@ -106,17 +105,14 @@ class Landscape:
         self.heights = np.array(
             [[log_density(points, first.moved(row, x)).sum() for x in self.x] for row in rows]
         )
-        if (
-            self.mirrored
-        ):  # the other parameters are held as in the result or in its twin, whichever is better
+        # The other parameters are held as in the result or in its twin, whichever is better.
+        if self.mirrored:
             self.heights = np.maximum(self.heights, self.heights.T)
 
     def regions(self) -> list[Region]:
         """Where log L is above each of some levels, lowest first. The levels crowd towards the top."""
-        contours = contour_generator(self.x, self.y, self.heights, fill_type=FillType.ChunkCombinedCode)
         levels = np.quantile(self.heights, 1 - np.geomspace(0.85, 0.006, LEVELS))
-        filled: list[Any] = [contours.filled(level, np.inf) for level in levels]
-        return [(vertices, codes) for (vertices,), (codes,) in filled if vertices is not None]
+        return regions(self.x, self.y, self.heights, levels.tolist())
 
     def _axis(self, parameter: Parameter, visited: Array) -> Axis:
         low, high = float(visited.min()), float(visited.max())
@@ -128,4 +124,4 @@ class Landscape:
             inner = np.quantile(self.best.data.points[:, parameter.column], [0.02, 0.98])
             low, high = min(low, inner[0]), max(high, inner[1])
             low, high = low - 0.1 * (high - low or 10), high + 0.1 * (high - low or 10)
-        return Axis(np.array([[low, high]]), np.zeros((1, 2)))
+        return Axis.between(low, high)

@@ -1,130 +1,141 @@
-"""Which panels a frame has, and the cell that each one owns. Cells never overlap."""
+"""The cell that each panel of a frame owns. Cells never overlap."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import ceil
 
-from .contest import Contest
-from .look import SIZE
-from .panels import CHARTS, PLOTS, VIEWS
-from .scene import Scene
+from .look import SIZE, Look
+from .marks import Box
 
-MARGIN, BAND, COLUMN, KEY, WEIGHTS, ROW = 40, 80, 400, 42, 90, 32
-NARROW = 1000  # the short side of a square or tall frame, whose type is therefore larger
-WIDE_COLUMN, SLIM_COLUMN = 470, 330
-LEAST_CHART = 98
+MARGIN, BAND, COLUMN, KEY = 40, 80, 400, 42
+UPRIGHT = 1000  # the short side of a square or tall frame, whose type is therefore larger
+WIDE_COLUMN = 470  # for a plot
+LEAST_MAIN, LEAST_PLOT, LEAST_CHART = 300, 220, 98  # heights
 GUTTER = 20  # on each side of the line between two cells
-X_LABELS = {False: 58, True: 34}  # room under a chart, by whether the run is sequential
-
-
-class Box(NamedTuple):
-    """A rectangle, measured from the frame's top left corner."""
-
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def height(self) -> float:
-        return self.bottom - self.top
-
-    def inset(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> "Box":
-        return Box(self.left + left, self.top + top, self.right - right, self.bottom - bottom)
 
 
 @dataclass(frozen=True)
-class Layout:
-    """A frame of `size` real pixels, each `1 / scale` design pixels wide."""
+class Contents:
+    """What a frame has to hold."""
+
+    main: str | None = None  # the large panel
+    tables: Mapping[str, float] = field(default_factory=dict)  # panels of a fixed height
+    plots: Sequence[str] = ()  # with axes of their own
+    charts: Sequence[str] = ()  # along the run, which share an x axis
+    x_labels: float = 0  # the room under the lowest charts
+    has_key: bool = False
+    column: float | None = COLUMN  # the width of all but the main panel; with None, they lie under it
+
+
+@dataclass(frozen=True)
+class Page:
+    """A frame of `size` real pixels, with `scale` of them to a design pixel, before it has any panels."""
 
     size: tuple[int, int]
     scale: float
     frame: Box
-    cells: dict[str, Box]  # the panels', and "title", "key" and "band"
-    labelled: frozenset[str]  # the charts that label their x axis
+    strips: dict[str, Box]  # "title" and "band", unless the frame is bare
+    body: Box
 
 
-def arrange(scene: Scene, size: tuple[int, int] | None = None) -> Layout:
-    """Lay the panels out: beside the data in a wide frame, and under them in a square or tall one."""
-    width, height = size or scene.look.size
-    names = ["data" if name in VIEWS else name for name in scene.panels]
-    upright = height >= 0.85 * width
-    scale = min(width, height) / NARROW if upright else min(width / SIZE[0], height / SIZE[1])
-    band = BAND + 44 * upright  # there the verdict has a line of its own
+@dataclass(frozen=True)
+class Layout:
+    cells: dict[str, Box]
+    labelled: Sequence[str]  # the charts that label their x axis
+
+
+def is_upright(size: tuple[int, int]) -> bool:
+    return size[1] >= 0.85 * size[0]
+
+
+def margin(cell: Box) -> float:
+    """At each end of the title and the band."""
+    return GUTTER if is_narrow(cell) else MARGIN
+
+
+def is_narrow(cell: Box) -> bool:
+    """Whether a frame is as narrow as a phone's, where the title and the formulas take two lines."""
+    return cell.width < UPRIGHT - 1
+
+
+def page_of(look: Look, size: tuple[int, int], scale: float | None = None) -> Page:
+    """The title's and the formula's cells, and what is left between them. A `scale` overrules the usual."""
+    (width, height), upright = size, is_upright(size)
+    scale = scale or (min(size) / UPRIGHT if upright else min(width / SIZE[0], height / SIZE[1]))
     frame = Box(0, 0, width / scale, height / scale)
-    cells = {"title": frame._replace(bottom=BAND), "band": frame._replace(top=frame.bottom - band)}
-    if scene.look.bare:
-        cells = {"title": cells["title"]} if scene.look.title else {}
-    data = side = frame.inset(
-        MARGIN - GUTTER, BAND if cells else 12, MARGIN - GUTTER, band * ("band" in cells)
+    # In an upright frame the verdict has a line to itself.
+    title, band = (108, BAND + 60) if is_narrow(frame) else (BAND, BAND + 44 if upright else BAND)
+    strips = {"title": frame._replace(bottom=title), "band": frame._replace(top=frame.bottom - band)}
+    if look.bare:
+        strips = {"title": strips["title"]} if look.title else {}
+    side = margin(frame) - GUTTER
+    return Page(
+        size, scale, frame, strips, frame.inset(side, title if strips else 12, side, 0 if look.bare else band)
     )
-    charts = [name for name in names if name in CHARTS]
-    tables = {"weights": WEIGHTS}  # panels of a fixed height
-    if "classes" in names:
-        tables["classes"] = 56 + ROW * (1 + len(scene.against_classes(-1)[0]))
-    tables = {name: tables[name] for name in names if name in tables}
-    across = 1
 
-    plots = [name for name in names if name in PLOTS]
-    main = "data" if "data" in names else plots.pop(0) if plots else None
-    contest = isinstance(scene, Contest)
 
-    if main and len(names) > 1:
-        # Two planes are larger beside their chart than over it.
-        in_a_row = isinstance(scene, Contest) and len(scene.entries) in (
-            (3,) if len(scene.dims) > 1 else (2, 3)
-        )
-        if in_a_row and not upright and not plots:
-            side = side._replace(top=side.bottom - 180)  # the runs stand in a row, over their chart
-            data = data._replace(bottom=side.top)
-        elif not upright:
-            side = side._replace(
-                left=side.right - (WIDE_COLUMN if plots else SLIM_COLUMN if contest else COLUMN) - 2 * GUTTER
-            )
-            data = data._replace(right=side.left)
-        else:
-            across = 2 if len(charts) == 4 else max(1, min(3, len(charts)))
-            rows = -(-len(charts) // across)
-            spare = (frame.height - frame.width) / 3 * bool(rows or plots)
-            tall = sum(tables.values()) + 150 * rows + 50 * bool(rows) + 340 * len(plots) + max(0, spare)
-            side = side._replace(top=side.bottom - tall)
-            data = data._replace(bottom=side.top)
-    if main:
-        cells[main] = data
-        if main == "data" and not (scene.look.bare or contest or scene.view == "surface"):
-            cells["key"], cells["data"] = data._replace(bottom=data.top + KEY), data.inset(top=KEY)
-    for name, tall in tables.items():
-        cells[name], side = side._replace(bottom=side.top + tall), side.inset(top=tall)
-    each = side.height / (len(plots) + 0.55 * -(-len(charts) // across) or 1)
-    for name in plots:
-        cells[name], side = side._replace(bottom=side.top + each), side.inset(top=each)
-
-    rows = -(-len(charts) // across)
-    labels = X_LABELS[scene.sequential]
+def arrange(page: Page, contents: Contents) -> Layout:
+    """Lay the panels out: beside the main one in a wide frame, and under it in a square or tall one."""
+    count = len(contents.charts)
+    most_across = 2 if count == 4 or is_narrow(page.frame) else 3
+    across = max(1, min(most_across, count)) if contents.main and is_upright(page.size) else 1
+    rows = ceil(count / across)
+    main, rest = _main_and_rest(page, contents, rows)
+    cells = {contents.main: main} if contents.main else {}
+    if contents.main and contents.has_key:
+        cells["key"], cells[contents.main] = _split(main, KEY)
+    for name, height in contents.tables.items():
+        cells[name], rest = _split(rest, height)
+    plot_height = rest.height / (len(contents.plots) + 0.55 * rows or 1)
+    for name in contents.plots:
+        cells[name], rest = _split(rest, plot_height)
     if (
-        side.height < (labels + LEAST_CHART * rows) * bool(rows)
-        or data.height < 300
-        or (plots and each < 220)
+        main.height < LEAST_MAIN
+        or (contents.plots and plot_height < LEAST_PLOT)
+        or rest.height < (contents.x_labels + LEAST_CHART * rows if rows else -1)
     ):
-        raise ValueError(f"these panels do not all fit in a frame of {width}x{height}; leave one out")
-    for n, name in enumerate(charts):
-        row, column = divmod(n, across)
-        w, h = side.width / across, (side.height - labels) / rows
-        top, left = side.top + row * h, side.left + column * w
-        cells[name] = Box(left, top, left + w, top + h + labels * (row == rows - 1))
-    return Layout((width, height), scale, frame, cells, frozenset(charts[(rows - 1) * across :]))
+        raise ValueError("these panels do not all fit in a frame of {}x{}; leave one out".format(*page.size))
+    return Layout(cells | _chart_cells(rest, contents, across, rows), contents.charts[(rows - 1) * across :])
 
 
 def grid(box: Box, count: int, aspect: float) -> list[Box]:
     """Cells for `count` pictures, row by row, in the grid where pictures of this aspect come out largest."""
 
     def room(across: int) -> float:
-        return min(box.width / across / aspect, box.height / -(-count // across))
+        return min(box.width / across / aspect, box.height / ceil(count / across))
 
     across = max(range(1, count + 1), key=room)
-    width, height = box.width / across, box.height / -(-count // across)
+    width, height = box.width / across, box.height / ceil(count / across)
     corners = ((box.left + n % across * width, box.top + n // across * height) for n in range(count))
     return [Box(left, top, left + width, top + height) for left, top in corners]
+
+
+def _main_and_rest(page: Page, contents: Contents, rows: int) -> tuple[Box, Box]:
+    body = page.body
+    if not contents.main or not (contents.tables or contents.plots or rows):
+        return body, body
+    if is_upright(page.size):
+        height = sum(contents.tables.values()) + 340 * len(contents.plots) + (150 * rows + 50 if rows else 0)
+        spare = (
+            max(0, page.frame.height - max(UPRIGHT, page.frame.width)) / 3 if rows or contents.plots else 0
+        )
+        return _split(body, body.height - height - spare)
+    if contents.column is None:
+        return _split(body, body.height - 180)
+    edge = body.right - (WIDE_COLUMN if contents.plots else contents.column) - 2 * GUTTER
+    return body._replace(right=edge), body._replace(left=edge)
+
+
+def _chart_cells(box: Box, contents: Contents, across: int, rows: int) -> dict[str, Box]:
+    cells = {}
+    for n, name in enumerate(contents.charts):
+        row, column = divmod(n, across)
+        width, height = box.width / across, (box.height - contents.x_labels) / rows
+        left, top = box.left + column * width, box.top + row * height
+        cells[name] = Box(left, top, left + width, box.bottom if row == rows - 1 else top + height)
+    return cells
+
+
+def _split(box: Box, height: float) -> tuple[Box, Box]:
+    """The top of a box, and the rest."""
+    return box._replace(bottom=box.top + height), box.inset(top=height)

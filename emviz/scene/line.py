@@ -1,25 +1,25 @@
-"""The data panel for one column: bars or dots, curves, and under them a strip of g(x)."""
+"""The geometry of one column: bars or dots, curves, and under them a strip of g(x)."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from ..engine import Mixture, Snapshot, assign, e_step, log_density
+from ..engine import METHODS, Mixture, Snapshot, assign, e_step, log_density
 from ..engine.arrays import Array
 from ..engine.basic import log_terms
 from . import badges
 from .axis import Axis
 from .density import grid_lines
 from .histogram import FEW, Histogram, pile
-from .landscape import SUBSCRIPTS
-from .numbers import label_width, mean_and_sigma
-from .scene import Moment, Scene
+from .moment import Moment
+from .numbers import SUBSCRIPTS, mean_and_sigma
+from .scene import Scene
 from .shapes import between, marginal
+from .steps import flagged_mask, g_source, ghost, is_flagging, responsibilities
 
 STRIP, GAP, CAPTIONS, HEADROOM = 56, 16, 56, 36  # pixels
 MOST_CAPTIONS = 4
-REACH = 2.8  # standard deviations that the axis tries to show
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,20 +37,19 @@ class Curves:
 class Line:
     """One column of a scene in a panel of a given size."""
 
-    def __init__(
-        self, scene: Scene, width: float, height: float, axis: Axis | None = None, top: float = 0
-    ) -> None:
-        self.scene, self.pixels = scene, np.array([width, height])
-        self.axis = axis or axis_for(scene)
+    def __init__(self, scene: Scene, width: float, height: float, axis: Axis, top: float = 0) -> None:
+        self.scene, self.pixels, self.axis = scene, np.array([width, height]), axis
         values = scene.run.data.points[:, scene.dims[0]]
         finals = self._flat(scene.run.mixture)
         self.histogram = _histogram(scene, self.axis)
         self.whole = scene.run.mixture.d == 1  # in a marginal, g and U are no functions of x
-        self.has_strip = self.whole and height > 220 and scene.has_strip
+        # A student's E-step is not asked for g(x).
+        trusted = all(METHODS[run.settings.method].trusted for run in (scene.run, *scene.beside))
+        self.has_strip = self.whole and height > 220 and trusted
         self.has_captions = scene.run.mixture.k <= MOST_CAPTIONS and height > 300
 
-        self.under = (STRIP + GAP) * self.has_strip
-        self.ceiling = height - CAPTIONS * self.has_captions  # pixels from the panel's foot
+        self.under = STRIP + GAP if self.has_strip else 0
+        self.ceiling = height - CAPTIONS if self.has_captions else height  # pixels from the panel's foot
         self.per_pixel = (top or _tallest(scene, self.histogram)) / max(
             self.ceiling - self.under - HEADROOM, 1
         )
@@ -64,7 +63,7 @@ class Line:
             self.dots = np.column_stack([values, (levels + 0.65) * self.point_size * self.per_pixel])
         self.strip_x = grid_lines(finals, 0, self.axis, 2 * width)
         self._layers = lru_cache(maxsize=4)(self._layers_at)
-        self._seats = lru_cache(maxsize=None)(self._seats_in)
+        self._spots = lru_cache(maxsize=None)(self._spots_in)
 
     def layers(self, moment: Moment) -> tuple[Array, Array]:
         """How the bars' heights, and the strip, are shared out: among the components, nobody, and U."""
@@ -79,39 +78,40 @@ class Line:
         if moment.opening:
             return Curves(np.empty(0), np.empty((0, 0)), [], np.empty((0, 2)), None, [])
         now = self.scene.run[moment.step]
-        mixture, ghost = self._flat(between(now, moment.t)), self.scene.ghost(moment)
+        mixture, before = self._flat(between(now, moment.t)), ghost(self.scene, moment)
         x, components = self._weighted(mixture)
         threshold, low = None, []
-        if self.scene.flagging(moment) and now.R is not None and self.whole:
+        if is_flagging(self.scene, moment) and now.R is not None and self.whole:
             threshold = now.R * float(np.exp(log_density(now.points, mixture).max()))
             low = _stretches_below(x, components.sum(axis=0), threshold)
         ghosts = []
-        if ghost is not None:
-            ghost_x, ghost_ys = self._weighted(self._flat(ghost))
+        if before is not None:
+            ghost_x, ghost_ys = self._weighted(self._flat(before))
             ghosts = [np.column_stack([ghost_x, y]) for y in ghost_ys]
         return Curves(x, components, ghosts, self._badges(mixture, moment), threshold, low)
 
-    def captions(self, moment: Moment) -> list[tuple[float, str]]:
+    def captions(self, moment: Moment) -> list[tuple[float, list[str]]]:
         """Each component's μ and σ, and the pixel above which they stand; none if they do not fit."""
         run = self.scene.run
-        now, settled = run[moment.step], run[self.scene.stages[self.scene.stage_shown(moment.step)].fitted]
+        now, settled = run[moment.step], run[self.scene.stages.shown(moment.step).fitted]
         if moment.opening or not self.has_captions or now.k > MOST_CAPTIONS:
             return []
         words, settled_words = self._words(now), self._words(settled)
-        widest = max(label_width(line) for text in (*words, *settled_words) for line in text.splitlines())
-        room = max(1.1 * widest + 12, min(165, self.pixels[0] / now.k))
+        lines = (line for pair in (*words, *settled_words) for line in pair)
+        widest = max(self.scene.typesetter.width(line, bold=True) for line in lines)
+        room = max(widest + 20, min(165, self.pixels[0] / now.k))
         if room * now.k > self.pixels[0] + 1:
             return []
         wanted = self.axis.place(self._flat(settled.mixture).means[:, 0]) * self.pixels[0]
         return list(zip(_spaced(wanted, room, self.pixels[0]).tolist(), words, strict=True))
 
-    def _words(self, snapshot: Snapshot) -> list[str]:
+    def _words(self, snapshot: Snapshot) -> list[list[str]]:
         flat = self._flat(snapshot.mixture)
         pairs = zip(flat.means[:, 0], np.sqrt(flat.covariances[:, 0, 0]), strict=True)
         return [
             "μ{0} = {1}\nσ{0} = {2}".format(
                 str(self.scene.numbers[j] + 1).translate(SUBSCRIPTS), *mean_and_sigma(*pair)
-            )
+            ).splitlines()
             for j, pair in enumerate(pairs)
         ]
 
@@ -120,10 +120,10 @@ class Line:
 
     def _weighted(self, mixture: Mixture) -> tuple[Array, Array]:
         x = grid_lines(mixture, 0, self.axis, 3 * self.pixels[0])
-        # Far past the top a spike is out of sight, and Agg would choke on it.
+        # Far past the top a spike is out of sight, and a painter would choke on it.
         return x, np.minimum(np.exp(log_terms(x[:, None], mixture)).T, 50 * self.limits[1])
 
-    def _seats_in(self, stage: int) -> Array:
+    def _spots_in(self, stage: int) -> Array:
         """For each badge, how many σ from the mean it rides: 0, unless that peak lies under another curve."""
         settled = self._flat(self.scene.run[self.scene.stages[stage].fitted].mixture)
         offsets = np.array([0, -0.4, 0.4, -0.8, 0.8, -1.2, 1.2, -1.6, 1.6, -2, 2])
@@ -133,14 +133,14 @@ class Line:
 
     def _badges(self, mixture: Mixture, moment: Moment) -> Array:
         """Just over each component's curve."""
-        seats = np.zeros(mixture.k)
+        spots = np.zeros(mixture.k)
         for step, share in ((moment.step, moment.t), (max(0, moment.step - 1), 1 - moment.t)):
-            own = self._seats(self.scene.stage_shown(step))[: mixture.k]
-            seats[: len(own)] += share * own
+            chosen = self._spots(self.scene.stages.shown(step).number)[: mixture.k]
+            spots[: len(chosen)] += share * chosen
         sigmas = np.sqrt(mixture.covariances[:, 0, 0])
         x, peaks = (
-            mixture.means[:, 0] + seats * sigmas,
-            mixture.weights * np.exp(-(seats**2) / 2) / sigmas / np.sqrt(2 * np.pi),
+            mixture.means[:, 0] + spots * sigmas,
+            mixture.weights * np.exp(-(spots**2) / 2) / sigmas / np.sqrt(2 * np.pi),
         )
         above = self.ceiling - self.under
         places = np.column_stack([self.axis.place(x) * self.pixels[0], peaks / self.per_pixel + 22])
@@ -154,7 +154,7 @@ class Line:
 
     def _layers_at(self, step: int | None, result: bool) -> tuple[Array, Array]:
         scene = self.scene
-        source = None if step is None else scene.ink_source(step)
+        source = None if step is None else g_source(scene, step)
 
         def shares(g: Array | None, count: int) -> Array:
             layers = np.zeros((count, scene.most_k + 2))
@@ -169,28 +169,11 @@ class Line:
         strip = shares(assign(along, source, method, ()) if source and self.has_strip else None, len(along))
         if not self.histogram:
             return strip[:0], strip
-        witnesses = self.histogram.witnesses
-        inked = shares(None if step is None else scene.responsibilities(step, witnesses), len(witnesses))
-        if step is not None and (U := scene.yellow(step, result)) is not None:
-            inked[U[witnesses]] = np.eye(scene.most_k + 2)[-1]
-        return self.histogram.layers(inked), strip
-
-
-def axis_for(*scenes: Scene) -> Axis:
-    """The x axis of the whole runs of some scenes."""
-    if scenes[0].axes:
-        return scenes[0].axes[0]
-    (j,) = scenes[0].dims
-    values = np.concatenate([scene.run.data.points[:, j] for scene in scenes])
-    span, edges = np.ptp(values), []
-    for run in (scene.run for scene in scenes):
-        in_use = run.mixture.weights > 0
-        means, reach = run.mixture.means[in_use, j], REACH * np.sqrt(run.mixture.covariances[in_use, j, j])
-        # A start that the user chose should be in view, if it is anywhere near.
-        starts = run[0].mixture.means[:, j]
-        starts = starts[np.abs(starts - np.clip(starts, values.min(), values.max())) < span / 2]
-        edges += [*(means - reach), *(means + reach), *(starts - span / 12), *(starts + span / 12)]
-    return Axis.around(values, (min(edges), max(edges)))
+        sample = self.histogram.sample
+        shared = shares(None if step is None else responsibilities(scene, step, sample), len(sample))
+        if step is not None and (U := flagged_mask(scene, step, result)) is not None:
+            shared[U[sample]] = np.eye(scene.most_k + 2)[-1]
+        return self.histogram.layers(shared), strip
 
 
 def tallest(*scenes: Scene, axis: Axis) -> float:

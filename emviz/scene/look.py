@@ -1,49 +1,22 @@
-"""How a user wants a run shown: the options that `plot`, `animate` and `explore` share."""
+"""How a user wants a run shown. Each field of Look is an option of `plot`, `animate`, `explore` and the
+command line, whose signatures and help are made from it.
+"""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from .. import limits, options
 from .captions import CATALOGUES
 from .theme import THEMES
+from .words import one_line
 
 SIZE = (1280, 720)
 MOST_TITLE = 300  # characters
 
 
-@dataclass(frozen=True)
-class Look:
-    """The options, with all checked that can be without a run."""
-
-    size: Any = SIZE
-    panels: Any = None
-    dims: Any = None
-    future: bool = True
-    theme: str = "light"
-    lang: str = "en"
-    title: str | None = None
-    bare: bool = False
-    over: Any = None
-
-    def __post_init__(self) -> None:
-        if self.title is not None and len(str(self.title)) > MOST_TITLE:
-            raise ValueError(f"the title is too long for a frame; keep it under {MOST_TITLE} characters")
-        vars(self).update(
-            size=frame_size(self.size),
-            panels="data" if self.bare and self.panels is None else self.panels,
-            theme=options.choice("theme", self.theme, THEMES),
-            lang=options.choice("lang", self.lang, CATALOGUES),
-            title=None if self.title is None else one_line(str(self.title)),
-        )
-
-
-def one_line(text: str) -> str:
-    """A user's text without line breaks or control characters."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
-
-
-def frame_size(size: Any) -> tuple[int, int]:
+def _size(size: Any) -> tuple[int, int]:
     """A width and height in pixels, from a pair or from text such as "1920x1080"."""
     advice = f"size must be a width and a height in pixels, such as 1280x720, not {size!r}"
     if isinstance(size, str):
@@ -55,3 +28,48 @@ def frame_size(size: Any) -> tuple[int, int]:
     if not 0.5 <= width / height <= 3:
         raise ValueError(f"size {width}x{height} is too narrow; keep width to height between 1:2 and 3:1")
     return width, height
+
+
+def _title(title: Any) -> str | None:
+    if title is not None and len(str(title)) > MOST_TITLE:
+        raise ValueError(f"the title is too long for a frame; keep it under {MOST_TITLE} characters")
+    return None if title is None else one_line(str(title))
+
+
+def option(default: Any, metavar: str, help: str, check: Callable[[Any], Any] = lambda value: value) -> Any:
+    """A field of Look. On the command line it is a list if `metavar` has a comma, and a switch if none."""
+    return field(default=default, metadata={"metavar": metavar, "help": help, "check": check})
+
+
+@dataclass(frozen=True)
+class Look:
+    """The options, with all checked that can be without a run."""
+
+    size: tuple[int, int] = option(SIZE, "WxH", "Width and height in pixels (1280x720).", _size)
+    panels: Any = option(None, "A,B,…", "Some of {panels}.")
+    dims: Any = option(
+        None,
+        "A,B",
+        "The columns to show, by name or index: one, a pair, or more (or all) for a grid of pairs. "
+        "By default, the pair that parts the components best.",
+    )
+    future: bool = option(True, "", "Whether the charts show what is still to come (they do).", bool)
+    theme: str = option(
+        "light", "NAME", "light (default), dark or print.", lambda name: options.choice("theme", name, THEMES)
+    )
+    lang: str = option(
+        "en",
+        "CODE",
+        "The captions' language: en (default), ru or zh-Hant.",
+        lambda code: options.choice("lang", code, CATALOGUES),
+    )
+    title: str | None = option(None, "TEXT", "Your own title, in place of the step's.", _title)
+    bare: bool = option(False, "", "No title, key or formula, and by default only the data panel.", bool)
+    over: Any = option(
+        None, "A,B", "A landscape's two parameters, such as 'mean 1' and 'sigma 2' (two means)."
+    )
+
+    def __post_init__(self) -> None:
+        vars(self).update({one.name: one.metadata["check"](getattr(self, one.name)) for one in fields(self)})
+        if self.bare and self.panels is None:
+            vars(self).update(panels="data")

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .theme import SMALL
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def minus(text: str) -> str:
@@ -56,13 +57,6 @@ def tick_labels(values: Sequence[float], step: float) -> list[str]:
         powers.append(minus(f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}") if value else "0")
     longest_plain, longest_power = (max(map(len, labels), default=0) for labels in (plain, powers))
     return powers if longest_plain > max(7, longest_power) else plain
-
-
-def label_width(label: str, size: float = SMALL) -> float:
-    """The width of a label of digits and signs, in the frame's font."""
-    return size * sum(
-        {".": 0.32, " ": 0.32, "−": 0.84, "=": 0.84}.get(character, 0.64) for character in label
-    )
 
 
 def nice_steps(least: float) -> list[float]:

@@ -5,9 +5,10 @@ import numpy as np
 from ..engine import Mixture
 from ..engine.arrays import Array
 from ..engine.basic import bayes_rule
-from .inks import Inking
-from .plane import column_axes
-from .scene import Moment, Scene
+from .colouring import Colouring, Ownership
+from .data_axes import column_axes
+from .moment import Moment
+from .scene import Scene
 from .shapes import between, marginal
 from .theme import rgb
 
@@ -24,10 +25,11 @@ def project(x: Array | float, y: Array | float, z: Array | float = 0.0) -> Array
 
 
 class Relief:
-    """Tiles over a scene's two columns, inked by responsibility and lit from the left."""
+    """Tiles over a scene's two columns, coloured by responsibility and lit from the left."""
 
     def __init__(self, scene: Scene) -> None:
         self.scene, self.axes = scene, [axis.widened(1.2 * axis.length) for axis in column_axes(scene)]
+        self._colouring = Colouring(scene)
         self._u, self._v = np.meshgrid(*[np.linspace(0, 1, CELLS + 1)] * 2, indexing="ij")
         self._points = np.column_stack(
             [self.axes[0].value(self._u.ravel()), self.axes[1].value(self._v.ravel())]
@@ -43,9 +45,9 @@ class Relief:
 
         slopes = np.stack([*(-0.5 * CELLS * s for s in np.gradient(z)), np.ones_like(z)], axis=-1)
         lit = 0.72 + 0.36 * np.maximum(slopes @ LIGHT / np.linalg.norm(slopes, axis=-1), 0)
-        inks = Inking.of(g).colours(self.scene.theme, self.scene.shades).reshape(*z.shape, 3)
+        owned = self._colouring.rgb(Ownership.of(g)).reshape(*z.shape, 3)
         share = np.minimum(1.25 * z**0.45, 1)[..., None]
-        colours = (share * inks + (1 - share) * rgb(self.scene.theme.densities[0])) * lit[..., None]
+        colours = (share * owned + (1 - share) * rgb(self.scene.theme.densities[0])) * lit[..., None]
         order = np.argsort(-(0.42 * self._u + 0.58 * self._v)[:-1, :-1].ravel(), kind="stable")
         return corners.reshape(-1, 4, 2)[order], np.clip(colours[:-1, :-1].reshape(-1, 3)[order], 0, 1)
 

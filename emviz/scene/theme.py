@@ -1,12 +1,16 @@
-"""Colours and type sizes."""
+"""Colours, type sizes and line widths."""
 
 from dataclasses import dataclass
 
 TITLE, FORMULA, VERDICT, VALUE, HEADING, SMALL = 34, 32, 26, 24, 22, 20
+LINE = 26  # the height of a row of small text
+ELLIPSE, THIN, GHOST, THRESHOLD, RING, MIXTURE = 3.6, 2.2, 2.2, 3.0, 2.4, 10  # line widths
+DASHES = (3.5, 2.2)
+GHOST_OPACITY = 0.55
 
-# After the first four, each ink is the one farthest from all before it in Oklab, for full colour vision
-# and for red-green blindness together. None is yellow or grey.
-INKS = (
+# After the first four, each component's colour is the one farthest from all before it in Oklab, for
+# full colour vision and for red-green blindness together. None is yellow or grey.
+COLOURS = (
     *("#0072B2", "#D55E00", "#2AA88F", "#661144", "#A866EE", "#002299", "#BB2277", "#006633", "#993300"),
     *("#66A300", "#EE5588", "#0099FF", "#7733AA", "#556B00", "#9977AA", "#224466", "#553300", "#6666EE"),
     *("#774466", "#550088"),
@@ -30,21 +34,17 @@ class Theme:
     unsure: str = "#A6A6A6"
     flag: str = "#FFD60A"
     flag_rim: str = "#5C4A00"
-    inks: tuple[str, ...] = INKS
-    bar_tint: float = 0.3  # how much ink a histogram has
+    colours: tuple[str, ...] = COLOURS
+    bar_tint: float = 0.3  # how much colour a histogram has
     strip_tint: float = 0.55  # and the strip of g
-    shapes_from: int = 3  # with this many components, their points differ in shape too
+    markers_from: int = 3  # with this many components, their points differ in shape too
 
     def tints(self, share: float) -> list[str]:
-        """The inks, thinned with paper."""
-        paper = rgb(self.paper)
-        mixed = (
-            [share * a + (1 - share) * b for a, b in zip(rgb(ink), paper, strict=True)] for ink in self.inks
-        )
-        return ["#" + bytes(round(255 * channel) for channel in colour).hex() for colour in mixed]
+        """The components' colours, thinned with paper."""
+        return [blend(self.paper, colour, share) for colour in self.colours]
 
-    def furniture(self) -> list[str]:
-        """Every colour but the inks."""
+    def neutrals(self) -> list[str]:
+        """Every colour but the components'."""
         return [*(value for value in vars(self).values() if isinstance(value, str)), *self.densities]
 
 
@@ -63,35 +63,15 @@ THEMES = {
         bound="#C3A0FF",
         unsure="#858585",
         flag_rim="#14171E",
-        inks=(
-            *(
-                "#56B4E9",
-                "#FF8A3D",
-                "#3DD6B0",
-                "#F08CC8",
-                "#B392FF",
-                "#6C8CFF",
-                "#FF5C7A",
-                "#4CB963",
-                "#D9A077",
-            ),
-            *(
-                "#A3DB4F",
-                "#FFC2D4",
-                "#B5E8FF",
-                "#D66BF0",
-                "#9BA85C",
-                "#B9A3C9",
-                "#6FA3B5",
-                "#C98A4B",
-                "#C4C6FF",
-            ),
-            *("#C97F96", "#B8F5D4"),
+        colours=(
+            *("#56B4E9", "#FF8A3D", "#3DD6B0", "#F08CC8", "#B392FF", "#6C8CFF", "#FF5C7A"),
+            *("#4CB963", "#D9A077", "#A3DB4F", "#FFC2D4", "#B5E8FF", "#D66BF0", "#9BA85C"),
+            *("#B9A3C9", "#6FA3B5", "#C98A4B", "#C4C6FF", "#C97F96", "#B8F5D4"),
         ),
         bar_tint=0.4,
         strip_tint=0.5,
     ),
-    # The first four inks, grey and yellow all differ in lightness, so they stay apart in a photocopy.
+    # The first four colours, grey and yellow all differ in lightness, so they stay apart in a photocopy.
     "print": Theme(
         text="#000000",
         muted="#333333",
@@ -103,10 +83,10 @@ THEMES = {
         unsure="#CCCCCC",
         flag="#FFF066",
         flag_rim="#000000",
-        inks=("#12408F", "#E88420", "#0B8468", "#2B0619", *INKS[4:]),
+        colours=("#12408F", "#E88420", "#0B8468", "#2B0619", *COLOURS[4:]),
         bar_tint=0.5,
         strip_tint=0.5,
-        shapes_from=2,
+        markers_from=2,
     ),
 }
 
@@ -114,3 +94,9 @@ THEMES = {
 def rgb(colour: str) -> tuple[float, ...]:
     """Red, green and blue from 0 to 1."""
     return tuple(channel / 255 for channel in bytes.fromhex(colour[1:]))
+
+
+def blend(first: str, second: str, share: float) -> str:
+    """The colour that lies a share of the way from one to another."""
+    channels = zip(rgb(first), rgb(second), strict=True)
+    return "#" + bytes(round(255 * ((1 - share) * a + share * b)) for a, b in channels).hex().upper()

@@ -4,6 +4,7 @@ Every stage starts at a leisurely pace. While the whole is too long, the stage t
 a quicker one, so 5 iterations and 5000 both make a film that a class will sit through.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -12,13 +13,13 @@ import numpy as np
 
 from .. import limits
 from .beats import BEATS, GLANCE, Beat, Pace, StageBeats
-from .scene import OPENING, Moment, Scene
+from .moment import OPENING, Moment
+from .scene import Scene
 
 SHORTEST, LONGEST = 6.5, 44.0  # seconds, at speed 1
 MOST_FRAMES = 200
 READING = 2.5  # seconds on a formula when it first appears
 END = 3.5  # seconds on the last frame
-TICK, LEAST_TICKS = 10, 2  # a GIF counts in hundredths of a second, and browsers slow down a single one
 
 PACES = (
     Pace(7, 36, 1.0),
@@ -37,34 +38,45 @@ UNDONE = 5  # the pace of a trial that is undone: it gets a moment
 
 class Frame(NamedTuple):
     moment: Moment
-    milliseconds: int
+    seconds: float
 
 
 def timeline(
-    scene: Scene, speed: float = 1.0, most_frames: int = MOST_FRAMES, *, opening: bool = False, rate: int = 0
+    scene: Scene,
+    speed: float = 1.0,
+    most_frames: int = MOST_FRAMES,
+    *,
+    opening: bool = False,
+    rate: float = 0,
 ) -> list[Frame]:
     """The frames of a run's animation. `most_frames` counts them at speed 1.
 
     With a `rate`, whatever moves does so at that many frames a second.
     """
     beats = _plan(scene, most_frames, opening)
-    if rate:
-        beats = [replace(beat, fps=rate) for beat in beats]
     stretch = max(1.0, SHORTEST / sum(beat.seconds for beat in beats)) / speed
-    timed: list[tuple[Moment, float]] = []
-    for beat in beats:
-        n = beat.in_betweens(speed)
-        for t in np.arange(1, n + 1) / (n + 1):
-            timed.append((replace(beat.moment, t=float(t * t * (3 - 2 * t))), beat.move / n))  # eased
-        timed.append((beat.moment, beat.hold + beat.move * (n == 0)))
+    return _frames(beats, speed, stretch, rate)
 
-    # Rounding the running total keeps the length true. A frame too brief to show gives its time to the next.
-    frames, elapsed, shown = [], 0.0, 0
-    for moment, seconds in timed:
-        elapsed += seconds * stretch * 1000 / TICK
-        if round(elapsed) - shown >= LEAST_TICKS:
-            frames.append(Frame(moment, (round(elapsed) - shown) * TICK))
-            shown = round(elapsed)
+
+def paged_timeline(scene: Scene, moments: Sequence[Moment], speed: float, rate: float) -> list[Frame]:
+    """A film that gives each of some pages its beat. If they are few, each glides in."""
+    beats = []
+    for moment in moments:
+        move, hold, _ = BEATS[scene.run[moment.step].phase]
+        glides = len(moments) <= MOST_FRAMES / 2 and not moment.closing
+        beats.append(Beat(moment, hold, move) if glides else Beat(moment, move + hold))
+    return _frames(beats, speed, 1 / speed, rate)
+
+
+def _frames(beats: list[Beat], speed: float, stretch: float, rate: float) -> list[Frame]:
+    frames = []
+    for beat in beats:
+        n = (replace(beat, fps=rate) if rate else beat).in_betweens(speed)
+        # At its own few frames a second, a beat spends none of them on the picture that it starts from.
+        for t in np.arange(n) / n if rate else np.arange(1, n + 1) / (n + 1):
+            eased = float(t * t * (3 - 2 * t))
+            frames.append(Frame(replace(beat.moment, t=eased), stretch * beat.move / n))
+        frames.append(Frame(beat.moment, stretch * (beat.hold if n else beat.seconds)))
     return frames
 
 
@@ -84,16 +96,11 @@ def pages(scene: Scene, *, opening: bool = False, every_step: bool = False) -> l
     moments = [
         m for m in moments if m.step < len(run) - 1 or not (every_step or m.hurried or scene.sequential)
     ]
-    return [*[OPENING] * opening, *moments, _closing(scene)]
-
-
-def seconds_on_page(scene: Scene, moment: Moment) -> float:
-    """How long a page stays when a document plays by itself."""
-    return sum(BEATS[scene.run[moment.step].phase][:2])
+    return [*([OPENING] if opening else []), *moments, _closing(scene)]
 
 
 def _closing(scene: Scene) -> Moment:
-    # At the limit of k, U is not why the run ends, and its yellow would hide what the run has found.
+    # At the limit of k, U is not why the run ends, and its colour would hide what the run has found.
     return replace(scene.moment(-1), result=scene.run.stop == "max_k")
 
 

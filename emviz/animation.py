@@ -1,0 +1,84 @@
+"""`animate`: a run as a film, a deck or a web page."""
+
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from html import escape
+from importlib import import_module
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from . import options
+from .engine import Run
+from .formats import gif
+from .formats.files import ANIMATIONS, check_format, output_path, replacing
+from .formats.film import Film
+from .look_options import look_from, takes_look
+from .painters import fonts
+from .scene.subjects import subject_of
+
+
+class Animation:
+    """A run's film. It is drawn when saved or shown, and plays as a notebook cell's last value."""
+
+    def __init__(self, film: Film) -> None:
+        self._film = film
+        film.subject.drawing()  # which refuses panels that do not fit
+
+    @property
+    def run(self) -> Run:
+        """The run that it shows; of several, the longest."""
+        return self._film.scene.run
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height in pixels."""
+        return self._film.scene.look.size
+
+    def save(self, path: str | PathLike[str], *, every_step: bool = False, progress: bool = False) -> Path:
+        """Write a .gif, .mp4, .pdf, .pptx or .html, whole or not at all, and return its path.
+
+        every_step  in the last three, a page for every step, and not only for the beats that matter
+        progress    show a bar on a terminal
+        """
+        target = output_path(path, ANIMATIONS)
+        check_format(target, self.size, every_step)
+        film = replace(self._film, every_step=every_step, progress=progress)
+        with replacing(target) as file:
+            import_module(target.suffix.lower(), gif.__package__).write(film, file)
+        return target
+
+    @cached_property
+    def _gif(self) -> bytes:
+        gif.write(self._film, file := BytesIO())
+        return file.getvalue()
+
+    def __repr__(self) -> str:
+        return f"Animation({self.size[0]}x{self.size[1]}, of {self.run!r})"
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        """The film; and its last frame, for an export or a viewer that leaves HTML out."""
+        return {"text/html": self._repr_html_(), "image/png": b64encode(self._film.result_png()).decode()}
+
+    def _repr_html_(self) -> str:
+        source = f"data:image/gif;base64,{b64encode(self._gif).decode()}"
+        return f'<img src="{source}" alt="{escape(self._film.name)}" style="max-width: 100%">'
+
+
+@takes_look
+def animate(
+    run: Run | Sequence[Run] | Mapping[str, Run], *, speed: float = 1.0, opening: bool = False, **look: Any
+) -> Animation:
+    """Make a run into a film. `.save("em.gif")` writes it, in the format that the suffix names.
+
+    A list of runs, or a dict of them by their labels, plays side by side.
+
+    speed        2 plays twice as fast, and 0.5 half as fast.
+    opening      Begin with the data alone.
+    """
+    chosen = look_from(look, "animate")
+    subject = subject_of(run, chosen, fonts.typesetter(chosen.lang))
+    return Animation(Film(subject, options.speed(speed), bool(opening)))

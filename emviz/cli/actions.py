@@ -1,0 +1,98 @@
+"""From the command line's flags to runs and files. All that can be checked before the long work is."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import emviz
+
+from .. import options
+from ..datasets import READING
+from ..datasets.builtin import ARTICLE, ARTICLES_RULE
+from ..engine import Dataset, Run, Settings
+from ..fitting.runs import METHOD_NAMES
+from ..formats.files import STILLS, check_format
+from ..look_options import NAMES as DRAWING
+from ..scene.columns import chosen_dims
+from ..scene.look import Look
+from ..scene.panels import panel_names
+from ..scene.scene import check_drawable
+from .flags import BASIC, SEQUENTIAL, STOPPING
+
+Given = dict[str, Any]
+FITTING = ("k", "family", *STOPPING, *BASIC, *SEQUENTIAL)
+
+
+def pick(given: Given, names: Sequence[str]) -> Given:
+    """Those of some options that were given."""
+    return {name: given[name] for name in names if given.get(name) is not None}
+
+
+def runs(given: Given, *, drawn: bool) -> Run | dict[str, Run]:
+    """The run that the options describe, or with --versus one for each value."""
+    name, values = given.get("versus") or ("", [None])
+    variants = {f"{name} = {value}": given | ({name: value} if name else {}) for value in values}
+    for variant in variants.values():
+        _check_algorithm(variant)
+        if variant["data"] is None and variant["k"] is None:
+            variant["rule"] = variant["rule"] or ARTICLES_RULE
+    data = load(given)
+    for variant in variants.values() if drawn else ():
+        check_picture(variant, data)
+    made = {}
+    for label, variant in variants.items():
+        fitter: Callable[..., Run] = emviz.grow if variant["k"] is None else emviz.fit
+        made[label] = fitter(data, progress=True, **pick(variant, FITTING))
+    return made if name else made.popitem()[1]
+
+
+def load(given: Given) -> Dataset:
+    """The data that the options describe."""
+    return emviz.load(ARTICLE if given["data"] is None else given["data"], **pick(given, READING))
+
+
+def check_output(path: Path, given: Given) -> None:
+    """Refuse a look, or a format, that cannot be had."""
+    check_format(path, _look(given).size, bool(given.get("every_step")))
+    if given.get("speed") is not None:
+        options.speed(given["speed"])
+
+
+def check_picture(given: Given, data: Dataset) -> None:
+    """Refuse a picture that these data and this kind of run cannot give."""
+    look = _look(given)
+    check_drawable(given.get("k") or given.get("max_k") or 1)
+    method = options.choice("method", given.get("method") or "em", METHOD_NAMES)
+    panel_names(look.panels, Settings(0, 1, None if given.get("k") else "bic", method=method))
+    if look.dims is not None:
+        chosen_dims(look.dims, data.columns)
+
+
+def write(subject: Any, path: Path, given: Given, *, still: bool | None = None) -> None:
+    """Draw a picture or an animation: by default, a picture if the suffix can be one."""
+    if path.suffix.lower() in STILLS if still is None else still:
+        from ..formats.picture import save_picture
+
+        save_picture(emviz.plot(subject, **pick(given, (*DRAWING, "step", "transparent"))), path)
+    else:
+        animation = emviz.animate(subject, **pick(given, (*DRAWING, "speed", "opening")))
+        animation.save(path, every_step=bool(given.get("every_step")), progress=True)
+
+
+def _look(given: Given) -> Look:
+    from ..painters import fonts
+
+    look = Look(**pick(given, DRAWING))
+    fonts.typesetter(look.lang)
+    return look
+
+
+def _check_algorithm(given: Given) -> None:
+    basic = given["k"] is not None
+    for name in pick(given, SEQUENTIAL if basic else BASIC):
+        flag = "--" + name.replace("_", "-")
+        raise ValueError(
+            f"{flag} is for sequential EM, and -k asks for basic EM; leave one of them out"
+            if basic
+            else f"{flag} is for basic EM; add -k, or leave {flag} out"
+        )

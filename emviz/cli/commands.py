@@ -1,0 +1,233 @@
+"""The commands, and their help."""
+
+import os
+import shlex
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import click
+
+import emviz
+
+from .. import options
+from ..datasets import BUILT_IN
+from ..engine import Run
+from ..examples import EXAMPLES
+from ..formats.files import ANIMATIONS, STILLS, output_path
+from ..lessons import copy_to
+from . import actions, flags, summary
+from .flags import STOPPING, flag
+
+
+@click.group(
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog="DATA is a text table (also in .gz, or - for standard input), a workbook, an .arff, .mat, .npy or "
+    f".npz file, or one of {', '.join(BUILT_IN)}.",
+)
+@click.version_option(emviz.__version__, message="emviz %(version)s")
+@click.pass_context
+def commands(context: click.Context) -> None:
+    """See the EM algorithm fit a Gaussian mixture, step by step.
+
+    \b
+    Examples:
+      python -m emviz animate
+      python -m emviz animate faithful -k 2 --start article -o faithful.gif
+      python -m emviz plot points.csv -k 3 -o result.png
+      python -m emviz fit iris -k 3 --json
+      python -m emviz select iris
+      python -m emviz lessons
+    """
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
+
+
+@commands.command()
+@flag("-o --output", "FILE", "The .gif, .mp4, .pdf, .pptx or .html to write (em.gif).", default="em.gif")
+@flags.fitting
+@flags.drawing
+@flags.playing
+@flags.versus
+def animate(output: str, **given: Any) -> None:
+    """Write a run of EM as a film, slides or a web page.
+
+    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it.
+
+    \b
+    Examples:
+      python -m emviz animate
+      python -m emviz animate faithful -k 2 --start article -o faithful.gif
+      python -m emviz animate points.txt --rule squared --R 0.5 --m0 100
+      python -m emviz animate two-clusters -k 2 --start article --size 1920x1080 --speed 0.5
+      python -m emviz animate iris -k 3 --theme dark --lang ru --opening -o iris.pptx
+      python -m emviz animate tilted -k 3 --versus method=em,kmeans
+    """
+    path = output_path(output, ANIMATIONS)
+    actions.check_output(path, given)
+    runs = actions.runs(given, drawn=True)
+    actions.write(runs, path, given, still=False)
+    _report(runs, path)
+
+
+@commands.command()
+@flag("-o --output", "FILE", "The .png, .svg or .pdf to write (em.png).", default="em.png")
+@flag(
+    "--step",
+    "N",
+    "The step, from 0, or from the end (-1); data for the points alone; 0,1,2 for a storyboard.",
+    default="-1",
+    callback=flags.steps,
+)
+@flags.fitting
+@flags.drawing
+@click.option("--transparent", is_flag=True, help="Leave out the background.")
+@flags.versus
+def plot(output: str, **given: Any) -> None:
+    """Write one step of a run as a picture, or several as a storyboard.
+
+    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it.
+
+    \b
+    Examples:
+      python -m emviz plot faithful -k 2 -o faithful.png
+      python -m emviz plot --step 1 -o first-flag.pdf
+      python -m emviz plot faithful -k 2 --start article --step data,0,1,2,10,-1 -o story.svg
+      python -m emviz plot iris -k 3 --dims "petal length,petal width" --panels data
+    """
+    path = output_path(output, STILLS)
+    runs = actions.runs(given, drawn=True)
+    actions.write(runs, path, given)
+    _report(runs, path)
+
+
+@commands.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with every digit and each point's label.")
+@click.option("--steps", is_flag=True, help="Also list every step, as numbered for plot --step.")
+@flags.fitting
+def fit(as_json: bool, steps: bool, **given: Any) -> None:
+    """Fit a mixture and print it.
+
+    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it.
+
+    \b
+    Examples:
+      python -m emviz fit faithful -k 2
+      python -m emviz fit points.csv --columns height,weight --json
+    """
+    if as_json and steps:
+        raise ValueError("--steps lists text, so it cannot go with --json; leave one out")
+    run = actions.runs(given, drawn=False)
+    assert isinstance(run, Run)
+    if steps:
+        click.echo(f"{run.table().without('weights', 'means', 'covariances')}\n")
+    click.echo(summary.as_json(run) if as_json else summary.fit_as_text(run))
+
+
+@commands.command()
+@flag(
+    "-k --k",
+    "K",
+    "The numbers of components: 3, 2,4,6 or 1-9 (1 to 9, and more while BIC rises).",
+    callback=flags.numbers,
+)
+@flag("--families", "A,B,…", "The covariance families (all).", callback=flags.names)
+@flag("--seed", "N", "The starts' random seed (0).", type=int)
+@flags.stopping
+@flags.reading
+@flag("-o --output", "FILE", "Also write the BIC plot, or as .gif, .mp4, .pptx or .html the best run.")
+@flags.drawing
+@click.option("--json", "as_json", is_flag=True, help="Print JSON: every model, and the best in full.")
+def select(output: str | None, as_json: bool, **given: Any) -> None:
+    """Choose k and the covariance family by BIC, as mclust does.
+
+    \b
+    Examples:
+      python -m emviz select iris -k 3
+      python -m emviz select faithful -o bic.png
+      python -m emviz select article -k 4 --panels families -o families.pdf
+    """
+    path = None if output is None else output_path(output, (*STILLS, *ANIMATIONS))
+    data = actions.load(given)
+    still = path is not None and path.suffix.lower() in STILLS
+    if path:
+        actions.check_output(path, given)
+        actions.check_picture(given | {"k": 1, "panels": None if still else given["panels"]}, data)
+    selection = emviz.select(data, progress=True, **actions.pick(given, ("k", "families", "seed", *STOPPING)))
+    if path:
+        actions.write(selection if still else selection.best, path, given)
+    click.echo(
+        summary.as_json(selection.best, selection) if as_json else summary.selection_as_text(selection, path)
+    )
+
+
+@commands.command()
+@click.argument("name", required=False)
+@flag("-o --output", "FILE", "An animation, or the last frame as .png, .svg or .pdf (NAME.gif).")
+@flags.drawing
+@flags.playing
+def example(name: str | None, output: str | None, **given: Any) -> None:
+    """Show one of EM's weaknesses beside its remedy. Without NAME, list them.
+
+    \b
+    Examples:
+      python -m emviz example local-optimum
+      python -m emviz example collapse -o collapse.png
+    """
+    if name is None:
+        click.echo("\n".join(f"{known:<15}{about.title}" for known, about in EXAMPLES.items()))
+        return
+    name = options.choice("example", name, EXAMPLES)
+    path = output_path(output or f"{name}.gif", dict.fromkeys((*ANIMATIONS, *STILLS)))
+    given = {"title": EXAMPLES[name].title, "panels": ["data", EXAMPLES[name].chart]} | actions.pick(
+        given, list(given)
+    )
+    actions.check_output(path, given)
+    runs = emviz.example(name)
+    actions.write(runs, path, given)
+    _report(runs, path)
+
+
+@commands.command()
+@click.argument("folder", default="emviz-lessons", type=Path)
+def lessons(folder: Path) -> None:
+    """Copy the lesson notebooks into FOLDER (emviz-lessons).
+
+    A notebook that is already there is kept as it is.
+
+    \b
+    Example:
+      python -m emviz lessons week-7
+    """
+    folder = folder.expanduser()
+    for path, is_new in copy_to(folder).items():
+        click.echo(f"{'copied' if is_new else 'kept':<8}{path}")
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    click.echo("\nOpen them with:")
+    if not find_spec("jupyterlab"):
+        click.echo(f"  {join([sys.executable, '-m', 'pip', 'install', 'jupyterlab'])}")
+    click.echo(f"  {join([sys.executable, '-m', 'jupyterlab', str(folder)])}")
+
+
+@commands.command()
+@click.argument("folder", default="gallery", type=Path)
+def gallery(folder: Path) -> None:
+    """Draw every figure of both articles, and more, into FOLDER (gallery).
+
+    \b
+    Example:
+      python -m emviz gallery
+    """
+    from ..gallery.building import build
+
+    readme, *pictures = build(folder.expanduser(), progress=True)
+    click.echo(f"wrote {len(pictures)} pictures; {readme} shows them")
+
+
+def _report(runs: Run | dict[str, Run], path: Path) -> None:
+    click.echo(
+        summary.as_text(runs, path) if isinstance(runs, Run) else summary.comparison_as_text(runs, path)
+    )

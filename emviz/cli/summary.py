@@ -1,0 +1,116 @@
+"""A run's result in words, and as JSON."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from textwrap import fill
+
+import numpy as np
+
+from ..engine import Run, Selection
+from ..engine.endings import why_stopped
+from ..engine.table import WIDTH, Table, show
+
+
+def as_text(run: Run, written: Path | None = None) -> str:
+    """A few aligned lines: the data, the fit, why it stopped, and the file if one was written."""
+    data = run.data
+    lines = [
+        ("data", f"{data.name}, {len(data)} points"),
+        ("columns", ", ".join(data.columns)),
+        *(("", note) for note in data.notes),
+        ("k", str(run.mixture.k)),
+        ("family", run.family),
+        ("log L", f"{run.log_likelihood:.3f}"),
+        ("BIC", f"{run.bic:.3f}"),
+    ]
+    if flags := [s.flagged for s in run if s.phase == "flag"]:
+        lines.append(("|U|", f"{', '.join(map(show, flags))} (at each k)"))
+    for label, which in (("collapsed", run[-1].collapsed), ("empty", run.mixture.weights == 0)):
+        if which.any():
+            lines.append((label, "component " + ", ".join(str(j + 1) for j in which.nonzero()[0])))
+    if run[-1].floor.flat_directions:
+        lines.append(("flat", f"{_flat_columns(run)}; there Σ is only its floor"))
+    lines.append(("stopped", why_stopped(run)))
+    text = (
+        fill(
+            f"{label:<10}{value}",
+            WIDTH,
+            subsequent_indent=" " * 10,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        for label, value in lines
+    )
+    return "\n".join([*text, *([f"wrote     {written} ({_size(written)})"] if written else [])])
+
+
+def _flat_columns(run: Run) -> str:
+    names, constant = np.array(run.data.columns), np.ptp(run.data.points, axis=0) == 0
+    said = []
+    if constant.any():
+        said.append(f"{', '.join(names[constant])} {'is' if constant.sum() == 1 else 'are'} constant")
+    if (tied := run[-1].floor.flat_columns & ~constant).any():
+        said.append(f"{', '.join(names[tied])} depend exactly on each other")
+    return ", and ".join(said)
+
+
+def fit_as_text(run: Run, written: Path | None = None) -> str:
+    """The mixture, the classes against its components if they are known, and the summary."""
+    tables = [run.mixture.table(run.data.columns), *([] if run.data.classes is None else [run.confusion()])]
+    return "\n\n".join([*map(str, tables), as_text(run, written)])
+
+
+def comparison_as_text(runs: dict[str, Run], written: Path) -> str:
+    """A row for each of several runs, then the data and the file."""
+    rows = (
+        {
+            "run": label,
+            "k": run.mixture.k,
+            "log L": run.log_likelihood,
+            "BIC": run.bic,
+            "stopped": why_stopped(run),
+        }
+        for label, run in runs.items()
+    )
+    data = next(iter(runs.values())).data
+    return f"{Table(rows).rounded(2)}\n\n{data.report()}\nwrote {written} ({_size(written)})"
+
+
+def selection_as_text(selection: Selection, written: Path | None) -> str:
+    """The table of BIC, why any of it is blank, and the best fit."""
+    blanks = Counter(model.blank for model in selection.models if model.blank)
+    why = "".join(
+        f"\nblank for {'a spike' if reason == 'spike' else reason}: {n}" for reason, n in blanks.items()
+    )
+    table = selection.table().rounded(1)
+    return f"BIC (higher is better)\n{table}{why}\n\n{fit_as_text(selection.best, written)}"
+
+
+def as_json(run: Run, selection: Selection | None = None) -> str:
+    """The result, with every digit."""
+    return json.dumps(
+        {
+            "columns": run.data.columns,
+            "notes": run.data.notes,
+            "m": len(run.data),
+            "k": run.mixture.k,
+            "family": run.family,
+            "log_likelihood": run.log_likelihood,
+            "bic": run.bic,
+            "iterations": run[-1].iteration,
+            "stop": run.stop,
+            "flagged": [s.flagged for s in run if s.phase == "flag"],
+            "weights": run.mixture.weights.tolist(),
+            "means": run.mixture.means.tolist(),
+            "covariances": run.mixture.covariances.tolist(),
+            "collapsed": run[-1].collapsed.tolist(),
+            "labels": run.labels.tolist(),
+        }
+        | ({"models": list(map(vars, selection.models))} if selection else {})
+    )
+
+
+def _size(path: Path) -> str:
+    size = path.stat().st_size
+    return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"

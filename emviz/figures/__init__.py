@@ -1,1 +1,0 @@
-"""Draws a scene with matplotlib, one panel a file. Decides nothing, and never touches pyplot."""

@@ -1,0 +1,5 @@
+"""A student's E-step and M-step: checked against the engine's, or run as they are."""
+
+from .checking import Report, check
+
+__all__ = ["Report", "check"]

@@ -1,0 +1,59 @@
+"""Pictures as JSON, for marks.js to read. What several pictures share is written once."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from ...scene.marks import Group, Mark, Outline, Picture, Text
+
+FINE = 16  # places are rounded to this fraction of a design pixel
+OUTLINE_FINE = 1000
+FAR = 30_000  # design pixels; nothing beyond is seen, and a canvas is slow to dash a line that goes there
+
+
+class MarkTable:
+    """A growing list of marks and outlines. Each refers to those inside it by their numbers."""
+
+    def __init__(self) -> None:
+        self.entries: list[str] = []  # each as JSON
+        self.characters: dict[bool, set[str]] = {False: set(), True: set()}  # in plain and in bold text
+        self._numbers: dict[str, int] = {}
+        self._last: dict[int, tuple[object, int]] = {}  # the objects of the picture before, by id
+        self._current: dict[int, tuple[object, int]] = {}
+
+    def add(self, picture: Picture) -> int:
+        """The number of a group that holds a whole picture."""
+        self._last, self._current = self._current, {}
+        return self._number(Group("picture", picture.marks))
+
+    def _number(self, item: Mark | Outline) -> int:
+        if known := self._current.get(id(item)) or self._last.get(id(item)):
+            self._current[id(item)] = known
+            return known[1]
+        if isinstance(item, Text):
+            self.characters[item.bold].update(item.text)
+        fine = OUTLINE_FINE if isinstance(item, Outline) else FINE
+        fields = {name: self._plain(value, fine) for name, value in vars(item).items()}
+        entry = json.dumps({"kind": type(item).__name__} | fields, ensure_ascii=False, separators=(",", ":"))
+        number = self._numbers.setdefault(entry, len(self.entries))
+        if number == len(self.entries):
+            self.entries.append(entry)
+        self._current[id(item)] = item, number
+        return number
+
+    def _plain(self, value: Any, fine: int) -> Any:
+        """Places become whole numbers, each the step from the last, which compress well."""
+        if isinstance(value, str | int | None):
+            return value
+        if isinstance(value, float):
+            return round(min(max(value, -FAR), FAR), 2)
+        if isinstance(value, np.ndarray):
+            if value.dtype == np.uint8:
+                return value.tobytes().hex()
+            whole = np.rint(value.reshape(-1, 2).clip(-FAR, FAR) * fine).astype(int)
+            whole[1:] -= whole[:-1].copy()
+            return whole.ravel().tolist()
+        if isinstance(value, list | tuple):
+            return [self._plain(part, fine) for part in value]
+        return self._number(value)

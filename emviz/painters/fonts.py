@@ -1,0 +1,107 @@
+"""The fonts on this machine: which can write a user's text, and how wide it is in them."""
+
+import warnings
+from functools import cache, lru_cache
+
+from matplotlib import font_manager
+from matplotlib.font_manager import FontProperties
+from matplotlib.ft2font import FT2Font
+from matplotlib.textpath import text_to_path
+
+from ..scene.captions import CATALOGUES, NAMES
+from ..scene.typesetter import Typesetter, dejavu_metrics, dejavu_width
+
+CJK_ADVICE = "Noto Sans CJK, in Debian fonts-noto-cjk"
+MAIN = "DejaVu Sans"  # ships with matplotlib, so frames look the same everywhere
+
+
+@lru_cache(maxsize=1024)
+def writable(text: str) -> tuple[str, tuple[str, ...]]:
+    """The text, and font families that can write it. What none can becomes □, with a warning."""
+    families, missing = _cover(text)
+    if missing:
+        _warn_of_boxes()
+    return "".join("□" if c in missing else c for c in text), families
+
+
+@cache
+def typesetter(lang: str) -> Typesetter:
+    """One that measures with the installed fonts. It refuses a language whose captions none can write."""
+    if _cover("".join([*CATALOGUES[lang].values(), *NAMES[lang].values()]))[1]:
+        raise ValueError(f"no installed font can write the captions of lang {lang!r}; install {CJK_ADVICE}")
+    return Typesetter(_measure)
+
+
+def _cover(text: str) -> tuple[tuple[str, ...], set[str]]:
+    """Families that between them have the text's characters, and the characters that none has."""
+    families = [MAIN]
+    missing = {c for c in text if c not in dejavu_metrics(False)}
+    for path in _installed() if missing else ():
+        if found := missing & _characters(path):
+            families.append(_register(path))
+            missing -= found
+        if not missing:
+            break
+    return tuple(families), missing
+
+
+@cache
+def _characters(path: str) -> frozenset[str]:
+    try:
+        font = FT2Font(path)
+    except (OSError, RuntimeError):  # not a font that FreeType can read
+        return frozenset()
+    return frozenset(map(chr, font.get_charmap() if font.scalable else ()))
+
+
+@cache
+def _register(path: str) -> str:
+    """Tell matplotlib of a font and its bold, since its own list may be older. Returns the family's name."""
+    for sibling in {path, path.replace("Regular", "Bold")} & set(_installed()):
+        font_manager.fontManager.addfont(sibling)
+    names = [entry.name for entry in font_manager.fontManager.ttflist if entry.fname == path]
+    return next((name for name in names if name.endswith(" TC")), names[0])  # of a collection, Traditional
+
+
+def properties(size: float, *, bold: bool = False, families: tuple[str, ...] = (MAIN,)) -> FontProperties:
+    """A font with nothing left to rcParams."""
+    weight = "bold" if bold else "normal"
+    return FontProperties(
+        family=list(families), style="normal", variant="normal", weight=weight, stretch="normal", size=size
+    )
+
+
+@lru_cache(maxsize=4096)
+def _measure(text: str, bold: bool) -> float:
+    written, families = writable(text)
+    if families == (MAIN,):
+        return dejavu_width(written, bold)
+    font = properties(100, bold=bold, families=families)
+    return text_to_path.get_text_width_height_descent(written, font, ismath=False)[0] / 100
+
+
+@cache
+def _installed() -> list[str]:
+    """The system's fonts, those for Traditional Chinese and other plain sans-serif ones first."""
+
+    def plainness(path: str) -> tuple[bool, bool, bool, str]:
+        name = path.lower()
+        traditional = any(word in name for word in ("notosanscjk", "msjh", "pingfang"))
+        return (
+            not traditional,
+            "sans" not in name,
+            any(word in name for word in ("bold", "light", "thin", "black")),
+            name,
+        )
+
+    usable = (path for path in font_manager.findSystemFonts() if "lastresort" not in path.lower())
+    return sorted((path for path in usable if "emoji" not in path.lower()), key=plainness)
+
+
+@cache
+def _warn_of_boxes() -> None:
+    warnings.warn(
+        "no installed font has some characters of a name, so they show as □; install one that does "
+        f"(for Chinese, Japanese or Korean: {CJK_ADVICE})",
+        stacklevel=2,
+    )

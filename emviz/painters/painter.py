@@ -1,0 +1,172 @@
+"""Paints marks with any of matplotlib's renderers: pixels, SVG or PDF."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from math import floor
+from typing import Any
+
+import numpy as np
+from matplotlib import path, text
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
+
+from ..engine.arrays import Array
+from ..scene.marks import Group, Mark, Outline, Path, Points, Symbol, Text, Tiles
+from . import fonts
+from .stamps import stamp
+
+Placing = Callable[[Array], Array]  # from design pixels to the renderer's, as (n, 2)
+CODES = {"M": [1], "L": [2], "Q": [3, 3], "C": [4, 4, 4], "Z": [79]}  # matplotlib's, for each vertex
+IDENTITY = IdentityTransform()
+
+
+@dataclass(frozen=True)
+class Painter:
+    """Where and how large marks go. `unit` is the length of a design pixel in points."""
+
+    renderer: RendererBase
+    figure: Figure
+    unit: float
+    place: Placing
+    place_clipped: Placing | None = None  # for the marks of a clipped group, if it differs
+    clip: Bbox | None = None
+
+    def paint(self, marks: Sequence[Mark]) -> None:
+        for mark in marks:
+            match mark:
+                case Points() if len(mark.places):
+                    self._points(mark)
+                case Text() if mark.text:
+                    self._text(mark)
+                case Path() if len(mark.lines):
+                    self._path(mark)
+                case Symbol():
+                    self._symbol(mark)
+                case Tiles():
+                    self._tiles(mark)
+                case Group() if mark.marks:
+                    self._group(mark)
+
+    def _group(self, mark: Group) -> None:
+        painter = self
+        if mark.clip:
+            (left, bottom), (right, top) = self._placed(mark.clip.corners[[3, 1]])
+            clip = Bbox([(left, bottom), (right, top)])
+            clip = (Bbox.intersection(clip, self.clip) or clip) if self.clip else clip
+            painter = replace(self, place=self.place_clipped or self.place, clip=clip)
+        self.renderer.open_group(mark.name.replace(" ", "_"))
+        painter.paint(mark.marks)
+        self.renderer.close_group(mark.name.replace(" ", "_"))
+
+    def _path(self, mark: Path) -> None:
+        lines = [
+            np.concatenate([line, line[:1]]) if mark.closed else line for line in mark.lines if len(line) > 1
+        ]
+        if not lines:
+            return
+        ends = np.cumsum([len(line) for line in lines])
+        codes = np.full(ends[-1], path.Path.LINETO)
+        codes[ends - 1] = path.Path.CLOSEPOLY if mark.closed else path.Path.LINETO
+        codes[ends[:-1]] = codes[0] = path.Path.MOVETO
+        pen = self._pen(mark.stroke, mark.width, mark.opacity, mark.crisp)
+        pen.set_capstyle(mark.cap)
+        if mark.dashes:
+            pen.set_dashes(0, [length * mark.width * self.unit for length in mark.dashes])
+        self.renderer.draw_path(
+            pen, _exact(self._placed(np.concatenate(lines)), codes), IDENTITY, _rgba(mark.fill)
+        )
+
+    def _symbol(self, mark: Symbol) -> None:
+        pen, transform = (
+            self._pen(mark.stroke, mark.width),
+            _sized(self._pixels(mark.size), *self._at(mark.x, mark.y)),
+        )
+        self.renderer.draw_path(pen, outline_path(mark.outline), transform, _rgba(mark.fill))
+
+    def _points(self, mark: Points) -> None:
+        pen, places = self._pen(mark.stroke, mark.width), _exact(self._placed(mark.places))
+        marker, transform = outline_path(mark.outline), _sized(self._pixels(mark.size))
+        self.renderer.draw_markers(pen, marker, transform, places, IDENTITY, _rgba(mark.fill))
+
+    def _tiles(self, mark: Tiles) -> None:
+        corners: Any = self.place(mark.corners.reshape(-1, 2)).reshape(mark.corners.shape)
+        tiles = PolyCollection(corners, facecolors=mark.fills / 255, edgecolors=mark.strokes / 255)
+        tiles.set(
+            figure=self.figure, transform=IDENTITY, clip_box=self.clip, linewidth=mark.width * self.unit
+        )
+        tiles.set(antialiased=True, snap=False, path_effects=[], sketch_params=None)
+        tiles.draw(self.renderer)
+
+    def _text(self, mark: Text) -> None:
+        x, y = self._at(mark.x, mark.y)
+        if isinstance(self.renderer, RendererAgg):
+            size, start = self._pixels(mark.size), self._pixels(mark.start)
+            pixels, left, bottom = stamp(mark.text, size, mark.fill, mark.bold, start, mark.upright)
+            self.renderer.draw_image(self._pen(), floor(x + 0.5) + left, floor(y + 0.5) + bottom, pixels)
+            return
+        words, families = fonts.writable(mark.text)
+        font = fonts.properties(mark.size * self.unit, bold=mark.bold, families=(*families, "sans-serif"))
+        artist = text.Text(x, y, words, color=mark.fill, fontproperties=font, usetex=False, parse_math=False)
+        artist.set(figure=self.figure, transform=IDENTITY, clip_box=self.clip, path_effects=[])
+        artist.set(ha=mark.align, va="baseline", rotation=90 if mark.upright else 0, rotation_mode="anchor")
+        artist.draw(self.renderer)
+
+    @cached_property
+    def _context(self) -> GraphicsContextBase:
+        """One for all the marks, since each new one costs as much as a small shape."""
+        context = self.renderer.new_gc()
+        context.set_clip_rectangle(self.clip)
+        return context
+
+    def _pen(
+        self, stroke: str = "", width: float = 0, opacity: float = 1, crisp: bool = False
+    ) -> GraphicsContextBase:
+        pen = self._context
+        if opacity < 1 or pen.get_forced_alpha():
+            pen.set_alpha(opacity if opacity < 1 else None)  # type: ignore[arg-type]
+        if stroke:
+            pen.set_foreground(_rgba(stroke))  # type: ignore[arg-type]
+        pen.set_linewidth(width * self.unit if stroke else 0)
+        pen.set_dashes(0, None)
+        pen.set_snap(crisp)
+        return pen
+
+    def _placed(self, places: Array) -> Array:
+        """Rounded, so that a place half-way between two pixels goes the same way in a Figure as in a film."""
+        return self.place(places).round(3)
+
+    def _at(self, x: float, y: float) -> list[float]:
+        return self._placed(np.array([(x, y)]))[0].tolist()
+
+    def _pixels(self, length: float) -> float:
+        return float(self.renderer.points_to_pixels(length * self.unit))  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=64)
+def _sized(size: float, x: float = 0, y: float = 0) -> Affine2D:
+    return Affine2D(np.array([(size, 0, x), (0, size, y), (0, 0, 1)], dtype=np.float64))
+
+
+@lru_cache(maxsize=256)
+def outline_path(outline: Outline) -> path.Path:
+    """An outline, with y upwards."""
+    codes = np.array([code for command in outline.commands for code in CODES[command]], dtype=np.uint8)
+    vertices = np.zeros((len(codes), 2))
+    vertices[codes != path.Path.CLOSEPOLY] = outline.vertices * (1, -1)
+    return _exact(vertices, codes)
+
+
+def _exact(vertices: Array, codes: Any = None) -> path.Path:
+    made = path.Path(vertices, codes)
+    made.should_simplify = False
+    return made
+
+
+@lru_cache(maxsize=1024)
+def _rgba(colour: str) -> tuple[float, float, float, float] | None:
+    return to_rgba(colour) if colour else None

@@ -1,0 +1,95 @@
+"""`plot`: one step as a figure, or several as a storyboard."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from . import options
+from .engine import Run, Selection
+from .look_options import look_from, takes_look
+from .painters import fonts
+from .painters.figure import add_legend, figure_of, paint_into, room_in
+from .scene.drawing import Drawing
+from .scene.look import Look
+from .scene.moment import Moment
+from .scene.panels.base import Slot
+from .scene.panels.selection import BicPanel
+from .scene.scene import Scene
+from .scene.selection import FRAMES
+from .scene.storyboard import MOST_STEPS, storyboard
+from .scene.subjects import subject_of
+
+
+@takes_look
+def plot(
+    run: Run | Selection | Sequence[Run] | Mapping[str, Run],
+    step: Any = -1,
+    *,
+    ax: Axes | None = None,
+    transparent: bool = False,
+    **look: Any,
+) -> Figure:
+    """Draw one step of a run, by default the last. Of a Selection, draw "bic" or "families".
+
+    A list of runs, or a dict of them by their labels, is drawn side by side.
+
+    step         An index into the run, such as `run.find` gives; "data" for the points alone;
+                 or a list of these for a storyboard.
+    ax           Draw one panel ("data" unless `panels` names another) into these axes.
+    transparent  Leave out the background.
+    """
+    chosen = look_from(look, "plot")
+    several = isinstance(step, Iterable) and not isinstance(step, str)
+    if ax is not None and (not isinstance(ax, Axes) or several):
+        raise ValueError("ax takes one matplotlib Axes and one step; call plot once for each")
+    if isinstance(run, Selection):
+        figure = _plot_selection(run, chosen, ax)
+    else:
+        alone = (ax or several) and chosen.panels is None
+        figure = _plot_runs(run, step, replace(chosen, panels="data") if alone else chosen, ax, several)
+    if transparent:
+        figure.set_facecolor("none")
+    return figure
+
+
+def _plot_runs(runs: Any, step: Any, look: Look, ax: Axes | None, several: bool) -> Figure:
+    subject = subject_of(runs, look, fonts.typesetter(look.lang))
+    scene = subject.lead
+    if not isinstance(runs, Run) and (several or (ax and subject.panels != ["landscape"])):
+        raise ValueError(
+            "several runs make a frame of their own at one step; only their landscape goes into an ax"
+        )
+    if several:
+        moments = [scene.moment(one) for one in options.several(step, MOST_STEPS)]
+        return _figure(storyboard(subject, moments), scene.moment(-1))
+    moment = scene.moment(step)
+    if ax is None:
+        return _figure(subject.drawing(), moment)
+    if len(subject.panels) > 1 or len(scene.dims) > 2:
+        raise ValueError("ax takes one panel and at most two dims; call plot once for each")
+    panel = subject.panel(subject.panels[0], Slot(room_in(ax), exact=True))
+    paint_into(ax, panel.areas[0], panel.marks(moment), scene.theme)
+    return ax.figure.figure  # the whole figure, also from within a subfigure
+
+
+def _plot_selection(selection: Selection, look: Look, ax: Axes | None) -> Figure:
+    names = options.several(look.panels if look.panels not in (None, "data") else "bic")
+    view, *others = (options.choice("panel of a Selection", name, FRAMES) for name in names)
+    scene = Scene(selection.best, look, fonts.typesetter(look.lang))
+    if others or len(scene.dims) > 2 or (ax and view != "bic"):
+        raise ValueError(
+            "plot one panel of a Selection at a time, in at most two dims; only 'bic' goes into an ax"
+        )
+    if ax is None:
+        return _figure(FRAMES[view](scene, selection), scene.moment(-1))
+    panel = BicPanel(scene, Slot(room_in(ax), exact=True), selection)
+    paint_into(ax, panel.areas[0], panel.marks(scene.moment(-1)), scene.theme)
+    add_legend(ax, panel.areas[0], panel.legend())
+    return ax.figure.figure
+
+
+def _figure(drawing: Drawing, moment: Moment) -> Figure:
+    return figure_of(drawing.picture(moment), drawing.areas)

@@ -1,0 +1,137 @@
+"""How each point is coloured: by its likeliest component, faded by how close the next one is."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+
+from ..engine import e_step
+from ..engine.arrays import Array, Indices, Mask
+from .markers import MARKERS
+from .marks import Group, Points
+from .moment import Moment
+from .scene import Scene
+from .steps import flagged_mask, g_source, responsibilities
+from .theme import blend, rgb
+
+FLAGGED = -1  # the owner of a point in U
+BATCH = 500  # points; one batch lies over another, so that no component hides the rest
+
+
+@dataclass(frozen=True, eq=False)
+class Ownership:
+    """For each point, whose colour it has and how strongly."""
+
+    owners: Indices
+    strengths: Array  # from 0, grey, to 1
+
+    @classmethod
+    def blank(cls, m: int) -> Self:
+        """Before any E-step."""
+        return cls(np.zeros(m, dtype=np.intp), np.zeros(m))
+
+    @classmethod
+    def of(cls, g: Array) -> Self:
+        """The winner's colour, as strong as the gap between the two largest responsibilities."""
+        ranked = np.sort(g, axis=1)
+        return cls(g.argmax(axis=1), ranked[:, -1] - (ranked[:, -2] if g.shape[1] > 1 else 0))
+
+    def flagging(self, U: Mask) -> Self:
+        """The same, with U in the colour of a flag."""
+        return type(self)(np.where(U, FLAGGED, self.owners), np.where(U, 1.0, self.strengths))
+
+    def towards(self, other: Self, t: float) -> Self:
+        """Part-way to another. A point that changes hands goes through grey, and not a false colour."""
+        same = self.owners == other.owners
+        signed = (1 - t) * np.where(same, self.strengths, -self.strengths) + t * other.strengths
+        return type(self)(np.where(signed >= 0, other.owners, self.owners), np.abs(signed))
+
+
+class Colouring:
+    """The points of a scene, as they look at each moment."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene, theme = scene, scene.theme
+        # More steps from unsure to sure than the eye tells apart, yet all fit in a GIF's palette.
+        self._steps = 12 if scene.most_k <= 8 else 6
+        self.shades = [  # by owner, and then by strength
+            [blend(theme.unsure, colour, n / self._steps) for n in range(self._steps + 1)]
+            for colour in (*theme.colours[: scene.most_k], theme.flag)
+        ]
+        most_k = max([scene.most_k, *(snapshot.k for run in scene.beside for snapshot in run)])
+        self._has_markers = most_k >= theme.markers_from
+        self._at_step = lru_cache(maxsize=8)(self._ownership_at)
+
+    def ownership(self, moment: Moment) -> Ownership:
+        if moment.opening:
+            return Ownership.blank(len(self._scene.points))
+        now = self._at_step(moment.step, moment.result)
+        return now if moment.t >= 1 else self._at_step(moment.step - 1, False).towards(now, moment.t)
+
+    def rgb(self, ownership: Ownership) -> Array:
+        """(m, 3), from 0 to 1."""
+        table = np.array([[rgb(shade) for shade in shades] for shades in self.shades])
+        return table[ownership.owners, self._shade(ownership)]
+
+    def misclassified(self, moment: Moment) -> Mask:
+        """The points that are ringed."""
+        scene = self._scene
+        if scene.view != "classification" or moment.opening or scene.run.data.classes is None:
+            return np.zeros(len(scene.points), dtype=bool)
+        return scene.class_counts(moment.step)[2][scene.shown]
+
+    def points(self, moment: Moment, places: Array, size: float) -> Group:
+        """The points at these places, with one mark for all that look alike. The surest lie on top."""
+        scene, ownership = self._scene, self.ownership(moment)
+        marked = self._has_markers and not moment.opening and g_source(scene, moment.step) is not None
+        quarters = np.round(4 * size * self._sizes(moment)).astype(int)
+        kinds = np.array(
+            [ownership.owners, self._shade(ownership), -quarters, np.arange(len(places)) // BATCH]
+        )
+        order = np.lexsort(kinds)
+        kinds, places = kinds[:, order], places[order]
+        starts = [0, *(np.flatnonzero(np.diff(kinds).any(axis=0)) + 1).tolist()]
+        marks = []
+        for start, stop, (owner, shade, less, _) in zip(
+            starts, [*starts[1:], len(places)], kinds[:, starts].T.tolist(), strict=True
+        ):
+            marker = scene.numbers[owner] % len(MARKERS) if marked and owner != FLAGGED else 0
+            rim = scene.theme.flag_rim if owner == FLAGGED and 2 * shade > self._steps else scene.theme.paper
+            fill = self.shades[owner][shade]
+            marks.append(
+                Points("alike", MARKERS[marker], places[start:stop], -less / 4, fill, rim, size / 12)
+            )
+        return Group("points", marks)
+
+    def _shade(self, ownership: Ownership) -> Indices:
+        return np.round(ownership.strengths * self._steps).astype(np.intp)
+
+    def _sizes(self, moment: Moment) -> Array:
+        scene = self._scene
+        if scene.view == "uncertainty" and not moment.opening:
+            doubt = 1 - e_step(scene.points, scene.run[moment.step].mixture).max(axis=1)
+            return np.sqrt(0.25 + 10 * doubt)  # the area grows with it
+        return np.ones(len(scene.points)) if scene.repeats is None else scene.repeats
+
+    def _ownership_at(self, step: int, result: bool) -> Ownership:
+        scene = self._scene
+        g, U = responsibilities(scene, step, scene.shown), flagged_mask(scene, step, result)
+        ownership = Ownership.blank(len(scene.points)) if g is None else Ownership.of(g)
+        if scene.view != "data":
+            return Ownership(ownership.owners, np.ones(len(scene.points)))
+        return ownership if U is None else ownership.flagging(U[scene.shown])
+
+
+def flat_colours(scene: Scene) -> list[str]:
+    """Every colour that a frame of a scene can have, but for its soft edges."""
+    theme, (*components, flags) = scene.theme, Colouring(scene).shades
+    colours = [*theme.neutrals(), *(shade for shades in components for shade in shades)]
+    if scene.sequential:
+        colours += flags
+    if len(scene.dims) == 1:
+        colours += [
+            *theme.tints(theme.bar_tint)[: scene.most_k],
+            *theme.tints(theme.strip_tint)[: scene.most_k],
+        ]
+    return colours

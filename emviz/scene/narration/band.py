@@ -1,0 +1,150 @@
+"""The formulas at the foot of a frame, and the verdict that follows from them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import isclose
+
+from ...engine import FAMILIES, Snapshot
+from ..formulas import FORMULAS, SYMBOLS, formulas
+from ..moment import Moment
+from ..numbers import SUPERSCRIPTS, against, apart, fixed, short
+from ..scene import Scene
+from ..steps import log_likelihood_falls
+from ..words import one_line
+from .headings import beat_of, undoes_spike
+
+
+@dataclass(frozen=True)
+class Band:
+    formulas: tuple[str, ...]  # of the catalogue
+    verdict: str = ""
+    value: str = ""  # plain text that completes the last formula
+
+
+def band_of_no_step(scene: Scene, moment: Moment) -> Band | None:
+    """The band of a frame that is not about a step of EM: the opening, another view, or an error."""
+    now = scene.run[moment.step]
+    if moment.opening:
+        return Band(formulas("opening", scene.family))
+    if scene.view == "surface":
+        return Band(formulas("surface" if now.k == 1 else "result", scene.family))
+    if scene.view != "data":
+        return Band(formulas(scene.view, scene.family), family_words(scene, now.family))
+    return Band((), one_line(now.error)) if moment.closing and now.error else None
+
+
+def band_of_step(scene: Scene, moment: Moment) -> Band:
+    """The formulas of a step, with the test that decides what comes next."""
+    now = scene.run[moment.step]
+    if scene.method.hard and now.phase != "start":
+        return _hard_step(scene, moment)
+    if moment.result:
+        return Band(formulas("result", scene.family), _after_flag(scene, now))
+    return BY_PHASE.get(now.phase, _beginning)(scene, moment)
+
+
+def family_words(scene: Scene, family: str) -> str:
+    """A family's name, and what it constrains."""
+    return f"{family}: {scene.words.say(f'family.{family}')}"
+
+
+def _formulas(scene: Scene, moment: Moment) -> tuple[str, ...]:
+    return formulas(beat_of(scene, moment), scene.family)
+
+
+def _beginning(scene: Scene, moment: Moment) -> Band:
+    return Band(_formulas(scene, moment), f"log L = {fixed(scene.run[moment.step].log_likelihood)}")
+
+
+def _e_step(scene: Scene, moment: Moment) -> Band:
+    now, settings, say = scene.run[moment.step], scene.run.settings, scene.words.say
+    band = Band(_formulas(scene, moment))
+    if now.stop == "max_iter":
+        return replace(band, verdict=say("verdict.max_iter", n=settings.max_iter))
+    if now.delta_g is None:
+        return band
+    value = against(now.delta_g, settings.delta)
+    if now.delta_g > settings.delta:
+        return replace(band, verdict=say("verdict.go_on", test=f"Δg = {value} > δ"))
+    test, ending = (
+        f"Δg = {value} ≤ δ",
+        "verdict.stop" if moment.step == len(scene.run) - 1 else "verdict.stage",
+    )
+    return replace(band, verdict=say(ending, test=test, k=now.k) if now.stop else test)
+
+
+def _m_step(scene: Scene, moment: Moment) -> Band:
+    if beat_of(scene, moment) != "M":  # in a fast-forward or at the end, the iteration is told as a whole
+        return _e_step(scene, moment)
+    if log_likelihood_falls(scene, moment.step):
+        return Band(formulas("comparison", scene.family)[:1], scene.words.say("verdict.fell"))
+    verdict = "" if scene.family.unconstrained else family_words(scene, scene.run[moment.step].family)
+    return Band(_formulas(scene, moment), verdict)
+
+
+def _hard_step(scene: Scene, moment: Moment) -> Band:
+    now, is_m = scene.run[moment.step], beat_of(scene, moment) == "M"
+    variant = f"{'M' if is_m else 'E'}.{now.method}"
+    shown = formulas(variant, FAMILIES["VVV"]) if variant in FORMULAS else _formulas(scene, moment)
+    if now.reassigned is None or is_m:
+        return Band(shown)
+    return Band(shown, scene.words.say("verdict.reassigned", share=f"{short(100 * now.reassigned)}%"))
+
+
+def _flag(scene: Scene, moment: Moment) -> Band:
+    now = scene.run[moment.step]
+    return Band(
+        (*formulas("flag", scene.family), SYMBOLS["R"]), _after_flag(scene, now), _value_of_R(scene, now)
+    )
+
+
+def _undo(scene: Scene, moment: Moment) -> Band:
+    now, say = scene.run[moment.step], scene.words.say
+    test = "BIC {} ≤ {}".format(*apart(scene.run[moment.step - 1].bic, now.bic))
+    test = say("verdict.spike") if undoes_spike(scene, moment) else test
+    return Band(
+        _formulas(scene, moment), say("verdict.keep" if now.stop else "verdict.back", test=test, k=now.k)
+    )
+
+
+def _search(scene: Scene, moment: Moment) -> Band:
+    now = scene.run[moment.step]
+    before = scene.run[scene.stages.kept_before(now.stage).fitted].bic
+    if now.bic <= before:
+        return _beginning(scene, moment)
+    return Band(_formulas(scene, moment), "BIC {} > {}".format(*apart(now.bic, before)))
+
+
+def _after_flag(scene: Scene, now: Snapshot) -> str:
+    settings, size, say = scene.run.settings, f"|U| = {now.flagged}", scene.words.say
+    if now.stop == "m0":
+        return say("verdict.stop", test=f"{size} < {settings.m0}")
+    if now.stop == "max_k":
+        return say("verdict.max_k" if now.k == settings.max_k else "verdict.distinct", k=now.k)
+    following = scene.run[scene.stages[now.stage + 1].steps[0]].phase
+    if following != "add":
+        return say(f"verdict.try_{following}", test=size, k=now.k)
+    test = f"{size} ≥ {settings.m0}" if settings.m0 else size
+    return say("verdict.try" if settings.rule == "bic" else "verdict.add", test=test, k=now.k + 1)
+
+
+def _value_of_R(scene: Scene, now: Snapshot) -> str:
+    """R, and after it has been squared, the power that it is."""
+    first = scene.run.settings.R
+    assert first is not None
+    assert now.R is not None
+    base = short(first, 6)
+    if first == now.R:
+        return base
+    power = (f"({base})" if "e" in base else base) + str(2 ** (now.k - 1)).translate(SUPERSCRIPTS)
+    exact = now.R > 0 and isclose(float(f"{now.R:.2g}"), now.R, rel_tol=1e-12)
+    return f"{power} {'=' if exact else '≈'} {short(now.R)}"
+
+
+BY_PHASE: dict[str, Callable[[Scene, Moment], Band]] = {
+    "E": _e_step,
+    "M": _m_step,
+    "flag": _flag,
+    "undo": _undo,
+    "search": _search,
+}

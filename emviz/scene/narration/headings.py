@@ -1,0 +1,98 @@
+"""The words at the top of a frame."""
+
+from dataclasses import dataclass
+
+from ..captions import CATALOGUES
+from ..moment import Moment
+from ..scene import Scene
+from ..shapes import split_component
+from ..words import listed
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    name: str  # may be the user's text, and is left out if there is no room
+    where: str
+
+
+def heading(scene: Scene, moment: Moment, title: str, *, name: str, family: str) -> Heading:
+    """A step's title, and where in the run it is. Beside a user's title, the step is named in a word."""
+    if scene.look.title is not None:
+        return Heading(scene.look.title, "", "" if scene.look.bare else listed(family, brief(scene, moment)))
+    if moment.opening:
+        return Heading(title, "", scene.words.data_name)
+    return Heading(title, name, listed(family, where(scene, moment)))
+
+
+def step_title(scene: Scene, moment: Moment, method: str) -> str:
+    """What a step does."""
+    now, beat, m, say = scene.run[moment.step], beat_of(scene, moment), len(scene.run.data), scene.words.say
+    if beat == "classification" and scene.run.data.classes is not None:
+        return say("title.misclassified", n=scene.class_counts(moment.step)[2].sum(), m=m)
+    if beat == "undo" and undoes_spike(scene, moment):
+        return say("title.undo.spike")
+    if beat == "flag" and not now.flagged:
+        return say("title.flag.none")
+    j = split_component(now) + 1 if now.phase == "split" else None
+    return say(for_method(f"title.{beat}", method), k=now.k + 1 if now.phase == "undo" else now.k, j=j, m=m)
+
+
+def algorithm(scene: Scene) -> str:
+    """What made the run."""
+    return scene.words.say("name.sequential" if scene.sequential else f"name.{scene.method.name}")
+
+
+def family_name(scene: Scene) -> str:
+    """The covariance family, if it is worth naming."""
+    return "" if scene.family.unconstrained or scene.method.equal_spheres else scene.family.name
+
+
+def document_name(scene: Scene) -> str:
+    """What a whole film or deck is called."""
+    return scene.look.title or listed(algorithm(scene), scene.words.data_name)
+
+
+def brief(scene: Scene, moment: Moment, *, terse: bool = False) -> str:
+    """A step in a few words."""
+    now = scene.run[moment.step]
+    phase = "opening" if moment.opening else "end" if moment.closing else now.phase
+    word = scene.words.say(f"phase.{phase}")
+    if phase == "opening" or (phase == "start" and not scene.sequential):
+        return word
+    if terse:
+        return f"{word}, k={now.k}" if scene.sequential else f"{word} {now.iteration}"
+    return where(scene, moment) if moment.hurried else listed(word, where(scene, moment))
+
+
+def where(scene: Scene, moment: Moment) -> str:
+    """The iteration, or k."""
+    now, say = scene.run[moment.step], scene.words.say
+    if scene.sequential or (scene.view != "data" and moment.closing):
+        return say("where.k", k=now.k)
+    return say("where.iteration", n=now.iteration) if now.iteration else say("where.start")
+
+
+def beat_of(scene: Scene, moment: Moment) -> str:
+    """The key under which a moment's title and formulas are found."""
+    now = scene.run[moment.step]
+    if moment.opening:
+        return "opening"
+    if scene.view != "data":
+        return scene.view
+    if moment.closing and now.stop:
+        return now.stop
+    if now.phase == "start" and scene.sequential:
+        return "start.sequential"
+    return "hurried" if moment.hurried else now.phase
+
+
+def undoes_spike(scene: Scene, moment: Moment) -> bool:
+    """Whether a trial is undone although it raised BIC."""
+    now = scene.run[moment.step]
+    return now.phase == "undo" and scene.run[moment.step - 1].bic > now.bic
+
+
+def for_method(key: str, method: str) -> str:
+    """The key of a caption, or of its wording for a method if it has one."""
+    return f"{key}.{method}" if f"{key}.{method}" in CATALOGUES["en"] else key

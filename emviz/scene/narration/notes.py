@@ -1,0 +1,37 @@
+"""Small print: what a picture leaves out, and what is wrong with a mixture."""
+
+from ...engine import Snapshot
+from ..numbers import short
+from ..scene import Scene
+from ..words import listed
+
+
+def left_out(scene: Scene, is_cut: bool) -> str:
+    """What the data panel leaves out."""
+    (m, d), say = scene.run.data.points.shape, scene.words.say
+    return listed(
+        say("note.sample", n=len(scene.points), m=m) if len(scene.points) < m and len(scene.dims) > 1 else "",
+        say("note.marginal", n=len(scene.dims), d=d) if d > len(scene.dims) else "",
+        say("note.repeats") if scene.repeats is not None and scene.view != "uncertainty" else "",
+        say("note.cut") if is_cut else "",
+    )
+
+
+def troubles(scene: Scene, snapshot: Snapshot) -> str:
+    """Which components have collapsed or are empty: by number, or how many if they are many."""
+    say = scene.words.say
+    if abs((total := float(snapshot.mixture.weights.sum())) - 1) > 1e-4:  # as a student's may
+        return say("weights.sum", total=short(total, 5))
+    empty = snapshot.mixture.weights == 0
+    kinds = {"collapsed": snapshot.collapsed & ~empty, "empty": empty}
+    numbers = {
+        kind: [scene.numbers[j] + 1 for j in which.nonzero()[0]]
+        for kind, which in kinds.items()
+        if which.any()
+    }
+    if len(numbers) != 1:
+        return say("weights.both", **{kind: len(js) for kind, js in numbers.items()}) if numbers else ""
+    ((kind, js),) = numbers.items()
+    if len(js) > 3:
+        return say(f"weights.{kind}.count", n=len(js), k=snapshot.k)
+    return say(f"weights.{kind}", which=", ".join(map(str, js)))

@@ -1,0 +1,65 @@
+"""The table of known classes against components. A component's commonest class is in bold."""
+
+import numpy as np
+
+from .. import badges
+from ..area import Area
+from ..layout import GUTTER
+from ..marks import Mark
+from ..moment import Moment
+from ..subject import Subject
+from ..theme import SMALL
+from ..words import one_line
+from .base import Header, Panel, PanelType, Slot, badge
+
+MOST_CLASSES = 10
+ROW = 32
+
+
+class ClassesPanel(Panel):
+    def __init__(self, subject: Subject, slot: Slot) -> None:
+        self._scene, self._box = scene, box = subject.lead, slot.inset(GUTTER, 44, GUTTER, 6)
+        self.areas, typesetter = [Area("classes", box, ruled=False)], scene.typesetter
+        narrowest = max(2 * badges.WIDE + 2, typesetter.width(str(len(scene.run.data))) + 10)
+        column = float(np.clip((box.width - 170) / scene.most_k, narrowest, 90))
+        room = min(box.width - column * scene.most_k, 260)
+        if room < 30:
+            raise ValueError("the panel 'classes' has no room for so many components; show it alone")
+        names = [
+            typesetter.shortened(one_line(str(name)), SMALL, room - 6) for name in scene.class_counts(-1)[0]
+        ]
+        self._columns = [box.left + room + column * (j + 0.5) for j in range(scene.most_k)]
+        self._rows = [box.top + ROW * (row + 2) - 4 for row in range(len(names))]
+        self._still: list[Mark] = [
+            Header(scene, scene.words.say("classes"), box.left, box.right, box.top - 12).heading,
+            *(
+                typesetter.text("class", name, box.left, y, scene.theme.text)
+                for name, y in zip(names, self._rows, strict=True)
+            ),
+        ]
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        scene, theme, marks = self._scene, self._scene.theme, list(self._still)
+        for j, (x, counts) in enumerate(
+            zip(self._columns, scene.class_counts(moment.step)[1].T, strict=False)
+        ):
+            marks += badge(scene, str(j + 1), x, self._box.top + 17, theme.colours[j], 2 * badges.SIZE)
+            for row, (y, count) in enumerate(zip(self._rows, counts.tolist(), strict=True)):
+                colour, bold = theme.text if count else theme.earlier, bool(count and counts.argmax() == row)
+                marks.append(
+                    scene.typesetter.text("count", str(count), x, y, colour, bold=bold, align="center")
+                )
+        return marks
+
+
+def _check(subject: Subject) -> None:
+    if subject.lead.run.data.classes is None or len(subject.lead.class_counts(-1)[0]) > MOST_CLASSES:
+        raise ValueError(
+            f"the panel 'classes' needs data with up to {MOST_CLASSES} known classes; "
+            "give them with the option classes, or leave the panel out"
+        )
+
+
+PANEL = PanelType(
+    "table", ClassesPanel, check=_check, height=lambda scene: 56 + ROW * (1 + len(scene.class_counts(-1)[0]))
+)

@@ -1,0 +1,91 @@
+"""The data panel: one column, two, or a grid of every pair of some."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from ..area import widest
+from ..columns import telling_pair
+from ..data_axes import Pair, column_axes, fitted_pair
+from ..layout import GUTTER
+from ..marks import Box, Group, Mark
+from ..moment import Moment
+from ..scene import Scene
+from ..subject import Subject
+from ..theme import LINE, SMALL
+from .base import Panel, PanelType, Slot
+from .line import LinePanel
+from .multiples import RunsPanel
+from .plane import PlanePanel
+from .points import Labels, note, note_lines
+
+BETWEEN = 14  # the panels of a grid
+MOST_BADGES = 5  # in a grid
+
+
+class DataPanel(Panel):
+    """The points and the mixture, over a note on what they leave out."""
+
+    def __init__(self, subject: Subject, slot: Slot) -> None:
+        scene = subject.lead
+        is_cut = any(axis.is_cut for axis in column_axes(scene))
+        box = slot.inset(GUTTER, 12, 30, 12 + LINE * (2 + note_lines(scene, is_cut)))
+        self._parts = {1: _line, 2: _plane}.get(len(scene.dims), _pairs)(scene, box, slot.exact)
+        self.areas = [area for part in self._parts for area in part.areas]
+        self.hit_test = self._parts[0].hit_test if len(self._parts) == 1 else None
+        self._note = note(scene, is_cut, self.areas[-1], box.width + 60 if slot.exact else box.width)
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        return [*(Group(part.areas[0].name, part.marks(moment)) for part in self._parts), self._note]
+
+
+def _line(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
+    box = box if exact else _with_room_for_x_name(scene, box.inset(left=36))
+    return [LinePanel(scene, "data", box, column_axes(scene)[0], Labels())]
+
+
+def _plane(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
+    axes, typesetter, placed = column_axes(scene), scene.typesetter, box
+    lines = len(typesetter.wrapped(scene.words.column_name(scene.dims[1]), SMALL, box.height - LINE))
+    for room in range(26, 300, 13):  # for the numbers along y
+        if not exact:
+            placed = _with_room_for_x_name(scene, box.inset(left=LINE * lines + 12 + room))
+        pair = fitted_pair([scene], axes, placed.width, placed.height)
+        if widest(pair.y.ticks(placed.height, typesetter, upright=True), scene) <= room:
+            break
+    return [PlanePanel(scene, "data", placed, pair, Labels())]
+
+
+def _pairs(scene: Scene, box: Box, _exact: bool) -> Sequence[Panel]:
+    """The lower triangle of the grid. Its columns share an x axis, and its rows a y axis."""
+    n, axes = len(scene.dims) - 1, column_axes(scene)
+    height = (box.height + BETWEEN) / n - BETWEEN
+    room = max(
+        widest(axis.ticks(height, scene.typesetter, upright=True, tight=True), scene) for axis in axes[1:]
+    )
+    box = box.inset(left=LINE + 12 + room)
+    width = (box.width + BETWEEN) / n - BETWEEN
+    telling = set(telling_pair(scene.run, scene.dims))  # there the badges have the most room
+    panels = []
+    for a, b in combinations(range(n + 1), 2):
+        left, top = box.left + a * (width + BETWEEN), box.top + (b - 1) * (height + BETWEEN)
+        pair = Pair((scene.dims[a], scene.dims[b]), axes[a], axes[b])
+        numbered = set(pair.dims) == telling and scene.most_k <= MOST_BADGES and height > 100
+        labels = Labels(x=b == n, y=a == 0, badges=numbered, tight=True, y_room=room)
+        panels.append(
+            PlanePanel(scene, f"data {a} {b}", Box(left, top, left + width, top + height), pair, labels)
+        )
+    return panels
+
+
+def _with_room_for_x_name(scene: Scene, box: Box) -> Box:
+    lines = scene.typesetter.wrapped(scene.words.column_name(scene.dims[0]), SMALL, box.width)
+    return box.inset(bottom=LINE * (len(lines) - 1))
+
+
+def _check_uncertainty(subject: Subject) -> None:
+    if len(subject.lead.dims) == 1 < subject.lead.run.mixture.d:
+        raise ValueError("uncertainty comes from all the columns, and one cannot show it; name two in dims")
+
+
+PANEL = PanelType("view", DataPanel, compared=RunsPanel)
+UNCERTAINTY = PanelType("view", DataPanel, check=_check_uncertainty)

@@ -1,0 +1,108 @@
+"""What the data panel's marks mean. The key has a row to itself, so that it covers no point."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..formula_outlines import formula, formula_width
+from ..formulas import SYMBOLS
+from ..histogram import FEW
+from ..layout import GUTTER
+from ..markers import CIRCLE
+from ..marks import Box, Mark, Path, Symbol
+from ..moment import Moment
+from ..scene import Scene
+from ..steps import ghost, is_flagging
+from ..theme import DASHES, ELLIPSE, GHOST, GHOST_OPACITY, MIXTURE, RING, THRESHOLD, VERDICT, Theme, blend
+from .base import Panel
+
+Sample = list[Path] | list[Symbol]  # at the origin
+
+
+def _line(colour: str, width: float, **more: Any) -> Sample:
+    return [Path("sample", [np.array([(0.0, 0.0), (32.0, 0.0)])], colour, width, **more)]
+
+
+def _dots(*dots: tuple[float, str], rim: str = "", width: float = 1) -> Sample:
+    return [Symbol("sample", CIRCLE, 6 + 13 * n, 0, *dot, rim, width) for n, dot in enumerate(dots)]
+
+
+SAMPLES: dict[str, Callable[[Theme], Sample]] = {
+    "ellipse": lambda theme: _line(theme.colours[0], ELLIPSE),
+    "component": lambda theme: _line(theme.colours[0], ELLIPSE),
+    "ghost": lambda theme: _line(theme.colours[0], GHOST, dashes=DASHES, cap="butt", opacity=GHOST_OPACITY),
+    "density": lambda theme: _line(theme.densities[-1], 16, cap="butt"),
+    "mixture": lambda theme: _line(theme.mixture, MIXTURE, cap="butt"),
+    "level": lambda theme: _line(theme.text, THRESHOLD),
+    "doubt": lambda theme: _line(theme.text, THRESHOLD),
+    "responsibility": lambda theme: _dots(
+        *((12, blend(theme.colours[0], theme.unsure, n / 3)) for n in range(4))
+    ),
+    "threshold": lambda theme: _dots((17, theme.densities[1]), rim=theme.text, width=THRESHOLD),
+    "flagged": lambda theme: _dots((13, theme.flag), rim=theme.flag_rim, width=1.1),
+    "misclassified": lambda theme: _dots((19, ""), rim=theme.text, width=RING),
+    "size": lambda theme: _dots((5, theme.colours[0]), (18, theme.colours[0])),
+}
+
+
+def entries(scene: Scene, moment: Moment) -> list[str]:
+    """The kinds of mark on show, those that matter most first."""
+    now, flat = scene.run[moment.step], len(scene.dims) == 1
+    bars, has_U = flat and len(now.points) > FEW, now.phase in ("flag", "add") and not moment.result
+    flagging, plain = is_flagging(scene, moment), scene.view == "data"
+    shown = {
+        "flagged": plain and has_U,
+        "mixture": flat,
+        "component": flat,
+        "ellipse": not flat,
+        "misclassified": scene.view == "classification" and scene.run.data.classes is not None,
+        "size": scene.view == "uncertainty" and not bars,
+        "doubt": scene.view == "uncertainty" and flat,
+        "density": plain and not flat and not flagging,
+        "responsibility": plain and not bars and not has_U,
+        "ghost": ghost(scene, moment) is not None,
+        "level" if flat else "threshold": flagging and now.mixture.d == len(scene.dims) <= 2,
+    }
+    return [kind for kind, is_shown in shown.items() if is_shown and not moment.opening]
+
+
+class KeyPanel(Panel):
+    """As many entries as fit."""
+
+    def __init__(self, scene: Scene, cell: Box) -> None:
+        self._scene, self._box = scene, cell.inset(GUTTER + 2, 0, 2)
+        self._row = lru_cache(maxsize=4)(self._row_of)
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        run = self._scene.run
+        flag = run[moment.step - 1] if run[moment.step].phase == "add" else run[moment.step]
+        return self._row(tuple(entries(self._scene, moment)), flag.flagged)
+
+    def _row_of(self, kinds: tuple[str, ...], flagged: int | None) -> list[Mark]:
+        scene, marks = self._scene, list[Mark]()
+        x, middle, baseline = self._box.left, self._box.bottom - 17, self._box.bottom - 10
+        for kind in kinds:
+            sample = SAMPLES[kind](scene.theme)
+            start = x + (42 if isinstance(sample[0], Path) else 13 * len(sample) + 12)
+            label: Mark
+            if kind in ("threshold", "level"):
+                label = formula(kind, SYMBOLS["threshold"], start, baseline, scene.theme.text, VERDICT)
+                end = start + formula_width(SYMBOLS["threshold"], VERDICT)
+            else:
+                words = scene.words.say(f"key.{kind}", n=flagged, m=len(scene.run.data))
+                label = scene.typesetter.text(kind, words, start, baseline, scene.theme.text)
+                end = start + label.length
+            if end > self._box.right:
+                break
+            marks += [*(_moved(mark, x, middle) for mark in sample), label]
+            x = end + 26
+        return marks
+
+
+def _moved(mark: Path | Symbol, x: float, y: float) -> Mark:
+    if isinstance(mark, Path):
+        return replace(mark, lines=[np.add(line, (x, y)) for line in mark.lines])
+    return replace(mark, x=mark.x + x, y=mark.y + y)

@@ -1,0 +1,174 @@
+"""The data panel for one column: a histogram or the points, the curves, and a strip of g(x)."""
+
+import numpy as np
+
+from ...engine.arrays import Array
+from ..area import Area, Side, axes_marks, unlabelled
+from ..axis import Axis
+from ..colouring import Colouring
+from ..histogram import Histogram
+from ..hit_testing import HitTest
+from ..line import GAP, Curves, Line
+from ..marks import Box, Group, Mark, Path
+from ..moment import Moment
+from ..scene import Scene
+from ..steps import is_flagging
+from ..theme import DASHES, ELLIPSE, GHOST, GHOST_OPACITY, MIXTURE, RING, SMALL, THIN, THRESHOLD
+from .base import Panel
+from .points import Labels, badge_marks, cut_marks, rings
+
+
+class LinePanel(Panel):
+    """One column in a box, with the mixture over it. `top` is the density that must be in view."""
+
+    def __init__(self, scene: Scene, name: str, box: Box, axis: Axis, labels: Labels, top: float = 0) -> None:
+        self._scene, self._colouring = scene, Colouring(scene)
+        self._line = line = Line(scene, box.width, box.height, axis, top)
+        self.area = area = _area(scene, name, box, line, labels)
+        self._places = area.pixels(scene.points[:, scene.dims[0]], 0 if line.histogram else line.dots[:, 1])
+        self.areas, self.hit_test = [area], HitTest(scene, area, self._places, line.histogram is not None)
+        self._still: list[Mark] = [
+            axes_marks(area, scene),
+            area.plotted([Path("baseline", [area.level(0)], scene.theme.rule, crisp=True)], 1),
+        ]
+        if line.has_strip and labels.y:  # a little above its tick, to keep clear of the first number along x
+            zero = scene.typesetter.text(
+                "y tick", "0", box.left - 8, box.bottom, scene.theme.muted, align="right"
+            )
+            self._still.append(zero)
+        self._cuts = cut_marks(scene, area, axis, upright=False)
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        scene, line, area = self._scene, self._line, self.area
+        (bars, strip), curves = line.layers(moment), line.curves(moment)
+        has_strip, wrong = line.has_strip and not moment.opening, self._colouring.misclassified(moment)
+        under = self._bars(bars, line.histogram) if line.histogram else []
+        over = self._flagged(curves)
+        if has_strip:
+            under += self._strip(strip)
+        if line.histogram:
+            over.append(rings(scene, self._places[wrong] - (0, 10), 12, 1.6))
+        else:
+            over.append(self._colouring.points(moment, self._places, line.point_size))
+            over.append(rings(scene, self._places[wrong], line.point_size + 11, RING))
+        named = scene.words.say("line.strip") if has_strip and scene.view != "uncertainty" else ""
+        under_captions = area.box._replace(top=area.box.bottom - line.ceiling)
+        return [
+            *self._still,
+            area.plotted(under),
+            Group(
+                "plotted",
+                self._curves(curves, THIN if is_flagging(scene, moment) else ELLIPSE),
+                under_captions,
+            ),
+            area.plotted(over),
+            *self._cuts,
+            area.plotted([badge_marks(scene, area.pixels(*curves.badges.T))], 2),
+            *self._captions(moment),
+            scene.typesetter.text(
+                "strip name", named, area.box.left + 12, area.box.bottom - 21, scene.theme.text
+            ),
+        ]
+
+    def _rectangles(self, lefts: Array, rights: Array, lows: Array, highs: Array) -> list[Array]:
+        x, y = np.array([lefts, rights, rights, lefts]), np.array([lows, lows, highs, highs])
+        return list(self.area.pixels(x.T.ravel(), y.T.ravel()).reshape(-1, 4, 2))
+
+    def _bars(self, layers: Array, histogram: Histogram) -> list[Mark]:
+        theme, lefts, rights = self._scene.theme, histogram.lefts, histogram.lefts + histogram.width
+        colours = [*theme.tints(theme.bar_tint)[: self._scene.most_k], theme.densities[-1], theme.flag]
+        tops, marks = np.cumsum(layers, axis=1), []
+        for n, colour in enumerate(colours):
+            if (layers[:, n] > 0.1 * self._line.per_pixel).any():
+                pieces = self._rectangles(lefts, rights, tops[:, n] - layers[:, n], tops[:, n])
+                marks.append(Path(f"layer {n}", pieces, fill=colour, closed=True, crisp=True))
+        edges = [self.area.pixels(x, (0, self._line.limits[1])) for x in np.union1d(lefts, rights)]
+        return [Group("bars", marks), Path("between bars", edges, theme.paper, cap="butt", crisp=True)]
+
+    def _strip(self, shares: Array) -> list[Mark]:
+        line, theme = self._line, self._scene.theme
+        foot, height = line.limits[0], (line.under - GAP) * line.per_pixel
+        edges = foot + height * np.cumsum(np.column_stack([0 * line.strip_x, shares[:, :-1]]), axis=1).T
+        x = np.concatenate([line.strip_x, line.strip_x[::-1]])
+        marks: list[Mark] = [
+            Path(
+                f"strip {n}",
+                [self.area.pixels(x, np.append(edges[n + 1], edges[n, ::-1]))],
+                fill=colour,
+                closed=True,
+            )
+            for n, colour in enumerate([*theme.tints(theme.strip_tint)[: self._scene.most_k], theme.future])
+            if shares[:, n].max() > 1e-3
+        ]
+        if self._scene.view == "uncertainty":
+            doubt = self.area.pixels(line.strip_x, foot + height * (1 - shares.max(axis=1)))
+            marks.append(Path("uncertainty", [doubt], theme.text, THRESHOLD))
+        return marks
+
+    def _curves(self, curves: Curves, width: float) -> list[Mark]:
+        theme, pixels = self._scene.theme, self.area.pixels
+        ghosts = [
+            Path(
+                f"ghost {j}",
+                [pixels(*curve.T)],
+                colour,
+                GHOST,
+                dashes=DASHES,
+                cap="butt",
+                opacity=GHOST_OPACITY,
+            )
+            for j, (curve, colour) in enumerate(zip(curves.ghosts, theme.colours, strict=False), 1)
+        ]
+        components = [
+            Path(f"component {j}", [pixels(curves.x, y)], colour, width, cap="butt")
+            for j, (y, colour) in enumerate(zip(curves.components, theme.colours, strict=False), 1)
+        ]
+        total = [pixels(curves.x, curves.components.sum(axis=0))] if components else []
+        return [
+            Path("mixture", total, theme.mixture, MIXTURE),
+            Group("ghosts", ghosts),
+            Group("components", components),
+        ]
+
+    def _flagged(self, curves: Curves) -> list[Mark]:
+        """The threshold, and along the axis where the density is below it."""
+        if curves.threshold is None:
+            return []
+        line, theme = self._line, self._scene.theme
+        lefts, rights = np.reshape(curves.low, (-1, 2)).T
+        depth = (5 - GAP if line.has_strip else 8) * line.per_pixel
+        low = self._rectangles(lefts, rights, np.zeros_like(lefts), np.full_like(lefts, depth))
+        return [
+            Path("threshold", [self.area.level(curves.threshold)], theme.text, THRESHOLD, crisp=True),
+            Path("low", low, theme.flag_rim, fill=theme.flag, closed=True, crisp=True),
+        ]
+
+    def _captions(self, moment: Moment) -> list[Mark]:
+        text, (left, top, _, _) = self._scene.typesetter.text, self.area.box
+        return [
+            text("caption", words, left + x, top + 18 + 24 * row, colour, bold=True, align="center")
+            for (x, lines), colour in zip(
+                self._line.captions(moment), self._scene.theme.colours, strict=False
+            )
+            for row, words in enumerate(lines)
+        ]
+
+
+def _area(scene: Scene, name: str, box: Box, line: Line, labels: Labels) -> Area:
+    typesetter, density = scene.typesetter, Axis.between(*line.limits)
+    x_ticks = line.axis.ticks(box.width, typesetter, upright=False, tight=labels.tight)
+    y_ticks = [(line.limits[0], ""), (-GAP * line.per_pixel, "1")] if line.has_strip else []
+    words = scene.words.column_name(scene.dims[0])
+    x_name = (
+        [typesetter.shortened(words, SMALL, box.width)]
+        if labels.tight
+        else typesetter.wrapped(words, SMALL, box.width)
+    )
+    y_name = [typesetter.shortened(scene.words.say("line.density"), SMALL, box.height)]
+    x = Side(line.axis, x_ticks, x_name, 32) if labels.x else Side(line.axis, unlabelled(x_ticks))
+    y = (
+        Side(density, y_ticks, y_name, 8 if box.height > 300 else 24)
+        if labels.y
+        else Side(density, unlabelled(y_ticks))
+    )
+    return Area(name, box, x, y)

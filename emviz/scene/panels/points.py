@@ -1,0 +1,76 @@
+"""What the panels for one column and for two share: their labels, badges, rings, and cuts in an axis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.arrays import Array
+from .. import badges
+from ..area import Area
+from ..axis import Axis
+from ..markers import CIRCLE
+from ..marks import Box, Group, Mark, Path, Points, Text
+from ..narration.notes import left_out
+from ..scene import Scene
+from ..theme import LINE, SMALL
+from .base import badge
+
+
+@dataclass(frozen=True)
+class Labels:
+    """What a panel has besides its picture. One of a grid has only some of it."""
+
+    x: bool = True  # the x axis's numbers and name
+    y: bool = True
+    badges: bool = True
+    tight: bool = False  # whether other panels stand close by
+    y_room: float = 0  # for the y axis's numbers, where several names must line up
+
+
+def badge_marks(scene: Scene, places: Array) -> Group:
+    """Each component's number, at these pixels."""
+    marks = []
+    for (x, y), number, colour in zip(places.tolist(), scene.numbers, scene.theme.colours, strict=False):
+        marks += badge(
+            scene, str(number + 1), x, y, colour, 2 * (badges.SIZE if number < 9 else badges.WIDE), 2
+        )
+    return Group("badges", marks)
+
+
+def rings(scene: Scene, places: Array, size: float, width: float) -> Points:
+    return Points("misclassified", CIRCLE, places, size, stroke=scene.theme.text, width=width)
+
+
+def cut_marks(scene: Scene, area: Area, axis: Axis, *, upright: bool) -> list[Mark]:
+    """For each cut a blank strip over every shape, with a slash and a dotted line on each side."""
+    size, theme = np.array([area.box.width, area.box.height]), scene.theme
+
+    def line(places: list[tuple[float, float]], shift: Array | float = 0) -> Array:
+        """From shares along the cut axis and across it, and pixels added to them."""
+        turn = np.s_[:, ::-1] if upright else np.s_[:]
+        return area.on_frame(np.array(places)[turn] * size + np.broadcast_to(shift, (len(places), 2))[turn])
+
+    marks: list[Mark] = []
+    for start, stop in axis.places.ravel()[1:-1].reshape(-1, 2).tolist():
+        # A line that is squeezed into the cut runs along its sides, so the strip is a little wider.
+        gap = line([(start, 0), (stop, 0), (stop, 1), (start, 1)], 2.5 * Box(-1, -1, 1, 1).corners)
+        sides = [line([(at, 0), (at, 1)]) for at in (start, stop)]
+        slashes = [line([(at, 0), (at, 0)], np.array([(-3, -7), (3, 7)])) for at in (start, stop)]
+        marks += [
+            Path("cut", [gap], fill=theme.paper, closed=True, crisp=True),
+            Path("sides of cut", sides, theme.future, 1.2, dashes=(1, 4), cap="butt", crisp=True),
+            Path("slashes", slashes, theme.muted, 1.6),
+        ]
+    return marks
+
+
+def note_lines(scene: Scene, is_cut: bool) -> int:
+    """How many lines the note takes."""
+    return 1 if left_out(scene, is_cut) else 0
+
+
+def note(scene: Scene, is_cut: bool, area: Area, room: float) -> Text:
+    """Says under an area's name what the picture leaves out."""
+    words = scene.typesetter.shortened(left_out(scene, is_cut), SMALL, room)
+    baseline = area.box.bottom + LINE * (2 + max(1, len(area.x.name)))
+    return scene.typesetter.text("notes", words, area.box.right, baseline, scene.theme.muted, align="right")

@@ -1,0 +1,48 @@
+"""The top of a frame: what this step does, and where in the run it is."""
+
+import numpy as np
+
+from ..layout import is_narrow, margin
+from ..marks import Box, Mark
+from ..narration.headings import Heading
+from ..scene import Scene
+from ..theme import HEADING, TITLE, VERDICT
+from ..words import listed
+
+GAP = 24
+
+
+def title_marks(scene: Scene, cell: Box, heading: Heading) -> list[Mark]:
+    box = cell.inset(margin(cell), 0, margin(cell))
+    return _in_lines(scene, box, heading) if is_narrow(cell) else _in_one_line(scene, box, heading)
+
+
+def _in_one_line(scene: Scene, box: Box, heading: Heading) -> list[Mark]:
+    """A long title is first made smaller, and then shortened."""
+    typesetter, baseline = scene.typesetter, box.bottom - 23
+    room = box.width - typesetter.width(heading.where, HEADING) - GAP
+    wanted = max(1, typesetter.width(heading.title, TITLE, bold=True))
+    size = float(np.clip(int(TITLE * room / wanted), VERDICT, TITLE))
+    words = typesetter.shortened(heading.title, size, room, bold=True)
+    title = typesetter.text("title", words, box.left, baseline, scene.theme.text, size, bold=True)
+    name = typesetter.shortened(heading.name, HEADING, 290)
+    fits = typesetter.width(name, HEADING) <= room - title.length - GAP
+    where = listed(name if fits else "", heading.where)
+    return [
+        title,
+        typesetter.text("where", where, box.right, baseline, scene.theme.muted, HEADING, align="right"),
+    ]
+
+
+def _in_lines(scene: Scene, box: Box, heading: Heading) -> list[Mark]:
+    typesetter, theme = scene.typesetter, scene.theme
+    where = listed(typesetter.shortened(heading.name, HEADING, 290), heading.where)
+    where = typesetter.shortened(where, HEADING, box.width)
+    lines = typesetter.wrapped(heading.title, 28, box.width, bold=True)
+    return [
+        typesetter.text("where", where, box.left, box.top + 28, theme.muted, HEADING),
+        *(
+            typesetter.text("title", line, box.left, box.top + 63 + 34 * n, theme.text, 28, bold=True)
+            for n, line in enumerate(lines)
+        ),
+    ]

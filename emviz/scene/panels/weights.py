@@ -1,0 +1,66 @@
+"""The weights, as one bar: each component's share, in its colour and in its order."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from ...engine.arrays import Array
+from ..area import Area
+from ..layout import GUTTER
+from ..marks import Group, Mark, Path
+from ..moment import Moment
+from ..narration.notes import troubles
+from ..numbers import short
+from ..shapes import between
+from ..subject import Subject
+from .base import Header, Panel, PanelType, Slot
+
+
+class WeightsPanel(Panel):
+    def __init__(self, subject: Subject, slot: Slot) -> None:
+        self._scene, self._box = scene, box = subject.lead, slot.inset(GUTTER, 44, GUTTER, 10)
+        self.areas = [Area("weights", box, ruled=False)]
+        self._header = Header(scene, scene.words.say("weights"), box.left, box.right, box.top - 12)
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        scene, box, now = self._scene, self._box, self._scene.run[moment.step]
+        weights, paper = between(now, moment.t).weights, scene.theme.paper
+        widths = box.width * weights / max(1, weights.sum())  # a student's may sum to more than 1
+        spans = list(pairwise((box.left + np.append(0, np.cumsum(widths))).tolist()))
+        parts = [
+            Path(
+                f"weight {j + 1}",
+                [box._replace(left=left, right=right).corners],
+                paper,
+                1.5,
+                scene.theme.colours[j],
+                closed=True,
+                crisp=True,
+            )
+            for j, (left, right) in enumerate(spans)
+        ]
+        middle = (box.top + box.bottom) / 2
+        labels = [
+            scene.typesetter.text(
+                f"label {j}", label, sum(span) / 2, middle, paper, bold=True, align="center", middle=True
+            )
+            for j, (span, label) in enumerate(
+                zip(spans, self._labels(now.mixture.weights, widths - 4), strict=False), 1
+            )
+        ]
+        bar = self.areas[0].plotted([Group("parts", parts), *labels], 1)
+        return [self._header.heading, self._header.reading(troubles(scene, now)), bar]
+
+    def _labels(self, weights: Array, rooms: Array) -> list[str]:
+        """Each weight, or nothing where it does not fit."""
+        labels, width = [f"{w:.2f}" if w < 9 else short(w, 3) for w in weights], self._scene.typesetter.width
+        rooms = rooms[: len(labels)]
+        if ((width(".00", bold=True) <= rooms) & (rooms < width("0.00", bold=True))).any():
+            labels = [label.removeprefix("0") for label in labels]  # without their zeros, more of them fit
+        return [
+            label if width(label, bold=True) <= room else ""
+            for label, room in zip(labels, rooms, strict=True)
+        ]
+
+
+PANEL = PanelType("table", WeightsPanel, height=lambda scene: 90)

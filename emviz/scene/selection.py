@@ -1,0 +1,87 @@
+"""The frames of a Selection: BIC against k, or the families side by side. The scene is the best run's."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ..engine import FAMILIES, Selection
+from .area import Area
+from .data_axes import column_axes, fitted_pair
+from .drawing import Drawing, still
+from .formulas import BIC, constraint, formulas
+from .layout import COLUMN, GUTTER, grid, page_of
+from .marks import Box, Group, Mark
+from .narration.band import Band, family_words
+from .narration.headings import Heading
+from .numbers import fixed
+from .panels.base import Panel, Slot
+from .panels.line import LinePanel
+from .panels.plane import PlanePanel
+from .panels.points import Labels
+from .panels.selection import BicPanel
+from .scene import Scene, check_drawable
+from .theme import HEADING, LINE, SMALL
+
+
+def bic(scene: Scene, selection: Selection) -> Drawing:
+    """The chart of BIC, beside the ranking of the families."""
+    page, family = page_of(scene.look, scene.look.size), scene.family
+    body = page.body.inset(GUTTER, 0, GUTTER)
+    side = body._replace(left=body.right - 0.8 * COLUMN)
+    panel = BicPanel(scene, Slot(body._replace(right=side.left)), selection)
+    marks: list[Mark] = [Group("bic", panel.marks(scene.moment(-1))), Group("ranking", panel.ranking(side))]
+    shown = (BIC,) if family.one_dimensional and family.unconstrained else (BIC, constraint(family))
+    heading = _heading(scene, "title.selection", len(selection.models))
+    return still(
+        scene, page, page.body, marks, panel.areas, heading, Band(shown, family_words(scene, family.name))
+    )
+
+
+def families(scene: Scene, selection: Selection) -> Drawing:
+    """Each family's fit at the best k."""
+    page, k, look = (
+        page_of(scene.look, scene.look.size),
+        scene.run.mixture.k,
+        replace(scene.look, dims=scene.dims),
+    )
+    check_drawable(k)
+    fitted = [model.family for model in selection.models if model.k == k and not model.blank]
+    scenes = {family: replace(scene, run=selection.run(k, family), look=look) for family in fitted}
+    axes, marks, areas = column_axes(*scenes.values()), list[Mark](), list[Area]()
+    cells = grid(page.body.inset(8, 0, -8, 4), len(selection.families), 1.3)
+    for family, cell in zip(selection.families, cells, strict=False):
+        box, fit = cell.inset(8, 2 * LINE + 4, 8, 8), scenes.get(family)
+        marks += _caption(scene, family, fit, box)
+        if fit:
+            panel: Panel
+            if len(axes) == 1:
+                panel = LinePanel(fit, family, box.inset(30, 0, 8, 2 * LINE), axes[0], Labels(tight=True))
+            else:
+                pair = fitted_pair([fit], axes, box.width, box.height)
+                panel = PlanePanel(fit, family, box, pair, Labels(x=False, y=False, badges=False))
+            marks.append(Group(family, panel.marks(fit.moment(-1))))
+            areas += panel.areas
+    band = Band((constraint(FAMILIES["VVV"]),), scene.words.say("family.letters"))
+    band = Band(formulas("result", scene.family)) if scene.family.one_dimensional else band
+    heading = _heading(scene, "title.families", len(selection.families))
+    return still(scene, page, page.body.inset(right=-GUTTER), marks, areas, heading, band)
+
+
+def _caption(best: Scene, family: str, fit: Scene | None, box: Box) -> list[Mark]:
+    typesetter, theme, upper = best.typesetter, best.theme, box.top - LINE - 5
+    words = typesetter.shortened(
+        best.words.say(f"family.{family}" if fit else "selection.blank"), SMALL, box.width + 8
+    )
+    score = f"BIC {fixed(fit.run.bic, 0)}" if fit else ""
+    return [
+        typesetter.text("family", family, box.left, upper, theme.text, HEADING, bold=True),
+        typesetter.text("BIC", score, box.left + 66, upper, theme.text, bold=family == best.run.family),
+        typesetter.text("constraint", words, box.left, box.top - 7, theme.muted),
+    ]
+
+
+def _heading(scene: Scene, key: str, models: int) -> Heading:
+    title = scene.look.title or scene.words.say(key, family=scene.run.family, k=scene.run.mixture.k)
+    return Heading(title, scene.words.data_name, scene.words.say("selection.models", n=models))
+
+
+FRAMES: dict[str, Callable[[Scene, Selection], Drawing]] = {"bic": bic, "families": families}

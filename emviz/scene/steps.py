@@ -1,0 +1,52 @@
+"""What a step of a run has to show: which g, which U, and which earlier mixture."""
+
+import numpy as np
+
+from ..engine import Mixture, e_step
+from ..engine.arrays import Array, Indices, Mask
+from .moment import Moment
+from .scene import Scene
+
+
+def g_source(scene: Scene, step: int) -> Mixture | None:
+    """The mixture whose responsibilities colour the points."""
+    now = scene.run[step]
+    if scene.view != "data":
+        return now.mixture
+    return now.previous if now.phase in ("add", "split") else now.g_source
+
+
+def responsibilities(scene: Scene, step: int, rows: Indices) -> Array | None:
+    """The g that colours some of the points."""
+    now, source = scene.run[step], g_source(scene, step)
+    if scene.view == "data" and not scene.method.plain:
+        g = now.responsibilities
+        return None if g is None else np.clip(g[rows], 0, 1)  # a student's may be anything
+    return None if source is None else e_step(now.points[rows], source)
+
+
+def flagged_mask(scene: Scene, step: int, result: bool) -> Mask | None:
+    """U, for all the points, at a step that shows it."""
+    now = scene.run[step]
+    return now.low_density if now.phase in ("flag", "add") and scene.view == "data" and not result else None
+
+
+def is_flagging(scene: Scene, moment: Moment) -> bool:
+    """Whether a moment is about U."""
+    return scene.view == "data" and scene.run[moment.step].phase == "flag" and not moment.result
+
+
+def ghost(scene: Scene, moment: Moment) -> Mixture | None:
+    """The mixture drawn dashed: the one before the last change of shape."""
+    now = scene.run[moment.step]
+    if now.phase == "E":
+        now = scene.run[moment.step - 1]
+    moved = now.phase in ("M", "split", "undo", "search") and not (moment.hurried or moment.closing)
+    return now.previous if moved and scene.view == "data" else None
+
+
+def log_likelihood_falls(scene: Scene, step: int) -> bool:
+    """Whether a student's steps have lowered log L here, which right ones never do."""
+    now, before = scene.run[step], scene.run[step - 1].log_likelihood
+    lower = now.log_likelihood < before - 1e-9 * (1 + abs(before))
+    return not scene.method.trusted and now.phase == "M" and lower

@@ -1,0 +1,37 @@
+"""What a frame is about: one run, or several side by side."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from .moment import Moment
+from .narration.band import Band
+from .narration.headings import Heading
+from .scene import Scene
+
+
+class Subject(Protocol):
+    """What a panel, a film or a format may ask of a SingleRun or a Comparison."""
+
+    @property
+    def lead(self) -> Scene:
+        """The scene whose steps a Moment counts."""
+
+    @property
+    def scenes(self) -> Sequence[Scene]:
+        """One for each run."""
+
+    @property
+    def panels(self) -> Sequence[str]:
+        """The names of its panels."""
+
+    def moments(self, moment: Moment) -> list[Moment]:
+        """Where each run is at a moment."""
+
+    def heading(self, moment: Moment) -> Heading:
+        """The words at the top of a frame."""
+
+    def band(self, moment: Moment) -> Band:
+        """The formulas at the foot of a frame."""
+
+    def speech(self, moment: Moment) -> list[str]:
+        """What happens in a beat, as short paragraphs."""

@@ -1,0 +1,41 @@
+"""Captions and names, in one language."""
+
+from dataclasses import dataclass
+
+from ..engine import Dataset
+from .captions import CATALOGUES, NAMES
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """What is written about one data set."""
+
+    lang: str
+    data: Dataset
+
+    def say(self, key: str, **values: object) -> str:
+        """A caption from the catalogue."""
+        return CATALOGUES[self.lang][key].format(**values)
+
+    @property
+    def data_name(self) -> str:
+        return self._translated(self.data.name)
+
+    def column_name(self, column: int, *, unit: bool = True) -> str:
+        """A column's name, with its unit if known."""
+        name, measure = self._translated(self.data.columns[column]), self._translated(self.data.unit)
+        return f"{name} ({measure})" if measure and unit else name
+
+    def _translated(self, name: str) -> str:
+        """Only the names in a built-in set are translated."""
+        return NAMES[self.lang].get(name, name) if self.data.source else one_line(name)
+
+
+def one_line(text: str) -> str:
+    """A user's text without line breaks or control characters."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def listed(*parts: str) -> str:
+    """Those of some parts that are not empty, on one line."""
+    return " · ".join(filter(None, parts))

@@ -1,0 +1,56 @@
+"""The gallery: its list, its index and its folder."""
+
+import re
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import emviz
+from emviz import cli
+from emviz.gallery.building import index
+from emviz.gallery.entries import SECTIONS
+
+FOLDER = Path(__file__).parents[2] / "gallery"
+ENTRIES = [entry for section in SECTIONS for entry in section.entries]
+
+
+def test_every_figure_of_both_articles_is_listed():
+    numbers = [int(found[1]) for entry in ENTRIES if (found := re.match(r"Figure (\d+)\.", entry.heading))]
+    assert numbers == [*range(1, 6), *range(7, 18)]
+    assert {"figure-05.gif", "sequential.gif", "histogram.png", "fifteen-points.png", "iris.png"} <= {
+        e.file for e in ENTRIES
+    }
+
+
+def test_figures_7_to_17_come_from_one_run_that_ends_at_four():
+    names = {"emviz": emviz}
+    exec(SECTIONS[1].setup, names)
+    run = names["run"]
+    assert (run.settings.rule, run.settings.R, run.settings.m0, run.mixture.k) == ("squared", 0.6, 133, 4)
+    stage = run.stage(2)
+    assert [s.delta_g for s in stage] == [s.delta_g for s in run if s.stage == 2 and s.phase != "flag"]
+    assert (stage[0].phase, stage[1].iteration, stage.stop) == ("start", 1, "converged")
+
+
+def test_the_committed_folder_is_complete_and_small():
+    assert (FOLDER / "README.md").read_text("utf-8") == index()
+    assert {path.name for path in FOLDER.iterdir()} == {"README.md", *(entry.file for entry in ENTRIES)}
+    assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 15e6
+
+
+@pytest.mark.slow
+def test_the_command_builds_every_picture(tmp_path):
+    cli.main(["gallery", str(tmp_path / "new")])
+    shown = re.findall(r"!\[.*\]\((.*)\)", (tmp_path / "new" / "README.md").read_text("utf-8"))
+    assert shown == [entry.file for entry in ENTRIES]
+    for name in shown:
+        with Image.open(tmp_path / "new" / name) as picture:
+            assert picture.size == (1280, 720)
+
+
+def test_another_readme_is_never_overwritten(tmp_path):
+    (tmp_path / "README.md").write_text("# My course")
+    with pytest.raises(SystemExit):
+        cli.main(["gallery", str(tmp_path)])
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["# My course"]

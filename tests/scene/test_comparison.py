@@ -1,0 +1,57 @@
+"""Several runs in one frame."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from reading import assert_film_readable, frame, run_of, subject
+
+import emviz
+from emviz.scene.timeline import timeline
+
+COMPARISONS = {
+    "methods": lambda: [
+        emviz.fit("tilted", 3, start="random", method=m, max_iter=12) for m in ("em", "kmeans", "stochastic")
+    ],
+    "rules": lambda: [run_of("article"), run_of("squared")],
+    "mixed": lambda: [run_of("squared"), emviz.fit("article", 2)],
+    "six families": lambda: [
+        emviz.fit("iris", 3, family=f, max_iter=9) for f in ("EII", "VII", "EEE", "VEV", "EVV", "VVV")
+    ],
+    "1-D": lambda: list(emviz.example("collapse").values()),
+}
+
+
+@pytest.mark.parametrize("name", COMPARISONS)
+def test_runs_play_in_step_on_shared_axes(name):
+    shown = subject(runs := COMPARISONS[name]())
+    steps = np.array([[at.step for at in shown.moments(moment)] for moment, _ in timeline(shown.lead)])
+    assert (np.diff(steps, axis=0) >= 0).all()
+    assert steps[-1].tolist() == [len(run) - 1 for run in runs]
+    assert_film_readable(shown)
+    end = frame(runs)
+    limits = [
+        (*area.x.axis.limits, *area.y.axis.limits) for name, area in end.areas.items() if "data" in name
+    ]
+    assert_allclose(limits, [limits[0]] * len(runs))
+    for n, run in enumerate(runs):
+        assert end.lines(f"past {n}", "log_likelihood")[0][-1, 1] == pytest.approx(run.log_likelihood, 1e-12)
+    assert len({scene.label for scene in shown.scenes}) == len(runs)
+
+
+def test_colours_are_matched():
+    starts = [(0, 0), (5, 2), (9, -1)]
+    runs = [emviz.fit("tilted", start=starts[n:] + starts[:n]) for n in (0, 1)]
+    shown = frame(dict(zip(("one", "$two$"), runs, strict=True)))
+    first, second = (shown.look_of(runs[0].data.points, f"data {n}") for n in (0, 1))
+    assert (runs[0].labels != runs[1].labels).all()
+    assert [(mark.fill, mark.outline) for mark in first] == [(mark.fill, mark.outline) for mark in second]
+    assert shown.text("label", "data 1") == "$two$"
+
+
+def test_what_cannot_stand_side_by_side():
+    with pytest.raises(ValueError, match="on the same data"):
+        emviz.plot([run_of("faithful"), run_of("draws")])
+    with pytest.raises(ValueError, match="6 runs can stand side by side"):
+        emviz.animate([run_of("faithful")] * 7)
+    with pytest.raises(ValueError, match="side by side, panels may have"):
+        emviz.plot([run_of("faithful")] * 2, panels=["data", "weights"])
