@@ -63,3 +63,6 @@ CLEAR = {
     "proportions": proportions,
     "scattered points": scattered,
 }
+
+
+FIFTEEN = [-67, -48, 6, 8, 14, 16, 23, 24, 28, 29, 41, 49, 56, 60, 75]

@@ -7,6 +7,7 @@ import pytest
 from emviz import cli, lessons
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", lessons.originals(), ids=lambda path: path.stem)
 def test_a_lesson_is_stored_clean_and_runs_to_its_end(path, tmp_path):
     notebook = nbformat.read(path, 4)

@@ -25,7 +25,7 @@ PARTS = {
     "homework": "numpy",
     "datasets": "numpy chardet python_calamine scipy",
     "fitting": "numpy",
-    "examples": "",
+    "examples": "numpy",
     "scene": "numpy contourpy",
     "look_options": "",
     "painters": "numpy matplotlib PIL fontTools",

@@ -1,6 +1,7 @@
 """The fonts on this machine: which can write a user's text, and how wide it is in them."""
 
 import warnings
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from matplotlib import font_manager
@@ -27,12 +28,22 @@ def writable(text: str) -> tuple[str, tuple[str, ...]]:
 @cache
 def typesetter(lang: str) -> Typesetter:
     """One that measures with the installed fonts. It refuses a language whose captions none can write."""
-    if _cover("".join([*CATALOGUES[lang].values(), *NAMES[lang].values()]))[1]:
+    if _cover(caption_characters(lang))[1]:
         raise ValueError(f"no installed font can write the captions of lang {lang!r}; install {CJK_ADVICE}")
     return Typesetter(_measure)
 
 
-def _cover(text: str) -> tuple[tuple[str, ...], set[str]]:
+@cache
+def caption_characters(lang: str) -> frozenset[str]:
+    return frozenset("".join([*CATALOGUES[lang].values(), *NAMES[lang].values()]))
+
+
+@cache
+def file_of(family: str, bold: bool) -> str:
+    return font_manager.findfont(properties(10, bold=bold, families=(family,)))
+
+
+def _cover(text: Iterable[str]) -> tuple[tuple[str, ...], set[str]]:
     """Families that between them have the text's characters, and the characters that none has."""
     families = [MAIN]
     missing = {c for c in text if c not in dejavu_metrics(False)}

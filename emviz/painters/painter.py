@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib import path, text
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.backends.backend_pdf import FigureCanvasPdf
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
@@ -17,7 +18,7 @@ from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 
 from ..engine.arrays import Array
 from ..scene.marks import Group, Mark, Outline, Path, Points, Symbol, Text, Tiles
-from . import fonts
+from . import fonts, truetype
 from .stamps import stamp
 
 Placing = Callable[[Array], Array]  # from design pixels to the renderer's, as (n, 2)
@@ -42,7 +43,7 @@ class Painter:
                 case Points() if len(mark.places):
                     self._points(mark)
                 case Text() if mark.text:
-                    self._text(mark)
+                    (self._stamp if isinstance(self.renderer, RendererAgg) else self._text)(mark)
                 case Path() if len(mark.lines):
                     self._path(mark)
                 case Symbol():
@@ -89,7 +90,9 @@ class Painter:
         self.renderer.draw_path(pen, outline_path(mark.outline), transform, _rgba(mark.fill))
 
     def _points(self, mark: Points) -> None:
-        pen, places = self._pen(mark.stroke, mark.width), _exact(self._placed(mark.places))
+        # Agg puts a marker in the middle of the pixel to the lower right of the nearest corner.
+        shift = (-0.5, 0.5) if isinstance(self.renderer, RendererAgg) else (0, 0)
+        pen, places = self._pen(mark.stroke, mark.width), _exact(self._placed(mark.places) + shift)
         marker, transform = outline_path(mark.outline), _sized(self._pixels(mark.size))
         self.renderer.draw_markers(pen, marker, transform, places, IDENTITY, _rgba(mark.fill))
 
@@ -102,14 +105,20 @@ class Painter:
         tiles.set(antialiased=True, snap=False, path_effects=[], sketch_params=None)
         tiles.draw(self.renderer)
 
-    def _text(self, mark: Text) -> None:
+    def _stamp(self, mark: Text) -> None:
         x, y = self._at(mark.x, mark.y)
-        if isinstance(self.renderer, RendererAgg):
-            size, start = self._pixels(mark.size), self._pixels(mark.start)
-            pixels, left, bottom = stamp(mark.text, size, mark.fill, mark.bold, start, mark.upright)
-            self.renderer.draw_image(self._pen(), floor(x + 0.5) + left, floor(y + 0.5) + bottom, pixels)
-            return
-        words, families = fonts.writable(mark.text)
+        pixels, before, below = stamp(mark.text, self._pixels(mark.size), mark.fill, mark.bold)
+        start = self._pixels(mark.start) - before
+        if mark.upright:
+            pixels, x, y = np.rot90(pixels, -1).copy(), x + below - len(pixels), y + start
+        else:
+            x, y = x + start, y - below
+        self.renderer.draw_image(self._pen(), floor(x + 0.5), floor(y + 0.5), pixels)
+
+    def _text(self, mark: Text) -> None:
+        (x, y), (words, families) = self._at(mark.x, mark.y), fonts.writable(mark.text)
+        if isinstance(self.figure.canvas, FigureCanvasPdf):
+            families = truetype.families(mark.text, mark.bold)
         font = fonts.properties(mark.size * self.unit, bold=mark.bold, families=(*families, "sans-serif"))
         artist = text.Text(x, y, words, color=mark.fill, fontproperties=font, usetex=False, parse_math=False)
         artist.set(figure=self.figure, transform=IDENTITY, clip_box=self.clip, path_effects=[])

@@ -11,7 +11,6 @@ from .panels.multiples import OVERHANG, small_panels
 from .scene import Scene
 from .subject import Subject
 from .theme import SMALL
-from .words import listed
 
 MOST_STEPS = 16
 
@@ -30,9 +29,7 @@ def storyboard(subject: Subject, moments: Sequence[Moment]) -> Drawing:
         caption = _caption(scene, n, moment, area.box.width)
         text = scene.typesetter.text("caption", caption, area.box.left, area.box.top - 9, scene.theme.text)
         marks.append(Group(area.name, [*panel.marks(moment), text]))
-    heading = Heading(
-        scene.look.title or algorithm(scene), "", listed(family_name(scene), scene.words.data_name)
-    )
+    heading = Heading(scene.look.title or algorithm(scene), scene.words.data_name, family_name(scene))
     return still(scene, page, body, marks, areas, heading)
 
 

@@ -108,6 +108,7 @@ def test_help_has_examples(command, name):
     assert f"python -m emviz {name}" in command(f"{name} --help")[1]
 
 
+@pytest.mark.slow
 def test_a_console_without_greek_letters():
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     line = [sys.executable, "-m", "emviz", "fit", "faithful", "-k", "2"]
@@ -115,6 +116,7 @@ def test_a_console_without_greek_letters():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar(tmp_path):
     import pty
     import termios

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -20,6 +21,8 @@ TABLES = st.one_of(
     *(arrays(np.float64, SHAPES, elements=kind) for kind in (ANY, ROUND, WILD, NEAR_A_BILLION))
 )
 FAMILY = st.sampled_from([name for name in FAMILIES if len(name) == 3])
+
+pytestmark = pytest.mark.slow
 
 
 def check(make, step):

@@ -2,16 +2,13 @@
 
 import datetime
 import resource
-import signal
-import subprocess
-import sys
-import time
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
+from processes import command
 
 import emviz
 from emviz import limits
@@ -29,20 +26,6 @@ def workbook(path, **sheets):
             sheet.append(row)
     book.save(path / "table.xlsx")
     return path / "table.xlsx"
-
-
-def command(*arguments, limit=None, **more):
-    """The command line in its own process, under a limit of the system's."""
-
-    def cap():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a test run in the background would ignore it
-        if limit:
-            resource.setrlimit(limit[0], (limit[1], limit[1]))
-
-    words = [sys.executable, "-m", "emviz", *map(str, arguments)]
-    return subprocess.Popen(
-        words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, preexec_fn=cap, **more
-    )
 
 
 ROWS = POINTS.tolist()
@@ -131,6 +114,7 @@ def test_more_encodings(encoding, names, tmp_path):
         ('"1;2\n3;4\n5;6', "line 60002 cannot be read"),
     ],
 )
+@pytest.mark.slow
 def test_the_end_of_a_long_file_is_read_with_the_same_care(late, outcome, tmp_path):
     (tmp_path / "t.csv").write_text("a;b\n" + "70;8\n7;8\n" * 30_000 + late + "\n", "utf-8")
     if isinstance(outcome, str):
@@ -186,26 +170,3 @@ def test_past_a_limit_is_refused_in_little_memory(name, tmp_path):
 def test_limits_in_python(call, message):
     with pytest.raises(ValueError, match=message):
         call()
-
-
-@pytest.mark.parametrize("suffix", [".gif", ".mp4", ".pdf", ".pptx", ".html"])
-def test_a_full_disk_leaves_the_old_file(suffix, tmp_path):
-    (old := tmp_path / f"em{suffix}").write_text("old")
-    process = command(
-        "animate", "textbook", "-k", 1, "--size", "640x360", "-o", old, limit=(resource.RLIMIT_FSIZE, 8000)
-    )
-    assert "Traceback" not in process.communicate()[1]
-    assert process.returncode == 2
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
-
-
-@pytest.mark.parametrize("suffix", [".mp4", ".pdf"])
-def test_ctrl_c_leaves_the_old_file(suffix, tmp_path):
-    (old := tmp_path / f"em{suffix}").write_text("old")
-    process = command("animate", "-o", old)
-    while not any(part.stat().st_size for part in tmp_path.glob(".*.part")):
-        assert process.poll() is None
-        time.sleep(0.02)
-    process.send_signal(signal.SIGINT)
-    assert process.communicate()[1].strip() == "emviz: interrupted"
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

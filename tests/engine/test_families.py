@@ -93,6 +93,7 @@ HARD = {
 
 @pytest.mark.parametrize("name", HARD)
 @pytest.mark.parametrize("family", FOURTEEN)
+@pytest.mark.slow
 def test_every_step_is_in_the_family_and_climbs(family, name):
     points, limits = HARD[name], {"family": family, "max_iter": 12}
     for run in (

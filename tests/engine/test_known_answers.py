@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from awkward import tilted
 from numpy.testing import assert_allclose
+from problems import FIFTEEN
 from sklearn.mixture import GaussianMixture
 
 import emviz
-
-FIFTEEN = [-67, -48, 6, 8, 14, 16, 23, 24, 28, 29, 41, 49, 56, 60, 75]
 
 
 def test_textbook_table():

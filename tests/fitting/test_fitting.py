@@ -5,7 +5,7 @@ import pytest
 from awkward import blobs, mistyped, three, tilted
 from numpy.testing import assert_allclose
 from oracles import same_partition
-from test_known_answers import FIFTEEN
+from problems import FIFTEEN
 
 import emviz
 from emviz.engine.floor import column_step

@@ -9,6 +9,7 @@ from awkward import blobs, tilted
 from numpy.testing import assert_allclose
 from oracles import same_partition
 from problems import CLEAR, circle, clusters, separated_clusters
+from reading import selection_frame
 
 import emviz
 from emviz import engine
@@ -31,12 +32,14 @@ def ring():
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("name", CLEAR)
+@pytest.mark.slow
 def test_grow_finds_clear_clusters(name, seed):
     points, _, truth = problem(name, seed)
     assert emviz.grow(points).bic > truth - 10
 
 
 @pytest.mark.parametrize("seed", range(18))
+@pytest.mark.slow
 def test_grow_finds_the_true_k(seed):
     points, k = separated_clusters(seed)
     assert emviz.grow(points).mixture.k == k
@@ -138,6 +141,7 @@ def test_a_batch_ends_where_the_engine_does(far, way, delta, gap):
 
 
 @pytest.mark.parametrize(("k", "seed"), [(8, 1), (12, 0), (12, 2)])
+@pytest.mark.slow
 def test_fit_and_select_find_many_thin_stripes(k, seed):
     labels = np.repeat(range(k), 60)
     points = np.random.default_rng(seed).normal(size=(60 * k, 2)) * [20, 1] + np.outer(labels, [0, 8])
@@ -156,5 +160,6 @@ def test_a_search_among_columns_of_zeros_and_ones(seed):
 
 def test_bic_is_plotted_for_more_components_than_a_picture_holds():
     selection = emviz.select(blobs([(9 * n,) for n in range(22)], 20), [21, 22], families="E")
-    (ring,) = emviz.plot(selection).findobj(lambda artist: artist.get_gid() == "best")
-    assert ring.get_offsets().tolist() == [[22, selection.best.bic]]
+    ring = selection_frame(selection, "bic").places("best", "bic")
+    np.testing.assert_allclose(ring, [[22, selection.best.bic]])
+    assert emviz.plot(selection).axes[0].get_xlim()[1] > 22

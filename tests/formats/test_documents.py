@@ -1,5 +1,6 @@
 """MP4, PDF, PPTX and stills, read back with another reader."""
 
+import gc
 import re
 import xml.etree.ElementTree as ET
 import zipfile
@@ -52,15 +53,18 @@ def test_the_largest_mp4_is_within_level_5_1(tmp_path):
         assert film.streams[0].codec_context.level == 51
 
 
+@pytest.mark.filterwarnings("ignore::ResourceWarning")  # imageio leaves the pipe to a dead ffmpeg open
 def test_a_failed_encoder_leaves_the_old_file(tmp_path, monkeypatch):
     monkeypatch.setitem(mp4.ENCODING, "codec", "nonesuch")
     (tmp_path / "em.mp4").write_text("old")
     with pytest.raises(OSError, match="could not write the film"):
         emviz.animate(run_of("k=1"), size=SMALL).save(tmp_path / "em.mp4")
+    gc.collect()
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
 @pytest.mark.parametrize(("lang", "words"), [("en", "E-step"), ("ru", "E-шаг")])
+@pytest.mark.slow
 def test_pdf_has_a_vector_page_for_each_beat(lang, words, tmp_path):
     run = run_of("faithful")
     document = pypdf.PdfReader(emviz.animate(run, opening=True, lang=lang).save(tmp_path / "em.pdf"))
@@ -70,12 +74,14 @@ def test_pdf_has_a_vector_page_for_each_beat(lang, words, tmp_path):
     assert not any(page.images for page in document.pages)
 
 
+@pytest.mark.slow
 def test_every_step_from_the_command_line(tmp_path):
     cli.main(["animate", "textbook", "-k", "2", "--every-step", "-o", str(tmp_path / "em.PDF")])
     assert len(pypdf.PdfReader(tmp_path / "em.PDF").pages) == len(emviz.fit("textbook", 2))
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (800, 800)])
+@pytest.mark.slow
 def test_pptx(size, tmp_path):
     run = run_of("faithful")
     with zipfile.ZipFile(

@@ -186,12 +186,13 @@ def test_a_failure_ends_the_run_with_its_history_whole(sigma, cause):
     run = emviz.fit("faithful", 2, start="article", m_step=m_step)
     assert ([s.phase for s in run], run.stop) == (["start", "E", "M", "E", "M", "E"], "error")
     assert cause in run.error
-    assert cause in (shown := frame(run)).text("verdict")
-    shown.assert_readable()
+    (shown := frame(run)).assert_readable()
+    assert cause in shown.text("verdict")
 
 
 @pytest.mark.parametrize("step", ["e_step", "m_step"])
 @pytest.mark.parametrize("panels", [None, ["data", "bound"], ["landscape", "log_likelihood"]])
+@pytest.mark.slow
 def test_a_run_that_fails_at_once_can_still_be_animated(step, panels, tmp_path):
     run = emviz.fit("fifteen", 2, **{step: lambda *_: 1 / 0})
     film = emviz.animate(run, size=(480, 270), panels=panels)

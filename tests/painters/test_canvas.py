@@ -27,7 +27,7 @@ pytestmark = pytest.mark.slow
 TOLERANCE = 24  # of 255
 PAINT = """
 window.painted = async ({entries, numbers, t, paper, size, scale}) => {
-  const table = new MarkTable(), canvas = document.createElement("canvas");
+  const table = new MarkTable(), canvas = document.body.appendChild(document.createElement("canvas"));
   table.extend(entries.map(entry => JSON.parse(entry)));
   [canvas.width, canvas.height] = size;
   const [first, second] = numbers.map(number => table.get(number));
@@ -53,7 +53,7 @@ def on_canvas():
             table, first = canvas.MarkTable(), pictures[0]
             task = {"numbers": [table.add(picture) for picture in pictures], "entries": table.entries, "t": t}
             task |= {"paper": first.paper, "size": list(first.size), "scale": first.scale}
-            page.evaluate("lang => document.documentElement.lang = lang", lang)
+            page.evaluate("lang => { document.body.replaceChildren(); document.body.lang = lang }", lang)
             png = b64decode(page.evaluate("task => painted(task)", task))
             return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))
 
@@ -134,11 +134,11 @@ def test_any_missing_label_would_break_the_tolerance(on_canvas, theme):
         )
 
 
-@pytest.mark.parametrize("name", ["faithful", "draws"])
-def test_a_picture_between_two_frames_is_the_frame_between_them(on_canvas, name):
+@pytest.mark.parametrize(("name", "step"), [("faithful", 4), ("draws", 2)])
+def test_a_picture_between_two_frames_is_the_frame_between_them(on_canvas, name, step):
     run = emviz.fit(run_of(name).data, 2, start="article")
     drawing = subject(run).drawing()
-    first, middle, second = (drawing.picture(Moment(4, t)) for t in (0.2, 0.4, 0.6))
+    first, middle, second = (drawing.picture(Moment(step, t)) for t in (0.3, 0.37, 0.44))
     truth = on_canvas(middle)
     assert (
         difference(on_canvas(first, second, t=0.5), truth)

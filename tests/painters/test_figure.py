@@ -21,8 +21,9 @@ from emviz.scene.panels import PANELS
 
 
 def colours_at(figure, ax, points):
+    drawn = pixels(figure)  # which also lays it out
     x, y = np.floor(ax.transData.transform(points)).astype(int).T
-    return pixels(figure)[::-1][y, x, :3]
+    return drawn[::-1][y, x, :3]
 
 
 @pytest.mark.parametrize("size", [(640, 360), (901, 900), (720, 1280), (1500, 500)])
@@ -65,7 +66,6 @@ def test_a_users_axes_are_in_the_datas_units_whatever_is_done_to_them(name):
         lambda: ax.set_xlim(mean[0] - 1, mean[0] + 3),
     ):
         change()
-        pixels(figure)  # which lays it out
         assert colours_at(figure, ax, [mean]).max() < 70  # its dark cross
 
 

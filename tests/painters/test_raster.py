@@ -21,6 +21,7 @@ from emviz.scene.timeline import timeline
         (["article", "squared"], {}),
     ],
 )
+@pytest.mark.slow
 def test_playing_leaves_no_trail_and_ends_on_the_figure(names, look):
     runs, look = (
         run_of(names) if isinstance(names, str) else list(map(run_of, names)),

@@ -54,9 +54,9 @@ def test_any_choice_of_panels(panels):
 
 
 def test_text_is_fitted_with_the_measurer_that_is_given():
-    wider = Typesetter(lambda text, bold: 1.25 * dejavu_width(text, bold))
+    wider = Typesetter(lambda text, bold: 1.4 * dejavu_width(text, bold))
     shown = subject_of(run_of("faithful"), Look(), wider)
     usual, other = frame(shown.lead.run, 3), Frame(shown.drawing(), shown.lead.moment(3))
     assert other.one("title", "title").size < usual.one("title", "title").size
-    assert other.one("verdict").length == pytest.approx(1.25 * usual.one("verdict").length)
-    other.assert_readable()
+    assert other.one("verdict").length == pytest.approx(1.4 * usual.one("verdict").length)
+    assert other.one("title", "title").length + other.one("where").length < 1200

@@ -37,6 +37,7 @@ def test_with_no_data_a_command_replays_the_article(capsys, line, sizes, stop):
     assert (result["flagged"], result["stop"]) == (sizes, stop)
 
 
+@pytest.mark.slow
 def test_the_explorers_rule_follows_the_data_until_it_is_picked(explore):
     explorer = explore()
     menu, rule = explorer.controls["data"], explorer.controls["rule"]

@@ -46,8 +46,8 @@ class Painter {
     this.context.save();
     if (mark.kind === "Group") this.group(mark);
     else if (mark.kind === "Path") this.path(mark);
-    else if (mark.kind === "Symbol") this.symbols(mark, [mark.x, mark.y]);
-    else if (mark.kind === "Points") this.symbols(mark, mark.places);
+    else if (mark.kind === "Symbol") this.symbols(mark, [mark.x * this.scale, mark.y * this.scale]);
+    else if (mark.kind === "Points") this.points(mark);
     else if (mark.kind === "Tiles") this.tiles(mark);
     else this.text(mark);
     this.context.restore();
@@ -87,15 +87,26 @@ class Painter {
 
   /**
    * @param {SymbolMark | PointsMark} mark
-   * @param {ArrayLike<number>} places
+   * @param {ArrayLike<number>} places in the canvas's pixels
    */
   symbols(mark, places) {
     const size = mark.size * this.scale;
     this.choose(mark, mark.width / mark.size);
     for (let n = 0; n < places.length; n += 2) {
-      this.context.setTransform(size, 0, 0, size, places[n] * this.scale, places[n + 1] * this.scale);
+      this.context.setTransform(size, 0, 0, size, places[n], places[n + 1]);
       this.fillAndStroke(mark, mark.outline.path);
     }
+  }
+
+  /**
+   * Each lies in the middle of a pixel, so that all look alike.
+   * @param {PointsMark} mark
+   */
+  points(mark) {
+    this.symbols(
+      mark,
+      mark.places.map((at) => Math.floor(at * this.scale) + 0.5),
+    );
   }
 
   /** @param {TilesMark} mark */

@@ -21,7 +21,7 @@ def heading(scene: Scene, moment: Moment, title: str, *, name: str, family: str)
     if scene.look.title is not None:
         return Heading(scene.look.title, "", "" if scene.look.bare else listed(family, brief(scene, moment)))
     if moment.opening:
-        return Heading(title, "", scene.words.data_name)
+        return Heading(title, scene.words.data_name, "")
     return Heading(title, name, listed(family, where(scene, moment)))
 
 

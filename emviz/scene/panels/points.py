@@ -61,7 +61,7 @@ def cut_marks(scene: Scene, area: Area, axis: Axis, *, upright: bool) -> list[Ma
             Path("sides of cut", sides, theme.future, 1.2, dashes=(1, 4), cap="butt", crisp=True),
             Path("slashes", slashes, theme.muted, 1.6),
         ]
-    return marks
+    return [area.plotted(marks, 8)]
 
 
 def note_lines(scene: Scene, is_cut: bool) -> int:

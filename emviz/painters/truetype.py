@@ -1,0 +1,70 @@
+"""TrueType copies of a few glyphs, for PDF.
+
+matplotlib embeds a font with PostScript outlines, such as Noto Sans CJK, as if it were TrueType, which makes
+a file that not every viewer shows.
+"""
+
+import atexit
+import shutil
+from functools import cache
+from pathlib import Path
+from tempfile import mkdtemp
+
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.cu2quPen import Cu2QuPen
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib import TTFont
+from matplotlib import font_manager
+
+from ..scene.captions import CATALOGUES
+from ..scene.typesetter import dejavu_metrics
+from . import fonts
+
+
+def families(text: str, bold: bool) -> tuple[str, ...]:
+    """TrueType families that between them can write a text."""
+    # All the captions share one copy, so that a long document embeds it once.
+    captions = (fonts.caption_characters(lang) for lang in CATALOGUES)
+    characters = next(
+        (known for known in captions if known >= set(text) - dejavu_metrics(False).keys()), frozenset(text)
+    )
+    return tuple(_copy(family, bold, characters) for family in fonts.writable(text)[1])
+
+
+@cache
+def _copy(family: str, bold: bool, characters: frozenset[str]) -> str:
+    """The name of a family with these characters: the same one, if it is TrueType already."""
+    path = fonts.file_of(family, bold)
+    with TTFont(path, fontNumber=getattr(path, "face_index", 0), lazy=True) as font:
+        if "glyf" in font:
+            return family
+        outlines, names, em = font.getGlyphSet(), font.getBestCmap(), font["head"].unitsPerEm
+        mapped = {
+            ord(c): names[ord(c)]
+            for c in sorted(characters - dejavu_metrics(False).keys())
+            if ord(c) in names
+        }
+        glyphs = {}
+        for name in dict.fromkeys([".notdef", *mapped.values()]):
+            outlines[name].draw(Cu2QuPen(pen := TTGlyphPen(None), em / 1000, reverse_direction=True))
+            glyphs[name] = pen.glyph()
+        builder, copy = FontBuilder(em), f"emviz-{_copy.cache_info().currsize}"
+        builder.setupGlyphOrder(list(glyphs))
+        builder.setupCharacterMap(mapped)
+        builder.setupGlyf(glyphs)
+        builder.setupHorizontalMetrics({name: font["hmtx"][name] for name in glyphs})
+    builder.setupHorizontalHeader(ascent=round(0.88 * em), descent=round(-0.12 * em))
+    builder.setupNameTable({"familyName": copy, "styleName": "Regular", "psName": copy})
+    builder.setupOS2(usWeightClass=700 if bold else 400)
+    builder.setupPost()
+    builder.save(file := _folder() / f"{copy}.ttf")
+    font_manager.fontManager.addfont(file)
+    return copy
+
+
+@cache
+def _folder() -> Path:
+    """matplotlib reads the fonts again when it closes a file, so they stay until Python ends."""
+    folder = mkdtemp(prefix="emviz-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
