@@ -1,19 +1,16 @@
 """`animate`: a run as a film, a deck or a web page."""
 
-from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from html import escape
 from importlib import import_module
-from io import BytesIO
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from . import options
 from .engine import Run
-from .formats import gif
+from .formats.apng import animated_png
 from .formats.files import ANIMATIONS, check_format, output_path, replacing
 from .formats.film import Film
 from .look_options import look_from, takes_look
@@ -48,24 +45,18 @@ class Animation:
         check_format(target, self.size, every_step)
         film = replace(self._film, every_step=every_step, progress=progress)
         with replacing(target) as file:
-            import_module(target.suffix.lower(), gif.__package__).write(film, file)
+            import_module(target.suffix.lower(), "emviz.formats").write(film, file)
         return target
 
     @cached_property
-    def _gif(self) -> bytes:
-        gif.write(self._film, file := BytesIO())
-        return file.getvalue()
+    def _png(self) -> bytes:
+        return animated_png(self._film)
 
     def __repr__(self) -> str:
         return f"Animation({self.size[0]}x{self.size[1]}, of {self.run!r})"
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        """The film; and its last frame, for an export or a viewer that leaves HTML out."""
-        return {"text/html": self._repr_html_(), "image/png": b64encode(self._film.result_png()).decode()}
-
-    def _repr_html_(self) -> str:
-        source = f"data:image/gif;base64,{b64encode(self._gif).decode()}"
-        return f'<img src="{source}" alt="{escape(self._film.name)}" style="max-width: 100%">'
+    def _repr_png_(self) -> tuple[bytes, dict[str, str]]:
+        return self._png, {"alt": self._film.name}
 
 
 @takes_look

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from ..painters.raster import FrameRenderer, png
 from ..progress import track
+from ..scene.marks import Picture
 from ..scene.moment import Moment
 from ..scene.narration.headings import document_name
 from ..scene.scene import Scene
@@ -50,9 +51,9 @@ class Film:
         for moment in self.counted(self.pages(), "pages"):
             yield moment, png(drawing.picture(moment), renderer)
 
-    def result_png(self) -> bytes:
+    def result(self) -> Picture:
         """The last frame."""
-        return png(self.subject.drawing().picture(self.frames()[-1].moment))
+        return self.subject.drawing().picture(self.pages()[-1])
 
     def counted(self, items: Iterable[T], unit: str) -> Iterable[T]:
         return track(items, "Drawing", unit, self.progress)

@@ -2,19 +2,20 @@
 
 import base64
 import io
-import re
 import struct
 
+import nbformat
 import numpy as np
 import pytest
 from awkward import LONG, RUNS
 from IPython.core.formatters import DisplayFormatter
+from nbconvert import HTMLExporter
 from PIL import Image, ImageSequence
 from reading import scene, subject
 
 import emviz
 from emviz.formats import files
-from emviz.formats.gif import in_ticks
+from emviz.formats.patches import in_ticks
 from emviz.painters.raster import FrameRenderer
 from emviz.scene.timeline import timeline
 
@@ -100,13 +101,26 @@ def test_a_gif_is_at_most_4_MB(make, tmp_path):
     assert 6000 <= sum(duration for _, duration in decoded(path)) <= 45_000
 
 
-def test_an_animation_plays_in_a_notebook(film):
+@pytest.mark.slow
+def test_an_animation_plays_in_a_notebook_and_in_its_export(film):
     animation, path = film
     bundle, _ = DisplayFormatter().format(animation)
-    (source,) = re.findall(r'<img src="data:image/gif;base64,([^"]+)"', bundle["text/html"])
-    assert base64.b64decode(source) == path.read_bytes()
-    still = np.asarray(Image.open(io.BytesIO(base64.b64decode(bundle["image/png"]))), dtype=int)
-    assert np.abs(still - list(decoded(path))[-1][0]).max() < 64
+    source = base64.b64encode(bundle["image/png"]).decode()
+    output = nbformat.v4.new_output("execute_result", bundle | {"image/png": source})
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=[output])])
+    assert (
+        f'src="data:image/png;base64,{source}'
+        in HTMLExporter(sanitize_html=True).from_notebook_node(notebook)[0]
+    )
+
+    with Image.open(io.BytesIO(bundle["image/png"])) as png:
+        still = np.asarray(png.convert("RGB"))
+        for n, (picture, milliseconds) in enumerate(decoded(path), 1):
+            png.seek(n)
+            assert (np.asarray(png.convert("RGB")) == picture).all()
+            assert png.info["duration"] == milliseconds
+        assert (png.n_frames, png.info["loop"]) == (n + 1, 0)
+    assert (still == picture).all()
 
 
 @pytest.mark.parametrize("failure", [OSError("No space left on device"), KeyboardInterrupt()])

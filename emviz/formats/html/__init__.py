@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 
 from ...painters import canvas
 from ...painters.canvas.typeface import woff
+from ...painters.raster import png
 from ...scene.drawing import Drawing
 from ...scene.moment import Moment
 from ...scene.timeline import Frame, paged_timeline
@@ -39,7 +40,7 @@ def write(film: Film, file: BinaryIO) -> None:
     }
     page = Template((here / "page.html").read_text("utf-8")).substitute(
         {key: escape(value) for key, value in words.items()},
-        still=b64encode(film.result_png()).decode(),
+        still=b64encode(png(film.result())).decode(),
         film=b64encode(gzip.compress(_recording(film).encode(), 7, mtime=0)).decode(),
         script=canvas.script(here / "playhead.js", here / "player.js"),
     )
