@@ -5,6 +5,7 @@ python -m benchmarks.explorer
 
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -22,25 +23,45 @@ def show(peer):
     peers.redraw(peers.new_figure()[1], run, peer)
     plt.show()
 """
-# The clock runs from the key going down to the first paint after a new image has loaded.
+# The clock runs from the key going down to the first frame after a new image has loaded, or after the canvas
+# has been painted. Each painting begins by filling it.
 CLOCK = """() => {
     addEventListener("keydown", () => { window.pressed = performance.now(); window.took = null }, true);
-    document.addEventListener("load", async ({target}) => {
-        await target.decode();
-        requestAnimationFrame(() => { window.took ??= performance.now() - window.pressed });
-    }, true);
+    const stop = () => requestAnimationFrame(() => { window.took ??= performance.now() - window.pressed });
+    document.addEventListener("load", ({target}) => target.checkVisibility() && target.decode().then(stop), true);
+    const fill = CanvasRenderingContext2D.prototype.fillRect;
+    window.paintings = [];
+    CanvasRenderingContext2D.prototype.fillRect = function (...all) {
+        paintings.push([performance.now(), this.canvas.dataset.step]);
+        fill.apply(this, all);
+        stop();
+    };
 }"""
 
 
-def milliseconds(page, label, key, pause):
-    handle(page, label).focus()
+def milliseconds(page, target, key, pause):
+    target.focus()
     times = []
     for _ in range(PRESSES):
         time.sleep(pause)
         page.keyboard.press(key)
-        times.append(page.wait_for_function("window.took", polling=50).json_value())
+        times.append(page.wait_for_function("window.took", polling=10).json_value())
+    time.sleep(1.5)
     page.wait_for_function(IDLE)
     return median(times)
+
+
+def pictures_a_second(page):
+    """While shapes move in the first 25 seconds of the film, pauses for a picture included."""
+    page.get_by_role("button", name="Back to the start").click()
+    page.evaluate("paintings = []")
+    page.get_by_role("button", name="Play or pause").click()
+    time.sleep(25)
+    page.get_by_role("button", name="Play or pause").click()
+    # Within one step, nothing but a glide paints again.
+    gaps = [b - a for (a, first), (b, second) in pairwise(page.evaluate("paintings")) if first == second]
+    gaps = [gap for gap in gaps if gap < 150]  # the others are the rests between beats
+    return 1000 * len(gaps) / sum(gaps)
 
 
 if __name__ == "__main__":
@@ -49,13 +70,16 @@ if __name__ == "__main__":
         jupyterlab(Path(folder), [EXPLORER, PEER], viewport=(1440, 1000)) as page,
     ):
         page.evaluate(CLOCK)
+        picture, R = page.locator(".emviz-stage canvas"), handle(page, "R")
         rows = {
-            "interact: a redraw": milliseconds(page, "peer", "ArrowRight", 0.6),
-            "refit: R": milliseconds(page, "R", "ArrowRight", 0.6),
-            "refit: R, no pause": milliseconds(page, "R", "ArrowRight", 0),
-            "refit: m₀": milliseconds(page, "m₀", "ArrowRight", 0.6),
-            "step": milliseconds(page, "step", "ArrowLeft", 0.6),
-            "step, no pause": milliseconds(page, "step", "ArrowLeft", 0),
+            "interact: a redraw": milliseconds(page, handle(page, "peer"), "ArrowRight", 0.6),
+            "step": milliseconds(page, picture, "ArrowLeft", 0.6),
+            "step, no pause": milliseconds(page, picture, "ArrowLeft", 0),
         }
+        rate = pictures_a_second(page)
+        page.get_by_role("button", name="To the end", exact=True).click()
+        rows["refit: R"] = milliseconds(page, R, "ArrowLeft", 0.6)
+        rows["refit: R, no pause"] = milliseconds(page, R, "ArrowLeft", 0)
     for name, took in rows.items():
         print(f"{name:<22}{took:6.0f} ms{rows['interact: a redraw'] / took:6.1f}x")
+    print(f"pictures a second     {rate:6.0f}")

@@ -16,7 +16,7 @@ from .homework import Report, check
 
 if TYPE_CHECKING:
     from .animation import Animation, animate
-    from .explorer.notebook import Explorer, explore
+    from .explorer.notebook.explorer import Explorer, explore
     from .plotting import plot
 
 __version__ = "0.1.0"
@@ -48,8 +48,8 @@ _DRAWING = {
     "plot": ".plotting",
     "animate": ".animation",
     "Animation": ".animation",
-    "explore": ".explorer.notebook",
-    "Explorer": ".explorer.notebook",
+    "explore": ".explorer.notebook.explorer",
+    "Explorer": ".explorer.notebook.explorer",
 }
 
 

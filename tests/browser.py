@@ -33,19 +33,16 @@ def chromium():
 
 
 @contextmanager
-def jupyterlab(folder, cells, *, python=sys.executable, viewport=(1366, 768), density=1):
+def jupyterlab(folder, cells, *, python=sys.executable, viewport=(1280, 720), **options):
     """A page on which a notebook of these cells has been run."""
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     cells = [nbformat.v4.new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "lesson.ipynb")
     with chromium() as browser, _server(folder, python) as address:
-        page = browser.new_page(
-            viewport=dict(zip(("width", "height"), viewport, strict=True)), device_scale_factor=density
-        )
+        page = browser.new_page(viewport=dict(zip(("width", "height"), viewport, strict=True)), **options)
         page.set_default_timeout(60_000)
         page.goto(address)
         page.wait_for_function(IDLE)
-        command(page, "application:toggle-left-area")
         run_all(page)
         yield page
 

@@ -21,12 +21,12 @@ settings.load_profile("seeded")
 
 @pytest.fixture
 def explore(tmp_path, monkeypatch):
-    """Makes small explorers in an empty folder, and closes them."""
+    """Makes explorers in an empty folder, and closes them."""
     monkeypatch.chdir(tmp_path)
     opened = []
 
     def explore(*data, **options):
-        opened.append(emviz.explore(*data, size=(640, 360), **options))
+        opened.append(emviz.explore(*data, **options))
         return opened[-1]
 
     yield explore

@@ -72,16 +72,25 @@ def test_imports_run_one_way_in_every_module():
 
 def test_a_painter_knows_only_marks():
     used = {name for path in MODULES if path.parts[1] == "painters" for name in imports(path)}
-    known = ("marks", "area", "axis", "theme", "typesetter", "captions")  # the last five, for axes and fonts
+    known = (
+        "marks",
+        "area",
+        "axis",
+        "numbers",
+        "theme",
+        "typesetter",
+        "captions",
+    )  # all but the first, for axes and fonts
     assert {name.split(".")[2] for name in used if name.startswith("emviz.scene.")} <= set(known)
     assert {name for name in used if name.startswith("emviz.engine.")} == {"emviz.engine.arrays.Array"}
 
 
-def test_a_frame_is_made_with_nothing_compiled_but_numpy_and_contourpy():
+def test_the_explorers_pictures_are_made_with_nothing_compiled_but_numpy_and_contourpy():
     loaded = python(
-        "import sys, emviz; from emviz.scene import look, subjects, typesetter;"
-        "shown = subjects.subject_of(emviz.grow('faithful'), look.Look(), typesetter.Typesetter());"
-        "shown.drawing().picture(shown.lead.moment(-1));"
+        "import sys; from emviz.scene import look, typesetter;"
+        "from emviz.explorer import feed, pointer_tools, recipes, saving, state;"
+        "shown = state.State('faithful', {}, look.Look(), None, typesetter.Typesetter());"
+        "feed.Feed(shown, pointer_tools.PointerTools(shown), fixed=(), has_pointer=True).news();"
         "print(*(name for name, module in sys.modules.items() if 'site-packages' in str(module)))"
     )
     assert {name.split(".")[0] for name in loaded.split() if name[0] != "_"} == {"numpy", "contourpy"}

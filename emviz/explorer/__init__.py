@@ -1,1 +1,1 @@
-"""The notebook explorer, on stock ipywidgets. It shows the same frames as the GIF."""
+"""The explorer's state and actions, with no toolkit. `view` shows them in a browser, `notebook` in a cell."""

@@ -6,17 +6,12 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
-from .. import options
-from ..datasets import BUILT_IN, READING, Data, load
+from ..datasets import BUILT_IN, Data, load
 from ..datasets.builtin import ARTICLE, ARTICLES_RULE
 from ..engine import METHODS, Dataset, Run
 from ..engine.families import family_for
 from ..fitting import fit, grow
-from ..fitting.checks import family_named
-from ..fitting.runs import METHOD_NAMES, RULES
-from ..fitting.starts import STARTS
-from ..scene.scene import MOST_COMPONENTS
-from . import kernel
+from ..fitting.runs import grow_without_search
 
 KEYWORDS = {
     "sequential": ("R", "m0", "delta", "rule", "max_k", "family"),
@@ -27,13 +22,13 @@ DEFAULTS: dict[str, Any] = {"k": 2, **(grow.__kwdefaults__ or {}), **(fit.__kwde
 
 @dataclass(eq=False)
 class Source:
-    """A data set in the menu, and how Python and the shell would name it."""
+    """A data set in the menu."""
 
     label: str
     dataset: Dataset
-    python: str
-    shell: str | None
+    origin: Any  # what `load` makes it from: a name or a path as text, or else something in memory
     reading: dict[str, Any] = field(default_factory=dict)  # the options of `load` that it was read with
+    yours: bool = False
     drawn: bool = False
     rule: str = DEFAULTS["rule"]  # until the user picks one
 
@@ -63,8 +58,16 @@ class Call:
         )
         return cls(values["data"], values["algorithm"], changed)
 
-    def run(self) -> Run:
-        function: Callable[..., Run] = fit if self.algorithm == "basic" else grow
+    @property
+    def searches(self) -> bool:
+        """Whether it ends with a wider search."""
+        return self.algorithm == "sequential" and dict(self.keywords).get("rule", DEFAULTS["rule"]) == "bic"
+
+    def run(self, *, quick: bool = False) -> Run:
+        """Its result; if `quick`, without that search."""
+        function: Callable[..., Run] = (
+            fit if self.algorithm == "basic" else grow_without_search if quick else grow
+        )
         keywords = {name: value.value if isinstance(value, Given) else value for name, value in self.keywords}
         return function(self.source.dataset, **keywords)
 
@@ -92,41 +95,15 @@ def for_any_data(family: str) -> str:
 
 def menu(data: Data, reading: dict[str, Any]) -> list[Source]:
     """The menu: the data passed in, read with some options of `load`, then the built-in sets."""
-    built_in = {name: Source(name, make(), repr(name), name) for name, make in BUILT_IN.items()}
+    built_in = {name: Source(name, make(), name) for name, make in BUILT_IN.items()}
     name = ARTICLE if data is None else data.casefold() if isinstance(data, str) else ""
     if name in built_in:
         first = built_in.pop(name)
         rule = ARTICLES_RULE if data is None else first.rule
         first = replace(first, dataset=load(first.dataset, **reading), rule=rule)
     elif isinstance(data, str | PathLike):
-        first = Source(f"{Path(data).name} (yours)", load(data, **reading), repr(fspath(data)), fspath(data))
+        first = Source(Path(data).name, load(data, **reading), fspath(data), yours=True)
     else:
-        name, dataset = kernel.name_of(data, "data"), load(data, **reading)
-        first = Source(f"{dataset.name or name} (yours)", dataset, name, None)
+        dataset = load(data, **reading)
+        first = Source(dataset.name or "data", dataset, data, yours=True)
     return [replace(first, reading=reading), *built_in.values()]
-
-
-def opening_values(source: Source, given: dict[str, Any]) -> dict[str, Any]:
-    """All the settings, with those given checked against what their sliders and menus can hold."""
-    checks: dict[str, Callable[[Any], Any]] = {
-        "R": lambda value: options.number("R", value, "above 0 and below 1", 0, 1),
-        "m0": lambda value: options.whole("m0", value, 0, len(source.dataset)),
-        "delta": lambda value: options.number("delta", value, "above 0 and below 1 on a slider", 0, 1),
-        "rule": lambda value: options.choice("rule", value, RULES),
-        "max_k": lambda value: options.whole("max_k", value, 1, MOST_COMPONENTS),
-        "k": lambda value: options.whole("k", value, 1, MOST_COMPONENTS),
-        "start": lambda value: (
-            options.choice("start", value, STARTS) if isinstance(value, str) else Given(value)
-        ),
-        "family": lambda value: for_any_data(family_named(value, len(source.dataset.columns)).name),
-        "method": lambda value: options.choice("method", value, METHOD_NAMES),
-        "seed": lambda value: options.whole("seed", value, 0),
-        "max_iter": lambda value: options.whole("max_iter", value, 1),
-    }
-    for name in given.keys() - checks.keys():
-        raise ValueError(f"explore has no option {name!r}; it takes {', '.join([*checks, *READING])}")
-    values = {name: checks[name](value) for name, value in given.items() if value is not None}
-    if isinstance(values.get("start"), Given) and "k" not in values:
-        values["k"] = fit(source.dataset, start=given["start"], max_iter=1).mixture.k
-    algorithm = "basic" if values.keys() & {"k", "start", "seed", "method"} else "sequential"
-    return DEFAULTS | {"rule": None} | values | {"data": source, "algorithm": algorithm}

@@ -1,59 +1,88 @@
 """The Python and the shell command that reproduce what is on screen."""
 
-import shlex
+import os
+import re
+from collections.abc import Callable
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
 
 from .. import options
+from ..scene.look import Look
 from .calls import Call, Given
+from .state import State
+
+NameOf = Callable[[Any, str], str]  # a variable that holds a value; a new one is named after the word
+PLAIN = re.compile(r"[\w./=:+-]+", re.ASCII)  # needs no quotes in any shell
+UNQUOTABLE = re.compile(r'["$`%!\\\x00-\x1f“”„]')  # in double quotes, some shell still acts on these
 
 
-def python(call: Call | str, drawing: dict[str, Any]) -> str:
-    """A line of Python. A string stands for the name of a finished Run."""
-    if isinstance(call, Call):
-        function = "fit" if call.algorithm == "basic" else "grow"
-        data, reading = call.source.python, _reading(call)
-        data = f"emviz.load({_arguments(data, reading)})" if reading else data
-        call = f"emviz.{function}({_arguments(data, dict(call.keywords))})"
-    return f"emviz.plot({_arguments(call, drawing)})"
+def drawing_options(state: State) -> dict[str, Any]:
+    """The options of `plot` and `animate` that are not at their defaults. The size is the screen's own."""
+    scene, usual = state.subject.lead, Look()
+    given = {field.name: getattr(state.look, field.name) for field in fields(Look) if field.name != "size"}
+    given["dims"] = (
+        None if scene.dims == (0, 1)[: scene.run.mixture.d] and scene.run.mixture.d < 3 else list(scene.dims)
+    )
+    given["panels"] = None if state.look.panels is None else list(state.subject.panels)
+    given["over"] = None if state.look.over is None else options.several(state.look.over)
+    return {name: value for name, value in given.items() if value != getattr(usual, name)}
 
 
-def shell(call: Call | str, drawing: dict[str, Any]) -> str | None:
-    """A command, unless the run depends on something that only this notebook has."""
-    if not isinstance(call, Call):
-        return None
-    given = (*_reading(call).items(), *call.keywords, *drawing.items())
-    if any(isinstance(value, Given) for _, value in given):
-        return None
-    words = ["python", "-m", "emviz", "plot", call.source.shell or "points.csv"]
-    for name, value in given:
+def python(state: State, name_of: NameOf) -> str:
+    """A line of Python."""
+
+    def call(function: str, first: str, keywords: dict[str, Any]) -> str:
+        spelled = (f"{name}={_spelled(name, value, name_of)}" for name, value in keywords.items())
+        return f"emviz.{function}({', '.join([first, *spelled])})"
+
+    if state.finished:
+        runs = name_of(state.finished, "run")
+    else:
+        source, reading = state.call.source, _reading(state.call)
+        data = repr(source.origin) if isinstance(source.origin, str) else name_of(source.origin, "points")
+        data = call("load", data, reading) if reading else data
+        runs = call("fit" if state.call.algorithm == "basic" else "grow", data, dict(state.call.keywords))
+    return call("plot", runs, {"step": state.step} | drawing_options(state))
+
+
+def shell(state: State) -> tuple[str, str]:
+    """A command for sh, cmd and PowerShell alike; or else none, and why."""
+    call = state.call
+    given = {**_reading(call), **dict(call.keywords), "step": state.step, **drawing_options(state)}
+    if state.finished or any(isinstance(value, Given) for value in given.values()):
+        return "", state.say("no_shell.python")
+    if not isinstance(call.source.origin, str):
+        return "", state.say("no_shell.data")
+    path = call.source.origin.replace(os.sep, "/")
+    words = ["python", "-m", "emviz", "plot", f"./{path}" if path.startswith("-") else path]
+    for name, value in given.items():
         flag = "-k" if name == "k" else f"--{name.replace('_', '-')}"
+        parts = [str(part) for part in value] if isinstance(value, list) else []
+        if any("," in part for part in parts):
+            return "", state.say("no_shell.name")
         if isinstance(value, bool):
             words.append(flag if value else f"--no-{name}")
         else:
-            words += [flag, ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)]
-    return shlex.join(words) + ("" if call.source.shell else "  # with your data saved as points.csv")
+            words += [flag, ",".join(parts) if parts else "tab" if value == "\t" else str(value)]
+    if any(UNQUOTABLE.search(word) for word in words):
+        return "", state.say("no_shell.name")
+    return " ".join(word if PLAIN.fullmatch(word) else f'"{word}"' for word in words), ""
+
+
+def _spelled(name: str, value: Any, name_of: NameOf) -> str:
+    if isinstance(value, Given):
+        return repr(value.value) if value.literal else name_of(value.value, name)
+    return repr(value)
 
 
 def _reading(call: Call) -> dict[str, Any]:
-    """The options of `load`. A label for each point is too long to spell out."""
+    """The options of `load`. A value for each point is too long to spell out."""
     reading = dict(call.source.reading)
     for name in reading.keys() & {"columns", "array"}:
-        reading[name] = [
-            key.item() if isinstance(key, np.generic) else key for key in options.several(reading[name])
-        ]
-    if np.ndim(reading.get("classes", 0)):
-        reading["classes"] = Given(reading["classes"])
-    return reading
-
-
-def _arguments(first: str, keywords: dict[str, Any]) -> str:
-    rest = (f"{name}={_spelled(name, value)}" for name, value in keywords.items())
-    return ", ".join([first, *rest])
-
-
-def _spelled(name: str, value: Any) -> str:
-    if isinstance(value, Given):
-        return repr(value.value) if value.literal else name
-    return repr(value)
+        keys = options.several(reading[name])
+        reading[name] = [key.item() if isinstance(key, np.generic) else key for key in keys]
+    return reading | {
+        name: Given(reading[name]) for name in ("classes", "counts") if np.ndim(reading.get(name, 0))
+    }

@@ -113,6 +113,27 @@ def grow(
     family    what the covariances have in common, as in `fit`
     progress  show a bar on a terminal
     """
+    return _grow(data, R, m0, delta, rule, max_k, max_iter, family, progress, searches=True)
+
+
+def grow_without_search(data: Data, **given: Any) -> Run:
+    """What `grow` comes to before its wider search, which takes most of its time."""
+    return _grow(data, **((grow.__kwdefaults__ or {}) | given), searches=False)
+
+
+def _grow(
+    data: Data,
+    R: float,
+    m0: int | None,
+    delta: float,
+    rule: str,
+    max_k: int,
+    max_iter: int,
+    family: str,
+    progress: bool,
+    *,
+    searches: bool,
+) -> Run:
     stops = stopping(delta, max_iter)
     R = options.number("R", R, "above 0 and below 1, such as 0.6", 0, 1)
     known: Rule = options.choice("rule", rule, RULES)
@@ -133,7 +154,7 @@ def grow(
         max_k=most,
         max_iter=stops.max_iter,
         family=family_named(family, len(dataset.columns)).name,
-        search=partial(search, max_k=most, settings=stops),
+        search=partial(search, max_k=most, settings=stops) if searches else None,
     )
     return _collect(snapshots, dataset, replace(stops, rule=known, R=R, m0=m0, max_k=max_k), progress)
 

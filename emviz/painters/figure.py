@@ -14,13 +14,14 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import NullLocator
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 from matplotlib.transforms import Bbox
 
 from ..engine.arrays import Array
 from ..scene.area import AXES, PAD, TICK, Area
 from ..scene.axis import LogAxis
 from ..scene.marks import Box, Group, Mark, Picture, Points, bounds
+from ..scene.numbers import short
 from ..scene.theme import SMALL, Theme
 from . import fonts
 from .painter import Painter, Placing, outline_path
@@ -28,18 +29,18 @@ from .style import EDITABLE
 
 
 class Marks(Artist):
-    """An artist that paints marks. `unit` is the length of a design pixel in points."""
+    """An artist that paints marks."""
 
     def __init__(
-        self, marks: Sequence[Mark], unit: float, place: Placing, place_clipped: Placing | None = None
+        self, marks: Sequence[Mark], place: "_InFigure | _RoundAxes", place_clipped: Placing | None = None
     ) -> None:
         super().__init__()
-        self.marks, self._unit, self._place, self._place_clipped = marks, unit, place, place_clipped
+        self.marks, self._place, self._place_clipped = marks, place, place_clipped
         self.set(zorder=-1, clip_on=False)  # what a user adds lies over it
 
     def draw(self, renderer: RendererBase) -> None:
         if self.get_visible() and self.figure:
-            Painter(renderer, self.figure.figure, self._unit, self._place, self._place_clipped).paint(
+            Painter(renderer, self.figure.figure, self._place.unit, self._place, self._place_clipped).paint(
                 self.marks
             )
 
@@ -69,13 +70,11 @@ def figure_of(picture: Picture, areas: Sequence[Area] = ()) -> FrameFigure:
     figure = FrameFigure((width, height), dpi, facecolor=picture.paper, frameon=True)
     figure.set_layout_engine("none")
     FigureCanvasAgg(figure)
-    frame = Box(0, 0, *np.divide(picture.size, picture.scale))
-    figure.add_artist(Marks(picture.marks, 1, _InFigure(figure, frame)))
+    place = _InFigure(figure, Box(0, 0, *np.divide(picture.size, picture.scale)))
+    figure.add_artist(Marks(picture.marks, place))
     for area in areas:
-        left, bottom = _shares(frame, area.box.corners[3])
-        ax = figure.add_axes(
-            (left, bottom, area.box.width / frame.width, area.box.height / frame.height), label=area.name
-        )
+        over = _OverBox(place, area.box)
+        ax = figure.add_axes(over().bounds, label=area.name, axes_locator=over)
         _follow(ax, area)
         ax.set_axis_off()
     return figure
@@ -94,7 +93,7 @@ def paint_into(ax: Axes, area: Area, marks: Sequence[Mark], theme: Theme) -> Non
     _rule(ax, area, theme)
     if area.equal:  # stays true if a user's layout resizes the axes
         ax.set_box_aspect(area.box.height / area.box.width)
-    ax.add_artist(Marks(_without_axes(marks), _unit(), _RoundAxes(ax, area.box, _unit()), _InData(ax, area)))
+    ax.add_artist(Marks(_without_axes(marks), _RoundAxes(ax, area.box, _unit()), _InData(ax, area)))
 
 
 def add_legend(ax: Axes, area: Area, entries: Sequence[Points]) -> None:
@@ -111,11 +110,38 @@ def add_legend(ax: Axes, area: Area, entries: Sequence[Points]) -> None:
 
 @dataclass
 class _InFigure:
+    """The frame is as large as fits the figure, also once that is resized."""
+
     figure: Figure
     frame: Box
 
+    @property
+    def unit(self) -> float:
+        """The length of a design pixel in points."""
+        return round(self._fitted()[1] * 72 / self.figure.dpi, 6)
+
     def __call__(self, places: Array) -> Array:
-        return self.figure.transFigure.transform(_shares(self.frame, places))
+        middle, scale = self._fitted()
+        return middle + (places - (self.frame.width / 2, self.frame.height / 2)) * (scale, -scale)
+
+    def _fitted(self) -> tuple[Array, float]:
+        corners = self.figure.transFigure.transform([(0, 0), (1, 1)])
+        return corners.mean(axis=0), float(
+            min(np.ptp(corners, axis=0) / (self.frame.width, self.frame.height))
+        )
+
+
+@dataclass
+class _OverBox:
+    """Where axes lie, in shares of their figure."""
+
+    place: _InFigure
+    box: Box
+
+    def __call__(self, *_: Any) -> Bbox:
+        return Bbox(self.place(self.box.corners[[3, 1]])).transformed(
+            self.place.figure.transFigure.inverted()
+        )
 
 
 @dataclass
@@ -138,6 +164,21 @@ class _InData:
 
     def __call__(self, places: Array) -> Array:
         return self.ax.transData.transform(self.area.values(places))
+
+
+class _ChosenUntilMoved(MaxNLocator):
+    """The scene's ticks; and once a user has changed the limits, round numbers within the new ones."""
+
+    def __init__(self, labels: dict[float, str], limits: tuple[float, float]) -> None:
+        super().__init__(nbins=5, steps=[1, 2, 5, 10])
+        self._labels, self._limits = labels, limits
+
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        return list(self._labels) if (vmin, vmax) == self._limits else super().tick_values(vmin, vmax)
+
+    def label(self, value: float, _position: int) -> str:
+        chosen = self.axis is not None and tuple(self.axis.get_view_interval()) == self._limits
+        return self._labels.get(value, "") if chosen else short(value, 12)
 
 
 def _shares(box: Box, places: Array) -> Array:
@@ -172,6 +213,9 @@ def _rule(ax: Axes, area: Area, theme: Theme) -> None:
     for axis, side in ((ax.xaxis, area.x), (ax.yaxis, area.y)):
         axis.set_minor_locator(NullLocator())
         axis.set_ticks([value for value, _ in side.ticks], [label for _, label in side.ticks])
+        if side.name and all(label[-1:].isdigit() for _, label in side.ticks):
+            ticks = _ChosenUntilMoved(dict(side.ticks), side.axis.limits)
+            axis.set(major_locator=ticks, major_formatter=FuncFormatter(ticks.label))
         font = fonts.properties(SMALL * unit, families=fonts.writable("".join(side.name))[1])
         axis.label.set(fontproperties=font, color=theme.muted, parse_math=False)
         axis.set_label_text("\n".join(fonts.writable(line)[0] for line in side.name))

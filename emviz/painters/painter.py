@@ -106,7 +106,7 @@ class Painter:
         tiles.draw(self.renderer)
 
     def _stamp(self, mark: Text) -> None:
-        x, y = self._at(mark.x, mark.y)
+        x, y = self._anchor(mark)
         pixels, before, below = stamp(mark.text, self._pixels(mark.size), mark.fill, mark.bold)
         start = self._pixels(mark.start) - before
         if mark.upright:
@@ -116,7 +116,7 @@ class Painter:
         self.renderer.draw_image(self._pen(), floor(x + 0.5), floor(y + 0.5), pixels)
 
     def _text(self, mark: Text) -> None:
-        (x, y), (words, families) = self._at(mark.x, mark.y), fonts.writable(mark.text)
+        (x, y), (words, families) = self._anchor(mark), fonts.writable(mark.text)
         if isinstance(self.figure.canvas, FigureCanvasPdf):
             families = truetype.families(mark.text, mark.bold)
         font = fonts.properties(mark.size * self.unit, bold=mark.bold, families=(*families, "sans-serif"))
@@ -151,6 +151,10 @@ class Painter:
 
     def _at(self, x: float, y: float) -> list[float]:
         return self._placed(np.array([(x, y)]))[0].tolist()
+
+    def _anchor(self, mark: Text) -> tuple[float, float]:
+        x, y = self._at(mark.x, mark.y)
+        return x, y - self._pixels(mark.drop)
 
     def _pixels(self, length: float) -> float:
         return float(self.renderer.points_to_pixels(length * self.unit))  # type: ignore[arg-type]

@@ -9,6 +9,7 @@ from .marks import Box
 
 MARGIN, BAND, COLUMN, KEY = 40, 80, 400, 42
 UPRIGHT = 1000  # the short side of a square or tall frame, whose type is therefore larger
+PHONE_WIDTH, PHONE_HEIGHTS = 660, (1020, 1300, 1700)  # the first height that holds the panels is taken
 WIDE_COLUMN = 470  # for a plot
 LEAST_MAIN, LEAST_PLOT, LEAST_CHART = 300, 220, 98  # heights
 GUTTER = 20  # on each side of the line between two cells
@@ -65,6 +66,8 @@ def page_of(look: Look, size: tuple[int, int], scale: float | None = None) -> Pa
     frame = Box(0, 0, width / scale, height / scale)
     # In an upright frame the verdict has a line to itself.
     title, band = (108, BAND + 60) if is_narrow(frame) else (BAND, BAND + 44 if upright else BAND)
+    if frame.height < SIZE[1] - 1:  # as in a notebook's cell, where the data need all that can be spared
+        title = band = 60
     strips = {"title": frame._replace(bottom=title), "band": frame._replace(top=frame.bottom - band)}
     if look.bare:
         strips = {"title": strips["title"]} if look.title else {}

@@ -108,7 +108,7 @@ class Tiles:
 
 @dataclass(frozen=True, eq=False)
 class Text:
-    """One line of plain text, with (x, y) on its baseline."""
+    """One line of plain text, whose baseline lies `drop` under the place (x, y) that it stands for."""
 
     name: str
     text: str
@@ -120,6 +120,7 @@ class Text:
     bold: bool = False
     align: Literal["left", "center", "right"] = "left"
     upright: bool = False  # it reads from the bottom up
+    drop: float = 0
 
     @property
     def start(self) -> float:
@@ -190,7 +191,7 @@ def bounds(mark: Mark) -> Box | None:
         case Text():
             box = Box(mark.start, -ASCENT * mark.size, mark.start + mark.length, DESCENT * mark.size)
             box = Box(box.top, -box.right, box.bottom, -box.left) if mark.upright else box
-            places = np.add(box.corners, (mark.x, mark.y))
+            places = np.add(box.corners, (mark.x, mark.y + mark.drop))
         case Symbol():
             places = mark.outline.vertices * mark.size + (mark.x, mark.y)
             reach = mark.width / 2 if mark.stroke else 0

@@ -80,9 +80,8 @@ class Typesetter:
         align: Literal["left", "center", "right"] = "left",
         middle: bool = False,
         upright: bool = False,
+        drop: float = 0,
     ) -> Text:
-        """A mark with y at its baseline, or at its `middle`."""
-        baseline = y + MIDDLE * size if middle else y
-        return Text(
-            name, text, x, baseline, size, colour, self.width(text, size, bold=bold), bold, align, upright
-        )
+        """A mark with its baseline `drop` under y, or with y at its `middle`."""
+        length, drop = self.width(text, size, bold=bold), drop + MIDDLE * size if middle else drop
+        return Text(name, text, x, y, size, colour, length, bold, align, upright, drop)

@@ -1,12 +1,14 @@
 """The web page, in Chromium without a network."""
 
 import io
+import re
 from itertools import pairwise
 
 import numpy as np
 import pytest
 from browser import chromium
 from PIL import Image
+from playwright.sync_api import expect
 from reading import pixels, run_of, scene, subject
 
 import emviz
@@ -111,6 +113,8 @@ def test_the_default_film_is_small_sharp_and_marked_by_stage(visit, default):
     assert (
         np.abs(canvas_pixels(page) - pixels(emviz.plot(run, flag, size=(1920, 1080)))[..., :3]).mean() < 2.5
     )
+    page.evaluate("location.hash = '#step=9999'")
+    page.get_by_role("img", name="Done: too few points").wait_for()
     marks = page.locator("#stages span")
     assert marks.all_text_contents() == ["k=1", "k=2", "k=3", "k=4"]
     box = marks.nth(3).bounding_box()
@@ -146,7 +150,7 @@ def test_a_phone_held_upright_gets_the_tall_layout(visit, default):
     assert showing(page) == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.set_viewport_size({"width": 660, "height": 360})
-    page.wait_for_function("(({width, height}) => width > height)(document.querySelector('canvas'))")
+    expect(page.locator("canvas")).to_have_css("height", re.compile("^31"))
 
 
 @pytest.mark.slow

@@ -47,7 +47,10 @@ def on_canvas():
         page.wait_for_function("'painted' in window")
         letters = "".join(map(chr, [*range(32, 0x500), *range(0x2000, 0x2300), 0x2606]))
         for bold in (False, True):
-            page.evaluate("([font, bold]) => addFont(font, bold)", [woff(letters, bold=bold), bold])
+            page.evaluate(
+                "([font, bold]) => addFont(Uint8Array.from(atob(font), c => c.charCodeAt(0)), bold)",
+                [woff(letters, bold=bold), bold],
+            )
 
         def paint(*pictures, t=1, lang="en"):
             table, first = canvas.MarkTable(), pictures[0]

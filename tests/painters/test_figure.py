@@ -12,12 +12,15 @@ import pytest
 from awkward import named, three
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
-from reading import frame, need_font, pixels, run_of
+from reading import frame, need_font, pixels, run_of, subject
 
 import emviz
 from emviz.look_options import NAMES
 from emviz.painters import fonts
+from emviz.painters.figure import room_in
+from emviz.scene.marks import walk
 from emviz.scene.panels import PANELS
+from emviz.scene.panels.base import Slot
 
 
 def colours_at(figure, ax, points):
@@ -75,6 +78,28 @@ def test_a_figure_has_axes_in_the_datas_units_and_can_be_copied():
     figure.axes[0].plot(*run.mixture.means.T, "o", color="red")
     assert (colours_at(figure, figure.axes[0], run.mixture.means) == (255, 0, 0)).all()
     assert (pixels(copy.deepcopy(figure)) == pixels(figure)).all()
+
+
+def test_a_number_stays_on_its_badge_and_ticks_follow_the_limits():
+    figure = Figure()
+    emviz.plot(run := run_of("faithful"), ax=(ax := figure.subplots()))
+    ax.set_ylim(100, 30)
+    drawn = pixels(figure)[::-1, :, :3]
+    assert [label.get_text() for label in ax.get_yticklabels()][1:5] == ["40", "60", "80", "100"]
+    discs = [mark for mark in walk(ax.artists[0].marks) if mark.name.startswith("badge ")]
+    area = subject(run, panels="data").panel("data", Slot(room_in(Figure().subplots()), exact=True)).areas[0]
+    for x, y in ax.transData.transform(area.values(np.array([(d.x, d.y) for d in discs]))).astype(int):
+        white_rows, _ = np.nonzero(drawn[y - 6 : y + 7, x - 4 : x + 5].min(axis=2) > 200)
+        assert white_rows.mean() == pytest.approx(6, abs=1.5)
+    assert len(discs) == 2
+
+
+def test_a_resized_figure_is_the_same_picture():
+    figure = emviz.plot(run := run_of("faithful"))
+    figure.set_size_inches(figure.get_size_inches() / 2)
+    assert abs(pixels(figure) - pixels(emviz.plot(run, size=(640, 360))).astype(int)).mean() < 0.2
+    figure.set_size_inches(20, 20)
+    assert colours_at(figure, figure.axes[0], run.mixture.means).max() < 70
 
 
 def test_a_selection_in_a_users_axes_has_a_legend():

@@ -37,21 +37,6 @@ def test_with_no_data_a_command_replays_the_article(capsys, line, sizes, stop):
     assert (result["flagged"], result["stop"]) == (sizes, stop)
 
 
-@pytest.mark.slow
-def test_the_explorers_rule_follows_the_data_until_it_is_picked(explore):
-    explorer = explore()
-    menu, rule = explorer.controls["data"], explorer.controls["rule"]
-    assert (flags(explorer.run), explorer.run.stop, rule.value) == ([307, 253, 222, 21], "m0", "squared")
-    menu.label = "faithful"
-    assert (explorer.run.settings.rule, rule.value, explorer.controls["m0"].value) == ("bic", "bic", 0)
-    menu.label = "article"
-    assert (explorer.run.settings.rule, explorer.controls["m0"].value) == ("squared", 133)
-    rule.value = "article"
-    menu.label = "textbook"
-    assert explorer.run.settings.rule == "article"
-    assert explore("faithful").run.settings.rule == explore(rule="bic").run.settings.rule == "bic"
-
-
 def test_no_caption_speaks_of_ink_or_of_a_bad_fit():
     words = " ".join(text for catalogue in CATALOGUES.values() for text in catalogue.values())
     assert not re.search(r"\binks?\b|badly|чернил|плохо|墨|不好", words)

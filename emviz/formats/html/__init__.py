@@ -14,12 +14,12 @@ from ...painters import canvas
 from ...painters.canvas.typeface import woff
 from ...painters.raster import png
 from ...scene.drawing import Drawing
+from ...scene.layout import PHONE_HEIGHTS, PHONE_WIDTH
 from ...scene.moment import Moment
 from ...scene.timeline import Frame, paged_timeline
 from ..film import Film
 
 RATE = 15  # frames a second at speed 1; the player fills in those between
-PHONE_WIDTH, PHONE_HEIGHTS = 660, (1020, 1300, 1700)  # design pixels; the first height that holds the panels
 
 
 def write(film: Film, file: BinaryIO) -> None:

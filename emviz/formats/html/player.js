@@ -15,12 +15,15 @@ import { Playhead } from "./playhead.js";
 /** @type {(selector: string) => any} */
 const find = (selector) => document.querySelector(selector);
 
-const packed = Uint8Array.from(atob(find("#film").textContent), (character) => character.charCodeAt(0));
+/** @param {string} base64 */
+const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+
+const packed = bytesOf(find("#film").textContent);
 /** @type {Recording} */
 const film = await new Response(
   new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")),
 ).json();
-await Promise.all(film.fonts.map((woff, n) => addFont(woff, n > 0)));
+await Promise.all(film.fonts.map((woff, n) => addFont(bytesOf(woff), n > 0)));
 
 const table = new MarkTable();
 table.extend(film.marks);
@@ -37,6 +40,7 @@ const still = matchMedia("(prefers-reduced-motion: reduce)");
 let layout = film.layouts[0];
 let painted = "";
 let ticking = false;
+let pointed = false; // whether the menu of speeds was opened with the pointer
 
 const stageMarks = film.stages.map(({ frame, label }, n) => {
   const [start, end] = [head.starts[frame], head.starts[film.stages[n + 1]?.frame ?? head.last]];
@@ -143,7 +147,7 @@ const keys = {
     PageUp: back,
   },
   ...{ Home: () => act(() => head.jump(0)), End: () => act(() => head.jump(head.last)), " ": toggle },
-  ...(document.fullscreenEnabled ? { f: fill } : {}),
+  ...(document.fullscreenEnabled ? { f: fill, F: fill } : {}),
 };
 window.onkeydown = (event) => {
   const inMenu = event.target === find("#speed") && ["ArrowUp", "ArrowDown"].includes(event.key);
@@ -169,6 +173,9 @@ find("#play").onclick = toggle;
 find("#back").onclick = back;
 find("#forward").onclick = forward;
 Object.assign(find("#full"), { onclick: fill, hidden: !document.fullscreenEnabled });
+find("#speed").onchange = () => pointed && find("#speed").blur(); // so that the arrows go on stepping
+find("#speed").onpointerdown = () => (pointed = true);
+find("#speed").onkeydown = () => (pointed = false);
 scrubber.max = String(duration);
 scrubber.oninput = () => {
   head.seek(scrubber.valueAsNumber);

@@ -53,8 +53,7 @@ export class Playhead {
 
   /** @param {number} step the last one that the film has, up to this */
   toStep(step) {
-    const found = this.frames.findLast((frame) => !frame.moves && frame.step <= step);
-    this.jump(this.frames.findIndex((frame) => !frame.moves && frame.step === found?.step));
+    this.jump(this.frames.findLastIndex((frame) => !frame.moves && frame.step <= step));
   }
 
   back() {

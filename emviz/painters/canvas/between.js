@@ -3,6 +3,7 @@
 /** @import { GroupMark, Mark, PathMark } from "./marks.js" */
 
 const REACH = 30; // design pixels; a vertex with nothing so near in the other picture stays where it is
+const LEAP = 80; // a mark that goes farther may be going round something, and a straight way would mislead
 
 /** @type {WeakMap<PathMark, {first: PathMark, starts: Float32Array[]}>} */
 const startsOf = new WeakMap();
@@ -28,6 +29,7 @@ export function between(first, second, t) {
     (first.kind === "Symbol" && second.kind === "Symbol" && first.outline === second.outline) ||
     (first.kind === "Text" && second.kind === "Text" && first.text === second.text)
   ) {
+    if (Math.hypot(second.x - first.x, second.y - first.y) > LEAP) return t < 0.5 ? first : second;
     return { ...second, x: first.x + t * (second.x - first.x), y: first.y + t * (second.y - first.y) };
   }
   return second;

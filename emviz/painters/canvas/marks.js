@@ -10,7 +10,7 @@
  * @typedef {{kind: "Tiles", name: string, corners: Float32Array, fills: string, strokes: string,
  *   width: number}} TilesMark  Its colours are six hexadecimal digits each.
  * @typedef {{kind: "Text", name: string, text: string, x: number, y: number, size: number, fill: string,
- *   length: number, bold: boolean, align: CanvasTextAlign, upright: boolean}} TextMark
+ *   length: number, bold: boolean, align: CanvasTextAlign, upright: boolean, drop: number}} TextMark
  * @typedef {{kind: "Group", name: string, marks: Mark[], clip: number[] | null}} GroupMark
  * @typedef {PathMark | SymbolMark | PointsMark | TilesMark | TextMark | GroupMark} Mark
  */

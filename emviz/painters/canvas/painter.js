@@ -5,13 +5,16 @@
 const FAMILY = "emviz DejaVu Sans";
 
 /**
- * Make the font of typeface.py known to the page.
- * @param {string} woff in base 64
+ * Make a font of typeface.py known to the page.
+ * @param {BufferSource} file
  * @param {boolean} bold
  */
-export async function addFont(woff, bold) {
-  const bytes = Uint8Array.from(atob(woff), (character) => character.charCodeAt(0));
-  document.fonts.add(await new FontFace(FAMILY, bytes, { weight: bold ? "bold" : "normal" }).load());
+export async function addFont(file, bold) {
+  document.fonts.add(await new FontFace(FAMILY, file, { weight: bold ? "bold" : "normal" }).load());
+}
+
+export function hasFonts() {
+  return [...document.fonts].filter(({ family }) => family.includes(FAMILY)).length >= 2;
 }
 
 /**
@@ -129,7 +132,7 @@ class Painter {
   text(mark) {
     if (!mark.text) return;
     const { context, scale } = this;
-    context.translate(mark.x * scale, Math.round(mark.y * scale));
+    context.translate(mark.x * scale, Math.round((mark.y + mark.drop) * scale));
     if (mark.upright) context.rotate(-Math.PI / 2);
     context.font = `${mark.bold ? "bold " : ""}${mark.size * scale}px "${FAMILY}", sans-serif`;
     context.textRendering = "geometricPrecision";

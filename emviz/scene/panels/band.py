@@ -17,16 +17,17 @@ def band_marks(scene: Scene, cell: Box, band: Band) -> list[Mark]:
     under = cell.height > BAND + 1
     beside = 0 if under else typesetter.width(band.verdict, VERDICT, bold=True)
     marks: list[Mark] = [Path("background", [cell.corners], fill=scene.theme.band, closed=True, crisp=True)]
+    first = min(cell.height, BAND) / 2 + 9  # from the top to the first baseline
     rows = _rows(band, box.width) if is_narrow(cell) else [band]
     for n, row in enumerate(rows):
-        formulas, shrink = _row(scene, box, box.top + (40 + 44 * n if len(rows) > 1 else 49), row, beside)
+        formulas, shrink = _row(scene, box, box.top + (40 + 44 * n if len(rows) > 1 else first), row, beside)
         marks += formulas
     size = VERDICT * shrink if beside else VERDICT
     if not band.formulas or typesetter.width(band.verdict, size, bold=True) > box.width:
         size = HEADING  # as for a student's error, which may be long
     words, baseline = (
         typesetter.shortened(band.verdict, size, box.width, bold=True),
-        box.bottom - (22 if under else 31),
+        box.bottom - 22 if under else box.top + first,
     )
     return [
         *marks,

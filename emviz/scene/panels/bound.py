@@ -110,7 +110,7 @@ class BoundPanel(Panel):
         (x, middle), (_, level) = area.at(1, (foot + top) / 2), area.at(1, start)
         return [
             text("KL", kl, x + 12, middle, theme.text, bold=True, middle=True),
-            text("gain", gain, x - 10, level + 16, theme.bound, bold=True, align="right", middle=True),
+            text("gain", gain, x - 10, level, theme.bound, drop=16, bold=True, align="right", middle=True),
         ]
 
 

@@ -66,7 +66,10 @@ class Chart(Panel):
             line, colour = self.area.level(trace.limit[0]), scene.theme.muted
             self._limit.append(Path("limit", [line], colour, 1.8, dashes=DASHES, cap="butt", crisp=True))
             self._still.append(
-                formula("symbol", trace.limit[1], box.right + 6, line[0, 1] + 3, colour, VERDICT)
+                self.area.plotted(
+                    [formula("symbol", trace.limit[1], box.right + 6, line[0, 1] + 3, colour, VERDICT)],
+                    SYMBOL + 6,
+                )
             )
 
     def y_side(self, width: float, height: float) -> Side:

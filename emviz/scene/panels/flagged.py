@@ -67,7 +67,7 @@ class FlaggedChart(Chart):
         (across, top), (_, m0) = self.area.at(x, count), self.area.at(x, self.scene.run.settings.m0 or 0)
         top = m0 if 0 < top - m0 < SMALL + 6 else top  # the line of m₀ would strike the number through
         return self.scene.typesetter.text(
-            "count", f"{count:.0f}", across, top - 5, self.scene.theme.text, align="center"
+            "count", f"{count:.0f}", across, top, self.scene.theme.text, align="center", drop=-5
         )
 
 

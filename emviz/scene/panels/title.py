@@ -19,7 +19,7 @@ def title_marks(scene: Scene, cell: Box, heading: Heading) -> list[Mark]:
 
 def _in_one_line(scene: Scene, box: Box, heading: Heading) -> list[Mark]:
     """A long title is first made smaller, and then shortened."""
-    typesetter, baseline = scene.typesetter, box.bottom - 23
+    typesetter, baseline = scene.typesetter, box.top + 0.71 * box.height
     room = box.width - typesetter.width(heading.where, HEADING) - GAP
     wanted = max(1, typesetter.width(heading.title, TITLE, bold=True))
     size = float(np.clip(int(TITLE * room / wanted), VERDICT, TITLE))

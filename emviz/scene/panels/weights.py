@@ -39,28 +39,27 @@ class WeightsPanel(Panel):
             )
             for j, (left, right) in enumerate(spans)
         ]
+        # While a component comes or goes, the parts are not yet those that the numbers are of.
+        settled = moment.t == 1 or now.phase in ("E", "M")
+        numbers = self._labels(now.mixture.weights, widths) if settled else []
         middle = (box.top + box.bottom) / 2
         labels = [
             scene.typesetter.text(
                 f"label {j}", label, sum(span) / 2, middle, paper, bold=True, align="center", middle=True
             )
-            for j, (span, label) in enumerate(
-                zip(spans, self._labels(now.mixture.weights, widths - 4), strict=False), 1
-            )
+            for j, (span, label) in enumerate(zip(spans, numbers, strict=False), 1)
         ]
         bar = self.areas[0].plotted([Group("parts", parts), *labels], 1)
         return [self._header.heading, self._header.reading(troubles(scene, now)), bar]
 
-    def _labels(self, weights: Array, rooms: Array) -> list[str]:
-        """Each weight, or nothing where it does not fit."""
+    def _labels(self, weights: Array, widths: Array) -> list[str]:
+        """Each weight, or nothing where it does not fit its part."""
         labels, width = [f"{w:.2f}" if w < 9 else short(w, 3) for w in weights], self._scene.typesetter.width
-        rooms = rooms[: len(labels)]
+        rooms = weights * self._box.width - 4
         if ((width(".00", bold=True) <= rooms) & (rooms < width("0.00", bold=True))).any():
             labels = [label.removeprefix("0") for label in labels]  # without their zeros, more of them fit
-        return [
-            label if width(label, bold=True) <= room else ""
-            for label, room in zip(labels, rooms, strict=True)
-        ]
+        parts = zip(labels, widths, strict=True)
+        return [label if width(label, bold=True) <= part - 4 else "" for label, part in parts]
 
 
 PANEL = PanelType("table", WeightsPanel, height=lambda scene: 90)

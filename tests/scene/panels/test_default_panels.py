@@ -14,6 +14,7 @@ from scipy.stats import chi2
 
 import emviz
 from emviz.scene.marks import same
+from emviz.scene.moment import Moment
 from emviz.scene.timeline import timeline
 
 COLOURS = ["#0072B2", "#D55E00", "#2AA88F", "#661144"]
@@ -163,3 +164,9 @@ def test_the_key_names_a_dashed_line_just_when_there_is_one(name):
         (True, True),
         (False, False),
     }
+
+
+def test_no_weight_is_written_on_a_part_that_is_still_on_its_way():
+    shown = subject(run := run_of("squared"))
+    drawing, step = shown.drawing(), run.find(k=2, phase="add")
+    assert [Frame(drawing, Moment(step, t)).text("label 1") for t in (0.1, 1)] == ["", "0.23"]

@@ -1,6 +1,8 @@
 """What the explorer asks of the notebook's kernel: who made it, and what the user calls things."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
+from itertools import count
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
@@ -52,7 +54,38 @@ def parts(widget: widgets.Widget) -> Iterator[widgets.Widget]:
             yield part
 
 
-def name_of(value: Any, otherwise: str) -> str:
-    """The user's variable that holds a value."""
-    variables = getattr(get_ipython(), "user_ns", {})
-    return next((name for name, held in variables.items() if held is value and name[0] != "_"), otherwise)
+def namespace() -> dict[str, Any]:
+    """The user's variables."""
+    variables: dict[str, Any] = getattr(get_ipython(), "user_ns", vars(sys.modules["__main__"]))
+    return variables
+
+
+class Variables:
+    """Names for what an explorer's code refers to: the user's own, or else variables that it makes."""
+
+    def __init__(self) -> None:
+        self._made: dict[str, str] = {}
+
+    def name_of(self, value: Any, word: str) -> str:
+        variables = namespace()
+        for name, held in list(variables.items()):
+            if held is value and not name.startswith("_"):
+                return name
+        if word not in self._made:
+            self._made[word] = next(
+                name for n in count(1) if (name := f"explorer_{word}_{n}") not in variables
+            )
+        variables[self._made[word]] = value
+        return self._made[word]
+
+    def close(self) -> None:
+        for name in self._made.values():
+            namespace().pop(name, None)
+
+
+def after_each_cell(callback: Callable[[Any], None]) -> Callable[[], None]:
+    """Call something whenever a cell has run. Returns what ends that."""
+    if (shell := get_ipython()) is None:
+        return lambda: None
+    shell.events.register("post_run_cell", callback)
+    return lambda: shell.events.unregister("post_run_cell", callback)

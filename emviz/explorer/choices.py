@@ -1,0 +1,92 @@
+"""What the controls are set to, and how one bears on another."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+from typing import Any
+
+from .. import options
+from ..datasets import READING
+from ..engine import Dataset
+from ..engine.sequential import default_m0
+from ..fitting import fit
+from ..fitting.checks import family_named
+from .calls import DEFAULTS, Given, Source, applicable, for_any_data, rule_of
+from .captions import say
+from .controls import CONTROLS, Menu, Range, Values
+
+
+@dataclass(frozen=True)
+class Shown:
+    """One control, as a front end is to show it."""
+
+    value: Any
+    holds: Range | Menu
+    applies: bool
+
+
+def opening_values(sources: list[Source], given: Values) -> Values:
+    """All the settings, with those given checked against what their sliders and menus can hold."""
+    checks = {name: control.check for name, control in CONTROLS.items() if control.check}
+    checks["max_iter"] = lambda value, _: options.whole("max_iter", value, 1)
+    for name in given.keys() - checks.keys():
+        raise ValueError(
+            f"explore has no option {name!r}; it takes {', '.join([*checks, *READING])}, and those of plot"
+        )
+    data = {"data": sources[0], "sources": sources}
+    values = {name: checks[name](value, data) for name, value in given.items() if value is not None}
+    if isinstance(values.get("start"), Given) and "k" not in values:
+        values["k"] = fit(sources[0].dataset, start=given["start"], max_iter=1).mixture.k
+    algorithm = "basic" if values.keys() & {"k", "start", "seed", "method"} else "sequential"
+    return DEFAULTS | {"rule": None, "dims": None} | values | data | {"algorithm": algorithm}
+
+
+def with_value(values: Values, name: str, value: Any) -> Values:
+    """The settings after the user has moved one control."""
+    if name in ("x", "y"):
+        x, y = values["dims"]
+        dims = (value, x if value == y else y) if name == "x" else (y if value == x else x, value)
+        return values | {"dims": dims}
+    values = values | {name: for_any_data(value) if name == "family" else tidy(name, value)}
+    if name == "rule" and values["m0"] == 0:
+        values["m0"] = None  # only BIC can do without m₀
+    if name in ("data", "k") and isinstance(values["start"], Given):
+        values["start"] = "best"  # means that were given fit one k, and one data set
+    if name == "data":
+        values |= {"m0": None, "dims": None}  # a count of points means little in another data set
+    return values
+
+
+def with_drawing(values: Values, dataset: Dataset, lang: str, *, anew: bool = False) -> Values:
+    """The settings with edited points: in place of the drawing in hand, or as one more in the menu."""
+    source, sources = values["data"], values["sources"]
+    taken = {one.label for one in sources}
+    labels = (f"{say(lang, 'drawn')} {n}" if n > 1 else say(lang, "drawn") for n in count(1))
+    label = source.label if source.drawn and not anew else next(name for name in labels if name not in taken)
+    dataset = replace(dataset, name="", notes=())
+    drawn = Source(label, dataset, dataset, drawn=True, rule=source.rule)
+    sources = (
+        [drawn if one.label == label else one for one in sources] if label in taken else [*sources, drawn]
+    )
+    return values | {"data": drawn, "sources": sources}
+
+
+def shown(values: Values, lang: str, *, fits: bool) -> dict[str, Shown]:
+    """Every control. Unless the explorer `fits` its own runs, only the choice of columns applies."""
+    dataset, dims = values["data"].dataset, values["dims"]
+    settled = values | {"rule": rule_of(values), "x": dims[0], "y": dims[-1]}
+    settled["family"] = family_named(values["family"], len(dataset.columns)).name
+    if values["m0"] is None:  # until it is moved, m₀ follows the rule's default
+        settled["m0"] = default_m0(settled["rule"], len(dataset))
+    applying = {"data", "algorithm", *applicable(values)} if fits else set()
+    if len(dims) == 2 < len(dataset.columns):
+        applying |= {"x", "y"}
+    return {
+        name: Shown(settled[name], control.holds(settled, partial(say, lang)), name in applying)
+        for name, control in CONTROLS.items()
+    }
+
+
+def tidy(name: str, value: Any) -> Any:
+    """0.30000000000000004 would make an ugly call."""
+    return float(f"{value:.{2 if name == 'delta' else 6}g}") if isinstance(value, float) else value

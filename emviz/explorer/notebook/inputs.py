@@ -1,0 +1,75 @@
+"""The table of controls as ipywidgets."""
+
+from collections.abc import Callable, Collection
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from ..captions import WORDS
+from ..choices import Shown, tidy
+from ..controls import CONTROLS, Range
+from ..state import State
+
+LIVE_UP_TO = 3000  # points; with more, a slider refits when it is released
+MOST_IN_VIEW = 4  # controls; of more, only the leading ones are not folded away
+
+
+class Inputs:
+    """A slider or a menu for each control. A change by the user calls `on_change` with its name and value."""
+
+    def __init__(self, state: State, wanted: Collection[str], on_change: Callable[[str, Any], None]) -> None:
+        self._state, self._wanted, self._on_change, self._updating = state, wanted, on_change, False
+        self.widgets = {name: _widget(shown) for name, shown in state.controls().items()}
+        self.leading: list[Any] = []
+        self.folded: list[Any] = []
+        self._cards = {}
+        few = len([name for name in CONTROLS if name in wanted]) <= MOST_IN_VIEW
+        for name, widget in self.widgets.items():
+            widget.description, widget.layout.width = state.say(name), "auto"
+            widget.observe(lambda change, name=name: self._changed(name, change.new), "value")
+            hints = [widgets.HTML(escape(state.say(f"{name}.hint")))] if f"{name}.hint" in WORDS else []
+            self._cards[name] = widgets.VBox([widget, *hints], _dom_classes=["emviz-control"])
+            (self.leading if few or CONTROLS[name].leads else self.folded).append(self._cards[name])
+        self.update()
+
+    @property
+    def live(self) -> bool:
+        """Whether the data are few enough to refit during a drag."""
+        return len(self._state.values["data"].dataset) <= LIVE_UP_TO
+
+    def update(self) -> None:
+        """Make the widgets show the settings, and hide those that do not apply."""
+        self._updating = True
+        try:
+            for name, shown in self._state.controls().items():
+                widget = self.widgets[name]
+                display = None if shown.applies and name in self._wanted else "none"
+                widget.layout.display = self._cards[name].layout.display = display
+                # One trait at a time, and the limits first: sent together, a value may meet the old limits.
+                if isinstance(shown.holds, Range):
+                    widget.max = max(shown.holds.high, widget.min)
+                    widget.min, widget.max = shown.holds.low, shown.holds.high
+                    widget.continuous_update = self.live
+                elif list(widget.options) != list(shown.holds):
+                    widget.options = shown.holds
+                if tidy(name, widget.value) != tidy(
+                    name, shown.value
+                ):  # an echo would tug at a dragged handle
+                    widget.value = shown.value
+        finally:
+            self._updating = False
+
+    def _changed(self, name: str, value: Any) -> None:
+        if not self._updating:
+            self._on_change(name, value)
+
+
+def _widget(shown: Shown) -> Any:
+    holds = shown.holds
+    if not isinstance(holds, Range):
+        return widgets.Dropdown(options=holds, value=shown.value)
+    limits = {"value": shown.value, "min": holds.low, "max": holds.high, "step": holds.step}
+    if holds.logarithmic:
+        return widgets.FloatLogSlider(**limits, readout_format=".2g")
+    return (widgets.IntSlider if holds.step == 1 else widgets.FloatSlider)(**limits)

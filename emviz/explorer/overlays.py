@@ -1,0 +1,125 @@
+"""What the explorer adds to a frame: a point's E-step, numbers on the means, or the points alone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..engine import Dataset, Mixture
+from ..engine.arrays import Array
+from ..engine.basic import bayes_rule, log_gaussians, log_terms
+from ..scene.area import axes_marks
+from ..scene.drawing import Drawing
+from ..scene.hit_testing import HitTest
+from ..scene.markers import CIRCLE
+from ..scene.marks import Box, Cell, Group, Mark, Path, Picture, Points, Symbol
+from ..scene.moment import Moment
+from ..scene.narration.headings import Heading
+from ..scene.numbers import short
+from ..scene.panels.base import badge
+from ..scene.panels.title import title_marks
+from ..scene.scene import Scene
+from ..scene.shapes import between
+from ..scene.theme import LINE, SMALL
+from ..scene.words import listed
+from .captions import say
+
+MOST_ROWS = 8
+PADDING, BETWEEN = 14, 22
+
+
+def mean_places(hits: HitTest, mixture: Mixture) -> Array:
+    """Where the means can be grabbed: inside the panel, also those that lie outside it."""
+    box = hits.area.box.padded(-6)
+    return np.clip(hits.pixels(mixture.means), box[:2], box[2:])
+
+
+def numbered_means(hits: HitTest, moment: Moment) -> list[Mark]:
+    scene, marks = hits.scene, []
+    for j, (x, y) in enumerate(mean_places(hits, between(scene.run[moment.step], moment.t)).tolist()):
+        ring = Symbol(f"handle {j + 1}", CIRCLE, x, y, 42, scene.theme.paper, scene.theme.text, 3)
+        marks += [ring, *badge(scene, str(j + 1), x, y, scene.theme.colours[j], 33)]
+    return marks
+
+
+def points_alone(drawing: Drawing, hits: HitTest, data: Dataset) -> Picture:
+    """A frame's axes, with other points on them and no fit."""
+    scene, page = hits.scene, drawing.page
+    points = Points("points", CIRCLE, hits.pixels(data.points), 14, scene.theme.unsure, scene.theme.paper)
+    marks: list[Mark] = [axes_marks(hits.area, scene), hits.area.plotted([points])]
+    if title := page.strips.get("title"):
+        marks += title_marks(scene, title, Heading(scene.words.say("title.opening", m=len(data)), "", ""))
+    return Picture(page.size, page.scale, drawing.paper, [Cell(page.frame, Group("data", marks))])
+
+
+def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]:
+    """A ring on one of the points shown, and clear of it a table of w, φ, w·φ and g."""
+    scene, theme, typesetter, (x, y) = hits.scene, hits.scene.theme, hits.scene.typesetter, hits.places[index]
+    row = int(scene.shown[index])
+    cells, colours, notes = _table(scene, step, row)
+    widths = [
+        max(typesetter.width(cell, bold=True) for cell in column) for column in zip(*cells, strict=True)
+    ]
+    width = max(sum(widths) + BETWEEN * (len(widths) - 1), 400) + 2 * PADDING
+    height = LINE * (1 + len(cells) + len(notes)) + 2 * PADDING
+    left = body.right - width - 2 if x < body.right - width - 20 else body.left + 2
+    # In a narrow frame no side is clear of the point, and the table lies over the charts.
+    top = body.top if not left - 20 < x < left + width + 20 else max(body.top, body.bottom - height)
+    box = Box(left, top, left + width, top + height)
+    inner = box.padded(-PADDING)
+
+    place = ", ".join(short(value, 5) for value in scene.run.data.points[row, scene.dims])
+    heading = typesetter.shortened(
+        listed(say(scene.look.lang, "point", n=row), f"({place})"), SMALL, inner.width, bold=True
+    )
+    marks: list[Mark] = [
+        Symbol("ring", CIRCLE, x, y, 28, stroke=theme.text, width=3),
+        Path("card", [box.corners], theme.rule, 1.5, theme.paper, closed=True, crisp=True),
+        typesetter.text("point", heading, inner.left, inner.top + SMALL, theme.text, bold=True),
+    ]
+    gap = (inner.width - sum(widths)) / (len(widths) - 1)
+    rights = (inner.left + np.cumsum(np.add(widths, gap)) - gap).tolist()
+    for n, (line, colour) in enumerate(zip(cells, colours, strict=True), 1):
+        for column, (cell, right) in enumerate(zip(line, rights, strict=True)):
+            bold, baseline = column in (0, len(line) - 1), inner.top + SMALL + LINE * n
+            marks.append(
+                typesetter.text(
+                    "cell", cell, right, baseline, colour if bold else theme.text, bold=bold, align="right"
+                )
+            )
+    for n, note in enumerate(notes, 1 + len(cells)):
+        words = typesetter.shortened(note, SMALL, inner.width)
+        marks.append(typesetter.text("note", words, inner.left, inner.top + SMALL + LINE * n, theme.muted))
+    return marks
+
+
+def _table(scene: Scene, step: int, row: int) -> tuple[list[Sequence[str]], list[str], list[str]]:
+    """The cells, a colour for each line of them, and the notes."""
+    now, lang = scene.run[step], scene.look.lang
+    mixture, point = now.g_source or now.mixture, now.points[row : row + 1]
+    (g,), (log_p,) = bayes_rule(point, mixture)
+    (log_phi,), (logs,) = log_gaussians(point, mixture), log_terms(point, mixture)
+    likeliest = sorted(np.argsort(-g)[:MOST_ROWS])
+    lines = [
+        (str(j + 1), f"{mixture.weights[j]:.3f}", _exp(log_phi[j]), _exp(logs[j]), f"{g[j]:.3f}")
+        for j in likeliest
+    ]
+    notes = [
+        listed(
+            f"g = w·φ / {say(lang, 'sum')}",
+            say(lang, "likeliest", n=MOST_ROWS, k=mixture.k) if mixture.k > MOST_ROWS else "",
+        ),
+        say(lang, "plain") if not scene.method.plain else say(lang, "before_M") if now.phase == "M" else "",
+    ]
+    return (
+        [("j", "w", "φ", "w·φ", "g"), *lines, (say(lang, "sum"), "1", "", _exp(log_p), "1")],
+        [scene.theme.text, *(scene.theme.colours[j] for j in likeliest), scene.theme.text],
+        list(filter(None, notes)),
+    )
+
+
+def _exp(log: float) -> str:
+    """e to a power, even where that is too small for a float."""
+    if not -600 < log < 600 and np.isfinite(log):
+        power, rest = divmod(log / np.log(10), 1)
+        return f"{10**rest:.2f}e{power:.0f}".replace("-", "−")
+    return short(float(np.exp(log)), 3)

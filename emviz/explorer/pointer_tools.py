@@ -1,0 +1,172 @@
+"""What the pointer does to the picture: inspect a point, spray or erase points, or drag a starting mean."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..engine import Dataset, Mixture
+from ..engine.arrays import Array, Mask
+from ..scene.hit_testing import REACH, HitTest
+from ..scene.marks import Cell, Group, Mark, Picture
+from ..scene.moment import Moment
+from . import overlays
+from .calls import Given
+from .choices import with_drawing
+from .controls import Values
+from .state import Notice, State
+
+RADII = {"inspect": 0, "spray": 30, "erase": 34, "means": 0}  # of each tool's brush, in design pixels
+DROPS = 3  # points for each puff of the spray
+STRIDE = 12  # pixels that the pointer moves between puffs
+
+Event = tuple[str, float, float]  # "down", "move" or "up", and where, in design pixels
+
+
+class PointerTools:
+    """Turns the pointer's events into changes of a state, and adds to its pictures what the tools show."""
+
+    def __init__(self, state: State) -> None:
+        self.tool, self._state = "inspect", state
+        self._random = np.random.default_rng(0)
+        self._inspected: tuple[Dataset, int] | None = None  # the index is among the points shown
+        self._grabbed: int | None = None
+        self._last: Array = np.zeros(2)
+        self._begins = True  # whether the next change is the first of its stroke
+
+    def pick(self, tool: str) -> None:
+        state = self._state
+        self.tool, self._inspected, self._begins = tool, None, True
+        state.revision += 1
+        if tool == "means" and not (state.finished or state.unfitted is not None):
+            if state.run.settings.rule:
+                self._start_from(_rounded(state.run[state.step].mixture))
+            state.go(0)
+
+    def begin_drawing(self) -> None:
+        """An empty canvas, on the same axes."""
+        state, data = self._state, self._state.values["data"].dataset
+        if self._can_draw():
+            self.tool, self._begins = "spray", True
+            empty = replace(data, points=data.points[:0], classes=None)
+            self._edit("points", with_drawing(state.values, empty, state.look.lang, anew=bool(len(data))))
+
+    def handle(self, events: Sequence[Event]) -> None:
+        """Act on some events. Those of one stroke are taken together, so that they cost one fit."""
+        strokes: list[list[Event]] = []
+        for event in events:
+            if event[0] == "down" or not strokes:
+                strokes.append([])
+            strokes[-1].append(event)
+        for stroke in strokes:
+            self._stroke(stroke[0][0] == "down", np.array([place for _, *place in stroke], dtype=np.float64))
+
+    def picture(self, moment: Moment) -> Picture:
+        """What is on screen at a moment."""
+        state, hits = self._state, self._state.drawing.hit_test
+        if state.unfitted is not None and hits:
+            return overlays.points_alone(state.drawing, hits, state.unfitted)
+        picture, over = state.drawing.picture(moment), list[Mark]()
+        if hits and self._inspected and self._inspected[0] is state.run.data:
+            over = overlays.worked_e_step(hits, state.drawing.page.body, moment.step, self._inspected[1])
+        elif hits and self.tool == "means" and not state.finished:
+            over = overlays.numbered_means(hits, moment)
+        whole = Cell(state.drawing.page.frame, Group("frame", [*picture.marks, Group("overlay", over)]))
+        return replace(picture, cells=[whole]) if over else picture
+
+    def _stroke(self, pressed: bool, places: Array) -> None:
+        state, hits = self._state, self._state.drawing.hit_test
+        self._begins |= pressed
+        if hits is None:
+            state.notice = Notice(state.say("one_panel"))
+        elif self.tool in ("spray", "erase") and not state.finished:
+            if self._can_draw():
+                self._paint(hits, pressed, places)
+        elif state.unfitted is not None:
+            return
+        elif self.tool == "means" and not state.finished:
+            self._drag(hits, pressed, places)
+        elif pressed:
+            nearest = hits.nearest(places[0])
+            self._inspected = None if nearest is None else (state.run.data, nearest)
+            state.revision += 1
+
+    def _drag(self, hits: HitTest, pressed: bool, places: Array) -> None:
+        run, step = self._state.run, self._state.step
+        if pressed:  # the mean that is grabbed is the one on screen, wherever it started
+            distances = np.linalg.norm(overlays.mean_places(hits, run[step].mixture) - places[0], axis=1)
+            self._grabbed, self._last = (
+                int(distances.argmin()) if distances.min() < REACH else None,
+                places[0],
+            )
+        if self._grabbed is not None and np.abs(places[-1] - self._last).max() > 1:
+            start: Mixture = run[step if run.settings.rule else 0].mixture
+            means, self._last = start.means.copy(), places[-1]
+            means[self._grabbed, hits.scene.dims] = hits.values(places[-1])[0]
+            self._start_from(means)
+
+    def _start_from(self, means: Array) -> None:
+        start = {"algorithm": "basic", "k": len(means), "start": Given(means.tolist(), literal=True)}
+        self._edit("means", self._state.values | start)
+
+    def _paint(self, hits: HitTest, pressed: bool, places: Array) -> None:
+        state, data, radius = self._state, self._state.values["data"].dataset, RADII[self.tool]
+        puffs = [puff for puff in self._puffs(pressed, places) if hits.contains(puff)]
+        if not puffs:
+            return
+        if self.tool == "spray":
+            drops = self._random.normal(np.repeat(puffs, DROPS, axis=0), radius / 2)
+            edited = _with_more(
+                data, hits.values(drops[hits.contains(drops)])[:, np.argsort(hits.scene.dims)]
+            )
+        else:
+            edited = _with_only(
+                data, np.all([hits.distances(data.points, puff) > radius for puff in puffs], axis=0)
+            )
+        if len(edited) != len(data):
+            self._edit("points", with_drawing(state.values, edited, state.look.lang))
+
+    def _puffs(self, pressed: bool, places: Array) -> list[Array]:
+        """Places at even strides along the pointer's way."""
+        puffs = [places[0]] if pressed else []
+        self._last = places[0] if pressed else self._last
+        for place in places:
+            if count := int(np.hypot(*(place - self._last)) / STRIDE):
+                puffs += list(np.linspace(place, self._last, count, endpoint=False))
+                self._last = place
+        return puffs
+
+    def _can_draw(self) -> bool:
+        state = self._state
+        columns = state.values["data"].dataset.columns
+        can = bool(state.drawing.hit_test) and len(state.subject.lead.dims) == len(columns)
+        if not can:
+            state.notice = Notice(state.say("two_columns" if state.drawing.hit_test else "one_panel"))
+        return can and columns == state.run.data.columns
+
+    def _edit(self, cause: str, values: Values) -> None:
+        self._state.edit(cause, values, begins=self._begins)
+        self._begins = False
+
+
+def _rounded(mixture: Mixture) -> Array:
+    """The means, to a thousandth of the narrowest component, so that the code for them is short."""
+    decimals = np.ceil(3 - np.log10(mixture.covariances.diagonal(0, 1, 2).min(axis=0)) / 2).astype(int)
+    return np.array(
+        [
+            [round(x, n) for x, n in zip(mean, decimals.tolist(), strict=True)]
+            for mean in mixture.means.tolist()
+        ]
+    )
+
+
+def _with_more(data: Dataset, points: Array) -> Dataset:
+    """New points have no class."""
+    classes = None if data.classes is None else np.append(data.classes.astype(str), [""] * len(points))
+    return replace(data, points=np.vstack([data.points, points]), classes=classes)
+
+
+def _with_only(data: Dataset, kept: Mask) -> Dataset:
+    return replace(
+        data, points=data.points[kept], classes=None if data.classes is None else data.classes[kept]
+    )

@@ -1,0 +1,47 @@
+"""The files that the explorer saves."""
+
+import csv
+import io
+import re
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..datasets import load
+from ..engine import Dataset
+
+
+def free_path(name: str, suffix: str) -> Path:
+    """A file name in the working folder that is not taken."""
+    stem = re.sub(r"\W+", "-", name.lower()).strip("-") or "em"
+    paths = (Path(f"{stem}-{n}{suffix}" if n > 1 else f"{stem}{suffix}") for n in count(1))
+    return next(path for path in paths if not (path.exists() or path.is_symlink()))
+
+
+def as_csv(data: Dataset) -> bytes:
+    """The points with every digit, and their classes."""
+    header, rows = [*data.columns], data.points.tolist()
+    if data.classes is not None:
+        header.append("class")
+        rows = [[*row, _as_text(str(label))] for row, label in zip(rows, data.classes, strict=True)]
+    csv.writer(text := io.StringIO()).writerows([list(map(_as_text, header)), *rows])
+    return text.getvalue().encode("utf-8-sig")  # the mark by which Excel knows UTF-8
+
+
+def reading_options(path: Path, data: Dataset) -> dict[str, Any]:
+    """What `load` must be told to get these data back from their CSV file: as a rule, nothing."""
+    with suppress(ValueError):
+        loaded = load(path)
+        if np.array_equal(loaded.points, data.points) and (loaded.classes is None) == (data.classes is None):
+            return {}
+    d = len(data.columns)
+    return {"header": True, "columns": list(range(d))} | ({} if data.classes is None else {"classes": d})
+
+
+def _as_text(cell: str) -> str:
+    """With an apostrophe in front, if a spreadsheet would take it for a formula."""
+    is_number = re.fullmatch(r"[+-]?\d+(\.\d+)?", cell)
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) and not is_number else cell

@@ -1,0 +1,186 @@
+"""What an explorer shows, and all that can be done to it."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from ..datasets import READING
+from ..engine import Dataset, Run
+from ..scene.axis import Axis
+from ..scene.data_axes import column_axes
+from ..scene.drawing import Drawing
+from ..scene.look import Look
+from ..scene.subjects import Runs, are_runs, subject_of
+from ..scene.typesetter import Typesetter
+from . import choices
+from .calls import Call, Source, menu
+from .captions import say
+from .controls import Values
+from .place import result, step_after
+from .screen import drawing_for
+
+REMEMBERED = 16  # runs
+OF_THE_PICTURE = ("x", "y")  # controls that change no fit
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str = ""
+    problem: bool = False
+
+
+class State:
+    """`subject` at `step` is on screen. A front end calls the methods, and then shows what has changed."""
+
+    subject: Runs
+    drawing: Drawing
+
+    def __init__(
+        self, data: Any, opening: Values, look: Look, step: int | None, typesetter: Typesetter
+    ) -> None:
+        reading = {name: opening[name] for name in READING if opening.get(name) is not None}
+        opening = {name: value for name, value in opening.items() if name not in READING}
+        self.look, self._typesetter = look, typesetter
+        self.finished = data if are_runs(data) else None  # the user's runs, in place of fits of its own
+        if self.finished:
+            dataset = subject_of(data, look, typesetter).lead.run.data
+        sources = [Source("", dataset, dataset)] if self.finished else menu(data, reading)
+        self.values = choices.opening_values(sources, opening) | {"dims": look.dims}
+        self.room: tuple[int, int] | None = None  # that the browser has
+        self.notice = Notice()
+        self.searching = False  # whether the run is a quick one, whose wider search is still to come
+        self.unfitted: Dataset | None = None  # drawn points that cannot be fitted yet, and are shown alone
+        self.revision = 0  # counts changes to the pictures
+        self.jumps = 0  # counts changes of run or step that the browser did not make
+        self._fixed_axes: tuple[Axis, ...] = ()
+        self._history: list[Values] = []
+        self._runs = lru_cache(REMEMBERED)(lambda call, quick: call.run(quick=quick))
+        self.call, self._cause = Call.of(self.values), ""
+        self._show(self.finished or self._runs(self.call, False), self.values)
+        self.step = self.subject.lead.moment((-1 if look.future else 0) if step is None else step).step
+        self.rewound = step is None  # whether playing begins at the start
+
+    @property
+    def run(self) -> Run:
+        return self.subject.lead.run
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._history)
+
+    def say(self, key: str, **values: object) -> str:
+        return say(self.look.lang, key, **values)
+
+    def controls(self) -> dict[str, choices.Shown]:
+        return choices.shown(self.values, self.look.lang, fits=not self.finished)
+
+    def status(self) -> Notice:
+        """A message if there is one, and else how the run ends."""
+        if self.notice.text or len(self.subject.scenes) > 1:
+            return self.notice
+        if self.searching:
+            return Notice(self.say("searching"))
+        if not self.look.future and self.step < len(self.run) - 1:
+            return Notice(self.say("secret"))
+        verdict = self.subject.band(self.subject.lead.moment(-1)).verdict
+        return Notice(" · ".join(filter(None, (self.say("ends", k=self.run.mixture.k), verdict))))
+
+    def set(self, name: str, value: Any) -> None:
+        """Move one control."""
+        values = choices.with_value(self.values, name, value)
+        if name in ("data", *OF_THE_PICTURE):
+            self._fixed_axes = ()
+        if name in ("data", "algorithm", "k", "start"):
+            self._history.clear()
+        if name == "data" and value is values["sources"][0]:
+            values["dims"] = self.look.dims
+        if name in OF_THE_PICTURE:
+            self._show(self.runs(), values)
+        else:
+            self._refit(name, values)
+
+    def go(self, step: int) -> None:
+        """Show a step, counted from the end if negative."""
+        self.step, self.rewound = self.subject.lead.moment(step).step, False
+        self.jumps += 1
+
+    def restyle(self, **look: Any) -> None:
+        """Change some drawing options."""
+        if (changed := replace(self.look, **look)) != self.look:
+            self.look = changed
+            self._show(self.runs())
+
+    def resize(self, room: tuple[int, int]) -> None:
+        if room != self.room:
+            self.room = room
+            self._show(self.runs())
+
+    def edit(self, cause: str, values: Values, *, begins: bool) -> None:
+        """Take settings from the pointer. What `begins` a stroke can be undone, with all that follows it."""
+        if begins:
+            self._history.append(
+                {name: self.values[name] for name in ("data", "sources", "algorithm", "k", "start")}
+            )
+        self._fixed_axes = tuple(column_axes(self.subject.lead))  # so that nothing moves under the pointer
+        self._refit(cause, values)
+
+    def undo(self) -> None:
+        if self._history:
+            before = self._history.pop()
+            self._refit(
+                "points" if before["data"] is not self.values["data"] else "means", self.values | before
+            )
+
+    def finish_search(self) -> None:
+        """Put the whole run in place of the quick one."""
+        if self.searching:
+            quick, whole, self.searching = self.run, self._runs(self.call, False), False
+            self._show(whole)
+            if (
+                self.rewound or self.step == len(quick) - 1
+            ):  # it was at the result, and goes on to the new one
+                self.step = step_after(self._cause, quick, self.step, whole, future=self.look.future)
+                self.jumps += 1
+
+    def runs(self) -> Any:
+        """What is on screen, as `plot` takes it."""
+        return self.finished or self.run
+
+    def _refit(self, cause: str, values: Values) -> None:
+        old, call, source = self.run, Call.of(values), values["data"]
+        try:
+            self._show(self._runs(call, call.searches), values)
+        except ValueError as error:
+            self.values = values | {"dims": values["dims"] or self._first_columns(source.dataset)}
+            if source.drawn and source.dataset.columns == old.data.columns and source.dataset is not old.data:
+                self.unfitted, self.notice = (
+                    source.dataset,
+                    Notice(self.say("too_few" if len(source.dataset) else "empty")),
+                )
+                self.searching, self.revision, self.jumps = False, self.revision + 1, self.jumps + 1
+            else:
+                self.notice = Notice(self.say("kept", error=error), problem=True)
+            return
+        self.call, self._cause, self.searching, self.unfitted, self.notice = (
+            call,
+            cause,
+            call.searches,
+            None,
+            Notice(),
+        )
+        self.rewound = self.step >= result(old)
+        self.step = step_after(cause, old, self.step, self.run, future=self.look.future)
+        self.jumps += 1
+
+    def _show(self, runs: Any, values: Values | None = None) -> None:
+        """Lay out some runs, and with `values` take those settings. After an error, all is as it was."""
+        dims = values["dims"] if values else self.subject.lead.dims
+        subject = subject_of(runs, replace(self.look, dims=dims), self._typesetter, self._fixed_axes)
+        self.drawing = drawing_for(subject, self.room) if self.room else subject.drawing()
+        self.subject, self.revision = subject, self.revision + 1
+        if values:
+            self.values = values | {"dims": subject.lead.dims}  # which then stay, whatever the fit
+
+    @staticmethod
+    def _first_columns(dataset: Dataset) -> tuple[int, ...]:
+        return (0, 1)[: len(dataset.columns)]

@@ -1,0 +1,35 @@
+"""An explorer's state, with no toolkit round it."""
+
+from types import SimpleNamespace
+
+from reading import Frame
+
+from emviz.explorer.feed import Feed
+from emviz.explorer.pointer_tools import PointerTools
+from emviz.explorer.state import State
+from emviz.scene.look import Look
+from emviz.scene.typesetter import Typesetter
+
+
+class Session:
+    def __init__(self, data=None, look=None, step=None, **opening):
+        self.state = State(data, opening, Look(**(look or {})), step, Typesetter())
+        self.tools = PointerTools(self.state)
+        self.feed = Feed(self.state, self.tools, fixed=(), has_pointer=True)
+
+    def at(self, point):
+        return self.state.drawing.hit_test.area.at(*point)
+
+    def stroke(self, tool, *points):
+        """Press, move and release, at these values of the columns shown. Each event comes by itself."""
+        if tool != self.tools.tool:
+            self.tools.pick(tool)
+        places = [self.at(point) for point in points]
+        for kind, place in zip(
+            ["down", *["move"] * (len(points) - 1), "up"], [*places, places[-1]], strict=True
+        ):
+            self.tools.handle([(kind, *place)])
+
+    def frame(self):
+        drawing = SimpleNamespace(picture=self.tools.picture, areas=self.state.drawing.areas)
+        return Frame(drawing, self.state.subject.lead.moment(self.state.step))
