@@ -11,7 +11,7 @@ from statistics import median
 
 from tests.browser import IDLE, handle, jupyterlab
 
-PRESSES = 15
+PRESSES = 15  # of R from 0.6: up to 0.75 a run has about 270 steps, and up to 0.9 about 700
 EXPLORER = "import emviz\nemviz.explore()"
 PEER = f"""
 import sys; sys.path.insert(0, {str(Path(__file__).parent)!r})
@@ -28,11 +28,12 @@ def show(peer):
 CLOCK = """() => {
     addEventListener("keydown", () => { window.pressed = performance.now(); window.took = null }, true);
     const stop = () => requestAnimationFrame(() => { window.took ??= performance.now() - window.pressed });
-    document.addEventListener("load", ({target}) => target.checkVisibility() && target.decode().then(stop), true);
+    const loaded = ({target}) => target.checkVisibility() && target.decode().then(stop);
+    document.addEventListener("load", loaded, true);
     const fill = CanvasRenderingContext2D.prototype.fillRect;
     window.paintings = [];
     CanvasRenderingContext2D.prototype.fillRect = function (...all) {
-        paintings.push([performance.now(), this.canvas.dataset.step]);
+        queueMicrotask(() => paintings.push([performance.now(), this.canvas.dataset.step]));
         fill.apply(this, all);
         stop();
     };
@@ -60,7 +61,6 @@ def pictures_a_second(page):
     page.get_by_role("button", name="Play or pause").click()
     # Within one step, nothing but a glide paints again.
     gaps = [b - a for (a, first), (b, second) in pairwise(page.evaluate("paintings")) if first == second]
-    gaps = [gap for gap in gaps if gap < 150]  # the others are the rests between beats
     return 1000 * len(gaps) / sum(gaps)
 
 
@@ -78,8 +78,8 @@ if __name__ == "__main__":
         }
         rate = pictures_a_second(page)
         page.get_by_role("button", name="To the end", exact=True).click()
-        rows["refit: R"] = milliseconds(page, R, "ArrowLeft", 0.6)
-        rows["refit: R, no pause"] = milliseconds(page, R, "ArrowLeft", 0)
+        rows["refit, R to 0.75"] = milliseconds(page, R, "ArrowRight", 0)
+        rows["refit, R to 0.9"] = milliseconds(page, R, "ArrowRight", 0)
     for name, took in rows.items():
         print(f"{name:<22}{took:6.0f} ms{rows['interact: a redraw'] / took:6.1f}x")
     print(f"pictures a second     {rate:6.0f}")

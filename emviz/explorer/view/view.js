@@ -155,7 +155,7 @@ export class View {
       clearTimeout(this.#timers.quiet);
       this.#timers.quiet = setTimeout(() => this.act(() => {}), QUIET);
     }
-    this.#show();
+    if (!this.#ticking) this.#show();
   }
 
   #show() {

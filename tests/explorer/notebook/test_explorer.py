@@ -66,14 +66,12 @@ def code(explorer):
 def assert_reproduces(explorer, *, in_a_shell):
     python, shell = code(explorer)
     figure = eval(python, kernel.namespace() | {"emviz": emviz})
-    assert np.abs(pixels(figure) - on_screen(explorer).astype(int)).max() <= 1
+    body, expected = np.s_[80:], on_screen(explorer).astype(int)  # the title also names a file
+    assert np.abs(pixels(figure) - expected)[body].max() <= 1
     assert shell.startswith("python -m emviz") == in_a_shell
     if in_a_shell:
         cli.main(shlex.split(shell)[3:])
-        body = np.s_[80:, :]  # the title also names the file
-        assert (
-            np.abs(np.asarray(Image.open("em.png"))[body] - on_screen(explorer)[body].astype(int)).max() <= 1
-        )
+        assert np.abs(np.asarray(Image.open("em.png")) - expected)[body].max() <= 1
     return shell
 
 

@@ -94,9 +94,9 @@ def test_sliders_and_the_player(tmp_path):
         ask(page, "[seen := [], sleep := __import__('time').sleep] and None")
         ask(page, "e.controls['R'].observe(lambda change: seen.append(sleep(0.3)), 'value')")
         box, track = handle(page, "R").bounding_box(), page.locator(".noUi-base:visible").first.bounding_box()
-        page.mouse.move(box["x"] + 8, box["y"] + 8)
+        page.mouse.move(track["x"] + track["width"] * 60 / 98, box["y"] + 8)
         page.mouse.down()
-        page.mouse.move(box["x"] + 8 + track["width"] * 29.6 / 98, box["y"] + 8, steps=40)
+        page.mouse.move(track["x"] + track["width"] * 89.35 / 98, box["y"] + 8, steps=40)
         expect(page.locator(".emviz-code")).to_contain_text("R=0.9,")  # before it is released
         page.mouse.up()
         says(page, "too few points.*k = 6")
