@@ -16,7 +16,8 @@ from .homework import Report, check
 
 if TYPE_CHECKING:
     from .animation import Animation, animate
-    from .explorer.notebook.explorer import Explorer, explore
+    from .explorer.notebook.explorer import Explorer
+    from .explorer.notebook.opening import explore
     from .plotting import plot
 
 __version__ = "0.1.0"
@@ -48,7 +49,7 @@ _DRAWING = {
     "plot": ".plotting",
     "animate": ".animation",
     "Animation": ".animation",
-    "explore": ".explorer.notebook.explorer",
+    "explore": ".explorer.notebook.opening",
     "Explorer": ".explorer.notebook.explorer",
 }
 

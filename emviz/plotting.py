@@ -11,7 +11,8 @@ from . import options
 from .engine import Run, Selection
 from .look_options import look_from, takes_look
 from .painters import fonts
-from .painters.figure import add_legend, figure_of, paint_into, room_in
+from .painters.axes import add_legend, paint_into, room_in
+from .painters.figure import figure_of
 from .scene.drawing import Drawing
 from .scene.look import Look
 from .scene.moment import Moment

@@ -18,11 +18,9 @@ def test_a_lesson_is_stored_clean_and_runs_to_its_end(path, tmp_path):
     nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in code for output in cell.outputs]
     assert not [output for output in outputs if output.get("name") == "stderr"]
-    for cell in code:
-        if (
-            "emviz.explore(" in cell.source and "def " not in cell.source
-        ):  # a reader without widgets gets one still picture
-            assert ["image/png" in output.data for output in cell.outputs] == [True]
+    for cell in code:  # a reader without widgets gets one still picture
+        if "emviz.explore(" in cell.source and "def " not in cell.source:
+            assert sum("image/png" in output.data for output in cell.outputs) == 1
 
 
 def test_lessons_never_overwrite_a_students_work(tmp_path, capsys):

@@ -72,6 +72,7 @@ def test_imports_run_one_way_in_every_module():
 
 def test_a_painter_knows_only_marks():
     used = {name for path in MODULES if path.parts[1] == "painters" for name in imports(path)}
+    # All but the first, for axes and fonts.
     known = (
         "marks",
         "area",
@@ -80,7 +81,7 @@ def test_a_painter_knows_only_marks():
         "theme",
         "typesetter",
         "captions",
-    )  # all but the first, for axes and fonts
+    )
     assert {name.split(".")[2] for name in used if name.startswith("emviz.scene.")} <= set(known)
     assert {name for name in used if name.startswith("emviz.engine.")} == {"emviz.engine.arrays.Array"}
 

@@ -66,11 +66,9 @@ def flag(name: str, metavar: str, help: str, **more: Any) -> Decorator:
 
 
 def _look_flag(option: Field[Any]) -> Decorator:
-    name, metavar, help = (
-        f"--{option.name.replace('_', '-')}",
-        option.metadata["metavar"],
-        described()[option.name],
-    )
+    name = f"--{option.name.replace('_', '-')}"
+    metavar = option.metadata["metavar"]
+    help = described()[option.name]
     if metavar:
         return flag(name, metavar, help, callback=names if "," in metavar else None)
     return click.option(

@@ -111,7 +111,7 @@ WORDS = {
         "Рисовать можно только в данных с одним или двумя столбцами.",
         "只能在一欄或兩欄的資料中繪製點。",
     ),
-    "saving": ("Saving {path}…", "Сохранение {path}…", "正在儲存 {path}…"),
+    "saving": ("Saving…", "Сохранение…", "正在儲存…"),
     "saved": ("Saved {path} in {folder}", "{path} сохранён в {folder}", "已將 {path} 存到 {folder}"),
     "not_saved": ("{path} was not saved: {error}", "{path} не сохранён: {error}", "未能儲存 {path}：{error}"),
     "no_shell.data": (

@@ -70,7 +70,7 @@ class Feed:
             "size": page.frame[2:],
             "width": page.size[0],
             "paper": state.drawing.paper,
-            "tool": self._tools.tool if self._has_pointer else "",
+            "tool": self._tools.tool if self._has_pointer and state.drawing.hit_test else "",
             "brush": RADII[self._tools.tool],
             "searching": state.searching,
         }

@@ -95,10 +95,8 @@ class PointerTools:
         run, step = self._state.run, self._state.step
         if pressed:  # the mean that is grabbed is the one on screen, wherever it started
             distances = np.linalg.norm(overlays.mean_places(hits, run[step].mixture) - places[0], axis=1)
-            self._grabbed, self._last = (
-                int(distances.argmin()) if distances.min() < REACH else None,
-                places[0],
-            )
+            self._grabbed = int(distances.argmin()) if distances.min() < REACH else None
+            self._last = places[0]
         if self._grabbed is not None and np.abs(places[-1] - self._last).max() > 1:
             start: Mixture = run[step if run.settings.rule else 0].mixture
             means, self._last = start.means.copy(), places[-1]

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -12,9 +13,36 @@ import numpy as np
 
 from ..datasets import load
 from ..engine import Dataset
+from ..formats.files import replacing
+from .state import Notice, State
 
 
-def free_path(name: str, suffix: str) -> Path:
+def save(state: State, name: str, suffix: str, write: Callable[[Path], object]) -> Path | None:
+    """Write a file, and say how that went."""
+    path = _free_path(name, suffix)
+    try:
+        write(path)
+    except OSError as error:
+        state.notice = Notice(state.say("not_saved", path=path, error=error), problem=True)
+        return None
+    state.notice = Notice(state.say("saved", path=path, folder=path.resolve().parent))
+    return path
+
+
+def save_csv(state: State) -> None:
+    """Save the points. If they had no file, the code for them names this one from now on."""
+    source = state.values["data"]
+
+    def write(path: Path) -> None:
+        with replacing(path) as file:
+            file.write(as_csv(source.dataset))
+
+    path = save(state, source.dataset.name or "drawn", ".csv", write)
+    if path and not isinstance(source.origin, str):
+        source.origin, source.reading = str(path), _reading_options(path, source.dataset)
+
+
+def _free_path(name: str, suffix: str) -> Path:
     """A file name in the working folder that is not taken."""
     stem = re.sub(r"\W+", "-", name.lower()).strip("-") or "em"
     paths = (Path(f"{stem}-{n}{suffix}" if n > 1 else f"{stem}{suffix}") for n in count(1))
@@ -31,7 +59,7 @@ def as_csv(data: Dataset) -> bytes:
     return text.getvalue().encode("utf-8-sig")  # the mark by which Excel knows UTF-8
 
 
-def reading_options(path: Path, data: Dataset) -> dict[str, Any]:
+def _reading_options(path: Path, data: Dataset) -> dict[str, Any]:
     """What `load` must be told to get these data back from their CSV file: as a rule, nothing."""
     with suppress(ValueError):
         loaded = load(path)

@@ -153,21 +153,17 @@ class State:
         except ValueError as error:
             self.values = values | {"dims": values["dims"] or self._first_columns(source.dataset)}
             if source.drawn and source.dataset.columns == old.data.columns and source.dataset is not old.data:
-                self.unfitted, self.notice = (
-                    source.dataset,
-                    Notice(self.say("too_few" if len(source.dataset) else "empty")),
-                )
+                self.unfitted = source.dataset
+                self.notice = Notice(self.say("too_few" if len(source.dataset) else "empty"))
                 self.searching, self.revision, self.jumps = False, self.revision + 1, self.jumps + 1
             else:
                 self.notice = Notice(self.say("kept", error=error), problem=True)
             return
-        self.call, self._cause, self.searching, self.unfitted, self.notice = (
-            call,
-            cause,
-            call.searches,
-            None,
-            Notice(),
-        )
+        self.call = call
+        self._cause = cause
+        self.searching = call.searches
+        self.unfitted = None
+        self.notice = Notice()
         self.rewound = self.step >= result(old)
         self.step = step_after(cause, old, self.step, self.run, future=self.look.future)
         self.jumps += 1

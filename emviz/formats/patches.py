@@ -75,9 +75,8 @@ def _samples(film: Film, frames: Sequence[tuple[Moment, int]]) -> list[Moment]:
 
 def _palette(film: Film, samples: Iterable[Packed]) -> Palette:
     scenes = film.subject.scenes
-    extra = 40 + 8 * max(
-        scene.most_k for scene in scenes
-    )  # more would only refine soft edges, at a price in bytes
+    # More would only refine soft edges, at a price in bytes.
+    extra = 40 + 8 * max(scene.most_k for scene in scenes)
     return Palette(
         samples, np.array([rgb(colour) for scene in scenes for colour in flat_colours(scene)]), extra
     )

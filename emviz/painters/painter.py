@@ -83,10 +83,8 @@ class Painter:
         )
 
     def _symbol(self, mark: Symbol) -> None:
-        pen, transform = (
-            self._pen(mark.stroke, mark.width),
-            _sized(self._pixels(mark.size), *self._at(mark.x, mark.y)),
-        )
+        pen = self._pen(mark.stroke, mark.width)
+        transform = _sized(self._pixels(mark.size), *self._at(mark.x, mark.y))
         self.renderer.draw_path(pen, outline_path(mark.outline), transform, _rgba(mark.fill))
 
     def _points(self, mark: Points) -> None:

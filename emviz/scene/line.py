@@ -138,10 +138,8 @@ class Line:
             chosen = self._spots(self.scene.stages.shown(step).number)[: mixture.k]
             spots[: len(chosen)] += share * chosen
         sigmas = np.sqrt(mixture.covariances[:, 0, 0])
-        x, peaks = (
-            mixture.means[:, 0] + spots * sigmas,
-            mixture.weights * np.exp(-(spots**2) / 2) / sigmas / np.sqrt(2 * np.pi),
-        )
+        x = mixture.means[:, 0] + spots * sigmas
+        peaks = mixture.weights * np.exp(-(spots**2) / 2) / sigmas / np.sqrt(2 * np.pi)
         above = self.ceiling - self.under
         places = np.column_stack([self.axis.place(x) * self.pixels[0], peaks / self.per_pixel + 22])
         panel = np.array([self.pixels[0], above])

@@ -19,9 +19,8 @@ from .typesetter import Typesetter
 from .words import Words
 
 MOST_COMPONENTS = len(COLOURS)
-ClassCounts = tuple[
-    list[Any], Indices, Mask
-]  # the classes, their counts in each component, the misclassified
+# The classes, their counts in each component, the misclassified.
+ClassCounts = tuple[list[Any], Indices, Mask]
 
 
 @dataclass(frozen=True, eq=False)

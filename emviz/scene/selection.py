@@ -38,11 +38,9 @@ def bic(scene: Scene, selection: Selection) -> Drawing:
 
 def families(scene: Scene, selection: Selection) -> Drawing:
     """Each family's fit at the best k."""
-    page, k, look = (
-        page_of(scene.look, scene.look.size),
-        scene.run.mixture.k,
-        replace(scene.look, dims=scene.dims),
-    )
+    page = page_of(scene.look, scene.look.size)
+    k = scene.run.mixture.k
+    look = replace(scene.look, dims=scene.dims)
     check_drawable(k)
     fitted = [model.family for model in selection.models if model.k == k and not model.blank]
     scenes = {family: replace(scene, run=selection.run(k, family), look=look) for family in fitted}

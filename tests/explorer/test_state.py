@@ -107,10 +107,8 @@ def test_a_step_of_a_run_that_has_gone_is_ignored():
     session.feed.answer({"step": 7, "jumps": jumps})
     assert session.state.step == 7
     session.state.set("m0", 300)
-    step, answer = (
-        session.state.step,
-        session.feed.answer({"step": 250, "jumps": jumps, "want": ["250 1 step"]}),
-    )
+    step = session.state.step
+    answer = session.feed.answer({"step": 250, "jumps": jumps, "want": ["250 1 step"]})
     assert (session.state.step, list(answer["pictures"])) == (step, [f"{step} 1 step"])
 
 

@@ -17,7 +17,7 @@ from reading import frame, need_font, pixels, run_of, subject
 import emviz
 from emviz.look_options import NAMES
 from emviz.painters import fonts
-from emviz.painters.figure import room_in
+from emviz.painters.axes import room_in
 from emviz.scene.marks import walk
 from emviz.scene.panels import PANELS
 from emviz.scene.panels.base import Slot

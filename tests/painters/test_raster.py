@@ -23,10 +23,8 @@ from emviz.scene.timeline import timeline
 )
 @pytest.mark.slow
 def test_playing_leaves_no_trail_and_ends_on_the_figure(names, look):
-    runs, look = (
-        run_of(names) if isinstance(names, str) else list(map(run_of, names)),
-        {"size": (640, 360)} | look,
-    )
+    runs = run_of(names) if isinstance(names, str) else list(map(run_of, names))
+    look = {"size": (640, 360)} | look
     shown, playing = subject(runs, **look), FrameRenderer()
     drawing = shown.drawing()
     for n, (moment, _) in enumerate(timeline(shown.lead, opening=True)[::5]):

@@ -1,87 +1,31 @@
-"""`explore`: sliders, a picture and a player, in one widget."""
+"""Sliders, a picture and a player, in one widget."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
-from pathlib import Path
 from threading import RLock
 from typing import Any
 
 import ipywidgets as widgets
 from IPython.display import display
 
-from ... import options
 from ...animation import animate
-from ...datasets import Data
 from ...engine import Run
-from ...formats.files import replacing
-from ...look_options import NAMES, takes_look
-from ...painters import fonts
-from ...scene.look import Look
-from ...scene.subjects import are_runs
 from .. import recipes, saving
-from ..calls import KEYWORDS
 from ..controls import CONTROLS
 from ..feed import Feed, Message
 from ..pointer_tools import RADII, PointerTools
-from ..state import OF_THE_PICTURE, Notice, State
+from ..state import Notice, State
 from . import kernel
 from .inputs import Inputs
 from .picture import PictureWidget
 from .still import Still
 
-EXTRAS = ("pointer", "future", "save", "code")
 SLOW = 0.5  # seconds of fitting, after which the next refit is announced
 PLAYER = ("player.play", "stop", "player.back", "player.forward", "stage", "end", "player.step")
+WITH_POINTER = ("csv", "undo", "clear")  # buttons
 VIEW = "application/vnd.jupyter.widget-view+json"
-
-
-@takes_look
-def explore(
-    data: Data = None,
-    k: int | None = None,
-    *,
-    controls: Any = None,
-    step: int | None = None,
-    size: Any = None,
-    theme: str | None = None,
-    **given: Any,
-) -> "Explorer":
-    """Sliders for EM in a notebook. Given a Run, or several, only the player.
-
-    With no data, it replays the article's example as its author ran it, under the rule "squared".
-    Any option of `load` says how the data are read.
-    Any option of `grow` or `fit` sets an opening value. With `k`, the explorer opens on basic EM.
-
-    controls     Which to show, of data, algorithm, R, m0, delta, rule, max_k, k, start, seed, method,
-                 family, x, y, pointer, future, save and code. By default, all that apply.
-    step         The step to open on: by default the last, or with the future hidden the first.
-    size         A width and height to lay the picture out for. By default it suits the window.
-    theme        light, dark or print. By default it follows the notebook.
-    """
-    names = (*CONTROLS, *EXTRAS)
-    asked = (
-        [] if controls is None else [options.choice("control", c, names) for c in options.several(controls)]
-    )
-    look: dict[str, Any] = {
-        name: value for name, value in (given | {"size": size, "theme": theme}).items() if name in NAMES
-    }
-    look = {name: value for name, value in look.items() if value is not None}
-    opening = {name: value for name, value in given.items() if name not in NAMES} | (
-        {} if k is None else {"k": k}
-    )
-    fitting = [*opening, *(name for name in asked if name in CONTROLS and name not in OF_THE_PICTURE)]
-    if are_runs(data) and fitting:
-        raise ValueError(f"a Run is already fitted; leave out {', '.join(fitting)}, or pass its data")
-    basic, sequential = (set(asked) & set(KEYWORDS[name]) for name in ("basic", "sequential"))
-    if basic > sequential and "algorithm" not in asked:
-        opening.setdefault("seed", 0)  # which opens on basic EM, where those controls apply
-    chosen = Look(**look)
-    state = State(data, opening, chosen, step, fonts.typesetter(chosen.lang))
-    explorer = Explorer(state, names if controls is None else asked, fixed=look.keys() & {"size", "theme"})
-    kernel.adopt(explorer)
-    return explorer
 
 
 class Explorer(widgets.VBox):  # type: ignore[misc]
@@ -103,8 +47,10 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._inputs = Inputs(state, wanted, self._set)
         self._status, self._report, self._code = (widgets.HTML() for _ in range(3))
         self.controls: dict[str, Any] = {} if state.finished else dict(self._inputs.widgets)
+        self._add_buttons(wanted)
         self.children = self._rows(wanted)
-        self._stop_watching = kernel.after_each_cell(lambda _: self._describe())
+        # A cell may have given another value to a variable that the code names.
+        self._stop_watching = kernel.after_each_cell(self._acting(lambda _: None))
         self._describe()
 
     @property
@@ -167,40 +113,44 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         state, data = self._state, self._state.values["data"].dataset
         self._announce(state.status())
         self._report.value = escape(data.report()) if data.notes or not data.source else ""
+        if not state.finished:
+            self.controls["undo"].disabled = not state.can_undo
+            self.controls["pointer"].value = self._tools.tool
+        if self._code.layout.display == "none":
+            return
         command, why_none = recipes.shell(state)
         lines = filter(None, (recipes.python(state, self._variables.name_of), command))
         code = "".join(f"<code>{escape(line)}</code>" for line in lines) + escape(why_none)
         self._code.value = code if state.unfitted is None else ""
-        if not state.finished:
-            self.controls["undo"].disabled, self.controls["pointer"].value = (
-                not state.can_undo,
-                self._tools.tool,
-            )
 
     def _announce(self, notice: Notice) -> None:
         self._status.value = (
             f"<span class='{'emviz-problem' if notice.problem else ''}'>{escape(notice.text)}</span>"
         )
 
-    def _rows(self, wanted: Sequence[str]) -> list[Any]:
-        state, controls, say = self._state, self.controls, self._state.say
-        controls["future"] = widgets.Checkbox(state.look.future, description=say("future"), indent=False)
-        controls["future"].observe(self._acting(lambda change: state.restyle(future=change.new)), "value")
-        buttons: dict[str, Callable[[], None]] = {"save": self._save_gif}
+    def _add_buttons(self, wanted: Sequence[str]) -> None:
+        """The controls that set nothing of the fit. Those that are not wanted are hidden."""
+        state, say = self._state, self._state.say
+        added = {"future": widgets.Checkbox(state.look.future, description=say("future"), indent=False)}
+        added["future"].observe(self._acting(lambda change: state.restyle(future=change.new)), "value")
+        actions = {"save": lambda _: self._save_gif()}
         if not state.finished:
-            buttons |= {"csv": self._save_csv, "undo": state.undo, "clear": self._tools.begin_drawing}
             tools, tips = [(say(tool), tool) for tool in RADII], [say(f"{tool}.tip") for tool in RADII]
-            controls["pointer"] = widgets.ToggleButtons(options=tools, tooltips=tips)
-            controls["pointer"].observe(self._acting(self._pick), "value")
-        for name, action in buttons.items():
-            controls[name] = widgets.Button(description=say(name), tooltip=say(f"{name}.tip"))
-            controls[name].on_click(self._acting(lambda _, action=action: action()))  # type: ignore[misc]
-        for name, widget in (*controls.items(), ("code", self._code)):
-            if (
-                name not in CONTROLS
-                and {"csv": "pointer", "undo": "pointer", "clear": "pointer"}.get(name, name) not in wanted
-            ):
+            added["pointer"] = widgets.ToggleButtons(options=tools, tooltips=tips)
+            added["pointer"].observe(self._acting(self._pick), "value")
+            actions["csv"] = lambda _: saving.save_csv(state)
+            actions["undo"] = lambda _: state.undo()
+            actions["clear"] = lambda _: self._tools.begin_drawing()
+        for name, action in actions.items():
+            added[name] = widgets.Button(description=say(name), tooltip=say(f"{name}.tip"))
+            added[name].on_click(self._acting(action))
+        for name, widget in (*added.items(), ("code", self._code)):
+            if ("pointer" if name in WITH_POINTER else name) not in wanted:
                 widget.layout.display = "none"
+        self.controls |= added
+
+    def _rows(self, wanted: Sequence[str]) -> list[Any]:
+        controls, say = self.controls, self._state.say
 
         def row(name: str, *parts: Any) -> Any:
             children = (controls.get(part) if isinstance(part, str) else part for part in parts)
@@ -230,32 +180,13 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         if change.new != self._tools.tool:
             self._tools.pick(change.new)
 
-    def _save(self, name: str, suffix: str, write: Callable[[Path], object]) -> Path | None:
-        state, path = self._state, saving.free_path(name, suffix)
-        self._announce(Notice(state.say("saving", path=path)))
-        try:
-            write(path)
-        except OSError as error:
-            state.notice = Notice(state.say("not_saved", path=path, error=error), problem=True)
-            return None
-        state.notice = Notice(state.say("saved", path=path, folder=path.resolve().parent))
-        return path
-
     def _save_gif(self) -> None:
-        self._state.finish_search()
-        animation = animate(self._state.runs(), **recipes.drawing_options(self._state))
-        self._save(self._state.run.data.name, ".gif", animation.save)
-
-    def _save_csv(self) -> None:
-        source = self._state.values["data"]
-
-        def write(path: Path) -> None:
-            with replacing(path) as file:
-                file.write(saving.as_csv(source.dataset))
-
-        path = self._save(source.dataset.name or "drawn", ".csv", write)
-        if path and not isinstance(source.origin, str):
-            source.origin, source.reading = str(path), saving.reading_options(path, source.dataset)
+        state = self._state
+        self._announce(Notice(state.say("saving")))
+        state.finish_search()
+        saving.save(
+            state, state.run.data.name, ".gif", animate(state.runs(), **recipes.drawing_options(state)).save
+        )
 
     def _still_bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
         with self._lock:

@@ -30,14 +30,14 @@ function render({ model, el }) {
     hidden: true,
   });
   const still = `img[src*="${model.get("token")}"]`;
-  /** @type {boolean | undefined} */
-  let wasDead;
+  let known = "";
   function showLiveness() {
     // JupyterLab marks a widget when its kernel restarts, but not when that is shut down.
     const dead = root.matches(".jupyter-widgets-disconnected") || model.widget_manager?.kernel === null;
-    if (dead === wasDead) return;
-    wasDead = dead;
-    style.textContent = dead ? "" : `${still}, .jp-OutputArea-child:has(> * > ${still}) { display: none }`;
+    const stands = !dead && view.hasPicture; // a busy kernel may take a while to send the first
+    if (known === `${dead} ${stands}`) return;
+    known = `${dead} ${stands}`;
+    style.textContent = stands ? `${still}, .jp-OutputArea-child:has(> * > ${still}) { display: none }` : "";
     note.hidden = !dead;
     root.style.display = dead && document.querySelector(still) ? "none" : "";
   }
@@ -72,6 +72,7 @@ function render({ model, el }) {
     showLiveness();
   }
 
+  view.onFirstPicture = showLiveness;
   view.onPresent = () => (presenting() ? document.exitFullscreen() : root.requestFullscreen());
   link.hold(() => {
     link.ask({ hello: true, fonts: !hasFonts(), dark: isDark() });

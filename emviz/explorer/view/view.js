@@ -22,6 +22,8 @@ const ICONS = {
 
 export class View {
   onPresent = () => {};
+  onFirstPicture = () => {};
+  hasPicture = false;
   /** @type {Mark | undefined} */
   #painted;
   /** @type {number | null} */
@@ -201,6 +203,9 @@ export class View {
     canvas.style.width = `${pixels[0] / devicePixelRatio}px`;
     paint(canvas, mark, paper, scale);
     this.#painted = mark;
+    if (this.hasPicture) return;
+    this.hasPicture = true;
+    this.onFirstPicture();
   }
 
   #followPointer() {

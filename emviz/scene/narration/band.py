@@ -66,10 +66,8 @@ def _e_step(scene: Scene, moment: Moment) -> Band:
     value = against(now.delta_g, settings.delta)
     if now.delta_g > settings.delta:
         return replace(band, verdict=say("verdict.go_on", test=f"Δg = {value} > δ"))
-    test, ending = (
-        f"Δg = {value} ≤ δ",
-        "verdict.stop" if moment.step == len(scene.run) - 1 else "verdict.stage",
-    )
+    test = f"Δg = {value} ≤ δ"
+    ending = "verdict.stop" if moment.step == len(scene.run) - 1 else "verdict.stage"
     return replace(band, verdict=say(ending, test=test, k=now.k) if now.stop else test)
 
 

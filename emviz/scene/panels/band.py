@@ -25,10 +25,8 @@ def band_marks(scene: Scene, cell: Box, band: Band) -> list[Mark]:
     size = VERDICT * shrink if beside else VERDICT
     if not band.formulas or typesetter.width(band.verdict, size, bold=True) > box.width:
         size = HEADING  # as for a student's error, which may be long
-    words, baseline = (
-        typesetter.shortened(band.verdict, size, box.width, bold=True),
-        box.bottom - 22 if under else box.top + first,
-    )
+    words = typesetter.shortened(band.verdict, size, box.width, bold=True)
+    baseline = box.bottom - 22 if under else box.top + first
     return [
         *marks,
         typesetter.text(

@@ -103,10 +103,8 @@ class BoundPanel(Panel):
     def _values(self, curves: Section, start: float, foot: float, top: float) -> list[Mark]:
         text, theme, area = self._scene.typesetter.text, self._scene.theme, self._area
         rise = curves.at(1)[1] - curves.at(0)[1]
-        gain, kl = (
-            f"{'+' if rise >= 0 else ''}{short(rise, 3)}",
-            "KL" if (top - foot) * area.box.height > SMALL + 6 else "",
-        )
+        gain = f"{'+' if rise >= 0 else ''}{short(rise, 3)}"
+        kl = "KL" if (top - foot) * area.box.height > SMALL + 6 else ""
         (x, middle), (_, level) = area.at(1, (foot + top) / 2), area.at(1, start)
         return [
             text("KL", kl, x + 12, middle, theme.text, bold=True, middle=True),

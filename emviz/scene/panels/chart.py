@@ -99,9 +99,8 @@ class LineChart(Chart):
     def __init__(self, scene: Scene, slot: Slot, trace: Trace) -> None:
         super().__init__(scene, slot, trace)
         self._places, gaps = self.area.pixels(trace.x, trace.y), np.isnan(trace.y)
-        self._alone = (
-            ~gaps & np.append(True, gaps[:-1]) & np.append(gaps[1:], True)
-        )  # no line would show these
+        # No line would show these.
+        self._alone = ~gaps & np.append(True, gaps[:-1]) & np.append(gaps[1:], True)
         self._future = Path(
             "future", lines_through(self._places) if scene.look.future else [], scene.theme.future, 2.4
         )

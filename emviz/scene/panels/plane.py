@@ -31,10 +31,8 @@ class PlanePanel(Panel):
     def __init__(self, scene: Scene, name: str, box: Box, pair: Pair, labels: Labels) -> None:
         self._scene, self._pair, self._labels = scene, pair, labels
         self.area = area = _area(scene, name, box, pair, labels)
-        self._size, self._places = (
-            np.array([box.width, box.height]),
-            area.pixels(*scene.points[:, pair.dims].T),
-        )
+        self._size = np.array([box.width, box.height])
+        self._places = area.pixels(*scene.points[:, pair.dims].T)
         self.areas, self.hit_test = [area], HitTest(scene, area, self._places)
         self._axes = axes_marks(area, scene)
         self._cuts = [
@@ -42,9 +40,8 @@ class PlanePanel(Panel):
             *cut_marks(scene, area, pair.y, upright=True),
         ]
         self._colouring, self._levels = Colouring(scene), levels_holding(self._flat(scene.run.mixture))
-        self._fineness = float(
-            np.clip((self._size.prod() / 250_000) ** 0.25, 0.5, 1)
-        )  # finer in a small panel
+        # Finer in a small panel.
+        self._fineness = float(np.clip((self._size.prod() / 250_000) ** 0.25, 0.5, 1))
         self._point_size = float(np.clip(11 * (300 / len(scene.points)) ** 0.3, 6, 16)) * self._fineness
         lines = [np.linspace(axis.ends[:, 0], axis.ends[:, 1], 24).ravel() for axis in (pair.x, pair.y)]
         self._crossings = lines if pair.is_cut else []

@@ -80,12 +80,10 @@ class BicPanel(Panel):
 
     def ranking(self, box: Box) -> list[Mark]:
         """Each family's best k and BIC, best first."""
-        scene, series, text, colour = (
-            self._scene,
-            self._series,
-            self._scene.typesetter.text,
-            self._scene.theme.text,
-        )
+        scene = self._scene
+        series = self._series
+        text = self._scene.typesetter.text
+        colour = self._scene.theme.text
         heading = scene.words.say("selection.ranking")
         marks: list[Mark] = [text("heading", heading, box.left, box.top + 32, colour, HEADING, bold=True)]
         for rank, (one, models) in enumerate(zip(series, self.legend(), strict=True)):

@@ -37,10 +37,8 @@ class SharedChart(Panel):
     def __init__(self, subject: Subject, slot: Slot, shared: list[Trace]) -> None:
         self._subject, self._traces = subject, shared
         scene, first, theme = subject.lead, shared[0], subject.lead.theme
-        indent, extent = (
-            10 + widest(first.ticks, scene),
-            max(1, *(one.run[-1].iteration for one in subject.scenes)),
-        )
+        indent = 10 + widest(first.ticks, scene)
+        extent = max(1, *(one.run[-1].iteration for one in subject.scenes))
         box = slot.inset(GUTTER + indent, 44, GUTTER + 14, 38)
         x = Side(
             Axis.between(-0.03 * extent, 1.03 * extent),
