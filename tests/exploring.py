@@ -5,17 +5,16 @@ from types import SimpleNamespace
 from reading import Frame
 
 from emviz.explorer.feed import Feed
-from emviz.explorer.pointer_tools import PointerTools
+from emviz.explorer.opening import Opening
 from emviz.explorer.state import State
-from emviz.scene.look import Look
 from emviz.scene.typesetter import Typesetter
 
 
 class Session:
     def __init__(self, data=None, look=None, step=None, **opening):
-        self.state = State(data, opening, Look(**(look or {})), step, Typesetter())
-        self.tools = PointerTools(self.state)
-        self.feed = Feed(self.state, self.tools, fixed=(), has_pointer=True)
+        self.state = State(Opening.of(data, step=step, **opening, **(look or {})), Typesetter())
+        self.feed = Feed(self.state)
+        self.tools = self.feed.tools
 
     def at(self, point):
         return self.state.drawing.hit_test.area.at(*point)

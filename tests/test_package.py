@@ -32,7 +32,7 @@ PARTS = {
     "formats": "numpy matplotlib PIL imageio pptx",
     "plotting": "matplotlib",
     "animation": "",
-    "explorer": "numpy PIL ipywidgets IPython anywidget traitlets",
+    "explorer": "numpy chardet PIL ipywidgets IPython anywidget traitlets",
     "__init__": "",
     "lessons": "",
     "gallery": "",
@@ -88,10 +88,8 @@ def test_a_painter_knows_only_marks():
 
 def test_the_explorers_pictures_are_made_with_nothing_compiled_but_numpy_and_contourpy():
     loaded = python(
-        "import sys; from emviz.scene import look, typesetter;"
-        "from emviz.explorer import feed, pointer_tools, recipes, saving, state;"
-        "shown = state.State('faithful', {}, look.Look(), None, typesetter.Typesetter());"
-        "feed.Feed(shown, pointer_tools.PointerTools(shown), fixed=(), has_pointer=True).news();"
+        "import sys; from emviz.explorer import opening; from emviz.explorer.web import session;"
+        "session.Session(opening.Opening.of('faithful'), len).answer({'hello': True});"
         "print(*(name for name, module in sys.modules.items() if 'site-packages' in str(module)))"
     )
     assert {name.split(".")[0] for name in loaded.split() if name[0] != "_"} == {"numpy", "contourpy"}

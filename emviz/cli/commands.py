@@ -40,6 +40,7 @@ def commands(context: click.Context) -> None:
       python -m emviz plot points.csv -k 3 -o result.png
       python -m emviz fit iris -k 3 --json
       python -m emviz select iris
+      python -m emviz page -o lab.html
       python -m emviz lessons
     """
     if context.invoked_subcommand is None:
@@ -162,6 +163,40 @@ def select(output: str | None, as_json: bool, **given: Any) -> None:
     click.echo(
         summary.as_json(selection.best, selection) if as_json else summary.selection_as_text(selection, path)
     )
+
+
+@commands.command()
+@flag("-o --output", "FILE", "The .html to write (lab.html).", default="lab.html")
+@click.option(
+    "--offline", is_flag=True, help="Put the runtime in a folder beside the page. It needs npm and pip."
+)
+@flag(
+    "--controls",
+    "A,B,…",
+    "Which to show (all): data, algorithm, R, m0, delta, rule, max_k, k, start, seed, method, "
+    "family, x, y, pointer, future, save, code, file, examples or editor.",
+    callback=flags.names,
+)
+@flag("--step", "N", "The step to open on, from 0, or from the end (-1).", type=int)
+@flags.fitting
+@flags.drawing
+def page(output: str, offline: bool, data: str | None, **given: Any) -> None:
+    """Write the explorer as one web page, for a class that has no Python.
+
+    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it.
+
+    \b
+    Examples:
+      python -m emviz page -o lab.html
+      python -m emviz page faithful -k 2 --start article --controls k,seed,pointer --title "Lab 3"
+    """
+    from ..explorer.opening import Opening
+    from ..explorer.web.page import write_page
+
+    output_path(output, (".html",))
+    opening = Opening.of(data, **actions.pick(given, list(given)))
+    path = write_page(opening, output, offline=offline)
+    click.echo(summary.page_as_text(opening.values["data"].dataset, path, offline))
 
 
 @commands.command()

@@ -7,7 +7,7 @@ from textwrap import fill
 
 import numpy as np
 
-from ..engine import METHODS, Run, Selection
+from ..engine import METHODS, Dataset, Run, Selection
 from ..engine.table import WIDTH, Table, show
 
 
@@ -34,11 +34,8 @@ def why_stopped(run: Run) -> str:
 
 def as_text(run: Run, written: Path | None = None) -> str:
     """A few aligned lines: the data, the fit, why it stopped, and the file if one was written."""
-    data = run.data
     lines = [
-        ("data", f"{data.name}, {len(data)} points"),
-        ("columns", ", ".join(data.columns)),
-        *(("", note) for note in data.notes),
+        *_about(run.data),
         ("k", str(run.mixture.k)),
         ("family", run.family),
         ("log L", f"{run.log_likelihood:.3f}"),
@@ -52,6 +49,23 @@ def as_text(run: Run, written: Path | None = None) -> str:
     if run[-1].floor.flat_directions:
         lines.append(("flat", f"{_flat_columns(run)}; there Σ is only its floor"))
     lines.append(("stopped", why_stopped(run)))
+    return _aligned(lines, written)
+
+
+def page_as_text(data: Dataset, written: Path, offline: bool) -> str:
+    """What a page holds, and what it loads."""
+    from ..explorer.web.runtime import CDN, FOLDER
+
+    loads = f"{written.parent / FOLDER}; put both on a web server" if offline else CDN
+    return _aligned([*_about(data), ("loads", loads)], written)
+
+
+def _about(data: Dataset) -> list[tuple[str, str]]:
+    name = ("data", f"{data.name}, {len(data)} points")
+    return [name, ("columns", ", ".join(data.columns)), *(("", note) for note in data.notes)]
+
+
+def _aligned(lines: list[tuple[str, str]], written: Path | None) -> str:
     text = (
         fill(
             f"{label:<10}{value}",

@@ -1,7 +1,7 @@
 """The explorer's settings, as the call of `fit` or `grow` that they stand for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
@@ -93,17 +93,19 @@ def for_any_data(family: str) -> str:
     return family_for(family, 2).name
 
 
-def menu(data: Data, reading: dict[str, Any]) -> list[Source]:
-    """The menu: the data passed in, read with some options of `load`, then the built-in sets."""
-    built_in = {name: Source(name, make(), name) for name, make in BUILT_IN.items()}
+def source_of(data: Data, reading: dict[str, Any]) -> Source:
+    """The data passed in, read with some options of `load`."""
     name = ARTICLE if data is None else data.casefold() if isinstance(data, str) else ""
-    if name in built_in:
-        first = built_in.pop(name)
-        rule = ARTICLES_RULE if data is None else first.rule
-        first = replace(first, dataset=load(first.dataset, **reading), rule=rule)
-    elif isinstance(data, str | PathLike):
-        first = Source(Path(data).name, load(data, **reading), fspath(data), yours=True)
-    else:
-        dataset = load(data, **reading)
-        first = Source(dataset.name or "data", dataset, data, yours=True)
-    return [replace(first, reading=reading), *built_in.values()]
+    if name in BUILT_IN:
+        rule = ARTICLES_RULE if data is None else DEFAULTS["rule"]
+        return Source(name, load(BUILT_IN[name](), **reading), name, reading, rule=rule)
+    dataset = load(data, **reading)
+    if isinstance(data, str | PathLike):
+        return Source(Path(data).name, dataset, fspath(data), reading, yours=True)
+    return Source(dataset.name or "data", dataset, data, reading, yours=True)
+
+
+def with_built_in(sources: list[Source]) -> list[Source]:
+    """The menu: some sources, and then the built-in sets that are not among them."""
+    taken = {source.label for source in sources if not source.yours}
+    return [*sources, *(Source(name, make(), name) for name, make in BUILT_IN.items() if name not in taken)]

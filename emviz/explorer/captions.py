@@ -3,6 +3,16 @@
 from ..scene.captions import CATALOGUES
 
 LANGUAGES = ("en", "ru", "zh-Hant")
+OF_THE_VIEW = (
+    "player.play",
+    "stop",
+    "player.back",
+    "player.forward",
+    "stage",
+    "end",
+    "player.step",
+    "present",
+)
 WORDS = {
     # Controls, and what the leading ones do
     "data": ("data", "данные", "資料"),
@@ -149,3 +159,8 @@ WORDS = {
 def say(lang: str, key: str, **values: object) -> str:
     """One of these words, or else a caption of the frames."""
     return (WORDS[key][LANGUAGES.index(lang)] if key in WORDS else CATALOGUES[lang][key]).format(**values)
+
+
+def view_words(lang: str) -> dict[str, str]:
+    """The labels that view/view.js needs."""
+    return {key.removeprefix("player."): say(lang, key) for key in OF_THE_VIEW}

@@ -1,7 +1,7 @@
 """The table of controls. A front end makes a slider or a menu of each, and options are checked by it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,8 @@ from .calls import KEYWORDS, Given, for_any_data
 
 Values = dict[str, Any]  # by control, and also "sources": the data sets of the menu
 Say = Callable[[str], str]
+OF_THE_PICTURE = ("x", "y")  # controls that change no fit
+MOST_IN_VIEW = 4  # controls; of more, only the leading ones are not folded away
 
 
 @dataclass(frozen=True)
@@ -113,3 +115,8 @@ CONTROLS = {
     "x": Control(_columns),
     "y": Control(_columns),
 }
+
+
+def is_folded(name: str, wanted: Collection[str]) -> bool:
+    """Whether a control is out of view until the user asks for more."""
+    return not CONTROLS[name].leads and len(CONTROLS.keys() & wanted) > MOST_IN_VIEW

@@ -4,14 +4,14 @@ The browser holds pictures by key, and steps and plays through them by itself. A
 """
 
 import json
-from collections.abc import Collection
+from collections.abc import Iterable
 from typing import Any
 
 from ..painters.canvas import MarkTable
 from ..scene.beats import BEATS
-from ..scene.marks import Text, walk
+from ..scene.marks import Picture, Text, walk
 from ..scene.moment import Moment
-from ..scene.timeline import timeline
+from ..scene.timeline import Frame, timeline
 from .pointer_tools import RADII, PointerTools
 from .state import State
 
@@ -24,24 +24,27 @@ KINDS = ("result", "closing", "hurried")  # of a film's moments; "told" is any o
 class Feed:
     """`answer` a request, or after a change from elsewhere send the `news`."""
 
-    def __init__(
-        self, state: State, tools: PointerTools, *, fixed: Collection[str], has_pointer: bool
-    ) -> None:
-        """`fixed` may name "size" and "theme", which otherwise follow the browser."""
-        self._state, self._tools, self._fixed, self._has_pointer = state, tools, fixed, has_pointer
+    def __init__(self, state: State) -> None:
+        self.state, self.tools = state, PointerTools(state)
+        self._has_pointer = "pointer" in state.opening.wanted
         self._table, self._told = MarkTable(), (-1, -1)
 
-    def answer(self, request: Message) -> Message:
-        state = self._state
-        if "step" in request and request["jumps"] == state.jumps:  # else it is a step of a run that has gone
+    def take_step(self, request: Message) -> None:
+        """Go where the browser has gone, unless that is a step of an earlier run."""
+        state = self.state
+        if "step" in request and request.get("jumps") == state.jumps:
             state.step, state.rewound = state.subject.lead.moment(request["step"]).step, False
-        if "dark" in request and "theme" not in self._fixed:
+
+    def answer(self, request: Message) -> Message:
+        state, fixed = self.state, self.state.opening.fixed
+        self.take_step(request)
+        if "dark" in request and "theme" not in fixed:
             state.restyle(theme="dark" if request["dark"] else "light")
-        if "room" in request and "size" not in self._fixed:
+        if "room" in request and "size" not in fixed:
             width, height = request["room"]
             state.resize((max(200, int(width)), max(200, int(height))))
         if self._has_pointer:
-            self._tools.handle(request.get("events", ()))
+            self.tools.handle(request.get("events", ()))
             if request.get("undo"):
                 state.undo()
         if request.get("search"):
@@ -51,60 +54,78 @@ class Feed:
         if news := self.news():
             return news
         current = request.get("jumps") == state.jumps
-        film = {"film": self._film()} if current and request.get("film") else {}
-        return self._pictures(request.get("want", ()) if current else ()) | film
+        message = self._pictures(request.get("want", ()) if current else ())
+        if current and request.get("film"):
+            message["film"] = json.dumps(film_of(timeline(state.subject.lead, rate=RATE)))
+        return message
 
     def news(self) -> Message | None:
         """The run and its picture, if the browser's are out of date."""
-        state, run = self._state, self._state.run
+        state = self.state
         if self._told == (state.revision, state.jumps):
             return None
         self._table, self._told = MarkTable(), (state.revision, state.jumps)
-        page, fitted = state.drawing.page, state.unfitted is None
-        shown = {
+        shown = self.shown()
+        return {"shown": shown} | self._pictures([key_of_step(shown["step"])])
+
+    def shown(self) -> Message:
+        """What the player needs to know of the run on screen."""
+        state, page, fitted = self.state, self.state.drawing.page, self.state.unfitted is None
+        return {
             "jumps": state.jumps,
             "step": state.step if fitted else 0,
             "rewound": state.rewound,
-            "glides": [BEATS[snapshot.phase][0] for snapshot in run] if fitted else [0],
+            "glides": [BEATS[snapshot.phase][0] for snapshot in state.run] if fitted else [0],
             "stages": [stage.steps[-1] for stage in state.subject.lead.stages] if fitted else [0],
             "size": page.frame[2:],
             "width": page.size[0],
             "paper": state.drawing.paper,
-            "tool": self._tools.tool if self._has_pointer and state.drawing.hit_test else "",
-            "brush": RADII[self._tools.tool],
+            "tool": self.tools.tool if self._has_pointer and state.drawing.hit_test else "",
+            "brush": RADII[self.tools.tool],
             "searching": state.searching,
         }
-        return {"shown": shown} | self._pictures([f"{shown['step']} 1 step"])
+
+    def picture(self, key: str) -> tuple[Picture, str]:
+        """A picture, and its words for a screen reader."""
+        state, moment = self.state, self._moment(key)
+        picture = self.tools.picture(moment)
+        if moment.t < 1:
+            return picture, ""
+        if state.unfitted is not None:
+            return picture, state.notice.text
+        overlay = [group for group in walk(picture.marks) if group.name == "overlay"]
+        table = [
+            mark.text for mark in walk(overlay) if isinstance(mark, Text) and self.tools.tool == "inspect"
+        ]
+        return picture, " ".join([*state.subject.speech(moment), *table])
 
     def _pictures(self, keys: Any) -> Message:
         sent, pictures = len(self._table.entries), {}
         for key in keys:
-            picture = self._tools.picture(moment := self._moment(key))
-            overlay = (
-                mark for group in walk(picture.marks) if group.name == "overlay" for mark in walk([group])
-            )
-            words = [
-                mark.text for mark in overlay if isinstance(mark, Text) and self._tools.tool == "inspect"
-            ]
-            fitted = self._state.unfitted is None
-            speech = [*self._state.subject.speech(moment), *words] if fitted else [self._state.notice.text]
-            pictures[key] = [self._table.add(picture), " ".join(speech) if moment.t == 1 else ""]
+            picture, speech = self.picture(key)
+            pictures[key] = [self._table.add(picture), speech]
         # As text, the marks cost a fraction of the time to send.
         return {"marks": f"[{','.join(self._table.entries[sent:])}]", "pictures": pictures}
 
     def _moment(self, key: str) -> Moment:
         step, t, kind = key.split()
-        still = self._state.subject.lead.moment(int(step))
+        still = self.state.subject.lead.moment(int(step))
         if kind == "step" and float(t) == 1:
             return still
         return Moment(
             still.step, float(t), kind == "hurried", kind in ("closing", "result"), kind == "result"
         )
 
-    def _film(self) -> str:
-        frames = []
-        for moment, seconds in timeline(self._state.subject.lead, rate=RATE):
-            kind = next((name for name in KINDS if getattr(moment, name)), "told")
-            key = f"{moment.step} {moment.t:.4g} {kind}"
-            frames.append({"key": key, "step": moment.step, "seconds": seconds, "moves": moment.t < 1})
-        return json.dumps(frames)
+
+def key_of_step(step: int) -> str:
+    return f"{step} 1 step"
+
+
+def film_of(frames: Iterable[Frame]) -> list[Message]:
+    """A timeline, as the player takes it."""
+    film = []
+    for moment, seconds in frames:
+        kind = next((name for name in KINDS if getattr(moment, name)), "told")
+        key = f"{moment.step} {moment.t:.4g} {kind}"
+        film.append({"key": key, "step": moment.step, "seconds": seconds, "moves": moment.t < 1})
+    return film

@@ -42,9 +42,13 @@ def save_csv(state: State) -> None:
         source.origin, source.reading = str(path), _reading_options(path, source.dataset)
 
 
+def file_stem(name: str) -> str:
+    return re.sub(r"\W+", "-", name.lower()).strip("-") or "em"
+
+
 def _free_path(name: str, suffix: str) -> Path:
     """A file name in the working folder that is not taken."""
-    stem = re.sub(r"\W+", "-", name.lower()).strip("-") or "em"
+    stem = file_stem(name)
     paths = (Path(f"{stem}-{n}{suffix}" if n > 1 else f"{stem}{suffix}") for n in count(1))
     return next(path for path in paths if not (path.exists() or path.is_symlink()))
 

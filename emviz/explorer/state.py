@@ -4,23 +4,22 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from ..datasets import READING
 from ..engine import Dataset, Run
 from ..scene.axis import Axis
 from ..scene.data_axes import column_axes
 from ..scene.drawing import Drawing
-from ..scene.look import Look
-from ..scene.subjects import Runs, are_runs, subject_of
+from ..scene.subjects import Runs, subject_of
 from ..scene.typesetter import Typesetter
 from . import choices
-from .calls import Call, Source, menu
+from .calls import Call
 from .captions import say
-from .controls import Values
+from .controls import OF_THE_PICTURE, Values
+from .opening import Opening
 from .place import result, step_after
 from .screen import drawing_for
 
 REMEMBERED = 16  # runs
-OF_THE_PICTURE = ("x", "y")  # controls that change no fit
+LIVE_UP_TO = 3000  # points; with more, a slider refits when it is released
 
 
 @dataclass(frozen=True)
@@ -34,18 +33,11 @@ class State:
 
     subject: Runs
     drawing: Drawing
+    _fitted_values: Values
 
-    def __init__(
-        self, data: Any, opening: Values, look: Look, step: int | None, typesetter: Typesetter
-    ) -> None:
-        reading = {name: opening[name] for name in READING if opening.get(name) is not None}
-        opening = {name: value for name, value in opening.items() if name not in READING}
-        self.look, self._typesetter = look, typesetter
-        self.finished = data if are_runs(data) else None  # the user's runs, in place of fits of its own
-        if self.finished:
-            dataset = subject_of(data, look, typesetter).lead.run.data
-        sources = [Source("", dataset, dataset)] if self.finished else menu(data, reading)
-        self.values = choices.opening_values(sources, opening) | {"dims": look.dims}
+    def __init__(self, opening: Opening, typesetter: Typesetter) -> None:
+        self.opening, self._typesetter = opening, typesetter
+        self.look, self.finished, self.values = opening.look, opening.finished, opening.values
         self.room: tuple[int, int] | None = None  # that the browser has
         self.notice = Notice()
         self.searching = False  # whether the run is a quick one, whose wider search is still to come
@@ -57,8 +49,8 @@ class State:
         self._runs = lru_cache(REMEMBERED)(lambda call, quick: call.run(quick=quick))
         self.call, self._cause = Call.of(self.values), ""
         self._show(self.finished or self._runs(self.call, False), self.values)
-        self.step = self.subject.lead.moment((-1 if look.future else 0) if step is None else step).step
-        self.rewound = step is None  # whether playing begins at the start
+        self.step = self.subject.lead.moment(self._usual_step if opening.step is None else opening.step).step
+        self.rewound = opening.step is None  # whether playing begins at the start
 
     @property
     def run(self) -> Run:
@@ -67,6 +59,20 @@ class State:
     @property
     def can_undo(self) -> bool:
         return bool(self._history)
+
+    @property
+    def is_live(self) -> bool:
+        """Whether the data are few enough to refit while a slider is dragged."""
+        return len(self.values["data"].dataset) <= LIVE_UP_TO
+
+    @property
+    def _usual_step(self) -> int:
+        return -1 if self.look.future else 0
+
+    def on_screen(self) -> Opening:
+        """What would open on this picture. A setting that has not worked is no part of it."""
+        step = None if self.rewound and self.step == self._usual_step % len(self.run) else self.step
+        return replace(self.opening, values=self._fitted_values, look=self.look, step=step)
 
     def say(self, key: str, **values: object) -> str:
         return say(self.look.lang, key, **values)
@@ -98,6 +104,16 @@ class State:
             self._show(self.runs(), values)
         else:
             self._refit(name, values)
+
+    def restore(self, values: Values, step: int | None) -> None:
+        """Take all the settings at once, and go to a step of their whole run."""
+        call, self._fixed_axes = Call.of(values), ()
+        runs = self.finished or self._runs(call, False)
+        subject_of(runs, replace(self.look, dims=values["dims"]), self._typesetter).lead.moment(step or 0)
+        self._show(runs, values)  # only once both are known to work
+        self._history.clear()
+        self.call, self.searching, self.unfitted, self.notice = call, False, None, Notice()
+        self.go(self._usual_step if step is None else step)
 
     def go(self, step: int) -> None:
         """Show a step, counted from the end if negative."""
@@ -176,6 +192,7 @@ class State:
         self.subject, self.revision = subject, self.revision + 1
         if values:
             self.values = values | {"dims": subject.lead.dims}  # which then stay, whatever the fit
+            self._fitted_values = self.values
 
     @staticmethod
     def _first_columns(dataset: Dataset) -> tuple[int, ...]:

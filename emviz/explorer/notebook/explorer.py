@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
+from os import PathLike
+from pathlib import Path
 from threading import RLock
 from typing import Any
 
@@ -13,17 +15,18 @@ from IPython.display import display
 from ...animation import animate
 from ...engine import Run
 from .. import recipes, saving
+from ..captions import view_words
 from ..controls import CONTROLS
 from ..feed import Feed, Message
-from ..pointer_tools import RADII, PointerTools
+from ..pointer_tools import RADII
 from ..state import Notice, State
+from ..web.page import write_page
 from . import kernel
 from .inputs import Inputs
 from .picture import PictureWidget
 from .still import Still
 
 SLOW = 0.5  # seconds of fitting, after which the next refit is announced
-PLAYER = ("player.play", "stop", "player.back", "player.forward", "stage", "end", "player.step")
 WITH_POINTER = ("csv", "undo", "clear")  # buttons
 VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -31,16 +34,13 @@ VIEW = "application/vnd.jupyter.widget-view+json"
 class Explorer(widgets.VBox):  # type: ignore[misc]
     """What `explore` returns. `run` and `step` are what it shows, and `controls` its widgets by name."""
 
-    def __init__(self, state: State, wanted: Sequence[str], fixed: set[str]) -> None:
-        """`fixed` names the drawing options that do not follow the browser."""
+    def __init__(self, state: State) -> None:
         super().__init__(_dom_classes=["emviz-explorer"])
-        self._state, self._tools, self._took = state, PointerTools(state), 0.0
-        self._feed = Feed(state, self._tools, fixed=fixed, has_pointer="pointer" in wanted)
+        self._feed, wanted = Feed(state), state.opening.wanted
+        self._state, self._tools, self._took = state, self._feed.tools, 0.0
         self._lock = RLock()  # a kernel may call widgets on one thread while a cell runs on another
         self._still, self._variables = Still(), kernel.Variables()
-        words = {
-            key.removeprefix("player."): state.say(key) for key in (*PLAYER, "present", "dead", "pointer")
-        }
+        words = view_words(state.look.lang) | {key: state.say(key) for key in ("dead", "pointer")}
         self._picture = PictureWidget(
             self._answer, words=words | {"lang": state.look.lang}, token=self._still.token
         )
@@ -74,6 +74,18 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             self._state.go(step)
         self._keep_still()
 
+    def save(self, path: str | PathLike[str], *, offline: bool = False) -> Path:
+        """Write this explorer as a web page that needs no Python, with the settings and the data on screen.
+
+        offline  put the runtime in a folder beside the page, which then loads nothing from elsewhere
+        """
+        with self._changing():
+            self._state.finish_search()
+            if self._state.unfitted is not None:
+                raise ValueError("the points on screen are too few to fit; spray more, or pick other data")
+            opening = self._state.on_screen()
+        return write_page(opening, path, offline=offline)
+
     def close(self) -> None:
         """Close every widget in it. `run` stays, and so does its last picture in the notebook."""
         if hasattr(self, "_stop_watching") and self.comm:
@@ -97,7 +109,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def _set(self, name: str, value: Any) -> None:
         with self._changing():
-            if self._took > SLOW or not self._inputs.live:
+            if self._took > SLOW or not self._state.is_live:
                 self._announce(Notice(self._state.say("fitting")))
             began = time.perf_counter()
             self._state.set(name, value)

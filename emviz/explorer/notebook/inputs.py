@@ -8,11 +8,8 @@ import ipywidgets as widgets
 
 from ..captions import WORDS
 from ..choices import Shown, tidy
-from ..controls import CONTROLS, Range
+from ..controls import Range, is_folded
 from ..state import State
-
-LIVE_UP_TO = 3000  # points; with more, a slider refits when it is released
-MOST_IN_VIEW = 4  # controls; of more, only the leading ones are not folded away
 
 
 class Inputs:
@@ -24,19 +21,13 @@ class Inputs:
         self.leading: list[Any] = []
         self.folded: list[Any] = []
         self._cards = {}
-        few = len([name for name in CONTROLS if name in wanted]) <= MOST_IN_VIEW
         for name, widget in self.widgets.items():
             widget.description, widget.layout.width = state.say(name), "auto"
             widget.observe(lambda change, name=name: self._changed(name, change.new), "value")
             hints = [widgets.HTML(escape(state.say(f"{name}.hint")))] if f"{name}.hint" in WORDS else []
             self._cards[name] = widgets.VBox([widget, *hints], _dom_classes=["emviz-control"])
-            (self.leading if few or CONTROLS[name].leads else self.folded).append(self._cards[name])
+            (self.folded if is_folded(name, wanted) else self.leading).append(self._cards[name])
         self.update()
-
-    @property
-    def live(self) -> bool:
-        """Whether the data are few enough to refit during a drag."""
-        return len(self._state.values["data"].dataset) <= LIVE_UP_TO
 
     def update(self) -> None:
         """Make the widgets show the settings, and hide those that do not apply."""
@@ -50,7 +41,7 @@ class Inputs:
                 if isinstance(shown.holds, Range):
                     widget.max = max(shown.holds.high, widget.min)
                     widget.min, widget.max = shown.holds.low, shown.holds.high
-                    widget.continuous_update = self.live
+                    widget.continuous_update = self._state.is_live
                 elif list(widget.options) != list(shown.holds):
                     widget.options = shown.holds
                 if tidy(name, widget.value) != tidy(

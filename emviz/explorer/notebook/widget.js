@@ -73,6 +73,7 @@ function render({ model, el }) {
   }
 
   view.onFirstPicture = showLiveness;
+  view.onSettled = () => link.ask({ still: true });
   view.onPresent = () => (presenting() ? document.exitFullscreen() : root.requestFullscreen());
   link.hold(() => {
     link.ask({ hello: true, fonts: !hasFonts(), dark: isDark() });

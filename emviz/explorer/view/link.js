@@ -7,7 +7,8 @@ import { MarkTable } from "../../painters/canvas/marks.js";
  * @import { Mark } from "../../painters/canvas/marks.js"
  * @typedef {{key: string, step: number, seconds: number, moves: boolean}} Frame
  * @typedef {{jumps: number, step: number, rewound: boolean, glides: number[], stages: number[],
- *   size: [number, number], width: number, paper: string, tool: string, brush: number, searching: boolean}} Shown
+ *   size: [number, number], width: number, paper: string, tool: string, brush: number, searching: boolean,
+ *   stops?: number[]}} Shown  a recording has pictures of its `stops` alone
  */
 
 const PATIENCE = 5000; // milliseconds, after which a request counts as lost
@@ -37,6 +38,23 @@ export class Link {
 
   get isIdle() {
     return this.#underWay === null;
+  }
+
+  /**
+   * Talk to another feed from now on. What was asked of the last one is dropped.
+   * @param {(request: object) => void} send
+   * @param {boolean} sameRun whether it shows the same run, so that the player can go on
+   */
+  connect(send, sameRun) {
+    this.#send = send;
+    this.#waiting = {};
+    this.#underWay = this.film = null;
+    if (!sameRun) this.shown = null;
+  }
+
+  /** @param {string} field whether a request with this is still to be sent */
+  isWaitingWith(field) {
+    return field in this.#waiting;
   }
 
   /** @param {Record<string, any>} request */

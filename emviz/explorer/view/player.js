@@ -7,7 +7,7 @@ import { between } from "../../painters/canvas/between.js";
 const GLIDE = [0, 0.156, 0.5, 0.844]; // how far a step has come at even times: slowly at both ends
 const LONGEST_GLIDE = 0.45; // seconds
 const NEAR = [1, -1, 2, -2, 3, -3, 4, -4]; // steps that are fetched ahead
-const AHEAD = 24; // frames of a film that are
+const AHEAD = 120; // frames of a film that are: enough to play on through a long fit
 
 export class Player {
   step = 0;
@@ -51,7 +51,7 @@ export class Player {
 
   /** @param {number} wanted a step, to which it glides if that is the next or the last */
   go(wanted) {
-    const step = Math.max(0, Math.min(this.last, wanted));
+    const step = this.#available(Math.max(0, Math.min(this.last, wanted)));
     const by = step - this.step;
     const glide = Math.abs(by) === 1 && !this.playing ? this.#glide(this.step, by) : [];
     this.#direction = Math.sign(by) || this.#direction;
@@ -64,7 +64,6 @@ export class Player {
     } else {
       this.playing = true;
       this.#frames = [];
-      if (!this.#link.film) this.#link.ask({ film: true });
     }
   }
 
@@ -104,6 +103,7 @@ export class Player {
 
   /** Those that it lacks for the steps near by, likeliest first. */
   near() {
+    if (this.#link.shown?.stops) return [];
     const steps = NEAR.map((by) => this.step + by * this.#direction).filter(
       (step) => step >= 0 && step <= this.last,
     );
@@ -129,9 +129,17 @@ export class Player {
   #beginFilm() {
     const after = this.#rewound || this.step === this.last ? -1 : this.step;
     const film = this.#link.film?.filter(({ step, moves }) => step > after && (!moves || this.#mayMove()));
-    if (!film) return;
-    this.#begin(film, this.step);
+    if (film) this.#begin(film, this.step);
+    else if (this.#link.isIdle) this.#link.ask({ film: true });
     this.playing = true;
+  }
+
+  /** @param {number} step or else the next one that way, of which there is a picture */
+  #available(step) {
+    const stops = this.#link.shown?.stops;
+    const found =
+      step > this.step ? stops?.find((one) => one >= step) : stops?.findLast((one) => one <= step);
+    return found ?? step;
   }
 
   /** @param {number} step */

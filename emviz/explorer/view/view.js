@@ -9,7 +9,7 @@ import { Player } from "./player.js";
  */
 
 const QUIET = 150; // milliseconds without a new run, after which the kernel has time for more than the picture
-const SETTLED = 700; // and without any change, after which the still picture is brought up to date
+const SETTLED = 700; // and without any change, after which the picture counts as settled
 const ICONS = {
   play: '<path class="go" d="M5 3v16l14-8z" fill="currentColor"/><path class="halt" d="M6 3v16M16 3v16" stroke-width="5"/>',
   stop: '<path d="M5 5h12v12H5z" fill="currentColor"/>',
@@ -23,12 +23,14 @@ const ICONS = {
 export class View {
   onPresent = () => {};
   onFirstPicture = () => {};
+  onSettled = () => {};
   hasPicture = false;
+  /** @type {number[]} */
+  room = [];
   /** @type {Mark | undefined} */
   #painted;
   /** @type {number | null} */
   #height = 0;
-  #room = "";
   #ticking = false;
   #toldStep = 0;
   #quiet = false;
@@ -57,7 +59,7 @@ export class View {
     /** @type {(name: keyof ICONS, action: () => void) => HTMLButtonElement} */
     const button = (name, action) =>
       add(bar, "button", {
-        ...{ name, title: words[name], ariaLabel: words[name], onclick: () => this.act(action) },
+        ...{ name, onclick: () => this.act(action) },
         innerHTML: `<svg viewBox="0 0 22 22" aria-hidden="true">${ICONS[name]}</svg>`,
       });
     const { player } = this;
@@ -69,22 +71,43 @@ export class View {
       player.go(link.shown?.stages.find((end) => end > player.step) ?? player.last),
     );
     button("end", () => player.go(player.last));
-    this.scrubber = add(bar, "input", { type: "range", min: 0, ariaLabel: words.step });
+    this.scrubber = add(bar, "input", { type: "range", min: 0 });
     this.scrubber.oninput = () => this.act(() => player.go(this.scrubber.valueAsNumber));
-    this.number = add(add(bar, "span", { textContent: `${words.step} ` }), "span");
+    const counter = add(bar, "span");
+    this.stepLabel = add(counter, "span");
+    this.number = add(counter, "span");
     const present = button("present", () => this.onPresent());
-    present.append(words.present);
+    this.presentLabel = add(present, "span");
     present.hidden = !document.fullscreenEnabled;
+    this.label(words);
     this.#followPointer();
     link.onNews = (what) => this.#hear(what);
+  }
+
+  /** @param {Record<string, string>} words */
+  label(words) {
+    for (const button of this.root.querySelectorAll("button"))
+      button.title = button.ariaLabel = words[button.name];
+    this.scrubber.ariaLabel = words.step;
+    this.stepLabel.textContent = `${words.step} `;
+    this.presentLabel.textContent = words.present;
+  }
+
+  /** @param {number} scale the picture on screen, with this many pixels to a design pixel */
+  copy(scale) {
+    const [canvas, { shown }] = [document.createElement("canvas"), this.link];
+    if (!shown || !this.#painted) return canvas;
+    [canvas.width, canvas.height] = shown.size.map((side) => Math.round(side * scale));
+    paint(canvas, this.#painted, shown.paper, scale);
+    return canvas;
   }
 
   /** @param {number | null} height the room that the picture has; with null, all that is left */
   fit(height) {
     this.#height = height;
     const room = [this.stage.clientWidth, Math.floor(height ?? this.stage.clientHeight)];
-    if (String(room) !== this.#room) this.link.ask({ room });
-    this.#room = String(room);
+    if (String(room) !== String(this.room)) this.link.ask({ room });
+    this.room = room;
     this.repaint();
   }
 
@@ -168,7 +191,7 @@ export class View {
       this.#paint(picture.mark, link.shown);
       if (picture.speech) this.canvas.ariaLabel = picture.speech;
       clearTimeout(this.#timers.settled);
-      this.#timers.settled = setTimeout(() => player.playing || link.ask({ still: true }), SETTLED);
+      this.#timers.settled = setTimeout(() => player.playing || this.onSettled(), SETTLED);
     }
     this.play.ariaPressed = String(player.playing);
     this.toStage.hidden = link.shown.stages.length < 2;

@@ -1,0 +1,51 @@
+"""What an explorer opens with, in a notebook or on a page: the user's options, checked."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from .. import options
+from ..datasets import READING, Data
+from ..look_options import NAMES
+from ..scene.look import Look
+from ..scene.subjects import are_runs, subject_of
+from ..scene.typesetter import Typesetter
+from . import choices
+from .calls import KEYWORDS, Source, source_of, with_built_in
+from .controls import CONTROLS, OF_THE_PICTURE, Values
+
+ON_A_PAGE = ("file", "examples", "editor")
+PARTS = (*CONTROLS, "pointer", "future", "save", "code", *ON_A_PAGE)  # that `controls` may name
+
+
+@dataclass(frozen=True)
+class Opening:
+    values: Values
+    look: Look
+    step: int | None
+    wanted: tuple[str, ...]  # of the parts
+    fixed: frozenset[str]  # "size" and "theme", if they are not to follow the browser
+    finished: Any = None  # the user's runs, in place of fits of its own
+
+    @classmethod
+    def of(cls, data: Data = None, *, controls: Any = None, step: int | None = None, **given: Any) -> Self:
+        """From the options of `explore`."""
+        named = () if controls is None else options.several(controls)
+        asked = tuple(options.choice("control", name, PARTS) for name in named)
+        drawing = {name: value for name, value in given.items() if name in NAMES and value is not None}
+        reading = {name: value for name, value in given.items() if name in READING and value is not None}
+        settings = {name: value for name, value in given.items() if name not in (*NAMES, *READING)}
+        look, finished = Look(**drawing), data if are_runs(data) else None
+        if finished:
+            fitting = [name for name in asked if name in CONTROLS and name not in OF_THE_PICTURE]
+            if fitting := [*settings, *reading, *fitting]:
+                raise ValueError(f"a Run is already fitted; leave out {', '.join(fitting)}, or pass its data")
+            dataset = subject_of(data, look, Typesetter()).lead.run.data
+            sources = [Source("", dataset, dataset)]
+        else:
+            sources = with_built_in([source_of(data, reading)])
+        basic, sequential = (set(asked) & set(KEYWORDS[name]) for name in ("basic", "sequential"))
+        if basic > sequential and "algorithm" not in asked:
+            settings.setdefault("seed", 0)  # which opens on basic EM, where those controls apply
+        values = choices.opening_values(sources, settings) | {"dims": look.dims}
+        fixed = frozenset(drawing.keys() & {"size", "theme"})
+        return cls(values, look, step, PARTS if controls is None else asked, fixed, finished)

@@ -1,0 +1,125 @@
+"""What a student writes in the page's editor: checked, and run on the data on screen."""
+
+import ast
+import io
+import traceback
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...engine import Run
+from ...fitting import fit
+from ...homework import check
+from ...homework.checking import Finding
+from ..calls import Given
+from ..state import State
+from .advice import mistake
+from .captions import say
+
+FILE = "<editor>"
+STEPS = ("e_step", "m_step")
+MOST_PRINTED = 4000  # characters
+MOST_ITERATIONS, MOST_KEPT = 200, 5_000_000  # every g of a student's run is kept
+STARTER = """import numpy as np
+from emviz import Mixture
+
+
+def e_step(points, mixture):
+    # points (m, d) → g (m, k)
+    m, d = points.shape
+    g = np.zeros((m, mixture.k))
+    for j in range(mixture.k):
+        w = mixture.weights[j]
+        mu = mixture.means[j]  # (d,)
+        sigma = mixture.covariances[j]  # (d, d)
+        # g[i, j] = w φ(xᵢ; μ, Σ)
+        g[:, j] = ...
+    # Σⱼ g[i, j] = 1
+    g = ...
+    return g
+
+
+def m_step(points, g):
+    # points (m, d), g (m, k) → Mixture
+    N = g.sum(axis=0)  # (k,)
+    weights = ...  # (k,)
+    means = ...  # (k, d)
+    covariances = []
+    for j in range(len(N)):
+        sigma = ...  # (d, d)
+        covariances.append(sigma)
+    return Mixture(weights, means, covariances)
+"""
+
+
+@dataclass
+class Outcome:
+    """Each of the `findings` is its kind ("right", "wrong" or "open") and its lines."""
+
+    findings: list[tuple[str, list[str]]] = field(default_factory=list)
+    printed: str = ""
+    run: Run | None = None
+
+
+class _Printed(io.StringIO):
+    """It keeps the beginning, since a loop may print without end."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, MOST_PRINTED - self.tell())])
+        return len(text)
+
+
+def try_out(text: str, state: State) -> Outcome:
+    """The engine's step stands in for one that is missing, or still has a gap."""
+    outcome, lang = Outcome(), state.look.lang
+    with redirect_stdout(printed := _Printed()), redirect_stderr(printed):
+        try:
+            steps = _written_steps(text)
+            findings = {one.step: one for one in check(**steps).findings} if steps else {}
+            outcome.findings = [_worded(name, findings.get(name), lang) for name in STEPS]
+            outcome.run = _run(steps, state) if steps else None
+        except (Exception, SystemExit, KeyboardInterrupt) as error:  # whatever their code raises
+            outcome.findings.append(("wrong", _failure(error, lang)))
+    outcome.printed = printed.getvalue()
+    return outcome
+
+
+def _written_steps(text: str) -> dict[str, Any]:
+    tree, names = ast.parse(text, FILE), dict[str, Any](__name__="__main__")
+    exec(compile(tree, FILE, "exec"), names)
+    unfinished = {node.name for node in tree.body if isinstance(node, ast.FunctionDef) and _has_gap(node)}
+    return {name: names[name] for name in STEPS if name in names and name not in unfinished}
+
+
+def _has_gap(function: ast.FunctionDef) -> bool:
+    """Whether `...` stands for a whole value. As an index, it is numpy's."""
+    values = (
+        node.value for node in ast.walk(function) if isinstance(node, ast.Assign | ast.Return | ast.Expr)
+    )
+    return any(isinstance(value, ast.Constant) and value.value is ... for value in values)
+
+
+def _run(steps: dict[str, Any], state: State) -> Run:
+    """From the means that were dragged, or else from a start that has far to go."""
+    data, k, values = state.run.data, state.run.mixture.k, state.on_screen().values
+    dragged = values["algorithm"] == "basic" and isinstance(values["start"], Given)
+    start = values["start"].value if dragged else "article"
+    most = max(1, min(MOST_ITERATIONS, MOST_KEPT // (len(data) * k)))
+    return fit(data, k, start=start, seed=values["seed"], max_iter=most, **steps)
+
+
+def _worded(step: str, finding: Finding | None, lang: str) -> tuple[str, list[str]]:
+    kind = "open" if finding is None else "wrong" if finding.difference else "right"
+    more = [finding.difference, *(mistake(lang, name) for name in finding.mistakes)] if finding else []
+    return kind, [say(lang, f"editor.{kind}", step=step), *filter(None, more)]
+
+
+def _failure(error: BaseException, lang: str) -> list[str]:
+    lines = [call.lineno for call in traceback.extract_tb(error.__traceback__) if call.filename == FILE]
+    line, what = (
+        (error.lineno, error.msg) if isinstance(error, SyntaxError) else (lines[-1] if lines else None, error)
+    )
+    return [
+        say(lang, "editor.line", line=line) if line else say(lang, "editor.failed"),
+        f"{type(error).__name__}: {what}",
+    ]
