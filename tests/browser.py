@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -25,11 +26,37 @@ IDLE = f"{PANEL}?.sessionContext?.session?.kernel?.status === 'idle'"
 @contextmanager
 def chromium():
     """A browser. Without one the test is skipped, but in CI it fails."""
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no chromium on PATH; install it to run this")
+    path = _program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@contextmanager
+def firefox():
+    """The system's own, which Playwright drives by WebDriver BiDi. Its proxy leads nowhere."""
+    path = _program("firefox-esr", "firefox")
+    prefs = {
+        "network.proxy.type": 1,
+        "network.proxy.failover_direct": False,
+        "network.proxy.allow_bypass": False,
+    }
+    with socket.socket() as deaf, sync_playwright() as playwright:
+        deaf.bind(("127.0.0.1", 0))
+        for scheme in ("http", "ssl"):
+            prefs |= {
+                f"network.proxy.{scheme}": "127.0.0.1",
+                f"network.proxy.{scheme}_port": deaf.getsockname()[1],
+            }
+        yield playwright.firefox.launch(channel="moz-firefox", executable_path=path, firefox_user_prefs=prefs)
+
+
+def _program(*names):
+    path = next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            f"no {names[0]} on PATH; install it to run this"
+        )
+    return path
 
 
 @contextmanager

@@ -14,6 +14,21 @@ from emviz.explorer.web import runtime
 
 RUNTIME = Path(__file__).parent.parent / ".runtime" / runtime.FOLDER
 ANY_SITE = {"Access-Control-Allow-Origin": "*"}  # as the CDN says
+RIGHT_STEPS = """import numpy as np
+from emviz import Mixture
+
+def e_step(points, mixture):
+    offsets = points[:, None] - mixture.means
+    distances = np.einsum("ija,jab,ijb->ij", offsets, np.linalg.inv(mixture.covariances), offsets)
+    logs = np.log(mixture.weights) - (distances + np.linalg.slogdet(mixture.covariances)[1]) / 2
+    terms = np.exp(logs - logs.max(axis=1, keepdims=True))
+    return terms / terms.sum(axis=1, keepdims=True)
+
+def m_step(points, g):
+    N = g.sum(axis=0)
+    covariances = [np.cov(points.T, aweights=column, ddof=0) for column in g.T]
+    return Mixture(N / len(points), g.T @ points / N[:, None], covariances)
+"""
 
 
 def local_runtime():
@@ -51,9 +66,7 @@ def visit(browser, address, *, cdn=lambda name: True, size=(1280, 720), **option
 
 
 def wait_until_live(page):
-    """Until Python has loaded, and has sent its first picture and form."""
     page.wait_for_selector("main[data-mode=live]")
-    page.wait_for_function("!document.getElementById('status').textContent.includes('Python')")
 
 
 @contextmanager

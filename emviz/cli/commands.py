@@ -258,8 +258,10 @@ def gallery(folder: Path) -> None:
     """
     from ..gallery.building import build
 
-    readme, *pictures = build(folder.expanduser(), progress=True)
-    click.echo(f"wrote {len(pictures)} pictures; {readme} shows them")
+    pictures = build(folder.expanduser(), progress=True)
+    click.echo(
+        f"wrote {len(pictures)} pictures; {folder / 'index.html'} shows them, and leads to the explorer"
+    )
 
 
 def _report(runs: Run | dict[str, Run], path: Path) -> None:

@@ -39,7 +39,7 @@ WORDS = {
     "rule.squared": ("squared", "R в квадрат", "R 取平方"),
     "rule.article": ("article", "как в статье", "依文章"),
     "max_k": ("max k", "макс. k", "k 上限"),
-    "family": ("family", "семейство", "模型族"),
+    "family": ("family", "модель", "模型族"),
     "x": ("along x", "по оси x", "x 軸"),
     "y": ("along y", "по оси y", "y 軸"),
     "future": ("show the future", "показывать будущее", "顯示後續"),

@@ -50,11 +50,16 @@ def with_value(values: Values, name: str, value: Any) -> Values:
     values = values | {name: for_any_data(value) if name == "family" else tidy(name, value)}
     if name == "rule" and values["m0"] == 0:
         values["m0"] = None  # only BIC can do without m₀
-    if name in ("data", "k") and isinstance(values["start"], Given):
-        values["start"] = "best"  # means that were given fit one k, and one data set
+    if name in ("data", "k"):
+        values = without_given_start(values)
     if name == "data":
         values |= {"m0": None, "dims": None}  # a count of points means little in another data set
     return values
+
+
+def without_given_start(values: Values) -> Values:
+    """Means that were given fit one k, and one data set."""
+    return values | {"start": "best"} if isinstance(values["start"], Given) else values
 
 
 def with_drawing(values: Values, dataset: Dataset, lang: str, *, anew: bool = False) -> Values:

@@ -12,7 +12,7 @@ from ..scene.marks import Cell, Group, Mark, Picture
 from ..scene.moment import Moment
 from . import overlays
 from .calls import Given
-from .choices import with_drawing
+from .choices import with_drawing, without_given_start
 from .controls import Values
 from .state import Notice, State
 
@@ -49,7 +49,8 @@ class PointerTools:
         if self._can_draw():
             self.tool, self._begins = "spray", True
             empty = replace(data, points=data.points[:0], classes=None)
-            self._edit("points", with_drawing(state.values, empty, state.look.lang, anew=bool(len(data))))
+            values = with_drawing(state.values, empty, state.look.lang, anew=bool(len(data)))
+            self._edit("points", without_given_start(values))
 
     def handle(self, events: Sequence[Event]) -> None:
         """Act on some events. Those of one stroke are taken together, so that they cost one fit."""

@@ -1,20 +1,24 @@
-"""The gallery's folder: its pictures and its index."""
+"""The gallery's folder: its pictures, its indexes, and a page with the explorer."""
 
 from pathlib import Path
 from typing import Any
 
 import emviz
 
+from ..explorer.opening import Opening
+from ..explorer.web.page import write_page
 from ..formats.files import replacing
 from ..formats.picture import save_picture
 from ..progress import track
 from .entries import SECTIONS
+from .front_page import PAGE, TITLE, front_page
 
 OPENING = """# The emviz gallery
 
 `python -m emviz gallery` rebuilds this folder. Each call follows `import emviz`, and its section's own lines.
 Save a figure with `.savefig(name)`, and an animation with `.save(name)`.
 """
+SIGNS = {"README.md": OPENING.splitlines()[0], "index.html": TITLE, PAGE: 'name="generator" content="emviz"'}
 
 
 def index() -> str:
@@ -33,10 +37,10 @@ def index() -> str:
 
 
 def build(folder: Path, *, progress: bool = False) -> list[Path]:
-    """Write every picture and the index. A folder that holds something else's README is left alone."""
-    readme = folder / "README.md"
-    if readme.exists() and not readme.read_bytes().startswith(OPENING.splitlines()[0].encode()):
-        raise FileExistsError(f"{str(readme)!r} is not a gallery's, and would be lost; give another folder")
+    """Write the page, the indexes and every picture. A folder with another's index or page is left alone."""
+    for name, sign in SIGNS.items():
+        if (path := folder / name).exists() and sign.encode() not in path.read_bytes():
+            raise FileExistsError(f"{str(path)!r} is not a gallery's, and would be lost; give another folder")
     folder.mkdir(parents=True, exist_ok=True)
     names: dict[str, Any] = {"emviz": emviz}
     entries = [(section, entry) for section in SECTIONS for entry in section.entries]
@@ -48,9 +52,11 @@ def build(folder: Path, *, progress: bool = False) -> list[Path]:
             made.save(folder / entry.file)
         else:
             save_picture(made, folder / entry.file)
-    with replacing(readme) as file:
-        file.write(index().encode())
-    return [readme, *(folder / entry.file for _, entry in entries)]
+    write_page(Opening.of(), folder / PAGE)
+    for name, text in (("README.md", index()), ("index.html", front_page())):
+        with replacing(folder / name) as file:
+            file.write(text.encode())
+    return [folder / entry.file for _, entry in entries]
 
 
 def _code(python: str) -> str:

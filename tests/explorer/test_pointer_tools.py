@@ -128,3 +128,13 @@ def test_a_click_works_out_a_points_E_step(k, room):
         assert "…" not in text.text
     state.go(9)
     assert session.frame().text("cell") != shown.text("cell")
+
+
+def test_a_new_drawing_does_not_start_from_the_means_of_the_old_data():
+    session = Session()
+    session.tools.pick("means")
+    dragged = session.state.values["start"]
+    session.tools.begin_drawing()
+    assert session.state.values["start"] == "best"
+    session.state.undo()
+    assert session.state.values["start"] is dragged

@@ -8,7 +8,7 @@ from PIL import Image
 
 import emviz
 from emviz import cli
-from emviz.gallery.building import index
+from emviz.gallery.building import SIGNS, index
 from emviz.gallery.entries import SECTIONS
 
 FOLDER = Path(__file__).parents[2] / "gallery"
@@ -35,8 +35,9 @@ def test_figures_7_to_17_come_from_one_run_that_ends_at_four():
 
 def test_the_committed_folder_is_complete_and_small():
     assert (FOLDER / "README.md").read_text("utf-8") == index()
-    assert {path.name for path in FOLDER.iterdir()} == {"README.md", *(entry.file for entry in ENTRIES)}
-    assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 15e6
+    kept = [path for path in FOLDER.iterdir() if path.suffix != ".html"]  # git ignores the pages
+    assert {path.name for path in kept} == {"README.md", *(entry.file for entry in ENTRIES)}
+    assert sum(path.stat().st_size for path in kept) < 15e6
 
 
 @pytest.mark.slow
@@ -47,10 +48,16 @@ def test_the_command_builds_every_picture(tmp_path):
     for name in shown:
         with Image.open(tmp_path / "new" / name) as picture:
             assert picture.size == (1280, 720)
+    links = re.findall(r'href="(?!http|data:)([^"]+)"', (tmp_path / "new" / "index.html").read_text("utf-8"))
+    assert set(links) == {"explorer.html", *shown}
+    assert {path.name for path in (tmp_path / "new").iterdir()} == {*links, "index.html", "README.md"}
+    for name, sign in SIGNS.items():  # so it can be built again in the same folder
+        assert sign in (tmp_path / "new" / name).read_text("utf-8")
 
 
-def test_another_readme_is_never_overwritten(tmp_path):
-    (tmp_path / "README.md").write_text("# My course")
+@pytest.mark.parametrize("name", ["README.md", "index.html", "explorer.html"])
+def test_another_index_or_page_is_never_overwritten(name, tmp_path):
+    (tmp_path / name).write_text("# My course")
     with pytest.raises(SystemExit):
         cli.main(["gallery", str(tmp_path)])
     assert [path.read_text() for path in tmp_path.iterdir()] == ["# My course"]

@@ -93,10 +93,11 @@ export class View {
     this.presentLabel.textContent = words.present;
   }
 
-  /** @param {number} scale the picture on screen, with this many pixels to a design pixel */
-  copy(scale) {
+  /** @param {number} longer the picture on screen, with this many pixels along its longer side */
+  copy(longer) {
     const [canvas, { shown }] = [document.createElement("canvas"), this.link];
     if (!shown || !this.#painted) return canvas;
+    const scale = longer / Math.max(...shown.size);
     [canvas.width, canvas.height] = shown.size.map((side) => Math.round(side * scale));
     paint(canvas, this.#painted, shown.paper, scale);
     return canvas;
@@ -130,15 +131,18 @@ export class View {
   key(event) {
     const { player } = this;
     const target = /** @type {HTMLElement} */ (event.target);
+    if (target.matches("textarea")) return;
     const [forward, back] = [1, -1].map((by) => () => player.go(player.step + by));
     /** @type {Record<string, () => void>} */
     const keys = { PageDown: forward, PageUp: back };
     // A slider or a menu keeps its arrows, and a button its space bar.
     if (this.root.contains(target) && target !== this.scrubber) {
       Object.assign(keys, { ArrowRight: forward, ArrowDown: forward, ArrowLeft: back, ArrowUp: back });
+    }
+    if (!target.matches("[contenteditable], [type=number]")) {
       Object.assign(keys, { Home: () => player.go(0), End: () => player.go(player.last) });
     }
-    if (!target.matches("button, select, [contenteditable]")) keys[" "] = () => player.toggle();
+    if (!target.matches("button, select, summary, [contenteditable]")) keys[" "] = () => player.toggle();
     const undoes = event.key === "z" && (event.ctrlKey || event.metaKey);
     if (undoes) this.link.ask({ undo: true });
     else if (!Object.hasOwn(keys, event.key) || event.altKey || event.ctrlKey || event.metaKey) return;

@@ -55,7 +55,8 @@ def read(text: str, opening: Opening, values: Values) -> Address:
     if len(text) > LONGEST:
         raise ValueError(f"it is over {LONGEST:,} characters long")
     given = dict(parse_qsl(text, keep_blank_values=True))
-    known = [*(() if opening.finished else SETTINGS), "dims", "future", "lang", "example", "step"]
+    examples = ["example"] if "examples" in opening.wanted else []
+    known = [*(() if opening.finished else SETTINGS), "dims", "future", "lang", *examples, "step"]
     given = {options.choice("setting", name, known): value for name, value in given.items()}
     for name in sorted(given.keys() & SETTINGS, key=lambda name: (name == "start", SETTINGS.index(name))):
         value = _value(name, given[name], values, opening)

@@ -103,9 +103,9 @@ WORDS = {
         "未套用此連結：{error}。",
     ),
     "address.own": (
-        "The link was made with someone's own points, which it does not hold. Ask for their CSV file.",
-        "Ссылка сделана для своих точек, а их в ней нет. Попросите у автора файл CSV.",
-        "此連結使用了自訂的資料點，但網址不含這些點。請向對方索取 CSV 檔。",
+        "The address was made with drawn or opened points, which it does not hold. Open their CSV file.",
+        "Адрес создан для нарисованных или открытых точек, а их в нём нет. Откройте их файл CSV.",
+        "此網址使用了手繪或自行開啟的資料點，但網址不含這些點。請開啟對應的 CSV 檔。",
     ),
     "file.bad": ("The file was not read: {error}.", "Файл не прочитан: {error}.", "無法讀取檔案：{error}。"),
     "file.kind": (

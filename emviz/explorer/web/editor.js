@@ -3,11 +3,14 @@
 import { append, byId } from "./dom.js";
 
 const INDENT = "    ";
-const MARKS = { right: "✓", wrong: "✗", open: "…" };
+const MARKS = { right: "✓ ", wrong: "✗ ", open: "" };
 
 export class Editor {
   /** @type {(text: string) => void} */
   onRun = () => {};
+  onStop = () => {};
+  isRunning = false;
+  #isAllowed = false;
   /** @type {HTMLTextAreaElement} */
   #text = byId("text");
   #key = `emviz editor ${location.pathname}`;
@@ -15,9 +18,9 @@ export class Editor {
 
   /**
    * @param {string} starter
-   * @param {() => string} question whether to throw the text away
+   * @param {(key: string) => string} say
    */
-  constructor(starter, question) {
+  constructor(starter, say) {
     const text = this.#text;
     text.value = starter;
     this.#withStorage((storage) => {
@@ -33,13 +36,27 @@ export class Editor {
       if (key === this.#key && newValue !== null) text.value = newValue; // from this page in another tab
       this.#numberLines();
     });
-    byId("run").onclick = () => this.onRun(text.value);
+    byId("run").onclick = () => {
+      this.report([["open", [say("editor.running")]]]);
+      this.#setRunning(true);
+      this.onRun(text.value);
+    };
+    byId("stop").onclick = () => {
+      this.report([["open", [say("editor.stopped")]]]);
+      this.onStop();
+    };
     byId("reset").onclick = () => {
-      if (text.value === starter || !confirm(question())) return;
+      if (text.value === starter || !confirm(say("editor.sure"))) return;
       text.select();
       this.#type(starter);
     };
     this.#numberLines();
+  }
+
+  /** @param {boolean} allowed whether there is a Python to run the text */
+  allow(allowed) {
+    this.#isAllowed = allowed;
+    this.#setRunning(false);
   }
 
   /**
@@ -51,10 +68,19 @@ export class Editor {
     outcome.replaceChildren();
     for (const [kind, [first, ...others]] of findings) {
       const finding = append(outcome, "div", { className: kind });
-      append(finding, "b", { textContent: `${MARKS[kind]} ${first}` });
+      append(finding, "b", { textContent: MARKS[kind] + first });
       for (const line of others) append(finding, "p", { textContent: line });
     }
     if (printed) append(outcome, "pre", { textContent: printed, tabIndex: 0 });
+    outcome.scrollIntoView({ block: "nearest" });
+    this.#setRunning(false);
+  }
+
+  /** @param {boolean} running */
+  #setRunning(running) {
+    this.isRunning = running;
+    byId("run").disabled = running || !this.#isAllowed;
+    byId("stop").disabled = !running;
   }
 
   /** @param {KeyboardEvent} event */

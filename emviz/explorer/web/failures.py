@@ -125,18 +125,18 @@ EXAMPLES = {
         ),
     ),
 }
-LABELS = {  # of the runs, in Russian and Chinese; those of symbols alone are the same in all
-    "remedy": ("выход", "對策"),
-    "any Σ": ("любая Σ", "任意 Σ"),
-    "equal circles": ("равные круги", "等大的圓"),
-    "one start": ("одно начало", "一種初始值"),
-    "another": ("другое", "另一種"),
-    "best of twenty": ("лучшее из 20", "二十次取最佳"),
-    "an unlucky start": ("неудачное начало", "不佳的初始值"),
-    "any variances": ("любые дисперсии", "任意變異數"),
-    "one variance (E)": ("общая дисперсия (E)", "共用變異數 (E)"),
-    "highest BIC": ("лучший BIC", "BIC 最高"),
-    "k-means": ("k-средних", "k-means"),
+ONE, ANOTHER = ("one start", "одно начало", "一種初始值"), ("another", "другое", "另一種")
+LABELS: dict[str, list[Texts | str]] = {  # of the runs; those of `example` name the remedy
+    "slow": [("any Σ", "любая Σ", "任意 Σ"), ("equal circles", "равные круги", "等大的圓")],
+    "start": [ONE, ANOTHER, ("a third", "третье", "第三種")],
+    "local-optimum": [ONE, ANOTHER],
+    "collapse": [
+        ("any variances", "любые дисперсии", "任意變異數"),
+        ("one variance", "общая дисперсия", "共用變異數"),
+    ],
+    "plateau": ["δ = 0.001", "δ = 0.00001"],
+    "wrong-k": ["k = 2", "k = 8", "k = 4"],
+    "kmeans": [("k-means", "k-средних", "k-means"), "EM"],
 }
 
 
@@ -149,7 +149,5 @@ def words(lang: str) -> dict[str, str]:
     }
 
 
-def label(lang: str, english: str) -> str:
-    """A run's label, such as "remedy: equal circles"."""
-    parts = ((part, *LABELS.get(part, (part, part))) for part in english.split(": "))
-    return ": ".join(texts[LANGUAGES.index(lang)] for texts in parts)
+def labels(lang: str, name: str) -> list[str]:
+    return [label if isinstance(label, str) else label[LANGUAGES.index(lang)] for label in LABELS[name]]

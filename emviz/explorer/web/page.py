@@ -29,7 +29,7 @@ from .student_code import STARTER
 
 MOST_BYTES = 3_000_000
 HERE, VIEW = files(__package__), files("emviz.explorer") / "view"
-SCRIPTS = ("dom.js", "recording.js", "runtime.js", "form.js", "tabs.js", "editor.js", "files.js", "page.js")
+SCRIPTS = ("dom", "recording", "runtime", "connection", "address", "form", "tabs", "editor", "files", "page")
 SHIPPED = (".py", ".json", ".csv", ".bin")  # of emviz and of chardet, whose compiled parts are only for speed
 ALPHABETS = ((0x20, 0x17F), (0x391, 0x3C9), (0x400, 0x45F), (0x2010, 0x2026), (0x2070, 0x208E))  # for names
 FOR_THE_FONTS = 20_000  # bytes, for letters that only the recording has
@@ -72,7 +72,8 @@ def _page(opening: Opening, source: str) -> bytes:
         "style": _colours(theme)
         + "".join(path.read_text("utf-8") for path in (VIEW / "view.css", HERE / "page.css")),
         "script": canvas.script(
-            *(VIEW / name for name in ("link.js", "player.js", "view.js")), *(HERE / name for name in SCRIPTS)
+            *(VIEW / name for name in ("link.js", "player.js", "view.js")),
+            *(HERE / f"{name}.js" for name in SCRIPTS),
         ),
         "settings": json.dumps(settings, ensure_ascii=False).replace("<", "\\u003c"),
         "opening": _base64(gzip.compress(packed(opening).encode(), mtime=0)),

@@ -20,7 +20,7 @@ from ..saving import as_csv, file_stem
 from ..state import Notice, State
 from . import address, captions, failures, form, student_code
 
-MOST_POINTS = 50_000  # of a student's file
+MOST_POINTS = 20_000  # of a student's file
 
 
 def packed(opening: Opening) -> str:
@@ -112,7 +112,7 @@ class Session:
 
     def _show_example(self, name: str, step: int = 0) -> None:
         lang, example = self.lab.state.look.lang, EXAMPLES[name]
-        runs = {failures.label(lang, label): run for label, run in example.make().items()}
+        runs = dict(zip(failures.labels(lang, name), example.make().values(), strict=True))
         feed = self._feed_of(runs, panels=["data", example.chart], future=False)
         if step:
             feed.state.go(step)

@@ -49,8 +49,9 @@ def _together(scenes: list[Scene], traces: list[Trace]) -> list[Trace]:
     # The first gains would flatten all that tells the runs apart, so they may lie below the chart.
     late = np.concatenate([one.y[len(one.y) // 8 :] for one in traces])
     floor = max(values.min(), late.min() - 0.6 * np.ptp(late)) if np.ptp(late) > 1 else values.min()
-    limits, ticks = _span(np.array([floor, values.max()]), scenes[0].look.future)
-    return [replace(one, limits=limits, ticks=ticks) for one in traces]
+    ends = np.array([floor, values.max()])
+    limits, ticks = _span(ends, scenes[0].look.future)
+    return [replace(one, limits=limits, ticks=ticks, last_ticks=_span(ends, True)[1]) for one in traces]
 
 
 def _ending_on_result(scene: Scene, trace: Trace) -> Trace:

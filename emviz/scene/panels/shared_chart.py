@@ -37,7 +37,8 @@ class SharedChart(Panel):
     def __init__(self, subject: Subject, slot: Slot, shared: list[Trace]) -> None:
         self._subject, self._traces = subject, shared
         scene, first, theme = subject.lead, shared[0], subject.lead.theme
-        indent = 10 + widest(first.ticks, scene)
+        last = replace(first, ticks=first.last_ticks or first.ticks)
+        indent = 10 + widest(last.ticks, scene)
         extent = max(1, *(one.run[-1].iteration for one in subject.scenes))
         box = slot.inset(GUTTER + indent, 44, GUTTER + 14, 38)
         x = Side(
@@ -56,12 +57,11 @@ class SharedChart(Panel):
         levels = [area.level(level) for level in sorted({trace.limit[0] for trace in shared if trace.limit})]
         limits = Path("limit", levels, theme.muted, 1.6, dashes=DASHES, cap="butt", crisp=True)
         future = Path("future", self._lines if scene.look.future else [], theme.future, 2.2)
-        self._still: list[Mark] = [
-            axes_marks(area, scene),
-            header.heading,
-            reading,
-            area.plotted([limits, future]),
-        ]
+        self._axes = axes_marks(area, scene)
+        self._last_axes = axes_marks(
+            replace(area, y=Side(last.axis, traces.y_ticks(last, box.height))), scene
+        )
+        self._still: list[Mark] = [header.heading, reading, area.plotted([limits, future])]
 
     def marks(self, moment: Moment) -> list[Mark]:
         scene, area = self._subject.lead, self._area
@@ -73,7 +73,7 @@ class SharedChart(Panel):
         begun = [n for n, past in enumerate(pasts) if len(past)]
         ends = area.from_corner(np.reshape([pasts[n][-1] for n in begun], (-1, 2)))
         places = badges.in_a_row(np.clip(ends, 6, (area.box.width - 6, area.box.height - 12)), area.box.width)
-        marks = [*self._still, area.plotted(lines)]
+        marks = [self._last_axes if moment.closing else self._axes, *self._still, area.plotted(lines)]
         for n, (x, y) in zip(begun, area.on_frame(places).tolist(), strict=True):
             marks += badge(scene, letter(n), x, y, scene.theme.text, 28, 1.5)
         return marks

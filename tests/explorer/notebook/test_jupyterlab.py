@@ -150,6 +150,9 @@ def test_presenting_the_dark_theme_and_labels(tmp_path):
         handle(page, "m₀").focus()
         page.keyboard.press("PageDown")  # a clicker goes on working, and leaves the slider alone
         at_step(page, 5)
+        page.keyboard.press("Home")
+        at_step(page, 0)
+        expect(handle(page, "m₀")).to_have_attribute("aria-valuenow", re.compile("^133"))
         page.keyboard.press(" ")
         expect(page.get_by_role("button", name="Play or pause")).to_have_attribute("aria-pressed", "true")
         page.keyboard.press(" ")

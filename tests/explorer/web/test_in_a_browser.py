@@ -1,0 +1,277 @@
+"""The page in Chromium, and once in Firefox. The CDN is a stand-in, and there is no other network."""
+
+import re
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from browser import chromium, firefox
+from pages import ANY_SITE, RIGHT_STEPS, local_runtime, static_host, visit, wait_until_live
+from PIL import Image
+from playwright.sync_api import expect
+
+import emviz
+from emviz import cli
+from emviz.explorer.web import runtime
+from emviz.scene.numbers import fixed
+
+pytestmark = pytest.mark.slow
+expect.set_options(timeout=60_000)
+MARKUP = "</script><img src=x onerror=alert(1)> $title"
+
+
+@pytest.fixture(scope="module")
+def default(tmp_path_factory):
+    cli.main(["page", "-o", str(path := tmp_path_factory.mktemp("page") / "lab.html")])
+    assert path.stat().st_size < 3_000_000
+    return path
+
+
+@contextmanager
+def opened(address, **options):
+    with chromium() as browser, visit(browser, address, **options) as page:
+        yield page
+        assert page.errors == []
+        assert all(request.startswith(runtime.CDN) for request in page.requests)
+
+
+def canvas(page):
+    return page.locator("canvas")
+
+
+def shows(page, run):
+    """At its end, the picture's own words have this run's k and log L."""
+    expect(page.get_by_role("status")).to_contain_text(f"Ends at k = {run.mixture.k}")
+    expect(page.get_by_role("slider", name="step")).to_have_attribute("max", str(len(run) - 1))
+    page.get_by_role("button", name="To the end", exact=True).click()
+    expect(canvas(page)).to_have_attribute("aria-label", re.compile(f"log L = {fixed(run.log_likelihood)}"))
+
+
+def type_in(page, name, value):
+    page.get_by_label(f"{name}, as a number", exact=True).fill(str(value))
+    page.keyboard.press("Enter")
+
+
+def run_code(page, code):
+    page.get_by_label("Write your own").check()
+    page.get_by_label("Your E-step and M-step").fill(code)
+    page.get_by_role("button", name="Check and run").click()
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    return download.value.path()
+
+
+def paper(page):
+    return canvas(page).evaluate("canvas => canvas.getContext('2d').getImageData(0, 0, 1, 1).data[0]")
+
+
+def test_from_disk_the_page_fits_as_python_does_and_its_address_brings_the_picture_back(default):
+    with opened(default.as_uri()) as page:
+        wait_until_live(page)
+        assert page.url == default.as_uri()
+        shows(page, emviz.grow("article", rule="squared"))
+        page.get_by_role("slider", name="R", exact=True).fill("0.8")
+        shows(page, emviz.grow("article", rule="squared", R=0.8))
+        page.get_by_label("data", exact=True).select_option("faithful")
+        shows(page, emviz.grow("faithful", R=0.8))
+        page.get_by_text("More settings").click()
+        tree = page.locator("body").aria_snapshot()
+        assert not re.findall(r"- (?:button|slider|combobox|checkbox|radio|spinbutton|img)(?! \").*", tree)
+        page.get_by_label("data", exact=True).select_option("iris")
+        page.get_by_label("EM", exact=True).select_option(index=1)
+        type_in(page, "k", 3)
+        page.get_by_label("family").select_option(index=6)
+        family = page.get_by_label("family").input_value()[:3]
+        shows(page, run := emviz.fit("iris", 3, family=family))
+
+        run_code(page, f"import emviz; print(emviz.fit('iris', 3, family={family!r}).log_likelihood)")
+        assert float(page.locator("#outcome pre").inner_text()) == pytest.approx(
+            run.log_likelihood, rel=1e-10
+        )
+
+        page.get_by_role("slider", name="step").fill("2")
+        expect(page).to_have_url(re.compile("#data=iris&.*k=3.*&step=2$"))
+        page.get_by_label("Explore").check()
+        page.wait_for_timeout(500)
+        picture = canvas(page).evaluate("canvas => canvas.toDataURL()")
+        page.reload()
+        wait_until_live(page)
+        page.wait_for_function(
+            "picture => document.querySelector('canvas').toDataURL() === picture", arg=picture
+        )
+
+        page.evaluate("location.hash = 'R=<img src=x>'")
+        expect(page.get_by_role("status")).to_contain_text(
+            "not followed: R must be above 0 and below 1, not '<img src=x>'"
+        )
+
+
+def test_without_its_runtime_the_page_says_so_and_plays_as_a_film(default):
+    missing = {"pyodide.asm.wasm"}  # for which Pyodide itself would wait for ever
+    with opened(
+        f"{default.as_uri()}#step=0", cdn=lambda name: name not in missing, color_scheme="dark"
+    ) as page:
+        expect(page.get_by_role("status")).to_contain_text("could not be loaded")
+        expect(page.get_by_role("slider", name="R", exact=True)).to_be_disabled()
+        expect(canvas(page)).to_have_attribute("data-step", "0")
+        assert paper(page) == 0x14
+        page.get_by_role("button", name="Dark theme").click()
+        page.wait_for_function(
+            "document.querySelector('canvas').getContext('2d').getImageData(0, 0, 1, 1).data[0] === 255"
+        )
+        run = emviz.grow("article", rule="squared")
+        for wanted in (150, 77):  # it goes to a step that it has, and the words are that step's
+            page.get_by_role("slider", name="step").evaluate(
+                "(bar, to) => { bar.value = to; bar.oninput() }", wanted
+            )
+            step = int(canvas(page).get_attribute("data-step"))
+            assert abs(step - wanted) < 20
+            assert fixed(run[step].log_likelihood) in canvas(page).get_attribute("aria-label")
+        page.get_by_role("button", name="Back to the start").click()
+        page.get_by_role("button", name="Play or pause").click()
+        expect(canvas(page)).to_have_attribute("data-step", "2")
+
+        missing.clear()  # the film plays on while Python takes over
+        page.get_by_role("button", name="Try again").click()
+        wait_until_live(page)
+        step = int(canvas(page).get_attribute("data-step"))
+        page.wait_for_function("step => document.querySelector('canvas').dataset.step > step + 2", arg=step)
+        expect(page.get_by_role("button", name="Play or pause")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_student_brings_points_draws_and_takes_the_result_away(default, tmp_path):
+    drop = """([name, bytes]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+    }"""
+    points = emviz.load("faithful").points
+    rows = ["длительность <b>;ожидание", *(f"{a};{b}".replace(".", ",") for a, b in points)]
+    with opened(default.as_uri()) as page:
+        wait_until_live(page)
+        requests = len(page.requests)
+        for name, content, cause in (("a.csv", b"no\nnumbers\n", "not read"), ("a.xlsx", b"PK", "as CSV")):
+            page.evaluate(drop, [name, list(content)])
+            expect(page.get_by_role("status")).to_contain_text(cause)
+        page.evaluate(drop, ["гейзер.csv", list("\n".join(rows).encode("cp1251"))])
+        expect(page.locator("#report")).to_contain_text("длительность <b>, ожидание")
+        shows(page, emviz.grow(points))
+
+        page.get_by_label("spray").check()
+        expect(canvas(page)).to_have_attribute("data-tool", "spray")
+        canvas(page).drag_to(
+            canvas(page), source_position={"x": 150, "y": 130}, target_position={"x": 220, "y": 140}
+        )
+        expect(page.get_by_role("button", name="Undo")).to_be_enabled()
+        saved = emviz.load(downloaded(page, "Save points")).points
+        assert len(saved) > len(points)
+        assert np.array_equal(saved[: len(points)], points)
+        with Image.open(downloaded(page, "Save picture")) as picture:
+            assert picture.size == (1920, 1080)
+            assert np.asarray(picture).std() > 20
+
+        # An endless loop costs neither the text nor the points.
+        run_code(page, endless := "while True:\n    pass")
+        page.get_by_role("button", name="Stop", exact=True).click()
+        expect(page.locator("#outcome")).to_have_text("Stopped.")
+        assert len(set(page.requests)) == requests
+        wait_until_live(page)
+        page.get_by_label("Explore").check()
+        assert np.array_equal(emviz.load(downloaded(page, "Save points")).points, saved)
+        page.reload()
+        wait_until_live(page)
+        expect(page.locator("textarea")).to_have_value(endless)
+
+        run_code(page, RIGHT_STEPS.replace("N / len(points)", "N"))
+        expect(page.locator("#outcome")).to_contain_text(re.compile("e_step agrees.*weights not normalised"))
+        expect(canvas(page)).to_have_attribute("data-step", "2")
+        page.locator("textarea").fill("")
+        page.keyboard.type("if x:\ny\n")
+        page.keyboard.press("Shift+Tab")
+        page.keyboard.type("z")
+        expect(page.locator("textarea")).to_have_value("if x:\n    y\nz")
+
+        with static_host(
+            tmp_path, ANY_SITE
+        ) as elsewhere:  # even a student's own code cannot reach another site
+            run_code(page, f"from pyodide.http import open_url; open_url({elsewhere!r})")
+            expect(page.locator("#outcome")).to_contain_text("NetworkError")
+
+
+def test_on_a_phone_from_a_plain_host_with_its_own_runtime(tmp_path):
+    (tmp_path / runtime.FOLDER).symlink_to(local_runtime())
+    (data := tmp_path / "points.csv").write_text(
+        f"{MARKUP},y\n" + "\n".join(f"{a},{b}" for a, b in emviz.load("faithful").points)
+    )
+    cli.main(
+        [
+            "page",
+            str(data),
+            "-k",
+            "2",
+            "--title",
+            MARKUP,
+            "--offline",
+            "-o",
+            str(lab := tmp_path / "lab.html"),
+        ]
+    )
+    phone = {"size": (390, 844), "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
+    with static_host(tmp_path) as host, opened(f"{host}lab.html", **phone) as page:
+        wait_until_live(page)
+        assert page.title() == page.get_by_role("heading").inner_text() == MARKUP
+        assert page.locator("img").count() == 1
+        expect(page.locator("footer")).to_contain_text("from the folder beside it")
+        box = canvas(page).bounding_box()
+        assert box["height"] > 1.4 * box["width"] > 500
+        assert page.get_by_role("slider", name="k", exact=True).bounding_box()["y"] - box["y"] < 800
+
+        canvas(page).tap(position={"x": 265, "y": 150})
+        expect(canvas(page)).to_have_attribute("aria-label", re.compile(r"Point \d+"))
+        page.get_by_label("When EM fails").tap()
+        page.get_by_label("Example").select_option("kmeans")
+        expect(page.locator(".question")).to_contain_text("Where will k-means cut them?")
+        expect(page.locator("#answer")).to_be_hidden()
+        expect(page).to_have_url(re.compile("#example=kmeans&step=0"))
+        for lang, word in {"ru": "Сначала предскажите", "zh-Hant": "先預測", "en": "Predict first"}.items():
+            page.locator("#lang").select_option(lang)
+            expect(page.locator(".question")).to_contain_text(word)
+            for tab in ("lab", "editor", "examples"):
+                page.locator(f"[value={tab}]").tap()
+                assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert page.requests == []
+
+        page.goto(lab.as_uri())
+        expect(page.get_by_role("status")).to_contain_text("put its folder on a web server")
+
+
+def test_finished_runs_and_a_browser_without_scripts(explore):
+    runs = emviz.example("collapse")
+    path = explore(runs, theme="dark", size=(960, 540), controls=[]).save("runs.html").resolve()
+    with opened(path.as_uri()) as page:
+        wait_until_live(page)
+        assert paper(page) == 0x14
+        assert page.locator("main :is(input, select):visible").count() == 1  # the player's
+        expect(canvas(page)).to_have_attribute(
+            "aria-label", re.compile(fixed(runs["any variances"].log_likelihood))
+        )
+    with opened(path.as_uri(), java_script_enabled=False) as page:
+        expect(page.get_by_role("img")).to_be_visible()
+        expect(page.locator("figcaption")).to_contain_text("open this file in a browser")
+
+
+def test_in_firefox_from_disk(default, tmp_path):
+    with static_host(local_runtime(), ANY_SITE) as cdn, firefox() as browser:
+        (copy := tmp_path / "lab.html").write_text(
+            default.read_text("utf-8").replace(runtime.CDN, cdn), "utf-8"
+        )
+        page = browser.new_page()
+        page.set_default_timeout(120_000)
+        page.goto(f"{copy.as_uri()}#R=0.7")
+        wait_until_live(page)
+        shows(page, emviz.grow("article", rule="squared", R=0.7))
+        run_code(page, RIGHT_STEPS)
+        expect(page.locator("#outcome")).to_contain_text(re.compile("e_step agrees.*m_step agrees"))
