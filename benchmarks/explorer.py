@@ -7,9 +7,9 @@ import tempfile
 import time
 from itertools import pairwise
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
-from tests.browser import IDLE, handle, jupyterlab
+from tests.browser import handle, jupyterlab
 
 PRESSES = 15  # of R from 0.6: up to 0.75 a run has about 270 steps, and up to 0.9 about 700
 EXPLORER = "import emviz\nemviz.explore()"
@@ -47,8 +47,7 @@ def milliseconds(page, target, key, pause):
         time.sleep(pause)
         page.keyboard.press(key)
         times.append(page.wait_for_function("window.took", polling=10).json_value())
-    time.sleep(1.5)
-    page.wait_for_function(IDLE)
+    time.sleep(3)  # for what the browser asks in a quiet moment
     return median(times)
 
 
@@ -59,9 +58,12 @@ def pictures_a_second(page):
     page.get_by_role("button", name="Play or pause").click()
     time.sleep(25)
     page.get_by_role("button", name="Play or pause").click()
-    # Within one step, nothing but a glide paints again.
-    gaps = [b - a for (a, first), (b, second) in pairwise(page.evaluate("paintings")) if first == second]
-    return 1000 * len(gaps) / sum(gaps)
+    return 1000 / mean(gaps_in_glides(page.evaluate("paintings")))
+
+
+def gaps_in_glides(paintings):
+    """Within one step, nothing but a glide paints again."""
+    return [b - a for (a, first), (b, second) in pairwise(paintings) if first == second]
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Chromium, and JupyterLab on loopback, for the tests and the benchmarks."""
+"""Chromium, Firefox, and JupyterLab on loopback, for the tests and the benchmarks."""
 
 import json
 import os
@@ -8,10 +8,11 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 import nbformat
 import pytest
+import websocket
 from playwright.sync_api import sync_playwright
 
 FLAGS = [
@@ -32,22 +33,54 @@ def chromium():
 
 
 @contextmanager
-def firefox():
-    """The system's own, which Playwright drives by WebDriver BiDi. Its proxy leads nowhere."""
-    path = _program("firefox-esr", "firefox")
-    prefs = {
-        "network.proxy.type": 1,
-        "network.proxy.failover_direct": False,
-        "network.proxy.allow_bypass": False,
-    }
-    with socket.socket() as deaf, sync_playwright() as playwright:
-        deaf.bind(("127.0.0.1", 0))
+def firefox(address, profile):
+    """A function that waits until some JavaScript is true on a page, and gives its value.
+
+    Playwright drives only its own build of Firefox, so this speaks WebDriver BiDi. The proxy leads nowhere.
+    """
+    command = [_program("firefox-esr", "firefox"), "--headless", "--no-remote", "--remote-debugging-port=0"]
+    with ExitStack() as stack:
+        (deaf := stack.enter_context(socket.socket())).bind(("127.0.0.1", 0))
+        proxy = {"type": 1, "failover_direct": False, "allow_bypass": False}
         for scheme in ("http", "ssl"):
-            prefs |= {
-                f"network.proxy.{scheme}": "127.0.0.1",
-                f"network.proxy.{scheme}_port": deaf.getsockname()[1],
-            }
-        yield playwright.firefox.launch(channel="moz-firefox", executable_path=path, firefox_user_prefs=prefs)
+            proxy |= {scheme: "127.0.0.1", f"{scheme}_port": deaf.getsockname()[1]}
+        prefs = {f"network.proxy.{name}": value for name, value in proxy.items()} | {
+            "network.dns.disabled": True
+        }
+        profile.mkdir()
+        (profile / "user.js").write_text(
+            "".join(f'user_pref("{name}", {json.dumps(v)});\n' for name, v in prefs.items())
+        )
+        process = stack.enter_context(
+            subprocess.Popen([*command, "--profile", profile], env=os.environ | {"HOME": str(profile)})
+        )
+        stack.callback(process.terminate)
+        while not ((found := profile / "WebDriverBiDiServer.json").exists() and found.stat().st_size):
+            assert process.poll() is None
+            time.sleep(0.1)
+        url = f"ws://127.0.0.1:{json.loads(found.read_text())['ws_port']}/session"
+        line = stack.enter_context(closing(websocket.create_connection(url, 120, suppress_origin=True)))
+
+        def call(method, **params):
+            line.send(json.dumps({"id": 1, "method": method, "params": params}))
+            reply = json.loads(line.recv())
+            assert "result" in reply, reply
+            return reply["result"]
+
+        def until(script):
+            for _ in range(1200):
+                result = call(
+                    "script.evaluate", expression=script, target={"context": tab}, awaitPromise=True
+                )
+                if value := result["result"].get("value"):
+                    return value
+                time.sleep(0.1)
+            raise TimeoutError(script)
+
+        call("session.new", capabilities={})
+        tab = call("browsingContext.create", type="tab")["context"]
+        call("browsingContext.navigate", context=tab, url=address, wait="complete")
+        yield until
 
 
 def _program(*names):

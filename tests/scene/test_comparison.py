@@ -60,6 +60,6 @@ def test_what_cannot_stand_side_by_side():
 def test_with_the_future_hidden_the_highest_value_is_named_only_at_the_end():
     runs = emviz.example("wrong-k")
     best = f"−{-max(run.bic for run in runs.values()):.0f}"
-    first, last = (frame(runs, step, panels=["data", "bic"], future=False).words() for step in (0, -1))
+    first, last = (frame(runs, step, panels=["data", "bic"], future=False).words for step in (0, -1))
     assert best in last
     assert best not in first

@@ -107,7 +107,11 @@ WORDS = {
         "Адрес создан для нарисованных или открытых точек, а их в нём нет. Откройте их файл CSV.",
         "此網址使用了手繪或自行開啟的資料點，但網址不含這些點。請開啟對應的 CSV 檔。",
     ),
-    "file.bad": ("The file was not read: {error}.", "Файл не прочитан: {error}.", "無法讀取檔案：{error}。"),
+    "file.bad": (
+        "The file was not read: {error}. This page does best with a plain CSV, one point to a row.",
+        "Файл не прочитан: {error}. Лучше всего подходит простой CSV, по точке в строке.",
+        "無法讀取檔案：{error}。本頁最適合每列一個點的單純 CSV 檔。",
+    ),
     "file.kind": (
         "This page reads text tables. Save the file as CSV, and open that.",
         "Страница читает текстовые таблицы. Сохраните файл как CSV и откройте его.",

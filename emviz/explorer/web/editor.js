@@ -112,7 +112,7 @@ export class Editor {
     const shifted = left ? lines.replace(/^ {1,4}/gm, "") : lines.replace(/^(?=.)/gm, INDENT);
     text.setSelectionRange(start, end);
     this.#type(shifted);
-    if (!isCaret) text.setSelectionRange(start, start + shifted.length);
+    text.setSelectionRange(isCaret ? start + shifted.length : start, start + shifted.length);
   }
 
   /** @param {string} typed in place of the selection; no newer call keeps the browser's undo */

@@ -1,5 +1,6 @@
 """The page in Chromium, and once in Firefox. The CDN is a stand-in, and there is no other network."""
 
+import json
 import re
 from contextlib import contextmanager
 
@@ -13,7 +14,6 @@ from playwright.sync_api import expect
 import emviz
 from emviz import cli
 from emviz.explorer.web import runtime
-from emviz.scene.numbers import fixed
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=60_000)
@@ -39,12 +39,16 @@ def canvas(page):
     return page.locator("canvas")
 
 
+def log_l(fitted):
+    return re.compile(f"log L = {fitted.log_likelihood:.2f}".replace("-", "−"))
+
+
 def shows(page, run):
     """At its end, the picture's own words have this run's k and log L."""
     expect(page.get_by_role("status")).to_contain_text(f"Ends at k = {run.mixture.k}")
     expect(page.get_by_role("slider", name="step")).to_have_attribute("max", str(len(run) - 1))
     page.get_by_role("button", name="To the end", exact=True).click()
-    expect(canvas(page)).to_have_attribute("aria-label", re.compile(f"log L = {fixed(run.log_likelihood)}"))
+    expect(canvas(page)).to_have_attribute("aria-label", log_l(run))
 
 
 def type_in(page, name, value):
@@ -129,7 +133,7 @@ def test_without_its_runtime_the_page_says_so_and_plays_as_a_film(default):
             )
             step = int(canvas(page).get_attribute("data-step"))
             assert abs(step - wanted) < 20
-            assert fixed(run[step].log_likelihood) in canvas(page).get_attribute("aria-label")
+            assert log_l(run[step]).search(canvas(page).get_attribute("aria-label"))
         page.get_by_role("button", name="Back to the start").click()
         page.get_by_role("button", name="Play or pause").click()
         expect(canvas(page)).to_have_attribute("data-step", "2")
@@ -256,7 +260,7 @@ def test_finished_runs_and_a_browser_without_scripts(explore):
         assert paper(page) == 0x14
         assert page.locator("main :is(input, select):visible").count() == 1  # the player's
         expect(canvas(page)).to_have_attribute(
-            "aria-label", re.compile(fixed(runs["any variances"].log_likelihood))
+            "aria-label", re.compile(f"log L −{-runs['any variances'].log_likelihood:.1f}")
         )
     with opened(path.as_uri(), java_script_enabled=False) as page:
         expect(page.get_by_role("img")).to_be_visible()
@@ -264,14 +268,17 @@ def test_finished_runs_and_a_browser_without_scripts(explore):
 
 
 def test_in_firefox_from_disk(default, tmp_path):
-    with static_host(local_runtime(), ANY_SITE) as cdn, firefox() as browser:
+    with static_host(local_runtime(), ANY_SITE) as cdn:
         (copy := tmp_path / "lab.html").write_text(
             default.read_text("utf-8").replace(runtime.CDN, cdn), "utf-8"
         )
-        page = browser.new_page()
-        page.set_default_timeout(120_000)
-        page.goto(f"{copy.as_uri()}#R=0.7")
-        wait_until_live(page)
-        shows(page, emviz.grow("article", rule="squared", R=0.7))
-        run_code(page, RIGHT_STEPS)
-        expect(page.locator("#outcome")).to_contain_text(re.compile("e_step agrees.*m_step agrees"))
+        with firefox(f"{copy.as_uri()}#R=0.8", tmp_path / "profile") as until:
+            assert until("document.querySelector('main').dataset.mode?.replace('loading', '')") == "live"
+            run = emviz.grow("article", rule="squared", R=0.8)
+            speech = until("document.querySelector('canvas').ariaLabel")
+            assert f"Step {len(run) - 1}: k = {run.mixture.k}," in speech
+            assert log_l(run).search(speech)
+            until(f"document.querySelector('textarea').value = {json.dumps(RIGHT_STEPS)}")
+            until("document.getElementById('run').click(); true")
+            assert until("document.querySelectorAll('#outcome .right').length") == 2
+            assert until("document.querySelector('canvas').dataset.step === '2'")

@@ -173,7 +173,7 @@ def test_a_students_file_is_read_as_it_was_saved(encoding):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("empty.csv", b"", "empty.csv"),
+        ("empty.csv", b"", "no rows of numbers"),
         ("photo.png", b"\x89PNG\r\n\x1a\n\0\0\0", "photo.png"),
         ("../..", b"only words\nand more\n", "not read"),
         pytest.param("long.csv", b"x\n" + b"1.5\n2.5\n" * 10_001, "up to 20,000 points", id="long"),
