@@ -17,9 +17,10 @@ from .explorer import CLOCK, EXPLORER, gaps_in_glides, milliseconds
 FIRST_PICTURE = "document.querySelector('canvas')?.ariaLabel && performance.now()"
 # As a glide begins, R goes to a value that takes long to fit. The paintings count until its run arrives.
 REFIT_IN_A_GLIDE = """async R => {
-    const [slider, canvas, steps] = ["#control-R", "canvas", ".emviz-player input"].map(s => document.querySelector(s));
+    const [slider, steps] = ["#control-R", ".emviz-player input"].map(name => document.querySelector(name));
     const frame = () => new Promise(requestAnimationFrame);
-    while (canvas.dataset.step !== "3") await frame();
+    paintings = [];
+    while (paintings.length < 4 || paintings.at(-1)[1] !== paintings.at(-3)[1]) await frame();
     const before = steps.max;
     paintings = [];
     slider.value = R;
