@@ -39,11 +39,9 @@ def written(opening: Opening, now: Opening, example: str | None) -> str:
     base = opening.values if same_data else with_value(opening.values, "data", now.values["data"])
     changed = {} if same_data else {"data": _text("data", now.values)}
     changed |= {name: text for name in SETTINGS if (text := _text(name, now.values)) != _text(name, base)}
-    if (
-        len(now.values["dims"]) == 2 < len(now.values["data"].dataset.columns)
-        and now.values["dims"] != base["dims"]
-    ):
-        changed["dims"] = ",".join(map(str, now.values["dims"]))
+    dims = now.values["dims"]
+    if len(dims) == 2 < len(now.values["data"].dataset.columns) and dims != base["dims"]:
+        changed["dims"] = ",".join(map(str, dims))
     if now.look.future != opening.look.future:
         changed["future"] = "on" if now.look.future else "off"
     lang = {} if now.look.lang == opening.look.lang else {"lang": now.look.lang}
