@@ -72,7 +72,8 @@ class State:
     def on_screen(self) -> Opening:
         """What would open on this picture. A setting that has not worked is no part of it."""
         step = None if self.rewound and self.step == self._usual_step % len(self.run) else self.step
-        return replace(self.opening, values=self._fitted_values, look=self.look, step=step)
+        look = self.look if self.look.panels is None else replace(self.look, panels=list(self.subject.panels))
+        return replace(self.opening, values=self._fitted_values, look=look, step=step)
 
     def say(self, key: str, **values: object) -> str:
         return say(self.look.lang, key, **values)
@@ -109,7 +110,7 @@ class State:
         """Take all the settings at once, and go to a step of their whole run."""
         call, self._fixed_axes = Call.of(values), ()
         runs = self.finished or self._runs(call, False)
-        subject_of(runs, replace(self.look, dims=values["dims"]), self._typesetter).lead.moment(step or 0)
+        self._subject_of(runs, values["dims"]).lead.moment(step or 0)
         self._show(runs, values)  # only once both are known to work
         self._history.clear()
         self.call, self.searching, self.unfitted, self.notice = call, False, None, Notice()
@@ -187,12 +188,22 @@ class State:
     def _show(self, runs: Any, values: Values | None = None) -> None:
         """Lay out some runs, and with `values` take those settings. After an error, all is as it was."""
         dims = values["dims"] if values else self.subject.lead.dims
-        subject = subject_of(runs, replace(self.look, dims=dims), self._typesetter, self._fixed_axes)
+        subject = self._subject_of(runs, dims)
         self.drawing = drawing_for(subject, self.room) if self.room else subject.drawing()
         self.subject, self.revision = subject, self.revision + 1
         if values:
             self.values = values | {"dims": subject.lead.dims}  # which then stay, whatever the fit
             self._fitted_values = self.values
+
+    def _subject_of(self, runs: Any, dims: Any) -> Runs:
+        """The panels that were asked for must suit the opening run. A later one may get the usual ones."""
+        look = replace(self.look, dims=dims)
+        try:
+            return subject_of(runs, look, self._typesetter, self._fixed_axes)
+        except ValueError:
+            if not self.revision:
+                raise
+            return subject_of(runs, replace(look, panels=None), self._typesetter, self._fixed_axes)
 
     @staticmethod
     def _first_columns(dataset: Dataset) -> tuple[int, ...]:

@@ -3,9 +3,10 @@
 from urllib.parse import urlsplit
 
 from .. import captions
+from ..calls import rule_of
 from ..captions import LANGUAGES, view_words
-from ..opening import Opening
 from ..pointer_tools import RADII
+from ..state import State
 from . import failures
 from .runtime import CDN, VERSION
 
@@ -19,9 +20,14 @@ WORDS = {
     ),
     "try.play": ("Press ▶ to watch it.", "Нажмите ▶, чтобы посмотреть.", "按 ▶ 觀看過程。"),
     "try.R": (
-        "Then move R, and see how many components it ends with.",
-        "Затем измените R и посмотрите, сколько получится компонент.",
-        "接著調整 R，看看最後有幾個成分。",
+        "Then move R, and see which points are flagged.",
+        "Затем измените R и посмотрите, какие точки отмечены.",
+        "接著調整 R，看看哪些點被標記。",
+    ),
+    "try.squared": (
+        "Each new component squares R.",
+        "С каждой новой компонентой R возводится в квадрат.",
+        "每加入一個成分，R 就取平方。",
     ),
     "try.k": (
         "Then try a k that is too small, and one that is too large.",
@@ -67,6 +73,11 @@ WORDS = {
         "For the controls, put its folder on a web server.",
         "Открытая с диска, эта страница — только фильм. Для настроек поместите её папку на веб-сервер.",
         "從磁碟開啟時，此離線頁面只能播放影片。若要使用控制項，請將資料夾放到網頁伺服器上。",
+    ),
+    "failed.link": (
+        "Python could not be loaded, so the controls are off. This is the opening run, and not your link's.",
+        "Python не загрузился, поэтому настройки отключены. Это начальный запуск, а не запуск по ссылке.",
+        "無法載入 Python，控制項已停用。這是初始的執行過程，並非連結指定的內容。",
     ),
     "retry": ("Try again", "Повторить", "再試一次"),
     "crashed": (
@@ -175,6 +186,18 @@ WORDS = {
         "{step} не дописан, вместо него работает эталон.",
         "{step} 尚未完成，暫以引擎的代替。",
     ),
+    "editor.engines": (
+        "This picture is the engine's run, and not yours.",
+        "На картинке запуск эталона, а не ваш.",
+        "圖中是引擎的執行結果，不是你的。",
+    ),
+    "editor.singular": (
+        "The run broke off, though the check passed. On some data even right steps make a Σ singular. "
+        "Try another k, or other data.",
+        "Запуск прервался, хотя проверка пройдена. На некоторых данных и верные шаги дают вырожденную Σ. "
+        "Возьмите другое k или другие данные.",
+        "檢查已通過，執行卻中斷了。在某些資料上，正確的步驟也會使 Σ 奇異。請換個 k 或其他資料。",
+    ),
     "editor.line": ("An error in line {line}.", "Ошибка в строке {line}.", "第 {line} 行有錯誤。"),
     "editor.failed": ("It could not be run.", "Запустить не удалось.", "無法執行。"),
 }
@@ -191,14 +214,19 @@ def say(lang: str, key: str, **values: object) -> str:
     return WORDS[key][LANGUAGES.index(lang)].format(**values)
 
 
-def page_words(opening: Opening, lang: str) -> dict[str, str]:
+def page_words(state: State) -> dict[str, str]:
     """All that page.js may show, by key."""
+    lang = state.look.lang
     words = {key: texts[LANGUAGES.index(lang)] for key, texts in WORDS.items()}
     words |= {key: say(lang, key, version=VERSION, host=urlsplit(CDN).hostname) for key in FILLED_IN_HERE}
     words |= (
         {key: captions.say(lang, key) for key in OF_THE_EXPLORER} | view_words(lang) | failures.words(lang)
     )
-    slider = "" if opening.finished else "k" if opening.values["algorithm"] == "basic" else "R"
-    to_try = [words[f"try.{name}"] for name in (slider, "pointer") if name in opening.wanted]
-    intro = ("" if lang == "zh-Hant" else " ").join([words["about"], words["try.play"], *to_try])
-    return words | {"lang": lang, "intro": intro, "no_script": captions.say(lang, "player.no_script")}
+    usable = {name for name, shown in state.controls().items() if shown.applies} | {"pointer"}
+    to_try: list[str] = [
+        name for name in ("R", "k", "pointer") if name in usable and name in state.opening.wanted
+    ]
+    if "R" in to_try and rule_of(state.values) != "article":
+        to_try.insert(1, "squared")
+    words["try"] = ("" if lang == "zh-Hant" else " ").join(words[f"try.{name}"] for name in ("play", *to_try))
+    return words | {"lang": lang, "no_script": captions.say(lang, "player.no_script")}

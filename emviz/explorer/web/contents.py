@@ -24,9 +24,8 @@ def published(state: State) -> Opening:
     if isinstance(start, Given) and not (start.literal or isinstance(start.value, Mixture)):
         start = Given(np.array(np.asarray(start.value).tolist()))  # the page has no pandas
     values = opening.values | {"data": source, "sources": [source], "start": start}
-    panels = None if opening.look.panels is None else list(state.subject.panels)
     over = None if opening.look.over is None else options.several(opening.look.over)
-    look = replace(opening.look, dims=values["dims"], panels=panels, over=over)
+    look = replace(opening.look, dims=values["dims"], over=over)
     return replace(opening, values=values, look=look, finished=_bare_runs(opening.finished, source.dataset))
 
 

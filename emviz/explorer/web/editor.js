@@ -9,6 +9,8 @@ export class Editor {
   /** @type {(text: string) => void} */
   onRun = () => {};
   onStop = () => {};
+  /** @type {(isFree: boolean) => void} whether Python is there, and not taken up with the text */
+  onFree = () => {};
   isRunning = false;
   #isAllowed = false;
   /** @type {HTMLTextAreaElement} */
@@ -38,6 +40,7 @@ export class Editor {
     });
     byId("run").onclick = () => {
       this.report([["open", [say("editor.running")]]]);
+      byId("printed").textContent = "";
       this.#setRunning(true);
       this.onRun(text.value);
     };
@@ -59,20 +62,15 @@ export class Editor {
     this.#setRunning(false);
   }
 
-  /**
-   * @param {[keyof MARKS, string[]][]} findings
-   * @param {string} printed
-   */
-  report(findings, printed = "") {
-    const outcome = byId("outcome");
-    outcome.replaceChildren();
+  /** @param {[keyof MARKS, string[]][]} findings */
+  report(findings) {
+    byId("findings").replaceChildren();
     for (const [kind, [first, ...others]] of findings) {
-      const finding = append(outcome, "div", { className: kind });
+      const finding = append(byId("findings"), "div", { className: kind });
       append(finding, "b", { textContent: MARKS[kind] + first });
       for (const line of others) append(finding, "p", { textContent: line });
     }
-    if (printed) append(outcome, "pre", { textContent: printed, tabIndex: 0 });
-    outcome.scrollIntoView({ block: "nearest" });
+    byId("findings").scrollIntoView({ block: "nearest" });
     this.#setRunning(false);
   }
 
@@ -81,6 +79,7 @@ export class Editor {
     this.isRunning = running;
     byId("run").disabled = running || !this.#isAllowed;
     byId("stop").disabled = !running;
+    this.onFree(this.#isAllowed && !running);
   }
 
   /** @param {KeyboardEvent} event */

@@ -5,7 +5,7 @@ import { all, append, byId } from "./dom.js";
 /**
  * @import { Link } from "../view/link.js"
  * @typedef {{low: number, high: number, step: number, logarithmic: boolean}} Range
- * @typedef {{name: string, label: string, hint: string, folded: boolean, hidden: boolean, value: number,
+ * @typedef {{name: string, label: string, hint: string, place: string, hidden: boolean, value: number,
  *   range?: Range, menu?: string[]}} Control
  * @typedef {{controls: Control[], status: {text: string, problem: boolean}, report: string, code: string,
  *   live: boolean, future: boolean, tool: string, canUndo: boolean, address: string, example: string | null,
@@ -50,11 +50,7 @@ export class Form {
   /** @param {Control} first */
   #add(first) {
     const { name } = first;
-    const card = document.createElement("div");
-    byId(name === "data" ? "source" : first.folded ? "folded" : "leading")[
-      name === "data" ? "prepend" : "append"
-    ](card);
-    card.className = "control";
+    const card = append(byId(first.place), "div", { className: "control" });
     const label = append(card, "label", { htmlFor: `control-${name}` });
     const set = (/** @type {number} */ value) => this.#link.ask({ [`set ${name}`]: value });
     const update = first.range ? this.#slider(card, name, set) : this.#menu(card, name, set);
@@ -111,7 +107,8 @@ export class Form {
     };
     box.onchange = () => {
       isTyped = false;
-      set(box.valueAsNumber);
+      if (box.value) set(box.valueAsNumber);
+      else box.value = slider.ariaValueText ?? "";
     };
     return (control, words) => {
       const { low, high, step, logarithmic } = /** @type {Range} */ (control.range);

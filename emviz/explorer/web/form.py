@@ -37,11 +37,12 @@ def value_from(name: str, sent: Any, state: State) -> Any:
 
 
 def _control(name: str, shown: Shown, state: State) -> Message:
+    folded = is_folded(name, state.opening.wanted)
     control = {
         "name": name,
         "label": state.say(name),
         "hint": state.say(f"{name}.hint") if f"{name}.hint" in WORDS else "",
-        "folded": name != "data" and is_folded(name, state.opening.wanted),
+        "place": "source" if name in ("data", "algorithm") else "folded" if folded else "leading",
         "hidden": not (shown.applies and name in state.opening.wanted),
     }
     if isinstance(shown.holds, Range):

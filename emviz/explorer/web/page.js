@@ -33,14 +33,18 @@ const connection = new Connection(link, settings, {
   greeting(to, sameRun) {
     if (to === "film") showForm(settings.form);
     const step = sameRun && view.player.step !== settings.step ? { step: view.player.step } : {};
-    return { room: view.room, dark: isDark(), ...step, ...(to === "live" ? address.take() : {}) };
+    return {
+      room: view.room,
+      dark: isDark(),
+      ...step,
+      ...(to === "live" ? { ...tabs.request, ...address.take() } : {}),
+    };
   },
   onMode(mode, wordsKey) {
     main.dataset.mode = mode;
-    for (const id of ["tabs", "lab", "examples", "lang"]) byId(id).disabled = mode !== "live";
     editor.allow(mode === "live");
     Object.assign(byId("progress"), { hidden: mode !== "loading", value: 0 });
-    byId("retry").hidden = wordsKey !== "failed";
+    byId("retry").hidden = mode !== "film" || wordsKey === "failed.disk";
     announce({ text: words[wordsKey] ?? "", problem: mode === "film" });
   },
   onBusy: (busy) => announce(busy ? { text: words.fitting, problem: false } : described.status),
@@ -48,7 +52,7 @@ const connection = new Connection(link, settings, {
     progress: (share) => Object.assign(byId("progress"), { value: share }),
     failed(reason) {
       console.warn(reason);
-      connection.goOnAsFilm("failed");
+      connection.goOnAsFilm(address.asksForSettings ? "failed.link" : "failed");
     },
     crashed({ error, fatal }) {
       const text = words.crashed.replace("{error}", () => error);
@@ -58,8 +62,12 @@ const connection = new Connection(link, settings, {
     },
     words: showWords,
     form: showForm,
-    outcome: ({ findings, printed }) => editor.report(findings, printed),
-    play: () => view.act(() => view.player.toggle()),
+    findings: (findings) => editor.report(findings),
+    printed: (text) => byId("printed").append(text),
+    play() {
+      if (!all("#findings .wrong").length) view.canvas.scrollIntoView({ block: "nearest" });
+      view.act(() => view.player.toggle());
+    },
     download: ({ name, text }) => download(name, new Blob([text], { type: "text/csv" })),
   },
 });
@@ -93,6 +101,7 @@ function showForm(now) {
   described = now;
   form.show(now, words);
   tabs.follow(now);
+  main.dataset.shown = now.example ? "example" : now.isLab ? "lab" : "own";
   if (hasMoved) writeAddress();
 }
 
@@ -118,6 +127,9 @@ function measure() {
 }
 
 editor.onRun = (/** @type {string} */ code) => link.ask({ code });
+editor.onFree = (/** @type {boolean} */ isFree) => {
+  for (const id of ["tabs", "lab", "examples", "lang"]) byId(id).disabled = !isFree;
+};
 editor.onStop = () => connection.startPython("loading.again");
 acceptFiles(
   (file) => {
@@ -155,7 +167,7 @@ addEventListener("hashchange", () => {
 
 for (const part of all("[data-part]")) part.hidden = !settings.wanted.includes(part.dataset.part);
 for (const part of all("[data-fits]")) part.hidden ||= settings.finished;
-byId("tabs").hidden = all("#tabs label").filter((tab) => !tab.hidden).length < 2;
+tabs.begin(settings.hasLab);
 byId("dark").hidden = Boolean(settings.theme);
 await Promise.all([addFont(bytesOf("regular"), false), addFont(bytesOf("bold"), true)]);
 showWords(words);

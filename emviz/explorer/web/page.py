@@ -63,6 +63,7 @@ def _parts(opening: Opening, title: str | None, source: str) -> dict[str, str]:
         "title": title,
         "step": state.step,
         "wanted": opening.wanted,
+        "hasLab": not {*opening.wanted} <= {"examples", "editor", "save"},
         "finished": bool(opening.finished),
         "theme": theme,
         "runtime": source,

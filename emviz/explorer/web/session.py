@@ -45,11 +45,12 @@ class Session:
         self._opening, self._post = opening, post
         self.lab = self.shown = Feed(State(resumed or with_menu(opening), Typesetter()))
         self._example: str | None = None
+        self._own: Feed | None = None  # the student's last run
         self._posted: Message = {}
         self._actions: dict[str, Callable[[Any], None]] = {  # by the field of a request
             "address": self._open_address,
             "lang": self._set_language,
-            "show": lambda name: self._show_example(name) if name in EXAMPLES else self._show(self.lab),
+            "show": self._show_tab,
             **{f"set {name}": self._setter(name) for name in CONTROLS},
             "future": lambda shown: self.lab.state.restyle(future=shown),
             "pick": self.lab.tools.pick,
@@ -84,11 +85,18 @@ class Session:
             "example": self._example,
             "isLab": self.shown is self.lab,
         }
-        words = captions.page_words(self._opening, state.look.lang)
+        words = captions.page_words(state)
         return {"words": words, "form": form.described(self.lab, self.shown.state) | place}
 
     def _setter(self, name: str) -> Callable[[Any], None]:
         return lambda sent: self.lab.state.set(name, form.value_from(name, sent, self.lab.state))
+
+    def _show_tab(self, name: str) -> None:
+        """`name` is "lab", "editor", or that of an example."""
+        if name in EXAMPLES:
+            self._show_example(name)
+        else:
+            self._show(self._own if name == "editor" and self._own else self.lab)
 
     def _show(self, feed: Feed, example: str | None = None) -> None:
         old, new = self.shown.state, feed.state
@@ -170,9 +178,11 @@ class Session:
         state = self.lab.state
         state.finish_search()
         self._post({"checkpoint": packed(state.on_screen())})  # it may never end
-        outcome = student_code.try_out(text, state)
-        self._post({"outcome": {"findings": outcome.findings, "printed": outcome.printed}})
-        self._show(self._feed_of(outcome.run, dims=state.subject.lead.dims) if outcome.run else self.lab)
+        findings, run = student_code.try_out(text, state, lambda printed: self._post({"printed": printed}))
+        self._post({"findings": findings})
+        dims = state.subject.lead.dims if run and run.data.columns == state.run.data.columns else None
+        self._own = self._feed_of(run, dims=dims) if run else None
+        self._show_tab("editor")
 
     def _refuse(self, key: str, error: object) -> None:
         text = captions.say(self.lab.state.look.lang, key, error=shorten(str(error), 300, placeholder="…"))

@@ -3,10 +3,13 @@
 import ast
 import io
 import traceback
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TextIO, cast
 
+import numpy as np
+
+from ...datasets import load
 from ...engine import Run
 from ...fitting import fit
 from ...homework import check
@@ -52,36 +55,37 @@ def m_step(points, g):
 """
 
 
-@dataclass
-class Outcome:
-    """Each of the `findings` is its kind ("right", "wrong" or "open") and its lines."""
-
-    findings: list[tuple[str, list[str]]] = field(default_factory=list)
-    printed: str = ""
-    run: Run | None = None
+Findings = list[tuple[str, list[str]]]  # each is its kind ("right", "wrong" or "open") and its lines
 
 
-class _Printed(io.StringIO):
-    """It keeps the beginning, since a loop may print without end."""
+class _Printer(io.TextIOBase):
+    """Passes on what is printed at once, since the code may never end; and for that reason, only so much."""
+
+    def __init__(self, show: Callable[[str], object]) -> None:
+        self._show, self._room = show, MOST_PRINTED
 
     def write(self, text: str) -> int:
-        super().write(text[: max(0, MOST_PRINTED - self.tell())])
+        if shown := text[: self._room]:
+            self._room -= len(shown)
+            self._show(shown)
         return len(text)
 
 
-def try_out(text: str, state: State) -> Outcome:
-    """The engine's step stands in for one that is missing, or still has a gap."""
-    outcome, lang = Outcome(), state.look.lang
-    with redirect_stdout(printed := _Printed()), redirect_stderr(printed):
+def try_out(text: str, state: State, show: Callable[[str], object]) -> tuple[Findings, Run | None]:
+    """The engine's step stands in for one that is missing or has a gap. `show` gets what is printed."""
+    findings: Findings = []
+    lang, printer = state.look.lang, cast(TextIO, _Printer(show))
+    with redirect_stdout(printer), redirect_stderr(printer):
         try:
             steps = _written_steps(text)
-            findings = {one.step: one for one in check(**steps).findings} if steps else {}
-            outcome.findings = [_worded(name, findings.get(name), lang) for name in STEPS]
-            outcome.run = _run(steps, state) if steps else None
+            found = {one.step: one for one in check(**steps).findings} if steps else {}
+            findings += [_worded(name, found.get(name), lang) for name in STEPS]
+            run = _run(steps, state) if steps else None
         except (Exception, SystemExit, KeyboardInterrupt) as error:  # whatever their code raises
-            outcome.findings.append(("wrong", _failure(error, lang)))
-    outcome.printed = printed.getvalue()
-    return outcome
+            return [*findings, ("wrong", _failure(error, lang))], None
+    if run and run.error and all(kind != "wrong" for kind, _ in findings):
+        findings.append(("open", [say(lang, "editor.singular")]))
+    return findings, run
 
 
 def _written_steps(text: str) -> dict[str, Any]:
@@ -104,6 +108,8 @@ def _run(steps: dict[str, Any], state: State) -> Run:
     data, k, values = state.run.data, state.run.mixture.k, state.on_screen().values
     dragged = values["algorithm"] == "basic" and isinstance(values["start"], Given)
     start = values["start"].value if dragged else "article"
+    if not (varies := np.ptp(data.points, axis=0) > 0).all():  # only the engine's floor can fit a constant
+        data, start = load(data, columns=np.flatnonzero(varies).tolist()), "article"
     most = max(1, min(MOST_ITERATIONS, MOST_KEPT // (len(data) * k)))
     return fit(data, k, start=start, seed=values["seed"], max_iter=most, **steps)
 

@@ -11,6 +11,7 @@ export class Tabs {
   /** @type {Record<string, string>} */
   #words = {};
   #main = all("main")[0];
+  #first = "lab";
   #link;
 
   /** @param {View} view */
@@ -20,17 +21,32 @@ export class Tabs {
     for (const tab of all("#tabs input")) {
       tab.onchange = () => {
         this.select(tab.value);
-        link.ask({ show: tab.value === "examples" ? byId("example").value : "lab" });
+        link.ask(this.request);
       };
     }
     byId("example").onchange = () => {
       this.#ask();
-      link.ask({ show: byId("example").value });
+      link.ask(this.request);
     };
     byId("find-out").onclick = () => {
       view.canvas.scrollIntoView({ block: "nearest" });
       if (!player.playing) view.act(() => player.toggle());
     };
+  }
+
+  /** The one that shows this tab's picture. */
+  get request() {
+    const { tab } = this.#main.dataset;
+    return { show: tab === "examples" ? byId("example").value : tab };
+  }
+
+  /** @param {boolean} hasLab whether the first tab has anything in it */
+  begin(hasLab) {
+    byId("lab-tab").hidden = !hasLab;
+    const tabs = all("#tabs label:not([hidden]) input");
+    byId("tabs").hidden = tabs.length < 2;
+    this.#first = tabs[0]?.value ?? "lab";
+    this.select(this.#first);
   }
 
   /** @param {string} name */
@@ -57,7 +73,7 @@ export class Tabs {
       this.#ask();
     }
     if (example) this.select("examples");
-    else if (this.#main.dataset.tab === "examples") this.select("lab");
+    else if (this.#main.dataset.tab === "examples") this.select(this.#first);
   }
 
   #ask() {

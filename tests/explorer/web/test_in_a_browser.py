@@ -92,13 +92,12 @@ def test_from_disk_the_page_fits_as_python_does_and_its_address_brings_the_pictu
         shows(page, run := emviz.fit("iris", 3, family=family))
 
         run_code(page, f"import emviz; print(emviz.fit('iris', 3, family={family!r}).log_likelihood)")
-        assert float(page.locator("#outcome pre").inner_text()) == pytest.approx(
-            run.log_likelihood, rel=1e-10
-        )
+        expect(page.locator("#findings")).to_contain_text("e_step is not finished")
+        assert float(page.locator("#printed").inner_text()) == pytest.approx(run.log_likelihood, rel=1e-10)
 
+        page.get_by_label("Explore").check()
         page.get_by_role("slider", name="step").fill("2")
         expect(page).to_have_url(re.compile("#data=iris&.*k=3.*&step=2$"))
-        page.get_by_label("Explore").check()
         page.wait_for_timeout(500)
         picture = canvas(page).evaluate("canvas => canvas.toDataURL()")
         page.reload()
@@ -178,9 +177,11 @@ def test_a_student_brings_points_draws_and_takes_the_result_away(default, tmp_pa
             assert np.asarray(picture).std() > 20
 
         # An endless loop costs neither the text nor the points.
-        run_code(page, endless := "while True:\n    pass")
+        run_code(page, endless := "while True:\n    print(1)")
+        expect(page.locator("#printed")).to_contain_text("1")
+        expect(page.get_by_label("Explore")).to_be_disabled()
         page.get_by_role("button", name="Stop", exact=True).click()
-        expect(page.locator("#outcome")).to_have_text("Stopped.")
+        expect(page.locator("#outcome")).to_contain_text(re.compile(r"Stopped\.\s*1"))
         assert len(set(page.requests)) == requests
         wait_until_live(page)
         page.get_by_label("Explore").check()
@@ -225,13 +226,14 @@ def test_on_a_phone_from_a_plain_host_with_its_own_runtime(tmp_path):
     )
     phone = {"size": (390, 844), "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
     with static_host(tmp_path) as host, opened(f"{host}lab.html", **phone) as page:
+        expect(page.get_by_role("progressbar")).to_be_in_viewport()
         wait_until_live(page)
         assert page.title() == page.get_by_role("heading").inner_text() == MARKUP
         assert page.locator("img").count() == 1
         expect(page.locator("footer")).to_contain_text("from the folder beside it")
         box = canvas(page).bounding_box()
         assert box["height"] > 1.4 * box["width"] > 500
-        assert page.get_by_role("slider", name="k", exact=True).bounding_box()["y"] - box["y"] < 800
+        assert 0 < box["y"] - page.get_by_role("slider", name="k", exact=True).bounding_box()["y"] < 250
 
         canvas(page).tap(position={"x": 265, "y": 150})
         expect(canvas(page)).to_have_attribute("aria-label", re.compile(r"Point \d+"))
@@ -265,6 +267,15 @@ def test_finished_runs_and_a_browser_without_scripts(explore):
     with opened(path.as_uri(), java_script_enabled=False) as page:
         expect(page.get_by_role("img")).to_be_visible()
         expect(page.locator("figcaption")).to_contain_text("open this file in a browser")
+
+
+def test_a_page_of_examples_alone_opens_on_the_first(explore):
+    with opened(
+        explore("fifteen", k=1, controls="examples").save("examples.html").resolve().as_uri()
+    ) as page:
+        expect(page.locator(".question")).to_be_visible()
+        expect(canvas(page)).to_have_attribute("aria-label", re.compile("equal circles"))
+        expect(page.locator("#tabs")).to_be_hidden()
 
 
 def test_in_firefox_from_disk(default, tmp_path):

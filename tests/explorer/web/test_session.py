@@ -27,13 +27,15 @@ from emviz.scene.typesetter import Typesetter
 class Page:
     """`heard` has the newest of each kind of message."""
 
-    def __init__(self, data=None, resumed=None, **options):
-        self.heard = {}
+    def __init__(self, data=None, **options):
+        self.heard, self.printed = {}, ""
         self.opening = published(State(Opening.of(data, **options), Typesetter()))
-        self.session = session.Session(
-            self.opening, lambda m: self.heard.update(json.loads(json.dumps(m))), resumed
-        )
+        self.session = session.Session(self.opening, self.hear)
         self.ask(hello=True, room=[900, 506])
+
+    def hear(self, message):
+        self.heard |= json.loads(json.dumps(message))
+        self.printed += message.get("printed", "")
 
     def ask(self, **request):
         self.session.answer(request | {"jumps": self.state.jumps})
@@ -215,7 +217,7 @@ def test_every_text_is_in_every_language_with_the_same_blanks():
 
 def outcome(page, code):
     page.ask(code=code)
-    return [(kind, " ".join(lines)) for kind, lines in page.heard["outcome"]["findings"]]
+    return [(kind, " ".join(lines)) for kind, lines in page.heard["findings"]]
 
 
 def test_right_steps_pass_and_run_as_the_engines_do():
@@ -256,8 +258,8 @@ def test_code_that_fails_is_reported(code, said):
 def test_what_is_printed_is_kept_to_a_limit():
     page = Page("fifteen", k=2)
     page.ask(code="for n in range(100_000): print(n)")
-    assert page.heard["outcome"]["printed"].startswith("0\n1\n")
-    assert len(page.heard["outcome"]["printed"]) == 4000
+    assert page.printed.startswith("0\n1\n")
+    assert len(page.printed) == 4000
 
 
 def test_after_a_stop_the_students_points_and_settings_are_there_again():
@@ -271,3 +273,38 @@ def test_after_a_stop_the_students_points_and_settings_are_there_again():
     answer('{"hello": true}')
     assert heard["form"] == before
     assert heard["shown"]["step"] == 2
+
+
+def test_a_students_run_is_there_again_after_another_tab_but_not_after_an_error():
+    page = Page("faithful", k=2)
+    page.ask(code=RIGHT_STEPS)
+    own = page.state
+    assert page.ask(show="lab")["isLab"]
+    assert not page.ask(show="editor")["isLab"]
+    assert page.state is own
+    assert page.ask(code="(")["isLab"]
+
+
+def test_right_steps_are_not_blamed_for_flat_data():
+    constant = Page(np.column_stack([np.full(60, 2020), POINTS]), k=2)
+    assert [kind for kind, _ in outcome(constant, RIGHT_STEPS)] == ["right", "right"]
+    assert constant.state.run.error is None
+    dependent = Page(np.column_stack([POINTS, POINTS.sum(axis=1)]), k=2)
+    assert "even right steps" in outcome(dependent, RIGHT_STEPS)[-1][1]
+
+
+def test_a_file_that_cannot_fill_the_pages_panels_gets_the_usual_ones():
+    page = Page("iris", k=3, panels=["data", "classes"])
+    page.open("mine.csv", "\n".join(f"{a},{b}" for a, b in POINTS).encode())
+    assert_array_equal(page.state.run.data.points, POINTS)
+    assert "classes" not in page.state.subject.panels
+    page.set(data="iris")
+    assert page.state.subject.panels == ["data", "classes"]
+
+
+def test_what_to_try_names_only_controls_that_are_there():
+    page = Page()
+    assert "move R" in page.heard["words"]["try"]
+    page.ask(pick="means")
+    assert "R" not in page.heard["words"]["try"]
+    assert Page(controls=["delta"]).heard["words"]["try"] == "Press ▶ to watch it."
