@@ -115,8 +115,9 @@ function label(root, words) {
     );
     for (const part of control.querySelectorAll(".noUi-handle, .ui-slider-handle, .widget-readout")) {
       part.ariaLabel = texts.filter(Boolean).join(": ");
-      if (part.matches(".widget-readout")) part.role = "textbox";
-      else part.ariaValueText = control.querySelector(".widget-readout")?.textContent ?? null;
+      part.role = part.matches(".widget-readout") ? "textbox" : "slider"; // ipywidgets 7 gives neither a role
+      if (part.role === "slider")
+        part.ariaValueText = control.querySelector(".widget-readout")?.textContent ?? null;
     }
   }
   for (const button of root.querySelectorAll(".widget-toggle-button")) {
