@@ -106,12 +106,13 @@ class State:
         else:
             self._refit(name, values)
 
-    def restore(self, values: Values, step: int | None) -> None:
-        """Take all the settings at once, and go to a step of their whole run."""
-        call, self._fixed_axes = Call.of(values), ()
+    def restore(self, values: Values, step: int | None, *, future: bool) -> None:
+        """Take all the settings at once, and go to a step of their whole run. An error changes nothing."""
+        call = Call.of(values)
         runs = self.finished or self._runs(call, False)
-        self._subject_of(runs, values["dims"]).lead.moment(step or 0)
-        self._show(runs, values)  # only once both are known to work
+        self._subject_of(runs, values["dims"], ()).lead.moment(step or 0)
+        self.look, self._fixed_axes = replace(self.look, future=future), ()
+        self._show(runs, values)
         self._history.clear()
         self.call, self.searching, self.unfitted, self.notice = call, False, None, Notice()
         self.go(self._usual_step if step is None else step)
@@ -188,22 +189,22 @@ class State:
     def _show(self, runs: Any, values: Values | None = None) -> None:
         """Lay out some runs, and with `values` take those settings. After an error, all is as it was."""
         dims = values["dims"] if values else self.subject.lead.dims
-        subject = self._subject_of(runs, dims)
+        subject = self._subject_of(runs, dims, self._fixed_axes)
         self.drawing = drawing_for(subject, self.room) if self.room else subject.drawing()
         self.subject, self.revision = subject, self.revision + 1
         if values:
             self.values = values | {"dims": subject.lead.dims}  # which then stay, whatever the fit
             self._fitted_values = self.values
 
-    def _subject_of(self, runs: Any, dims: Any) -> Runs:
+    def _subject_of(self, runs: Any, dims: Any, axes: tuple[Axis, ...]) -> Runs:
         """The panels that were asked for must suit the opening run. A later one may get the usual ones."""
         look = replace(self.look, dims=dims)
         try:
-            return subject_of(runs, look, self._typesetter, self._fixed_axes)
+            return subject_of(runs, look, self._typesetter, axes)
         except ValueError:
             if not self.revision:
                 raise
-            return subject_of(runs, replace(look, panels=None), self._typesetter, self._fixed_axes)
+            return subject_of(runs, replace(look, panels=None), self._typesetter, axes)
 
     @staticmethod
     def _first_columns(dataset: Dataset) -> tuple[int, ...]:

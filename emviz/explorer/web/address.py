@@ -28,7 +28,8 @@ class MissingPointsError(ValueError):
 @dataclass(frozen=True)
 class Address:
     values: Values
-    look: dict[str, Any]
+    future: bool
+    lang: str
     step: int | None
     example: str | None
 
@@ -65,10 +66,8 @@ def read(text: str, opening: Opening, values: Values) -> Address:
     future = options.choice("future", given.get("future", "on" if opening.look.future else "off"), SWITCH)
     return Address(
         values,
-        {
-            "future": SWITCH[future],
-            "lang": options.choice("lang", given.get("lang", opening.look.lang), LANGUAGES),
-        },
+        SWITCH[future],
+        options.choice("lang", given.get("lang", opening.look.lang), LANGUAGES),
         options.whole("step", _number(given["step"]), 0) if "step" in given else None,
         options.choice("example", given["example"], EXAMPLES) if "example" in given else None,
     )

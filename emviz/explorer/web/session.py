@@ -94,7 +94,7 @@ class Session:
     def _show_tab(self, name: str) -> None:
         """`name` is "lab", "editor", or that of an example."""
         if name in EXAMPLES:
-            self._show_example(name)
+            self._show_example(name, 0, self.lab.state.look.lang)
         else:
             self._show(self._own if name == "editor" and self._own else self.lab)
 
@@ -118,8 +118,8 @@ class Session:
         feed.state.rewound = True
         return feed
 
-    def _show_example(self, name: str, step: int = 0) -> None:
-        lang, example = self.lab.state.look.lang, EXAMPLES[name]
+    def _show_example(self, name: str, step: int, lang: str) -> None:
+        example = EXAMPLES[name]
         runs = dict(zip(failures.labels(lang, name), example.make().values(), strict=True))
         feed = self._feed_of(runs, panels=["data", example.chart], future=False)
         if step:
@@ -127,10 +127,13 @@ class Session:
         self._show(feed, name)
 
     def _set_language(self, lang: str) -> None:
+        if self._example:  # its labels are part of its runs
+            self._show_example(self._example, self.shown.state.step, lang)
+        self._restyle(lang)
+
+    def _restyle(self, lang: str) -> None:
         for feed in (self.lab, self.shown):
             feed.state.restyle(lang=lang)
-        if self._example:  # its labels are part of its runs
-            self._show_example(self._example, self.shown.state.step)
 
     def _open_address(self, text: str) -> None:
         state, opening = self.lab.state, self._opening
@@ -138,12 +141,11 @@ class Session:
         try:
             asked = address.read(text, opening, opening.values | {"data": sources[0], "sources": sources})
             if asked.example:
-                state.restyle(lang=asked.look["lang"])
-                self._show_example(asked.example, asked.step or 0)
+                self._show_example(asked.example, asked.step or 0, asked.lang)
             else:
+                state.restore(asked.values, asked.step, future=asked.future)
                 self._show(self.lab)
-                state.restyle(**asked.look)
-                state.restore(asked.values, asked.step)
+            self._restyle(asked.lang)
         except address.MissingPointsError as error:
             self._refuse("address.own", error)
         except ValueError as error:

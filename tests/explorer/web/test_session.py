@@ -126,6 +126,8 @@ def test_an_address_reproduces_the_run_and_the_step(change):
         ("data=own", "drawn or opened points"),
         ("data=fifteen&algorithm=basic&k=20", "only 15 distinct points"),
         ("R=0.7&step=99999", "step must be"),
+        ("lang=ru&future=off&step=99999", "step must be"),
+        ("lang=ru&example=kmeans&step=99999", "step must be"),
         ("algorithm=basic&k=2&start=1,2;3", "2 means of 2 numbers"),
         ("dims=0,9", "no column '9'"),
         ("example=<b>", "unknown example '<b>'"),
