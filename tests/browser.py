@@ -13,7 +13,9 @@ from contextlib import ExitStack, closing, contextmanager
 import nbformat
 import pytest
 import websocket
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=30_000)  # for the whole process
 
 FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run"),

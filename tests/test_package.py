@@ -32,7 +32,7 @@ PARTS = {
     "formats": "numpy matplotlib PIL imageio pptx",
     "plotting": "matplotlib",
     "animation": "",
-    "explorer": "numpy chardet PIL ipywidgets IPython anywidget traitlets",
+    "explorer": "numpy PIL ipywidgets IPython anywidget traitlets",
     "__init__": "",
     "lessons": "",
     "gallery": "",

@@ -11,14 +11,15 @@ from ..formats.files import replacing
 from ..formats.picture import save_picture
 from ..progress import track
 from .entries import SECTIONS
-from .front_page import PAGE, TITLE, front_page
+from .front_page import PAGE, front_page
 
 OPENING = """# The emviz gallery
 
 `python -m emviz gallery` rebuilds this folder. Each call follows `import emviz`, and its section's own lines.
 Save a figure with `.savefig(name)`, and an animation with `.save(name)`.
 """
-SIGNS = {"README.md": OPENING.splitlines()[0], "index.html": TITLE, PAGE: 'name="generator" content="emviz"'}
+# How each index begins. The page counts as the gallery's only beside its index.html.
+SIGNS = {"README.md": OPENING.splitlines()[0], "index.html": front_page().partition("<link")[0]}
 
 
 def index() -> str:
@@ -38,8 +39,9 @@ def index() -> str:
 
 def build(folder: Path, *, progress: bool = False) -> list[Path]:
     """Write the page, the indexes and every picture. A folder with another's index or page is left alone."""
-    for name, sign in SIGNS.items():
-        if (path := folder / name).exists() and sign.encode() not in path.read_bytes():
+    ours = {name: _begins(folder / name, sign) for name, sign in SIGNS.items()}
+    for name, is_ours in (ours | {PAGE: ours["index.html"]}).items():
+        if (path := folder / name).exists() and not is_ours:
             raise FileExistsError(f"{str(path)!r} is not a gallery's, and would be lost; give another folder")
     folder.mkdir(parents=True, exist_ok=True)
     names: dict[str, Any] = {"emviz": emviz}
@@ -52,11 +54,15 @@ def build(folder: Path, *, progress: bool = False) -> list[Path]:
             made.save(folder / entry.file)
         else:
             save_picture(made, folder / entry.file)
-    write_page(Opening.of(), folder / PAGE)
     for name, text in (("README.md", index()), ("index.html", front_page())):
         with replacing(folder / name) as file:
             file.write(text.encode())
+    write_page(Opening.of(), folder / PAGE)
     return [folder / entry.file for _, entry in entries]
+
+
+def _begins(path: Path, text: str) -> bool:
+    return path.exists() and path.read_bytes().startswith(text.encode())
 
 
 def _code(python: str) -> str:

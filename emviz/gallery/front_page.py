@@ -8,12 +8,11 @@ from string import Template
 from .entries import SECTIONS, Entry, Section
 
 PAGE = "explorer.html"
-TITLE = "<title>The emviz gallery</title>"
 
 
 def front_page() -> str:
     template = Template((files(__package__) / "front_page.html").read_text("utf-8"))
-    return template.substitute(title=TITLE, page=PAGE, sections="\n".join(map(_section, SECTIONS)))
+    return template.substitute(page=PAGE, sections="\n".join(map(_section, SECTIONS)))
 
 
 def _section(section: Section) -> str:

@@ -35,7 +35,7 @@ def test_figures_7_to_17_come_from_one_run_that_ends_at_four():
 
 def test_the_committed_folder_is_complete_and_small():
     assert (FOLDER / "README.md").read_text("utf-8") == index()
-    kept = [path for path in FOLDER.iterdir() if path.suffix != ".html"]  # git ignores the pages
+    kept = [path for path in FOLDER.iterdir() if path.name not in ("index.html", "explorer.html")]
     assert {path.name for path in kept} == {"README.md", *(entry.file for entry in ENTRIES)}
     assert sum(path.stat().st_size for path in kept) < 15e6
 
@@ -52,7 +52,7 @@ def test_the_command_builds_every_picture(tmp_path):
     assert set(links) == {"explorer.html", *shown}
     assert {path.name for path in (tmp_path / "new").iterdir()} == {*links, "index.html", "README.md"}
     for name, sign in SIGNS.items():  # so it can be built again in the same folder
-        assert sign in (tmp_path / "new" / name).read_text("utf-8")
+        assert (tmp_path / "new" / name).read_text("utf-8").startswith(sign)
 
 
 @pytest.mark.parametrize("name", ["README.md", "index.html", "explorer.html"])
@@ -61,3 +61,11 @@ def test_another_index_or_page_is_never_overwritten(name, tmp_path):
     with pytest.raises(SystemExit):
         cli.main(["gallery", str(tmp_path)])
     assert [path.read_text() for path in tmp_path.iterdir()] == ["# My course"]
+
+
+@pytest.mark.parametrize("name", SIGNS)
+def test_an_index_that_only_quotes_the_gallerys_is_not_overwritten(name, tmp_path):
+    (tmp_path / name).write_text(mine := f"My course\n\n#{SIGNS[name]}")
+    with pytest.raises(SystemExit):
+        cli.main(["gallery", str(tmp_path)])
+    assert [path.read_text() for path in tmp_path.iterdir()] == [mine]

@@ -15,7 +15,6 @@ from PIL import Image
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=30_000)
 
 PYTHON = os.environ.get("EMVIZ_LAB_PYTHON", sys.executable)  # to try another ipywidgets
 CORNER = "document.querySelector('.emviz-stage canvas').getContext('2d').getImageData(2, 2, 1, 1)"

@@ -16,7 +16,6 @@ from emviz import cli
 from emviz.explorer.web import runtime
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=60_000)
 MARKUP = "</script><img src=x onerror=alert(1)> $title"
 
 
@@ -273,6 +272,7 @@ def test_a_page_of_examples_alone_opens_on_the_first(explore):
     with opened(
         explore("fifteen", k=1, controls="examples").save("examples.html").resolve().as_uri()
     ) as page:
+        wait_until_live(page)
         expect(page.locator(".question")).to_be_visible()
         expect(canvas(page)).to_have_attribute("aria-label", re.compile("equal circles"))
         expect(page.locator("#tabs")).to_be_hidden()
