@@ -20,7 +20,6 @@ from ..controls import CONTROLS
 from ..feed import Feed, Message
 from ..pointer_tools import RADII
 from ..state import Notice, State
-from ..web.page import write_page
 from . import kernel
 from .inputs import Inputs
 from .picture import PictureWidget
@@ -79,6 +78,8 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
         offline  put the runtime in a folder beside the page, which then loads nothing from elsewhere
         """
+        from ..web.page import write_page  # most explorers are never saved
+
         with self._changing():
             self._state.finish_search()
             if self._state.unfitted is not None:

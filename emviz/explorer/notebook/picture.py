@@ -9,16 +9,17 @@ import traitlets
 
 from ...painters import canvas
 from ...painters.canvas.typeface import font_file
+from .. import view
 from ..feed import Message
 
-VIEW, HERE = files("emviz.explorer") / "view", files(__package__)
+HERE = files(__package__)
 
 
 class PictureWidget(anywidget.AnyWidget):
     """Passes the browser's requests to `on_request`, which is to `send` an answer."""
 
-    _esm = canvas.script(*(VIEW / name for name in ("link.js", "player.js", "view.js")), HERE / "widget.js")
-    _css = (VIEW / "view.css").read_text("utf-8") + (HERE / "widget.css").read_text("utf-8")
+    _esm = canvas.script(*view.MODULES, HERE / "widget.js")
+    _css = view.STYLE + (HERE / "widget.css").read_text("utf-8")
     words = traitlets.Dict().tag(sync=True)
     token = traitlets.Unicode().tag(sync=True)  # by which it finds the still picture
 

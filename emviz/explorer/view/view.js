@@ -1,6 +1,7 @@
 // The explorer's picture and the buttons under it: what they show, and what the pointer and the keys do.
 
 import { hasFonts, paint } from "../../painters/canvas/painter.js";
+import { append } from "./elements.js";
 import { Player } from "./player.js";
 
 /**
@@ -42,23 +43,21 @@ export class View {
    * @param {Record<string, string>} words
    */
   constructor(parent, link, words) {
-    /** @type {<T extends keyof HTMLElementTagNameMap>(to: Element, tag: T, more?: object) => HTMLElementTagNameMap[T]} */
-    const add = (to, tag, more) => Object.assign(to.appendChild(document.createElement(tag)), more);
     const reduced = matchMedia("(prefers-reduced-motion: reduce)");
     this.link = link;
     this.player = new Player(link, () => !reduced.matches);
-    this.root = add(parent, "div", {
+    this.root = append(parent, "div", {
       className: "emviz-view",
       onkeydown: (/** @type {KeyboardEvent} */ e) => this.key(e),
     });
     this.root.dataset.lmSuppressShortcuts = "true"; // JupyterLab leaves the keys to it
-    this.stage = add(this.root, "div", { className: "emviz-stage" });
-    this.canvas = add(this.stage, "canvas", { role: "img", tabIndex: 0, height: 0 });
-    this.brush = add(this.stage, "div", { className: "emviz-brush", hidden: true });
-    const bar = add(this.root, "div", { className: "emviz-player" });
+    this.stage = append(this.root, "div", { className: "emviz-stage" });
+    this.canvas = append(this.stage, "canvas", { role: "img", tabIndex: 0, height: 0 });
+    this.brush = append(this.stage, "div", { className: "emviz-brush", hidden: true });
+    const bar = append(this.root, "div", { className: "emviz-player" });
     /** @type {(name: keyof ICONS, action: () => void) => HTMLButtonElement} */
     const button = (name, action) =>
-      add(bar, "button", {
+      append(bar, "button", {
         ...{ name, onclick: () => this.act(action) },
         innerHTML: `<svg viewBox="0 0 22 22" aria-hidden="true">${ICONS[name]}</svg>`,
       });
@@ -71,13 +70,13 @@ export class View {
       player.go(link.shown?.stages.find((end) => end > player.step) ?? player.last),
     );
     button("end", () => player.go(player.last));
-    this.scrubber = add(bar, "input", { type: "range", min: 0 });
+    this.scrubber = append(bar, "input", { type: "range", min: 0 });
     this.scrubber.oninput = () => this.act(() => player.go(this.scrubber.valueAsNumber));
-    const counter = add(bar, "span");
-    this.stepLabel = add(counter, "span");
-    this.number = add(counter, "span");
+    const counter = append(bar, "span");
+    this.stepLabel = append(counter, "span");
+    this.number = append(counter, "span");
     const present = button("present", () => this.onPresent());
-    this.presentLabel = add(present, "span");
+    this.presentLabel = append(present, "span");
     present.hidden = !document.fullscreenEnabled;
     this.label(words);
     this.#followPointer();

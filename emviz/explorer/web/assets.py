@@ -10,8 +10,9 @@ from ...painters import canvas
 from ...painters.canvas.typeface import woff
 from ...scene.theme import THEMES
 from ...scene.typesetter import dejavu_metrics
+from .. import view
 
-HERE, VIEW = files(__package__), files("emviz.explorer") / "view"
+HERE = files(__package__)
 SCRIPTS = ("dom", "recording", "runtime", "connection", "address", "form", "tabs", "editor", "files", "page")
 SHIPPED = (".py", ".json", ".csv", ".bin")  # of emviz and of chardet, whose compiled parts are only for speed
 ALPHABETS = ((0x20, 0x17F), (0x391, 0x3C9), (0x400, 0x45F), (0x2010, 0x2026), (0x2070, 0x208E))  # for names
@@ -22,15 +23,14 @@ def text(name: str) -> str:
 
 
 def script() -> str:
-    view = (VIEW / f"{name}.js" for name in ("link", "player", "view"))
-    return canvas.script(*view, *(HERE / f"{name}.js" for name in SCRIPTS))
+    return canvas.script(*view.MODULES, *(HERE / f"{name}.js" for name in SCRIPTS))
 
 
 def style(theme: str | None) -> str:
     """The page's colours are those of the frames. With no `theme` it has a light one and a dark one."""
     light, dark = (_colours(theme or name) for name in ("light", "dark"))
     colours = " ".join(f"--emviz-{name}: light-dark({light[name]}, {dark[name]});" for name in light)
-    return "\n".join([f":root {{ {colours} }}", (VIEW / "view.css").read_text("utf-8"), text("page.css")])
+    return "\n".join([f":root {{ {colours} }}", view.STYLE, text("page.css")])
 
 
 def fonts(characters: set[str]) -> dict[str, str]:

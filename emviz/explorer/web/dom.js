@@ -1,22 +1,13 @@
 // The page's elements, and what is embedded in it.
 
+import { bytesFrom, textFrom } from "../../painters/canvas/embedded.js";
+
 /**
  * @param {string} id
  * @returns {any}
  */
 export function byId(id) {
   return document.getElementById(id);
-}
-
-/**
- * @template {keyof HTMLElementTagNameMap} T
- * @param {Element} parent
- * @param {T} tag
- * @param {object} [properties]
- * @returns {HTMLElementTagNameMap[T]}
- */
-export function append(parent, tag, properties) {
-  return Object.assign(parent.appendChild(document.createElement(tag)), properties);
 }
 
 /**
@@ -29,15 +20,12 @@ export function all(selector) {
 
 /** @param {string} id of a part that page.py has embedded */
 export function bytesOf(id) {
-  const text = atob(byId(id).textContent);
-  const bytes = new Uint8Array(text.length);
-  for (let n = 0; n < text.length; n++) bytes[n] = text.charCodeAt(n);
-  return bytes;
+  return bytesFrom(byId(id).textContent);
 }
 
 /** @param {string} id of one that is packed by gzip */
 export function textOf(id) {
-  return new Response(new Blob([bytesOf(id)]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  return textFrom(byId(id).textContent);
 }
 
 /**

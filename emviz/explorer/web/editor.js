@@ -1,6 +1,7 @@
 // Write your own: the student's text, which outlasts the worker and the page, and what came of running it.
 
-import { append, byId } from "./dom.js";
+import { append } from "../view/elements.js";
+import { byId } from "./dom.js";
 
 const INDENT = "    ";
 const MARKS = { right: "✓ ", wrong: "✗ ", open: "" };

@@ -1,6 +1,7 @@
 // The controls that form.py describes, as the browser's own inputs.
 
-import { all, append, byId } from "./dom.js";
+import { append } from "../view/elements.js";
+import { all, byId } from "./dom.js";
 
 /**
  * @import { Link } from "../view/link.js"

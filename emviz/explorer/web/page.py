@@ -41,10 +41,11 @@ def write_page(opening: Opening, name: str | PathLike[str], *, offline: bool = F
 def _page(opening: Opening, source: str) -> bytes:
     """The recording gets the room that all else leaves."""
     title, opening = opening.look.title, replace(opening, look=replace(opening.look, title=None))
-    parts, template = _parts(opening, title, source), Template(assets.text("page.html"))
+    session = Session(opening, lambda _: None)
+    parts, template = _parts(opening, session, title, source), Template(assets.text("page.html"))
     empty = dict.fromkeys(ROOMS, "")
     taken = len(template.substitute(parts | empty | assets.fonts(set())).encode()) + FOR_THE_FONTS
-    recording = record(opening, (MOST_BYTES - taken) * 3 // 4) if taken < MOST_BYTES else None
+    recording = record(session.lab.state, (MOST_BYTES - taken) * 3 // 4) if taken < MOST_BYTES else None
     if not recording:
         raise ValueError(
             f"a page is at most {MOST_BYTES / 1e6:g} MB, and these {len(opening.values['data'].dataset):,} "
@@ -54,9 +55,8 @@ def _page(opening: Opening, source: str) -> bytes:
     return template.substitute(parts | empty | rooms | assets.fonts(recording.characters)).encode()
 
 
-def _parts(opening: Opening, title: str | None, source: str) -> dict[str, str]:
+def _parts(opening: Opening, session: Session, title: str | None, source: str) -> dict[str, str]:
     """For the blanks in page.html, but for the recording and the fonts."""
-    session = Session(opening, lambda _: None)
     state, around = session.lab.state, session.surroundings()
     theme = opening.look.theme if "theme" in opening.fixed else None
     settings = around | {

@@ -2,15 +2,13 @@
 
 import json
 import zlib
-from dataclasses import replace
+from copy import copy
 from typing import NamedTuple
 
 from ...painters.canvas import MarkTable
 from ...scene.look import SIZE
 from ...scene.timeline import timeline
-from ...scene.typesetter import Typesetter
 from ..feed import RATE, Feed, film_of, key_of_step
-from ..opening import Opening
 from ..state import State
 
 ROOMS = {"wide": SIZE, "phone": (390, 600)}
@@ -37,11 +35,12 @@ class Recording(NamedTuple):
     characters: set[str]
 
 
-def record(opening: Opening, most_bytes: int) -> Recording | None:
+def record(state: State, most_bytes: int) -> Recording | None:
     """The best one that is small enough, if any is."""
-    fixed = opening.fixed
-    looks = [opening.look] if "theme" in fixed else [replace(opening.look, theme=name) for name in THEMES]
-    feeds = [Feed(State(replace(opening, look=look), Typesetter())) for look in looks]
+    fixed, feeds = state.opening.fixed, []
+    for theme in [state.look.theme] if "theme" in fixed else THEMES:
+        feeds.append(Feed(copy(state)))  # which shares its run
+        feeds[-1].state.restyle(theme=theme)
     for quality in QUALITIES:
         rooms, characters = dict[str, bytes](), set[str]()
         for name in ["wide"] if "size" in fixed else ROOMS:

@@ -1,7 +1,6 @@
 // Runs session.py under Pyodide. Its first message says how to start, and each later one is a request.
 
 const BYTES = 19e6; // about as many as the runtime and its packages have, for the progress bar
-const TYPES = { wasm: "application/wasm", mjs: "text/javascript" }; // which not every host knows
 
 /** @param {object} message */
 const tell = (message) => postMessage(JSON.stringify(message));
@@ -24,10 +23,10 @@ globalThis.fetch = async (address, options) => {
         controller.enqueue(chunk);
       },
     });
-    const type = TYPES[/** @type {keyof TYPES} */ (String(address).split(".").at(-1))] ?? "";
     const whole = await new Response(response.body.pipeThrough(counter)).arrayBuffer();
-    if (type === TYPES.wasm && !WebAssembly.validate(whole)) throw new Error(`${address} is damaged`);
-    return new Response(whole, { headers: { "Content-Type": type } });
+    if (!String(address).endsWith(".wasm")) return new Response(whole);
+    if (!WebAssembly.validate(whole)) throw new Error(`${address} is damaged`);
+    return new Response(whole, { headers: { "Content-Type": "application/wasm" } }); // which not every host knows
   } catch (error) {
     tell({ failed: String(error) });
     throw error;

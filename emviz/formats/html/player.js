@@ -1,6 +1,7 @@
 // The page of a film: its canvas, its buttons, and the keys, taps and links that move it.
 
 import { between } from "../../painters/canvas/between.js";
+import { bytesFrom, textFrom } from "../../painters/canvas/embedded.js";
 import { MarkTable } from "../../painters/canvas/marks.js";
 import { addFont, paint } from "../../painters/canvas/painter.js";
 import { Playhead } from "./playhead.js";
@@ -15,15 +16,9 @@ import { Playhead } from "./playhead.js";
 /** @type {(selector: string) => any} */
 const find = (selector) => document.querySelector(selector);
 
-/** @param {string} base64 */
-const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-
-const packed = bytesOf(find("#film").textContent);
 /** @type {Recording} */
-const film = await new Response(
-  new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")),
-).json();
-await Promise.all(film.fonts.map((woff, n) => addFont(bytesOf(woff), n > 0)));
+const film = JSON.parse(await textFrom(find("#film").textContent));
+await Promise.all(film.fonts.map((woff, n) => addFont(bytesFrom(woff), n > 0)));
 
 const table = new MarkTable();
 table.extend(film.marks);

@@ -8,7 +8,7 @@ from .encoding import MarkTable
 
 __all__ = ["MarkTable", "script"]
 
-MODULES = ("marks.js", "painter.js", "between.js")
+MODULES = ("marks.js", "painter.js", "between.js", "embedded.js")
 
 
 def script(*modules: Traversable) -> str:
