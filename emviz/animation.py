@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from . import options
-from .engine import Run
+from .engine import Dataset, Mixture, Run
 from .formats.apng import animated_png
 from .formats.files import ANIMATIONS, check_format, output_path, replacing
 from .formats.film import Film
@@ -61,11 +61,16 @@ class Animation:
 
 @takes_look
 def animate(
-    run: Run | Sequence[Run] | Mapping[str, Run], *, speed: float = 1.0, opening: bool = False, **look: Any
+    run: Run | Mixture | Dataset | Sequence[Run] | Mapping[str, Run],
+    *,
+    speed: float = 1.0,
+    opening: bool = False,
+    **look: Any,
 ) -> Animation:
     """Make a run into a film. `.save("em.gif")` writes it, in the format that the suffix names.
 
-    A list of runs, or a dict of them by their labels, plays side by side.
+    A list of runs, or a dict of them by their labels, plays side by side. A Mixture makes its points, one
+    by one and then faster; pass `mixture.sample(m, seed)` to choose them.
 
     speed        2 plays twice as fast, and 0.5 half as fast.
     opening      Begin with the data alone.

@@ -11,6 +11,7 @@ COLUMNS = 100  # that are fitted
 TABLE_COLUMNS = 20_000  # that a file may have
 CELLS = 100_000_000  # rows times columns, and also rows times k
 WORKBOOK_CELLS = 20_000_000
+PIXELS = 120_000_000  # of a picture that is read
 K = 100
 ITERATIONS = 100_000
 SIDE = 4096  # of a frame, in pixels

@@ -8,16 +8,19 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from . import options
-from .engine import Run, Selection
+from .engine import Dataset, Mixture, Run, Selection
+from .engine.mixture import is_mixture
+from .engine.selection import CRITERIA
 from .look_options import look_from, takes_look
 from .painters import fonts
 from .painters.axes import add_legend, paint_into, room_in
 from .painters.figure import figure_of
+from .scene.comparison import Comparison
 from .scene.drawing import Drawing
 from .scene.look import Look
 from .scene.moment import Moment
 from .scene.panels.base import Slot
-from .scene.panels.selection import BicPanel
+from .scene.panels.selection import SelectionPanel
 from .scene.scene import Scene
 from .scene.selection import FRAMES
 from .scene.storyboard import MOST_STEPS, storyboard
@@ -26,16 +29,17 @@ from .scene.subjects import subject_of
 
 @takes_look
 def plot(
-    run: Run | Selection | Sequence[Run] | Mapping[str, Run],
-    step: Any = -1,
+    run: Run | Selection | Mixture | Dataset | Sequence[Run] | Mapping[str, Run],
+    step: Any = None,
     *,
     ax: Axes | None = None,
     transparent: bool = False,
     **look: Any,
 ) -> Figure:
-    """Draw one step of a run, by default the last. Of a Selection, draw "bic" or "families".
+    """Draw one step of a run, by default the last.
 
-    A list of runs, or a dict of them by their labels, is drawn side by side.
+    A list of runs, or a dict of them by their labels, is drawn side by side. A Mixture is drawn without data.
+    Of a Selection, `panels` may be "bic", "aic", "held_out" or "families"; by default it is its criterion.
 
     step         An index into the run, such as `run.find` gives; "data" for the points alone;
                  or a list of these for a storyboard.
@@ -43,6 +47,7 @@ def plot(
     transparent  Leave out the background.
     """
     chosen = look_from(look, "plot")
+    step = step if step is not None else 0 if is_mixture(run) else -1
     several = isinstance(step, Iterable) and not isinstance(step, str)
     if ax is not None and (not isinstance(ax, Axes) or several):
         raise ValueError("ax takes one matplotlib Axes and one step; call plot once for each")
@@ -59,7 +64,7 @@ def plot(
 def _plot_runs(runs: Any, step: Any, look: Look, ax: Axes | None, several: bool) -> Figure:
     subject = subject_of(runs, look, fonts.typesetter(look.lang))
     scene = subject.lead
-    if not isinstance(runs, Run) and (several or (ax and subject.panels != ["landscape"])):
+    if isinstance(subject, Comparison) and (several or (ax and subject.panels != ["landscape"])):
         raise ValueError(
             "several runs make a frame of their own at one step; only their landscape goes into an ax"
         )
@@ -77,16 +82,16 @@ def _plot_runs(runs: Any, step: Any, look: Look, ax: Axes | None, several: bool)
 
 
 def _plot_selection(selection: Selection, look: Look, ax: Axes | None) -> Figure:
-    names = options.several(look.panels if look.panels not in (None, "data") else "bic")
+    names = options.several(look.panels if look.panels not in (None, "data") else selection.criterion)
     view, *others = (options.choice("panel of a Selection", name, FRAMES) for name in names)
     scene = Scene(selection.best, look, fonts.typesetter(look.lang))
-    if others or len(scene.dims) > 2 or (ax and view != "bic"):
+    if others or len(scene.dims) > 2 or (ax and view not in CRITERIA):
         raise ValueError(
-            "plot one panel of a Selection at a time, in at most two dims; only 'bic' goes into an ax"
+            "plot one panel of a Selection at a time, in at most two dims; 'families' cannot go into an ax"
         )
     if ax is None:
         return _figure(FRAMES[view](scene, selection), scene.moment(-1))
-    panel = BicPanel(scene, Slot(room_in(ax), exact=True), selection)
+    panel = SelectionPanel(scene, Slot(room_in(ax), exact=True), selection, view)
     paint_into(ax, panel.areas[0], panel.marks(scene.moment(-1)), scene.theme)
     add_legend(ax, panel.areas[0], panel.legend())
     return ax.figure.figure

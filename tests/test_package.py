@@ -23,7 +23,7 @@ PARTS = {
     "progress": "tqdm",
     "engine": "numpy",
     "homework": "numpy",
-    "datasets": "numpy chardet python_calamine scipy",
+    "datasets": "numpy chardet python_calamine scipy imageio",
     "fitting": "numpy",
     "examples": "numpy",
     "scene": "numpy contourpy",

@@ -1,14 +1,15 @@
 """From the command line's flags to runs and files. All that can be checked before the long work is."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import emviz
 
 from .. import options
-from ..datasets import READING
-from ..datasets.builtin import ARTICLE, ARTICLES_RULE
+from ..datasets import BUILT_IN, READING
+from ..datasets.builtin import ARTICLE, ARTICLES_RULE, PICTURES_MAX_K
 from ..engine import Dataset, Run, Settings
 from ..fitting.runs import METHOD_NAMES
 from ..formats.files import STILLS, check_format
@@ -17,10 +18,12 @@ from ..scene.columns import chosen_dims
 from ..scene.look import Look
 from ..scene.panels import panel_names
 from ..scene.scene import check_drawable
+from ..scene.story import POINTS
+from ..scene.truth import true_mixture
 from .flags import BASIC, SEQUENTIAL, STOPPING
 
 Given = dict[str, Any]
-FITTING = ("k", "family", *STOPPING, *BASIC, *SEQUENTIAL)
+FITTING = ("k", "family", "held_out", *STOPPING, *BASIC, *SEQUENTIAL)
 
 
 def pick(given: Given, names: Sequence[str]) -> Given:
@@ -37,6 +40,9 @@ def runs(given: Given, *, drawn: bool) -> Run | dict[str, Run]:
         if variant["data"] is None and variant["k"] is None:
             variant["rule"] = variant["rule"] or ARTICLES_RULE
     data = load(given)
+    for variant in variants.values():
+        if data.pixels is not None and variant["k"] is None and variant["max_k"] is None:
+            variant["max_k"] = PICTURES_MAX_K
     for variant in variants.values() if drawn else ():
         check_picture(variant, data)
     made = {}
@@ -44,6 +50,19 @@ def runs(given: Given, *, drawn: bool) -> Run | dict[str, Run]:
         fitter: Callable[..., Run] = emviz.grow if variant["k"] is None else emviz.fit
         made[label] = fitter(data, progress=True, **pick(variant, FITTING))
     return made if name else made.popitem()[1]
+
+
+def story(given: Given) -> Dataset:
+    """Data that know their truth; or else a sample, in the same columns, of the mixture that fits them."""
+    if given.get("versus"):
+        raise ValueError("--story tells of one mixture; leave out --versus")
+    if not pick(given, FITTING) and given["data"] in (None, *BUILT_IN) and (data := load(given)).truth:
+        return data
+    run = runs(given, drawn=False)
+    assert isinstance(run, Run)
+    data = run.data
+    sample = run.mixture.sample(POINTS, columns=data.columns)
+    return replace(sample, name=data.name, source=data.source, unit=data.unit)
 
 
 def load(given: Given) -> Dataset:
@@ -63,7 +82,9 @@ def check_picture(given: Given, data: Dataset) -> None:
     look = _look(given)
     check_drawable(given.get("k") or given.get("max_k") or 1)
     method = options.choice("method", given.get("method") or "em", METHOD_NAMES)
-    panel_names(look.panels, Settings(0, 1, None if given.get("k") else "bic", method=method))
+    panel_names(look.panels or "data", Settings(0, 1, None if given.get("k") else "bic", method=method))
+    if look.truth:
+        true_mixture(data)
     if look.dims is not None:
         chosen_dims(look.dims, data.columns)
 

@@ -26,7 +26,7 @@ from .flags import STOPPING, flag
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog="DATA is a text table (also in .gz, or - for standard input), a workbook, an .arff, .mat, .npy or "
-    f".npz file, or one of {', '.join(BUILT_IN)}.",
+    f".npz file, a picture such as a .jpg, or one of {', '.join(BUILT_IN)}.",
 )
 @click.version_option(emviz.__version__, message="emviz %(version)s")
 @click.pass_context
@@ -53,7 +53,10 @@ def commands(context: click.Context) -> None:
 @flags.drawing
 @flags.playing
 @flags.versus
-def animate(output: str, **given: Any) -> None:
+@click.option(
+    "--story", is_flag=True, help="Show the mixture making points: the data's true one, or else their fit."
+)
+def animate(output: str, story: bool, **given: Any) -> None:
     """Write a run of EM as a film, slides or a web page.
 
     DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it.
@@ -66,9 +69,15 @@ def animate(output: str, **given: Any) -> None:
       python -m emviz animate two-clusters -k 2 --start article --size 1920x1080 --speed 0.5
       python -m emviz animate iris -k 3 --theme dark --lang ru --opening -o iris.pptx
       python -m emviz animate tilted -k 3 --versus method=em,kmeans
+      python -m emviz animate tilted --story
+      python -m emviz animate photo -k 4
     """
     path = output_path(output, ANIMATIONS)
     actions.check_output(path, given)
+    if story:
+        actions.write(data := actions.story(given), path, given, still=False)
+        click.echo(summary.story_as_text(data, path))
+        return
     runs = actions.runs(given, drawn=True)
     actions.write(runs, path, given, still=False)
     _report(runs, path)
@@ -137,19 +146,22 @@ def fit(as_json: bool, steps: bool, **given: Any) -> None:
 )
 @flag("--families", "A,B,…", "The covariance families (all).", callback=flags.names)
 @flag("--seed", "N", "The starts' random seed (0).", type=int)
+@flag("--criterion", "NAME", "What ranks the models: bic (default), aic or held_out.")
+@flags.held_out
 @flags.stopping
 @flags.reading
-@flag("-o --output", "FILE", "Also write the BIC plot, or as .gif, .mp4, .pptx or .html the best run.")
+@flag("-o --output", "FILE", "Also write their chart, or as .gif, .mp4, .pptx or .html the best run.")
 @flags.drawing
 @click.option("--json", "as_json", is_flag=True, help="Print JSON: every model, and the best in full.")
 def select(output: str | None, as_json: bool, **given: Any) -> None:
-    """Choose k and the covariance family by BIC, as mclust does.
+    """Choose k and the covariance family by BIC, as mclust does; or by AIC, or on held-out points.
 
     \b
     Examples:
       python -m emviz select iris -k 3
       python -m emviz select faithful -o bic.png
       python -m emviz select article -k 4 --panels families -o families.pdf
+      python -m emviz select faithful --families VVV --held-out 0.5 --criterion held_out -o k.png
     """
     path = None if output is None else output_path(output, (*STILLS, *ANIMATIONS))
     data = actions.load(given)
@@ -157,7 +169,11 @@ def select(output: str | None, as_json: bool, **given: Any) -> None:
     if path:
         actions.check_output(path, given)
         actions.check_picture(given | {"k": 1, "panels": None if still else given["panels"]}, data)
-    selection = emviz.select(data, progress=True, **actions.pick(given, ("k", "families", "seed", *STOPPING)))
+    selection = emviz.select(
+        data,
+        progress=True,
+        **actions.pick(given, ("k", "families", "seed", "criterion", "held_out", *STOPPING)),
+    )
     if path:
         actions.write(selection if still else selection.best, path, given)
     click.echo(
@@ -174,7 +190,7 @@ def select(output: str | None, as_json: bool, **given: Any) -> None:
     "--controls",
     "A,B,…",
     "Which to show (all): data, algorithm, R, m0, delta, rule, max_k, k, start, seed, method, "
-    "family, x, y, pointer, future, save, code, file, examples or editor.",
+    "family, held_out, view, truth, x, y, pointer, future, save, code, file, examples or editor.",
     callback=flags.names,
 )
 @flag("--step", "N", "The step to open on, from 0, or from the end (-1).", type=int)

@@ -42,6 +42,14 @@ def steps(_context: click.Context, _option: click.Parameter, text: str) -> Any:
     return chosen if len(chosen) > 1 else chosen[0]
 
 
+def share_or_file(_context: click.Context, _option: click.Parameter, text: str | None) -> Any:
+    """A number if the text is one, and else the text."""
+    try:
+        return None if text is None else float(text)
+    except ValueError:
+        return text
+
+
 def alternatives(
     context: click.Context, _option: click.Parameter, texts: tuple[str, ...]
 ) -> tuple[str, list[Any]] | None:
@@ -89,6 +97,12 @@ stopping = _together(
     flag("--delta", "D", "EM stops once Δg ≤ D (0.001).", type=float),
     flag("--max-iter", "N", "The most iterations of EM in a stage (500).", type=int),
 )
+held_out = flag(
+    "--held-out",
+    "SHARE|FILE",
+    "Points that are not fitted, and by which the fit is judged: a share such as 0.25, or a file.",
+    callback=share_or_file,
+)
 reading = _together(
     click.argument("data", required=False),
     flag("--columns", "A,B,…", "The columns to fit, by name or index from 0.", callback=names),
@@ -113,6 +127,7 @@ fitting = _together(
     flag("--rule", "NAME", "Without -k: bic, squared or article (bic; with no DATA, squared)."),
     flag("--max-k", "K", "Without -k: the most components (20).", type=int),
     flag("--family", "NAME", "The covariances: EII … VVV (default), E, V, spherical, diag, tied or full."),
+    held_out,
     stopping,
     reading,
 )

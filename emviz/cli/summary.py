@@ -8,6 +8,7 @@ from textwrap import fill
 import numpy as np
 
 from ..engine import METHODS, Dataset, Run, Selection
+from ..engine.selection import CRITERIA
 from ..engine.table import WIDTH, Table, show
 
 
@@ -41,6 +42,13 @@ def as_text(run: Run, written: Path | None = None) -> str:
         ("log L", f"{run.log_likelihood:.3f}"),
         ("BIC", f"{run.bic:.3f}"),
     ]
+    if METHODS[run.settings.method].equal_spheres:
+        lines.append(("J", show(run[-1].distortion)))
+    if run.held_out is not None:
+        fitted = run.log_likelihood / len(run.data)
+        lines.append(
+            ("held out", f"mean log density {run.held_out:.3f}, and {fitted:.3f} where it was fitted")
+        )
     if flags := [s.flagged for s in run if s.phase == "flag"]:
         lines.append(("|U|", f"{', '.join(map(show, flags))} (at each k)"))
     for label, which in (("collapsed", run[-1].collapsed), ("empty", run.mixture.weights == 0)):
@@ -50,6 +58,12 @@ def as_text(run: Run, written: Path | None = None) -> str:
         lines.append(("flat", f"{_flat_columns(run)}; there Σ is only its floor"))
     lines.append(("stopped", why_stopped(run)))
     return _aligned(lines, written)
+
+
+def story_as_text(data: Dataset, written: Path) -> str:
+    """The mixture that makes the points, and the file."""
+    assert data.truth
+    return f"{data.truth.table(data.columns)}\n\n{_aligned(_about(data), written)}"
 
 
 def page_as_text(data: Dataset, written: Path, offline: bool) -> str:
@@ -112,13 +126,14 @@ def comparison_as_text(runs: dict[str, Run], written: Path) -> str:
 
 
 def selection_as_text(selection: Selection, written: Path | None) -> str:
-    """The table of BIC, why any of it is blank, and the best fit."""
+    """The table of the criterion, why any of it is blank, and the best fit."""
     blanks = Counter(model.blank for model in selection.models if model.blank)
     why = "".join(
         f"\nblank for {'a spike' if reason == 'spike' else reason}: {n}" for reason, n in blanks.items()
     )
-    table = selection.table().rounded(1)
-    return f"BIC (higher is better)\n{table}{why}\n\n{fit_as_text(selection.best, written)}"
+    criterion = CRITERIA[selection.criterion]
+    table = selection.table().rounded(criterion.decimals)
+    return f"{criterion.label} (higher is better)\n{table}{why}\n\n{fit_as_text(selection.best, written)}"
 
 
 def as_json(run: Run, selection: Selection | None = None) -> str:
@@ -132,6 +147,8 @@ def as_json(run: Run, selection: Selection | None = None) -> str:
             "family": run.family,
             "log_likelihood": run.log_likelihood,
             "bic": run.bic,
+            "aic": run.aic,
+            "held_out": run.held_out,
             "iterations": run[-1].iteration,
             "stop": run.stop,
             "flagged": [s.flagged for s in run if s.phase == "flag"],

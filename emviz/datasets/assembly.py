@@ -1,6 +1,7 @@
 """From a table to a Dataset: which columns are fitted, and which rows are points."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -58,6 +59,28 @@ def assemble(table: RawTable, reading: Reading, name: str = "") -> Dataset:
     numbers = [columns.index(one) if table.all_measured else n for n, one in enumerate(used)]
     titles = tuple(column.title(n + 1) for column, n in zip(used, numbers, strict=True))
     return Dataset(np.array([one.values[rows] for one in used]).T, titles, labels, name, notes=tuple(notes))
+
+
+def part_of(dataset: Dataset, reading: Reading) -> Dataset:
+    """A Dataset with the options applied. Unless others are given, its classes stay as they are."""
+    columns = [Column(name, values) for name, values in zip(dataset.columns, dataset.points.T, strict=True)]
+    known = dataset.classes if reading.classes is None else None
+    if known is not None:  # each row's number goes along as its label
+        reading = replace(reading, classes=np.arange(len(dataset)))
+    part = assemble(RawTable(columns, list(dataset.notes), all_measured=True, complete=True), reading)
+    titles = [column.title(j + 1) for j, column in enumerate(columns)]
+    same_rows = reading.counts is None
+    return replace(
+        dataset,
+        points=part.points,
+        columns=part.columns,
+        classes=part.classes if known is None else known[part.classes],
+        notes=part.notes,
+        truth=dataset.truth.marginal([*map(titles.index, part.columns)])
+        if dataset.truth and same_rows
+        else None,
+        pixels=dataset.pixels if same_rows else None,
+    )
 
 
 def _named(key: Any, columns: Sequence[Column]) -> Column:

@@ -3,14 +3,15 @@
 import csv
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from importlib.resources import files
+from importlib.resources import as_file, files
 
 import numpy as np
 
-from ..engine import Dataset
+from ..engine import Dataset, Mixture
 
 # With no data given, the commands and the explorer replay this example as its author ran it.
 ARTICLE, ARTICLES_RULE = "article", "squared"
+PICTURES_MAX_K = 6  # in the commands and the explorer; on a picture, BIC would go on for minutes
 
 BORISOV = "after E. Borisov (2013), http://mechanoid.su"
 IN_R = "the article «EM演算法原理以及高斯混合模型實踐»"
@@ -63,6 +64,7 @@ def draws() -> Dataset:
         np.repeat(["N(3, 1²)", "N(-2, 2²)"], [2000, 3000]),
         "5000 draws",
         f"drawn by emviz, after {IN_R}",
+        truth=Mixture([0.6, 0.4], [-2, 3], [4, 1]),
     )
 
 
@@ -87,6 +89,17 @@ def galaxies() -> Dataset:
     )
 
 
+def photo() -> Dataset:
+    """The colours of a photograph of a pagoda over a lake, 240 pixels by 160."""
+    from .pictures import read_picture  # it loads imageio
+
+    source = (
+        "danielbuechele, https://www.flickr.com/photos/danielbuechele/6061409035, CC BY 2.0; made smaller"
+    )
+    with as_file(files(__package__) / "files" / "photo.jpg") as path:
+        return replace(read_picture(path), name="Pagoda", source=source)
+
+
 BUILT_IN: dict[str, Callable[[], Dataset]] = {
     "article": article,
     "two-clusters": two_clusters,
@@ -97,7 +110,9 @@ BUILT_IN: dict[str, Callable[[], Dataset]] = {
     "fifteen": fifteen,
     "textbook": textbook,
     "galaxies": galaxies,
+    "photo": photo,
 }
+NOT_IN_MENUS = ("photo",)  # too many points for a slider, and a page cannot decode it
 
 
 def _rows(name: str) -> list[list[str]]:
@@ -109,4 +124,7 @@ def _draw(name: str, clusters: Sequence[tuple[object, object, int]], seed: int) 
     random = np.random.RandomState(seed)
     parts = [np.array(mean) + random.standard_normal((n, 2)) @ np.array(L).T for mean, L, n in clusters]
     classes = np.repeat(np.arange(1, len(parts) + 1), [len(part) for part in parts])
-    return Dataset(np.concatenate(parts), ("x", "y"), classes, name, f"drawn by emviz, {BORISOV}")
+    means, factors, counts = (np.array(column) for column in zip(*clusters, strict=True))
+    truth = Mixture(counts / counts.sum(), means, factors @ factors.swapaxes(1, 2))
+    source = f"drawn by emviz, {BORISOV}"
+    return Dataset(np.concatenate(parts), ("x", "y"), classes, name, source, truth=truth)

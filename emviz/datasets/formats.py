@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from .. import limits
+from ..engine import Dataset
 from .arff import read_arff
 from .arrays import read_mat, read_npy, read_npz, read_octave
+from .assembly import assemble, part_of
 from .builtin import BUILT_IN
 from .columns import RawTable, Reading
 from .decoding import bytes_of, lines_of
@@ -20,6 +22,7 @@ from .rows import HEAD
 from .text import read_delimited
 
 STANDARD_INPUT = Path("standard input")
+PICTURES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".avif", ".heic")
 UNREADABLE = (".parquet", ".json", ".zip", ".rds", ".rdata", ".rda", ".pkl", ".pdf")
 
 
@@ -28,15 +31,21 @@ class Format(NamedTuple):
     options: tuple[str, ...]  # those that apply, beside columns, classes and counts
 
 
-def read_file(name: str | PathLike[str], reading: Reading) -> tuple[RawTable, str]:
-    """A file's table, and its name without suffixes."""
+def read_file(name: str | PathLike[str], reading: Reading) -> Dataset:
+    """A file's data, under its name without suffixes."""
     path = STANDARD_INPUT if name == "-" else _existing(name)
+    if path.suffix.lower() in PICTURES:
+        from .pictures import read_picture  # its library is compiled, and not to be had everywhere
+
+        reading.allow((), path.name)
+        return part_of(read_picture(path), reading)
     kind = FORMATS.get(path.suffix.lower(), TEXT)
     if kind.read is read_mat:
         with path.open("rb") as file:  # Octave's own .mat is text, and so is MATLAB's with -ascii
             kind = kind if b"\0" in file.read(128) else TEXT
     reading.allow(kind.options, path.name)
-    return kind.read(path, reading), Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+    stem = Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+    return assemble(kind.read(path, reading), reading, stem)
 
 
 def _existing(name: str | PathLike[str]) -> Path:

@@ -1,16 +1,14 @@
 """`load`: whatever a user calls data, as a Dataset."""
 
-from dataclasses import fields, replace
+from dataclasses import fields
 from os import PathLike
 from typing import Any
 
-import numpy as np
-
 from .. import options
 from ..engine import Dataset
-from .assembly import assemble
+from .assembly import assemble, part_of
 from .builtin import BUILT_IN
-from .columns import Column, RawTable, Reading
+from .columns import Reading
 from .memory import table_in_memory
 
 Data = Any  # a Dataset, a built-in name, a path, an array, a list, a dict of columns or a DataFrame
@@ -31,6 +29,8 @@ def load(
     array: Any = None,
 ) -> Dataset:
     """Make a Dataset from a built-in name, a file ("-" is standard input), an array, a list or a DataFrame.
+
+    Of a .jpg, a .png or another picture, the points are its pixels' colours.
 
     columns    the columns to fit, by name or index; by default every numeric one but identifiers and classes
     classes    true labels: a column's name or index, or one label for each point
@@ -53,18 +53,6 @@ def load(
     if isinstance(data, str | PathLike):
         from .formats import read_file  # the readers would add a tenth to the time of importing emviz
 
-        table, name = read_file(data, reading)
-        return assemble(table, reading, name)
+        return read_file(data, reading)
     reading.allow((), "data in memory")
-    return _part_of(data, reading) if isinstance(data, Dataset) else assemble(table_in_memory(data), reading)
-
-
-def _part_of(dataset: Dataset, reading: Reading) -> Dataset:
-    """A Dataset with the options applied. Unless others are given, its classes stay as they are."""
-    columns = [Column(name, values) for name, values in zip(dataset.columns, dataset.points.T, strict=True)]
-    known = dataset.classes if reading.classes is None else None
-    if known is not None:  # each row's number goes along as its label
-        reading = replace(reading, classes=np.arange(len(dataset)))
-    part = assemble(RawTable(columns, list(dataset.notes), all_measured=True, complete=True), reading)
-    classes = part.classes if known is None else known[part.classes]
-    return replace(dataset, points=part.points, columns=part.columns, classes=classes, notes=part.notes)
+    return part_of(data, reading) if isinstance(data, Dataset) else assemble(table_in_memory(data), reading)

@@ -54,13 +54,13 @@ def bayes_rule(points: Array, mixture: Mixture) -> tuple[Array, Array]:
 
 def log_density(points: ArrayLike, mixture: Mixture) -> Array:
     """ln p(xᵢ) as (m,). Its sum is the log-likelihood, log L."""
-    _, log_p = bayes_rule(as_points(points), mixture)
+    _, log_p = bayes_rule(as_points(points), Mixture.of(mixture))
     return log_p
 
 
 def e_step(points: ArrayLike, mixture: Mixture) -> Array:
     """The E-step: gᵢⱼ as (m, k), the probability that point i came from component j."""
-    g, _ = bayes_rule(as_points(points), mixture)
+    g, _ = bayes_rule(as_points(points), Mixture.of(mixture))
     return g
 
 
@@ -92,7 +92,7 @@ def lower_bound(points: ArrayLike, responsibilities: ArrayLike, mixture: Mixture
     F(g, θ) = Σᵢ Σⱼ gᵢⱼ (ln wⱼ φ(xᵢ; θⱼ) − ln gᵢⱼ)
     """
     g = np.asarray(responsibilities, dtype=np.float64)
-    logs = log_terms(as_points(points), mixture)
+    logs = log_terms(as_points(points), Mixture.of(mixture))
     some = g > EMPTY  # 0 ln 0 = 0
     return float(np.sum(g[some] * (logs[some] - np.log(g[some]))))
 

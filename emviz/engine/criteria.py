@@ -26,9 +26,9 @@ def low_density(points: ArrayLike, mixture: Mixture, R: float) -> Mask:
 
 
 def bic(log_likelihood: float, mixture: Mixture, m: int, family: str = "VVV") -> float:
-    """BIC = 2 log L − p ln m, with p the number of free parameters. Higher is better."""
-    p = FAMILIES[family].parameters(mixture.k, mixture.d)
-    return 2 * log_likelihood - p * float(np.log(m))
+    """BIC = 2 log L − ν ln m, with ν the number of free parameters. Higher is better."""
+    nu = FAMILIES[family].parameters(*Mixture.of(mixture).means.shape)
+    return 2 * log_likelihood - nu * float(np.log(m))
 
 
 def has_few_points(mixture: Mixture, m: int) -> Mask:

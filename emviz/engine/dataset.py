@@ -1,11 +1,12 @@
 """Points, with their names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from numpy.typing import NDArray
 
-from .arrays import Array, as_points, frozen
+from .arrays import Array, Mask, as_points, frozen
+from .mixture import Mixture
 from .table import Table
 
 
@@ -20,6 +21,8 @@ class Dataset:
     source: str = ""  # credit, for a built-in set
     unit: str = ""  # of every column, if known
     notes: tuple[str, ...] = ()  # what reading left out
+    truth: Mixture | None = None  # that the points were drawn from, if that is known
+    pixels: Mask | None = None  # (height, width): if they are a picture's colours, its pixels, row by row
 
     def __post_init__(self) -> None:
         points = frozen(as_points(self.points))
@@ -32,7 +35,18 @@ class Dataset:
         classes = None if self.classes is None else frozen(self.classes, dtype=None)
         if classes is not None and classes.shape != (m,):
             raise ValueError(f"classes has shape {classes.shape}; give one label for each of the {m} points")
-        vars(self).update(points=points, columns=columns, classes=classes)
+        truth = None if self.truth is None else Mixture.of(self.truth)
+        if truth and truth.d != d:
+            raise ValueError(f"the truth has {truth.d} dimensions but the points have {d}; match them")
+        vars(self).update(points=points, columns=columns, classes=classes, truth=truth)
+
+    def only(self, kept: Mask) -> "Dataset":
+        """Some of the points, with their classes."""
+        classes, pixels = None if self.classes is None else self.classes[kept], None
+        if self.pixels is not None:
+            pixels = self.pixels.copy()
+            pixels[self.pixels] = kept
+        return replace(self, points=self.points[kept], classes=classes, pixels=pixels)
 
     def __len__(self) -> int:
         return len(self.points)

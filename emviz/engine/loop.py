@@ -67,7 +67,7 @@ def basic_em(
 ) -> Iterator[Snapshot]:
     """EM(X, k, w, θ, δ) from the given mixture: yields the start, then each E and each M."""
     x = frozen(as_points(points))
-    start = replace(begin(x, mixture, floor or Floor.fine(x), family, method), seed=seed)
+    start = replace(begin(x, Mixture.of(mixture), floor or Floor.fine(x), family, method), seed=seed)
     yield start
     yield from iterate(start, method, delta, max_iter)
 

@@ -25,8 +25,13 @@ def by_bayes(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -> 
 
 def to_nearest(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -> Array:
     """gᵢⱼ = 1 for the j that makes |xᵢ − μⱼ| least."""
+    return np.eye(mixture.k)[plain_distances(points, mixture).argmin(axis=1)]
+
+
+def plain_distances(points: Array, mixture: Mixture) -> Array:
+    """|xᵢ − μⱼ|² as (m, k)."""
     unscaled = np.broadcast_to(np.eye(mixture.d), mixture.covariances.shape)
-    return np.eye(mixture.k)[squared_distances(points, mixture.means, unscaled).argmin(axis=1)]
+    return squared_distances(points, mixture.means, unscaled)
 
 
 def at_random(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -> Array:
@@ -71,4 +76,5 @@ METHODS = {
 
 def assign(points: Array, mixture: Mixture, method: str, seed: Sequence[int]) -> Array:
     """g as (m, k), by the method of this name."""
+    mixture = Mixture.of(mixture)
     return METHODS[method].share(points, mixture, e_step(points, mixture), seed)

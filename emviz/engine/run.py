@@ -94,8 +94,18 @@ class Run(Sequence[Snapshot]):
 
     @property
     def bic(self) -> float:
-        """2 log L − p ln m of the final mixture. Higher is better."""
+        """2 log L − ν ln m of the final mixture. Higher is better."""
         return self[-1].bic
+
+    @property
+    def aic(self) -> float:
+        """2 log L − 2 ν of the final mixture. Higher is better."""
+        return self[-1].aic
+
+    @property
+    def held_out(self) -> float | None:
+        """The final mixture's mean log density on the held-out points; None if there are none."""
+        return self[-1].held_out
 
     @property
     def stop(self) -> Stop | None:
@@ -145,6 +155,7 @@ class Run(Sequence[Snapshot]):
 
     def table(self) -> Table:
         """A row for each step. `flagged` is |U|, and only a sequential run has it and `stage`."""
+        k_means = METHODS[self.settings.method].equal_spheres
         table = Table(
             {
                 "step": step,
@@ -153,6 +164,8 @@ class Run(Sequence[Snapshot]):
                 "stage": s.stage,
                 "k": s.k,
                 "log_likelihood": s.log_likelihood,
+                **({} if s.held_out_points is None else {"held_out": s.held_out}),
+                **({"distortion": s.distortion} if k_means else {}),
                 "delta_g": s.delta_g,
                 "reassigned": s.reassigned,
                 "flagged": s.flagged,

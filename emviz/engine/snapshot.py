@@ -1,18 +1,21 @@
 """The state of EM after one step."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
+import numpy as np
+
 from .arrays import Array, Mask
-from .basic import lower_bound
-from .criteria import bic, has_spike, low_density
+from .basic import log_density, lower_bound
+from .criteria import has_spike, low_density
+from .families import FAMILIES
 from .floor import Floor
-from .methods import METHODS, assign
+from .methods import METHODS, assign, plain_distances
 from .mixture import Mixture
 from .table import show
 
 Phase = Literal["start", "E", "M", "flag", "add", "split", "undo", "search"]
+StoryPhase = Literal["model", "pick", "draw", "forget", "problem"]  # of a film of a mixture making its points
 Stop = Literal["converged", "max_iter", "m0", "bic", "max_k", "error"]
 BEGINNINGS = ("start", "add", "split", "search")  # the phases with which a stage begins
 
@@ -25,7 +28,7 @@ class Snapshot:
     when asked for, so a long run on many points stays small.
     """
 
-    phase: Phase
+    phase: Phase | StoryPhase
     mixture: Mixture
     log_likelihood: float  # of this snapshot's own mixture
     points: Array  # shared by the whole run
@@ -43,8 +46,9 @@ class Snapshot:
     reassigned: float | None = None  # the share of points that changed hands, in k-means and stochastic EM
     kept: Array | None = None  # a student's own g, which cannot be worked out again
     error: str | None = None  # what went wrong in a student's step
+    held_out_points: Array | None = None  # that the fit never sees; shared by the whole run
 
-    def then(self, phase: Phase, **changes: Any) -> Self:
+    def then(self, phase: Phase | StoryPhase, **changes: Any) -> Self:
         """The next step: this one with some changes, and without what belongs to this step alone."""
         fresh: dict[str, Any] = {"delta_g": None, "flagged": None, "stop": None}
         return replace(self, phase=phase, previous=self.mixture, **(fresh | changes))
@@ -88,11 +92,33 @@ class Snapshot:
         return self.floor.collapsed_directions(self.mixture) > 0
 
     @property
-    def bic(self) -> float:
-        """2 log L − p ln m. Higher is better."""
-        m = len(self.points)
+    def parameters(self) -> int:
+        """ν: how many numbers are fitted."""
         unfitted = self.k - 1 if METHODS[self.method].equal_spheres else 0  # the weights
-        return bic(self.log_likelihood, self.mixture, m, self.family) + unfitted * math.log(m)
+        return FAMILIES[self.family].parameters(self.k, self.mixture.d) - unfitted
+
+    @property
+    def bic(self) -> float:
+        """2 log L − ν ln m. Higher is better."""
+        return 2 * self.log_likelihood - self.parameters * float(np.log(len(self.points)))
+
+    @property
+    def aic(self) -> float:
+        """2 log L − 2 ν. Higher is better."""
+        return 2 * self.log_likelihood - 2 * self.parameters
+
+    @property
+    def held_out(self) -> float | None:
+        """The mean of ln p(x) over the held-out points; None if there are none."""
+        if self.held_out_points is None:
+            return None
+        return float(log_density(self.held_out_points, self.mixture).mean())
+
+    @property
+    def distortion(self) -> float:
+        """J = Σᵢ Σⱼ gᵢⱼ |xᵢ − μⱼ|², which k-means lowers. Before any E-step, to the nearest means."""
+        g, distances = self.responsibilities, plain_distances(self.points, self.mixture)
+        return float(distances.min(axis=1).sum() if g is None else (g * distances).sum())
 
     @property
     def has_spike(self) -> bool:

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..datasets import BUILT_IN, Data, load
-from ..datasets.builtin import ARTICLE, ARTICLES_RULE
+from ..datasets.builtin import ARTICLE, ARTICLES_RULE, NOT_IN_MENUS
 from ..engine import METHODS, Dataset, Run
 from ..engine.families import family_for
 from ..fitting import fit, grow
 from ..fitting.runs import grow_without_search
 
 KEYWORDS = {
-    "sequential": ("R", "m0", "delta", "rule", "max_k", "family"),
-    "basic": ("k", "start", "seed", "method", "delta", "family"),
+    "sequential": ("R", "m0", "delta", "rule", "max_k", "family", "held_out"),
+    "basic": ("k", "start", "seed", "method", "delta", "family", "held_out"),
 }
 DEFAULTS: dict[str, Any] = {"k": 2, **(grow.__kwdefaults__ or {}), **(fit.__kwdefaults__ or {})}
 
@@ -35,7 +35,7 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Given:
-    """A start that the user passed in. Arrays cannot be compared or hashed, as a menu and a cache need."""
+    """A start, or held-out points, that the user passed in. Unlike an array, it can be hashed."""
 
     value: Any
     literal: bool = False  # whether code can show it as it is
@@ -107,5 +107,5 @@ def source_of(data: Data, reading: dict[str, Any]) -> Source:
 
 def with_built_in(sources: list[Source]) -> list[Source]:
     """The menu: some sources, and then the built-in sets that are not among them."""
-    taken = {source.label for source in sources if not source.yours}
+    taken = {*NOT_IN_MENUS, *(source.label for source in sources if not source.yours)}
     return [*sources, *(Source(name, make(), name) for name, make in BUILT_IN.items() if name not in taken)]

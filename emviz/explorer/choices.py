@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import options
 from ..datasets import READING
+from ..datasets.builtin import PICTURES_MAX_K
 from ..engine import Dataset
 from ..engine.sequential import default_m0
 from ..fitting import fit
@@ -37,6 +38,8 @@ def opening_values(sources: list[Source], given: Values) -> Values:
     values = {name: checks[name](value, data) for name, value in given.items() if value is not None}
     if isinstance(values.get("start"), Given) and "k" not in values:
         values["k"] = fit(sources[0].dataset, start=given["start"], max_iter=1).mixture.k
+    if sources[0].dataset.pixels is not None:
+        values.setdefault("max_k", PICTURES_MAX_K)
     algorithm = "basic" if values.keys() & {"k", "start", "seed", "method"} else "sequential"
     return DEFAULTS | {"rule": None, "dims": None} | values | data | {"algorithm": algorithm}
 
@@ -54,6 +57,7 @@ def with_value(values: Values, name: str, value: Any) -> Values:
         values = without_given_start(values)
     if name == "data":
         values |= {"m0": None, "dims": None}  # a count of points means little in another data set
+        values["held_out"] = None if isinstance(values["held_out"], Given) else values["held_out"]
     return values
 
 
@@ -68,7 +72,7 @@ def with_drawing(values: Values, dataset: Dataset, lang: str, *, anew: bool = Fa
     taken = {one.label for one in sources}
     labels = (f"{say(lang, 'drawn')} {n}" if n > 1 else say(lang, "drawn") for n in count(1))
     label = source.label if source.drawn and not anew else next(name for name in labels if name not in taken)
-    dataset = replace(dataset, name="", notes=())
+    dataset = replace(dataset, name="", notes=(), truth=None, pixels=None)
     drawn = Source(label, dataset, dataset, drawn=True, rule=source.rule)
     sources = (
         [drawn if one.label == label else one for one in sources] if label in taken else [*sources, drawn]
@@ -76,14 +80,16 @@ def with_drawing(values: Values, dataset: Dataset, lang: str, *, anew: bool = Fa
     return values | {"data": drawn, "sources": sources}
 
 
-def shown(values: Values, lang: str, *, fits: bool) -> dict[str, Shown]:
-    """Every control. Unless the explorer `fits` its own runs, only the choice of columns applies."""
+def shown(values: Values, lang: str, offered: set[str], *, fits: bool) -> dict[str, Shown]:
+    """Every control. Unless the explorer `fits` its own runs, only the columns and those `offered` apply."""
     dataset, dims = values["data"].dataset, values["dims"]
     settled = values | {"rule": rule_of(values), "x": dims[0], "y": dims[-1]}
     settled["family"] = family_named(values["family"], len(dataset.columns)).name
     if values["m0"] is None:  # until it is moved, m₀ follows the rule's default
-        settled["m0"] = default_m0(settled["rule"], len(dataset))
+        aside = round(share * len(dataset)) if isinstance(share := values["held_out"], float) else 0
+        settled["m0"] = default_m0(settled["rule"], len(dataset) - aside)
     applying = {"data", "algorithm", *applicable(values)} if fits else set()
+    applying |= offered
     if len(dims) == 2 < len(dataset.columns):
         applying |= {"x", "y"}
     return {

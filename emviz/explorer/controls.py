@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 from .. import options
+from ..datasets import load
 from ..engine.families import families_in
 from ..fitting.checks import family_named
 from ..fitting.runs import METHOD_NAMES, RULES
@@ -15,7 +17,10 @@ from .calls import KEYWORDS, Given, for_any_data
 
 Values = dict[str, Any]  # by control, and also "sources": the data sets of the menu
 Say = Callable[[str], str]
-OF_THE_PICTURE = ("x", "y")  # controls that change no fit
+OF_THE_LOOK = ("view", "truth")  # controls that stand for drawing options
+OF_THE_PICTURE = ("x", "y", *OF_THE_LOOK)  # those that change no fit
+VIEWS = ("data", "regions", "classification", "uncertainty")
+SHARES = (0.25, 0.5, 0.75)  # that can be held out
 MOST_IN_VIEW = 4  # controls; of more, only the leading ones are not folded away
 
 
@@ -54,6 +59,25 @@ def _sources(values: Values, say: Say) -> Menu:
 def _starts(values: Values, say: Say) -> Menu:
     yours = [(say("yours"), values["start"])] if isinstance(values["start"], Given) else []
     return [*yours, *((say(f"start.{name}"), name) for name in STARTS)]
+
+
+def _held_out(values: Values, say: Say) -> Menu:
+    now = values["held_out"]
+    yours = [(say("yours"), now)] if isinstance(now, Given) else []
+    shares = sorted({*SHARES, *([now] if isinstance(now, float) else [])})
+    return [*yours, (say("none"), None), *((f"{100 * share:g}%", share) for share in shares)]
+
+
+def _checked_held_out(given: Any, _values: Values) -> Any:
+    if isinstance(given, Real):
+        return options.number("held_out", given, "a share above 0 and below 1", 0, 1)
+    return Given(load(given))
+
+
+def _checked_start(start: Any, _values: Values) -> Any:
+    if isinstance(start, str):
+        return options.choice("start", start, STARTS)
+    return Given(start)
 
 
 def _families(values: Values, say: Say) -> Menu:
@@ -99,10 +123,7 @@ CONTROLS = {
         lambda delta, _: options.number("delta", delta, "above 0 and below 1 on a slider", 0, 1),
         leads=True,
     ),
-    "start": Control(
-        _starts,
-        lambda start, _: options.choice("start", start, STARTS) if isinstance(start, str) else Given(start),
-    ),
+    "start": Control(_starts, _checked_start),
     "method": Control(
         _named("name", METHOD_NAMES), lambda name, _: options.choice("method", name, METHOD_NAMES)
     ),
@@ -112,6 +133,11 @@ CONTROLS = {
         lambda k, _: options.whole("max_k", k, 1, MOST_COMPONENTS),
     ),
     "family": Control(_families, lambda name, values: for_any_data(family_named(name, _width(values)).name)),
+    "held_out": Control(_held_out, _checked_held_out),
+    "view": Control(
+        lambda values, say: [(say(f"view.{one}"), one) for one in dict.fromkeys([*VIEWS, values["view"]])]
+    ),
+    "truth": Control(lambda _, say: [(say("hidden"), False), (say("shown"), True)]),
     "x": Control(_columns),
     "y": Control(_columns),
 }

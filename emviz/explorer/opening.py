@@ -5,8 +5,10 @@ from typing import Any, Self
 
 from .. import options
 from ..datasets import READING, Data
+from ..engine.mixture import Mixture, is_mixture
 from ..look_options import NAMES
 from ..scene.look import Look
+from ..scene.panels import view_in
 from ..scene.subjects import are_runs, subject_of
 from ..scene.typesetter import Typesetter
 from . import choices
@@ -35,6 +37,7 @@ class Opening:
         reading = {name: value for name, value in given.items() if name in READING and value is not None}
         settings = {name: value for name, value in given.items() if name not in (*NAMES, *READING)}
         look, finished = Look(**drawing), data if are_runs(data) else None
+        finished = Mixture.of(data) if is_mixture(data) else finished
         if finished:
             fitting = [name for name in asked if name in CONTROLS and name not in OF_THE_PICTURE]
             if fitting := [*settings, *reading, *fitting]:
@@ -46,6 +49,7 @@ class Opening:
         basic, sequential = (set(asked) & set(KEYWORDS[name]) for name in ("basic", "sequential"))
         if basic > sequential and "algorithm" not in asked:
             settings.setdefault("seed", 0)  # which opens on basic EM, where those controls apply
-        values = choices.opening_values(sources, settings) | {"dims": look.dims}
+        values = choices.opening_values(sources, settings)
+        values |= {"dims": look.dims, "view": view_in(look), "truth": look.truth}
         fixed = frozenset(drawing.keys() & {"size", "theme"})
         return cls(values, look, step, PARTS if controls is None else asked, fixed, finished)

@@ -7,8 +7,11 @@ import numpy as np
 from ..engine import Dataset, Mixture
 from ..engine.arrays import Array
 from ..engine.basic import bayes_rule, log_gaussians, log_terms
+from ..engine.methods import plain_distances
 from ..scene.area import axes_marks
 from ..scene.drawing import Drawing
+from ..scene.formula_outlines import formula, formula_width
+from ..scene.formulas import SYMBOLS
 from ..scene.hit_testing import HitTest
 from ..scene.markers import CIRCLE
 from ..scene.marks import Box, Cell, Group, Mark, Path, Picture, Points, Symbol
@@ -19,7 +22,7 @@ from ..scene.panels.base import badge
 from ..scene.panels.title import title_marks
 from ..scene.scene import Scene
 from ..scene.shapes import between
-from ..scene.theme import LINE, SMALL
+from ..scene.theme import LINE, SMALL, VALUE
 from ..scene.words import listed
 from .captions import say
 
@@ -56,8 +59,10 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
     scene, theme, typesetter, (x, y) = hits.scene, hits.scene.theme, hits.scene.typesetter, hits.places[index]
     row = int(scene.shown[index])
     cells, colours, notes = _table(scene, step, row)
+    letters = [scene.words.notation.formula(SYMBOLS[name]) for name in cells[0]]
     widths = [
-        max(typesetter.width(cell, bold=True) for cell in column) for column in zip(*cells, strict=True)
+        max(formula_width(letter, VALUE), *(typesetter.width(cell, bold=True) for cell in column))
+        for letter, *column in zip(letters, *cells[1:], strict=True)
     ]
     width = max(sum(widths) + BETWEEN * (len(widths) - 1), 400) + 2 * PADDING
     height = LINE * (1 + len(cells) + len(notes)) + 2 * PADDING
@@ -78,7 +83,10 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
     ]
     gap = (inner.width - sum(widths)) / (len(widths) - 1)
     rights = (inner.left + np.cumsum(np.add(widths, gap)) - gap).tolist()
-    for n, (line, colour) in enumerate(zip(cells, colours, strict=True), 1):
+    for letter, right in zip(letters, rights, strict=True):
+        start = right - formula_width(letter, VALUE)
+        marks.append(formula("letter", letter, start, inner.top + SMALL + LINE, theme.text, VALUE))
+    for n, (line, colour) in enumerate(zip(cells[1:], colours, strict=True), 2):
         for column, (cell, right) in enumerate(zip(line, rights, strict=True)):
             bold, baseline = column in (0, len(line) - 1), inner.top + SMALL + LINE * n
             marks.append(
@@ -93,26 +101,35 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
 
 
 def _table(scene: Scene, step: int, row: int) -> tuple[list[Sequence[str]], list[str], list[str]]:
-    """The cells, a colour for each line of them, and the notes."""
+    """The cells, a colour for each line under the first, and the notes. The first line names symbols."""
     now, lang = scene.run[step], scene.look.lang
     mixture, point = now.g_source or now.mixture, now.points[row : row + 1]
     (g,), (log_p,) = bayes_rule(point, mixture)
     (log_phi,), (logs,) = log_gaussians(point, mixture), log_terms(point, mixture)
     likeliest = sorted(np.argsort(-g)[:MOST_ROWS])
+    colours = [scene.theme.colours[j] for j in likeliest]
+    if scene.method.equal_spheres:
+        (distances,) = plain_distances(point, mixture)
+        nearest = [(str(j + 1), short(distances[j], 3), str(int(j == distances.argmin()))) for j in likeliest]
+        return (
+            [("j", "distance", "g"), *nearest],
+            colours,
+            [say(lang, "before_M")] if now.phase == "M" else [],
+        )
     lines = [
         (str(j + 1), f"{mixture.weights[j]:.3f}", _exp(log_phi[j]), _exp(logs[j]), f"{g[j]:.3f}")
         for j in likeliest
     ]
     notes = [
         listed(
-            f"g = w·φ / {say(lang, 'sum')}",
+            scene.words.lettered(say(lang, "share")),
             say(lang, "likeliest", n=MOST_ROWS, k=mixture.k) if mixture.k > MOST_ROWS else "",
         ),
         say(lang, "plain") if not scene.method.plain else say(lang, "before_M") if now.phase == "M" else "",
     ]
     return (
-        [("j", "w", "φ", "w·φ", "g"), *lines, (say(lang, "sum"), "1", "", _exp(log_p), "1")],
-        [scene.theme.text, *(scene.theme.colours[j] for j in likeliest), scene.theme.text],
+        [("j", "w", "phi", "term", "g"), *lines, (say(lang, "sum"), "1", "", _exp(log_p), "1")],
+        [*colours, scene.theme.text],
         list(filter(None, notes)),
     )
 

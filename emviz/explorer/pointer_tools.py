@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..engine import Dataset, Mixture
-from ..engine.arrays import Array, Mask
+from ..engine.arrays import Array
 from ..scene.hit_testing import REACH, HitTest
 from ..scene.marks import Cell, Group, Mark, Picture
 from ..scene.moment import Moment
@@ -119,9 +119,7 @@ class PointerTools:
                 data, hits.values(drops[hits.contains(drops)])[:, np.argsort(hits.scene.dims)]
             )
         else:
-            edited = _with_only(
-                data, np.all([hits.distances(data.points, puff) > radius for puff in puffs], axis=0)
-            )
+            edited = data.only(np.all([hits.distances(data.points, puff) > radius for puff in puffs], axis=0))
         if len(edited) != len(data):
             self._edit("points", with_drawing(state.values, edited, state.look.lang))
 
@@ -163,9 +161,3 @@ def _with_more(data: Dataset, points: Array) -> Dataset:
     """New points have no class."""
     classes = None if data.classes is None else np.append(data.classes.astype(str), [""] * len(points))
     return replace(data, points=np.vstack([data.points, points]), classes=classes)
-
-
-def _with_only(data: Dataset, kept: Mask) -> Dataset:
-    return replace(
-        data, points=data.points[kept], classes=None if data.classes is None else data.classes[kept]
-    )

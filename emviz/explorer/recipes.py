@@ -21,11 +21,11 @@ UNQUOTABLE = re.compile(r'["$`%!\\\x00-\x1f“”„]')  # in double quotes, som
 def drawing_options(state: State) -> dict[str, Any]:
     """The options of `plot` and `animate` that are not at their defaults. The size is the screen's own."""
     scene, usual = state.subject.lead, Look()
-    given = {field.name: getattr(state.look, field.name) for field in fields(Look) if field.name != "size"}
+    given = {field.name: getattr(scene.look, field.name) for field in fields(Look) if field.name != "size"}
     given["dims"] = (
         None if scene.dims == (0, 1)[: scene.run.mixture.d] and scene.run.mixture.d < 3 else list(scene.dims)
     )
-    given["panels"] = None if state.look.panels is None else list(state.subject.panels)
+    given["panels"] = None if scene.look.panels is None else list(state.subject.panels)
     given["over"] = None if state.look.over is None else options.several(state.look.over)
     return {name: value for name, value in given.items() if value != getattr(usual, name)}
 

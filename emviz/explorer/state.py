@@ -8,7 +8,9 @@ from ..engine import Dataset, Run
 from ..scene.axis import Axis
 from ..scene.data_axes import column_axes
 from ..scene.drawing import Drawing
+from ..scene.panels import panel_names, usual_panels, view_in
 from ..scene.subjects import Runs, subject_of
+from ..scene.truth import knows_truth
 from ..scene.typesetter import Typesetter
 from . import choices
 from .calls import Call
@@ -67,23 +69,34 @@ class State:
 
     @property
     def _usual_step(self) -> int:
-        return -1 if self.look.future else 0
+        return -1 if self.look.future and not self.subject.lead.tells_story else 0
 
     def on_screen(self) -> Opening:
         """What would open on this picture. A setting that has not worked is no part of it."""
         step = None if self.rewound and self.step == self._usual_step % len(self.run) else self.step
-        look = self.look if self.look.panels is None else replace(self.look, panels=list(self.subject.panels))
+        shown = self.subject.lead.look
+        look = replace(
+            self.look,
+            panels=None if self.look.panels is None else list(self.subject.panels),
+            truth=shown.truth,
+        )
         return replace(self.opening, values=self._fitted_values, look=look, step=step)
 
     def say(self, key: str, **values: object) -> str:
         return say(self.look.lang, key, **values)
 
     def controls(self) -> dict[str, choices.Shown]:
-        return choices.shown(self.values, self.look.lang, fits=not self.finished)
+        has_view = isinstance(self.runs(), Run) and self.subject.lead.view in self.subject.panels
+        of_look = {
+            "view": has_view,
+            "truth": knows_truth(self.run.data) and not self.subject.lead.tells_story,
+        }
+        offered = {name for name, applies in of_look.items() if applies}
+        return choices.shown(self.values, self.look.lang, offered, fits=not self.finished)
 
     def status(self) -> Notice:
         """A message if there is one, and else how the run ends."""
-        if self.notice.text or len(self.subject.scenes) > 1:
+        if self.notice.text or len(self.subject.scenes) > 1 or self.subject.lead.tells_story:
             return self.notice
         if self.searching:
             return Notice(self.say("searching"))
@@ -110,7 +123,7 @@ class State:
         """Take all the settings at once, and go to a step of their whole run. An error changes nothing."""
         call = Call.of(values)
         runs = self.finished or self._runs(call, False)
-        self._subject_of(runs, values["dims"], ()).lead.moment(step or 0)
+        self._subject_of(runs, values, ()).lead.moment(step or 0)
         self.look, self._fixed_axes = replace(self.look, future=future), ()
         self._show(runs, values)
         self._history.clear()
@@ -188,17 +201,20 @@ class State:
 
     def _show(self, runs: Any, values: Values | None = None) -> None:
         """Lay out some runs, and with `values` take those settings. After an error, all is as it was."""
-        dims = values["dims"] if values else self.subject.lead.dims
-        subject = self._subject_of(runs, dims, self._fixed_axes)
+        subject = self._subject_of(runs, values or self._fitted_values, self._fixed_axes)
         self.drawing = drawing_for(subject, self.room) if self.room else subject.drawing()
         self.subject, self.revision = subject, self.revision + 1
         if values:
             self.values = values | {"dims": subject.lead.dims}  # which then stay, whatever the fit
             self._fitted_values = self.values
 
-    def _subject_of(self, runs: Any, dims: Any, axes: tuple[Axis, ...]) -> Runs:
+    def _subject_of(self, runs: Any, values: Values, axes: tuple[Axis, ...]) -> Runs:
         """The panels that were asked for must suit the opening run. A later one may get the usual ones."""
-        look = replace(self.look, dims=dims)
+        truth = values["truth"] and (not self.revision or knows_truth(values["data"].dataset))
+        look = replace(self.look, dims=values["dims"], truth=truth)
+        if values["view"] != view_in(look) and isinstance(runs, Run):
+            panels = usual_panels(runs) if look.panels is None else panel_names(look.panels, runs.settings)
+            look = replace(look, panels=[values["view"], *(n for n in panels if n != view_in(look))])
         try:
             return subject_of(runs, look, self._typesetter, axes)
         except ValueError:

@@ -9,12 +9,26 @@ import numpy as np
 
 from .. import limits, options
 from ..datasets import Data
-from ..engine import FAMILIES, Dataset, Family, Floor, Mixture, Model, Run, Selection, Settings, basic_em
+from ..engine import (
+    FAMILIES,
+    Dataset,
+    Family,
+    Floor,
+    Mixture,
+    Model,
+    Run,
+    Selection,
+    Settings,
+    Snapshot,
+    basic_em,
+)
+from ..engine.arrays import Array
 from ..engine.basic import log_density
 from ..engine.families import families_in
-from ..engine.selection import Blank, ranked
+from ..engine.selection import CRITERIA, Blank, ranked
 from ..progress import track
 from .checks import check_load, count_distinct, family_named, fittable, has_enough_points, stopping
+from .held_out import judged_on, split
 from .multistart import Attempt, Multistart
 from .search import best_of, fresh_starts, reshaped
 from .seeding import Seeder, sample_of, seeders_for
@@ -32,23 +46,29 @@ def select(
     k: int | Iterable[int] | None = None,
     *,
     families: Any = None,
+    criterion: str = "bic",
+    held_out: Any = None,
     delta: float = 1e-3,
     max_iter: int = 500,
     seed: int = 0,
     progress: bool = False,
 ) -> Selection:
-    """Fit every k in every family, and compare them by BIC. The result's `best` is a Run.
+    """Fit every k in every family, and compare them. The result's `best` is a Run.
 
     data      a Dataset, a built-in name, a path, an array, a list or a DataFrame
-    k         one number of components, or several; by default 1 to 9, and more for as long as BIC rises
+    k         one number of components, or several; by default 1 to 9, and more while the last is best
     families  one name or several; by default all 14, or E and V in one dimension
-    delta, max_iter, seed, progress
+    criterion "bic"; "aic"; or "held_out", the mean log density of the held-out points. Higher is better
+    held_out, delta, max_iter, seed, progress
               as in `fit`
     """
     settings, seed = stopping(delta, max_iter), options.whole("seed", seed, 0)
     asked = range(1, USUAL + 1) if k is None else options.several(k, limits.K)
     ks = sorted({options.whole("k", n, 1, limits.K) for n in asked})
-    dataset = fittable(data)
+    criterion = options.choice("criterion", criterion, CRITERIA)
+    if criterion == "held_out" and held_out is None:
+        raise ValueError("the criterion held_out needs points to judge by; give held_out, such as 0.25")
+    dataset, unseen = split(fittable(data), held_out)
     m, d = dataset.points.shape
     chosen = (
         families_in(d) if families is None else [family_named(name, d) for name in options.several(families)]
@@ -57,7 +77,7 @@ def select(
         raise ValueError("there is nothing to compare; give at least one k and one family")
     check_load(m, ks[-1])
 
-    comparison = Comparison(dataset, list(dict.fromkeys(chosen)), settings, seed, progress)
+    comparison = Comparison(dataset, unseen, list(dict.fromkeys(chosen)), settings, seed, progress)
     comparison.add(ks)
     if k is not None:
         comparison.offer(comparison.rival(ks, []))
@@ -66,19 +86,26 @@ def select(
         reach = range(1, min(SCOUTED, most) + 1)
         rival = comparison.rival(reach, reach[USUAL:][::-FURTHER][::-1])
         wanted = rival.k if rival else 0
-        while (edge := ks[-1]) < most and (best := max(wanted, comparison.best().k)) >= edge:
+        while (edge := ks[-1]) < most and (best := max(wanted, comparison.best(criterion).k)) >= edge:
             comparison.add(ks := list(range(edge + 1, min(max(best + 1, edge + FURTHER), most) + 1)))
         comparison.offer(rival)
-    return comparison.selection()
+    return comparison.selection(criterion)
 
 
 class Comparison:
     """The models of a selection so far, and the attempt that won each."""
 
     def __init__(
-        self, dataset: Dataset, families: list[Family], settings: Settings, seed: int, progress: bool
+        self,
+        dataset: Dataset,
+        unseen: Array | None,
+        families: list[Family],
+        settings: Settings,
+        seed: int,
+        progress: bool,
     ) -> None:
         self._dataset, self._families, self._seed, self._progress = dataset, families, seed, progress
+        self._unseen = unseen
         self._whole = Multistart(dataset.points, Floor.coarse(dataset.points), settings)
         self._models: dict[tuple[int, str], Model] = {}
         self._winners: dict[tuple[int, str], Attempt] = {}
@@ -115,18 +142,20 @@ class Comparison:
         if self._whole.has_spike(attempt):
             self._models[key] = model if known else replace(model, blank="spike")
         elif not known or attempt.log_likelihood > known.log_likelihood + SAME_END:
-            exact = attempt.log_likelihood = float(log_density(self._dataset.points, attempt.mixture).sum())
-            self._models[key] = replace(model, log_likelihood=exact, bic=self._whole.bic(attempt), blank=None)
+            points, floor = self._whole.points, self._whole.floor
+            attempt.log_likelihood = float(log_density(points, attempt.mixture).sum())
+            end = Snapshot("M", attempt.mixture, attempt.log_likelihood, points, floor, model.family)
+            self._models[key] = _scored(model, replace(end, held_out_points=self._unseen))
             self._winners[key] = attempt
 
-    def best(self) -> Model:
-        """The model with the highest BIC."""
+    def best(self, criterion: str = "bic") -> Model:
+        """The model that is highest by a criterion."""
         if not self._winners:
             raise ValueError(
                 f"every model has too many parameters for {len(self._dataset)} points, or ends in a spike; "
                 "try a smaller k, fewer columns, or plainer families"
             )
-        return ranked(tuple(self._models.values()))[0]
+        return ranked(self._models.values(), criterion)[0]
 
     def rival(self, ks: Sequence[int], untried: Sequence[int]) -> Mixture | None:
         """A fit at one of `ks` that beats the best model, if a few more starts in its family find one.
@@ -150,12 +179,12 @@ class Comparison:
         (found,) = self._on_all_points([found], multistart)
         return found.mixture if self._whole.bic(found) > self._whole.bic(winner) else None
 
-    def selection(self) -> Selection:
+    def selection(self, criterion: str) -> Selection:
         """The result."""
-        best, run = self.best(), lru_cache(maxsize=16)(self._run)
+        best, run = self.best(criterion), lru_cache(maxsize=16)(self._run)
         shown = run(best.k, best.family)
-        self._models[best.k, best.family] = replace(best, log_likelihood=shown.log_likelihood, bic=shown.bic)
-        return Selection(tuple(self._models.values()), shown, run)
+        self._models[best.k, best.family] = _scored(best, shown[-1])
+        return Selection(tuple(self._models.values()), shown, run, criterion)
 
     def _run(self, k: int, family: str) -> Run:
         """A model's run: from its start, or from where its attempt ended if the start leads elsewhere."""
@@ -172,7 +201,7 @@ class Comparison:
             snapshots = tuple(basic_em(whole.points, ordered, floor=whole.floor, family=name, **stops))
             if abs(snapshots[-1].bic - whole.bic(winner)) < SAME_END:
                 break
-        return Run(snapshots, self._dataset, whole.settings)
+        return Run(tuple(judged_on(self._unseen, snapshots)), self._dataset, whole.settings)
 
     def _fitted(self, models: list[tuple[int, Family]]) -> list[Attempt]:
         """Each model's best attempt. All of one k have the same starts, and those that lag are dropped."""
@@ -217,3 +246,8 @@ class Comparison:
             attempts = [Attempt(one.family, one.start, one.mixture) for one in attempts]
             self._whole.advance(attempts)
         return attempts
+
+
+def _scored(model: Model, end: Snapshot) -> Model:
+    scores = {name: getattr(end, name) for name in ("log_likelihood", *CRITERIA)}
+    return replace(model, **scores, blank=None)

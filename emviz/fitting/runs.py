@@ -14,6 +14,7 @@ from ..engine.sequential import Rule, default_m0
 from ..homework.student_steps import Step, student_method, until_error
 from ..progress import track
 from .checks import check_load, count_distinct, family_named, fittable, stopping
+from .held_out import judged_on, split
 from .search import search
 from .starts import STARTS, best_start, given_start, named_start
 
@@ -31,6 +32,7 @@ def fit(
     family: str = "VVV",
     method: str = "em",
     seed: int = 0,
+    held_out: Any = None,
     e_step: Step | None = None,
     m_step: Step | None = None,
     progress: bool = False,
@@ -39,12 +41,14 @@ def fit(
 
     data      a Dataset, a built-in name, a path, an array, a list or a DataFrame
     k         the number of components; may be left out when `start` shows it
-    start     "best" (of 20 k-means++ starts), "article", "random", a Mixture, k means or m integer labels
+    start     "best" (of 20 k-means++ starts), "article", "random", a Mixture (or a fitted
+              GaussianMixture), k means or m integer labels
     delta     stop once no responsibility changes by more than this
     max_iter  stop after this many iterations, converged or not
     family    what the covariances have in common: one of mclust's names, or of scikit-learn's
     method    "em"; "kmeans"; or "stochastic", which draws labels from g for `max_iter` iterations
     seed      for the random choices of a named start, and of stochastic EM
+    held_out  points that are not fitted, or a share of the data to set aside; each step is judged on them
     e_step, m_step
               your own, with the engine's signatures; if one fails, the run ends there and `error` says why
     progress  show a bar on a terminal
@@ -54,7 +58,7 @@ def fit(
     random = np.random.default_rng(seed := options.whole("seed", seed, 0))
     k = None if k is None else options.whole("k", k, 1, limits.K)
     name = options.choice("start", start, STARTS) if isinstance(start, str) else None
-    dataset = fittable(data)
+    dataset, unseen = split(fittable(data), held_out)
     points, kind = dataset.points, family_named(family, len(dataset.columns))
     _check_family(kind, steps, m_step)
     floor = Floor.coarse(points) if name == "best" else Floor.fine(points)
@@ -85,7 +89,7 @@ def fit(
         method=steps,
         seed=seed,
     )
-    return _collect(until_error(snapshots), dataset, settings, progress)
+    return _collect(judged_on(unseen, until_error(snapshots)), dataset, settings, progress)
 
 
 def grow(
@@ -98,6 +102,7 @@ def grow(
     max_k: int = 20,
     max_iter: int = 500,
     family: str = "VVV",
+    held_out: Any = None,
     progress: bool = False,
 ) -> Run:
     """Fit a mixture by adding components one at a time, and keep every step.
@@ -111,9 +116,10 @@ def grow(
     max_k     stop at this many components
     max_iter  end a stage after this many iterations, converged or not
     family    what the covariances have in common, as in `fit`
+    held_out  points or a share, as in `fit`; they have no say in k
     progress  show a bar on a terminal
     """
-    return _grow(data, R, m0, delta, rule, max_k, max_iter, family, progress, searches=True)
+    return _grow(data, R, m0, delta, rule, max_k, max_iter, family, held_out, progress, searches=True)
 
 
 def grow_without_search(data: Data, **given: Any) -> Run:
@@ -130,6 +136,7 @@ def _grow(
     max_k: int,
     max_iter: int,
     family: str,
+    held_out: Any,
     progress: bool,
     *,
     searches: bool,
@@ -138,7 +145,7 @@ def _grow(
     R = options.number("R", R, "above 0 and below 1, such as 0.6", 0, 1)
     known: Rule = options.choice("rule", rule, RULES)
     max_k = options.whole("max_k", max_k, 1, limits.K)
-    dataset = fittable(data)
+    dataset, unseen = split(fittable(data), held_out)
     m = len(dataset)
     check_load(m, max_k)
     # With m₀ = 0 and no BIC to stop it, the run would go on to put a component on an empty U.
@@ -156,7 +163,8 @@ def _grow(
         family=family_named(family, len(dataset.columns)).name,
         search=partial(search, max_k=most, settings=stops) if searches else None,
     )
-    return _collect(snapshots, dataset, replace(stops, rule=known, R=R, m0=m0, max_k=max_k), progress)
+    settings = replace(stops, rule=known, R=R, m0=m0, max_k=max_k)
+    return _collect(judged_on(unseen, snapshots), dataset, settings, progress)
 
 
 def _method(name: Any, e_step: Step | None, m_step: Step | None) -> Method:

@@ -8,6 +8,8 @@ from .. import limits, options
 from ..engine import METHODS, Family, Floor, Mixture, Settings, basic_em, log_density, m_step
 from ..engine.arrays import Array
 from ..engine.basic import one_gaussian
+from ..engine.mixture import is_mixture
+from ..engine.uses import checked
 from .multistart import Attempt, Multistart
 from .search import reshaped
 from .seeding import sample_of, seeders_for, standardised, with_one_covariance
@@ -67,8 +69,8 @@ def named_start(name: str, points: Array, k: int, random: np.random.Generator) -
 def given_start(start: Any, points: Array, k: int | None) -> Mixture:
     """The start that a Mixture, k means or m labels describe."""
     m, d = points.shape
-    if isinstance(start, Mixture):
-        mixture = _checked(start, points)
+    if is_mixture(start):
+        mixture = _checked(Mixture.of(start), points)
     else:
         values = _numbers(start)
         is_labels = values.shape == (m,) and values.dtype.kind in "iub" and not (d == 1 and k == m)
@@ -110,29 +112,23 @@ def _means(values: Any, m: int, d: int) -> Array:
 
 
 def _from_labels(labels: Any, points: Array) -> Mixture:
+    if (labels < 0).any():
+        raise ValueError(
+            f"start has the label {labels.min()}, which would become a component of its own; "
+            "give every point a label from 0"
+        )
     return m_step(points, labels[:, None] == np.unique(labels))
 
 
 def _checked(start: Mixture, points: Array) -> Mixture:
     """A user's Mixture, with its weights scaled to sum to 1."""
-    weights, sigma = start.weights, start.covariances
     if start.d != points.shape[1]:
         raise ValueError(
             f"the start has {start.d} dimensions but the data have {points.shape[1]}; match them"
         )
-    if not all(np.isfinite(values).all() for values in (weights, start.means, sigma)):
-        raise ValueError("the start holds NaN or infinity; give finite weights, means and covariances")
-    if (weights < 0).any() or not weights.any():
-        raise ValueError("the start's weights must not be negative, nor all 0")
-    mixture = Mixture(weights / weights.sum(), start.means, sigma)
-    advice = "the start's covariances must be symmetric and positive definite"
-    if not np.allclose(sigma, sigma.swapaxes(1, 2), rtol=1e-6, atol=0):
-        raise ValueError(advice)
-    try:
-        with np.errstate(all="ignore"):
-            reachable = np.isfinite(log_density(points, mixture)).all()
-    except np.linalg.LinAlgError:
-        raise ValueError(advice) from None
+    mixture = checked(start, "the start")
+    with np.errstate(all="ignore"):
+        reachable = np.isfinite(log_density(points, mixture)).all()
     if not reachable:
         raise ValueError("the start is too far from the data to give them any density; move it closer")
     return mixture

@@ -77,6 +77,7 @@ def _palette(film: Film, samples: Iterable[Packed]) -> Palette:
     scenes = film.subject.scenes
     # More would only refine soft edges, at a price in bytes.
     extra = 40 + 8 * max(scene.most_k for scene in scenes)
+    extra = 255 if film.scene.run.data.pixels is not None else extra  # a photograph needs all there are
     return Palette(
         samples, np.array([rgb(colour) for scene in scenes for colour in flat_colours(scene)]), extra
     )

@@ -44,7 +44,7 @@ FAILURES = {
     "collapse": "The spike has the higher log L, and describes nothing.",
     "plateau": "The second run has the same start, and more patience.",
     "wrong-k": "k = 8 has the highest log L, and k = 4 the highest BIC.",
-    "kmeans": "Equal circles cannot follow a tilt.",
+    "kmeans": "The boundary lies half-way between the means, whatever the tilt.",
 }
 
 SECTIONS = (
@@ -178,6 +178,62 @@ SECTIONS = (
         ),
     ),
     Section(
+        "Before and after the iterations",
+        "Where the data come from, and what a fit is for.",
+        'truth = emviz.load("tilted").truth\nsample = truth.sample(120, seed=1)\n'
+        'by_k = emviz.select(truth.sample(300), families="VVV", held_out=0.5, criterion="held_out")',
+        (
+            Entry(
+                "story.gif",
+                "A mixture makes its points",
+                "Pick a component, draw a point, and again. Then the colours go.",
+                "emviz.animate(truth)",
+            ),
+            Entry(
+                "truth.png",
+                "A fit over the truth",
+                "From 120 points, the fit comes near the dotted truth but not onto it.",
+                "emviz.plot(emviz.fit(sample, 3), truth=True)",
+            ),
+            Entry(
+                "regions.png",
+                "Where each component wins",
+                "The boundaries are curved, and the widest component wins again far away.",
+                'emviz.plot(emviz.fit("tilted", 3), panels="regions")',
+            ),
+            Entry(
+                "held-out.png",
+                "Overfitting, by iteration",
+                "Eight components fit their 60 points ever better, and soon the other 60 worse.",
+                'emviz.plot(emviz.fit(sample, 8, start="article", held_out=0.5))',
+            ),
+            Entry(
+                "held-out-by-k.png",
+                "Overfitting, by k",
+                "The training value goes on rising. The held-out value is highest at the true k.",
+                "emviz.plot(by_k)",
+            ),
+            Entry(
+                "cells.png",
+                "k-means",
+                "Each point goes to the nearest mean, and both steps lower J.",
+                'emviz.plot(emviz.fit("article", 4, method="kmeans", start="random"))',
+            ),
+            Entry(
+                "photo.png",
+                "A picture as data",
+                "Each pixel is a point in the space of colours. Photograph: danielbuechele, CC BY 2.0.",
+                'emviz.plot(emviz.fit("photo", 6))',
+            ),
+            Entry(
+                "what-R-does.png",
+                "What R does",
+                "A higher R flags more points, so more components come before U is smaller than m₀.",
+                'emviz.plot([emviz.grow("article", rule="squared", R=R) for R in (0.3, 0.6, 0.9)])',
+            ),
+        ),
+    ),
+    Section(
         "Why it climbs",
         "Both panels are computed from real runs.",
         'waits = emviz.load("faithful", columns="waiting")\n'
@@ -222,7 +278,7 @@ SECTIONS = (
             Entry(
                 "methods.png",
                 "Three methods",
-                "k-means keeps to equal circles. Stochastic EM ends much where EM does.",
+                "k-means keeps to straight boundaries. Stochastic EM ends much where EM does.",
                 "emviz.plot(methods)",
             ),
             Entry(
@@ -244,6 +300,12 @@ SECTIONS = (
                 "A storyboard",
                 "Chosen steps, on the same axes.",
                 'emviz.plot(geyser, ["data", 0, 1, 2, 8, -1], theme="print")',
+            ),
+            Entry(
+                "bishop.png",
+                "In Bishop's letters",
+                "γ, π, N and K take the place of g, w, m and k.",
+                'emviz.plot(geyser, 4, notation="bishop")',
             ),
             Entry(
                 "dark.png",

@@ -12,6 +12,7 @@ from .. import engine
 from ..engine import METHODS, Family, Floor, Method, Mixture, Snapshot
 from ..engine.arrays import Array, frozen
 from ..engine.basic import hold_empty
+from ..engine.mixture import is_mixture
 
 Step = Callable[..., Any]
 HUGE = 1e120
@@ -78,12 +79,10 @@ def numbers_from(e_step: Step, points: Array, mixture: Mixture) -> Array:
 def mixture_from(m_step: Step, points: Array, g: Array) -> Mixture:
     """What an M-step gives: a Mixture, or its three parts, of the right k and d."""
     result = _call("m_step", m_step, points.copy(), g.copy())
-    if not isinstance(result, Mixture | tuple | list) or (
-        not isinstance(result, Mixture) and len(result) != 3
-    ):
+    if not (is_mixture(result) or (isinstance(result, tuple | list) and len(result) == 3)):
         raise ShapeError(f"m_step must return Mixture(weights, means, covariances), not {_kind(result)}")
     try:
-        mixture = result if isinstance(result, Mixture) else Mixture(*result)
+        mixture = Mixture.of(result) if is_mixture(result) else Mixture(*result)
     except (TypeError, ValueError):
         raise ShapeError(
             "m_step must give weights (k,), means (k, d) and covariances (k, d, d), in that order"

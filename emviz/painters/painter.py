@@ -14,10 +14,11 @@ from matplotlib.backends.backend_pdf import FigureCanvasPdf
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.image import BboxImage
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 
 from ..engine.arrays import Array
-from ..scene.marks import Group, Mark, Outline, Path, Points, Symbol, Text, Tiles
+from ..scene.marks import Group, Image, Mark, Outline, Path, Points, Symbol, Text, Tiles
 from . import fonts, truetype
 from .stamps import stamp
 
@@ -50,6 +51,8 @@ class Painter:
                     self._symbol(mark)
                 case Tiles():
                     self._tiles(mark)
+                case Image():
+                    self._image(mark)
                 case Group() if mark.marks:
                     self._group(mark)
 
@@ -102,6 +105,17 @@ class Painter:
         )
         tiles.set(antialiased=True, snap=False, path_effects=[], sketch_params=None)
         tiles.draw(self.renderer)
+
+    def _image(self, mark: Image) -> None:
+        image = BboxImage(
+            Bbox(self._placed(mark.box.corners[[3, 1]]).round()),
+            interpolation="bilinear" if mark.smooth else "nearest",
+            origin="upper",
+            resample=False,
+        )
+        image.set_data(mark.bitmap.values if mark.palette is None else mark.palette[mark.bitmap.values])
+        image.set(figure=self.figure, clip_box=self.clip)
+        image.draw(self.renderer)
 
     def _stamp(self, mark: Text) -> None:
         x, y = self._anchor(mark)

@@ -11,6 +11,7 @@ from .moment import Moment
 from .scene import Scene
 from .stages import Stage
 from .steps import responsibilities
+from .story import TOLD
 
 # For each phase: seconds of movement, seconds held, and frames a second while it moves.
 BEATS = {
@@ -22,6 +23,11 @@ BEATS = {
     "split": (0.6, 1.2, 16),
     "undo": (0.4, 1.4, 16),
     "search": (0.7, 2.0, 16),
+    "model": (0.0, 2.5, 0),
+    "pick": (0.6, 1.2, 16),
+    "draw": (0.5, 1.1, 16),
+    "forget": (1.2, 1.8, 12),
+    "problem": (0.0, 3.5, 0),
 }
 GLANCE = 1.0  # seconds: no title or formula is shown for less
 TICK, LIVELY = 0.08, 0.3  # seconds on a hurried frame: when nothing happens, and at most
@@ -124,6 +130,19 @@ class StageBeats:
         move, hold, fps = BEATS[self._scene.run[step].phase]
         tempo = max(tempo, GLANCE / (move + hold))
         return Beat(Moment(step), hold * tempo, move * tempo, fps if pace.glides else 0)
+
+
+def story_beats(scene: Scene, most_frames: int) -> list[Beat]:
+    """The first points slowly, and then ever faster."""
+    beats, glides = [], most_frames >= 4 * len(scene.run)
+    for step, now in enumerate(scene.run):
+        move, hold, fps = BEATS[now.phase]
+        if now.phase == "draw" and now.iteration > TOLD:
+            move, hold = 0, 1.2 if now.iteration == len(now.points) else max(0.12, 2 / now.iteration)
+        elif now.phase in ("pick", "draw") and step > 2:
+            move, hold = 0.7 * move, 0.6 * hold
+        beats.append(Beat(scene.moment(step), hold, move, fps if glides else 0))
+    return beats
 
 
 def changes(scene: Scene, refits: list[int]) -> Array:

@@ -11,11 +11,14 @@ from ..engine.arrays import Array, Indices, Mask
 from .markers import MARKERS
 from .marks import Group, Points
 from .moment import Moment
+from .paints import as_hex, paints
 from .scene import Scene
-from .steps import flagged_mask, g_source, responsibilities
+from .steps import flagged_mask, g_source, points_made, responsibilities
 from .theme import blend, rgb
+from .truth import like_components
 
 FLAGGED = -1  # the owner of a point in U
+MOST_RINGS = 40
 BATCH = 500  # points; one batch lies over another, so that no component hides the rest
 
 
@@ -55,9 +58,11 @@ class Colouring:
         self._scene, theme = scene, scene.theme
         # More steps from unsure to sure than the eye tells apart, yet all fit in a GIF's palette.
         self._steps = 12 if scene.most_k <= 8 else 6
+        self._opening = _opening(scene)
+        self.count = max(scene.most_k, self._opening.owners.max() + 1)  # of the colours in use
         self.shades = [  # by owner, and then by strength
             [blend(theme.unsure, colour, n / self._steps) for n in range(self._steps + 1)]
-            for colour in (*theme.colours[: scene.most_k], theme.flag)
+            for colour in (*theme.colours[: self.count], theme.flag)
         ]
         most_k = max([scene.most_k, *(snapshot.k for run in scene.beside for snapshot in run)])
         self._has_markers = most_k >= theme.markers_from
@@ -65,7 +70,7 @@ class Colouring:
 
     def ownership(self, moment: Moment) -> Ownership:
         if moment.opening:
-            return Ownership.blank(len(self._scene.points))
+            return self._opening
         now = self._at_step(moment.step, moment.result)
         return now if moment.t >= 1 else self._at_step(moment.step - 1, False).towards(now, moment.t)
 
@@ -75,33 +80,39 @@ class Colouring:
         return table[ownership.owners, self._shade(ownership)]
 
     def misclassified(self, moment: Moment) -> Mask:
-        """The points that are ringed."""
+        """The points that are not of their component's main class."""
         scene = self._scene
         if scene.view != "classification" or moment.opening or scene.run.data.classes is None:
             return np.zeros(len(scene.points), dtype=bool)
         return scene.class_counts(moment.step)[2][scene.shown]
+
+    def ringed(self, moment: Moment) -> Mask:
+        """The misclassified points, unless they are so many that they are drawn hollow instead."""
+        return self.misclassified(moment) & (not are_hollow(self._scene, moment))
 
     def points(self, moment: Moment, places: Array, size: float) -> Group:
         """The points at these places, with one mark for all that look alike. The surest lie on top."""
         scene, ownership = self._scene, self.ownership(moment)
         marked = self._has_markers and not moment.opening and g_source(scene, moment.step) is not None
         quarters = np.round(4 * size * self._sizes(moment)).astype(int)
+        solid = ~self.misclassified(moment) | self.ringed(moment)
         kinds = np.array(
-            [ownership.owners, self._shade(ownership), -quarters, np.arange(len(places)) // BATCH]
+            [ownership.owners, self._shade(ownership), -quarters, solid, np.arange(len(places)) // BATCH]
         )
-        order = np.lexsort(kinds)
+        order = np.lexsort(kinds[:, : points_made(scene, moment)])
+        if not len(order):
+            return Group("points", [])
         kinds, places = kinds[:, order], places[order]
         starts = [0, *(np.flatnonzero(np.diff(kinds).any(axis=0)) + 1).tolist()]
         marks = []
-        for start, stop, (owner, shade, less, _) in zip(
+        for start, stop, (owner, shade, less, is_solid, _) in zip(
             starts, [*starts[1:], len(places)], kinds[:, starts].T.tolist(), strict=True
         ):
             marker = scene.numbers[owner] % len(MARKERS) if marked and owner != FLAGGED else 0
             rim = scene.theme.flag_rim if owner == FLAGGED and 2 * shade > self._steps else scene.theme.paper
             fill = self.shades[owner][shade]
-            marks.append(
-                Points("alike", MARKERS[marker], places[start:stop], -less / 4, fill, rim, size / 12)
-            )
+            colours = (fill, rim, size / 12) if is_solid else (scene.theme.paper, fill, size / 6)
+            marks.append(Points("alike", MARKERS[marker], places[start:stop], -less / 4, *colours))
         return Group("points", marks)
 
     def _shade(self, ownership: Ownership) -> Indices:
@@ -123,12 +134,36 @@ class Colouring:
         return ownership if U is None else ownership.flagging(U[scene.shown])
 
 
+def are_hollow(scene: Scene, moment: Moment) -> bool:
+    """Whether too many points are misclassified for each to have a ring."""
+    if scene.view != "classification" or moment.opening or scene.run.data.classes is None:
+        return False
+    wrong = (scene.class_counts(moment.step)[2][scene.shown]).sum()
+    return bool(wrong > MOST_RINGS) and len(scene.dims) > 1
+
+
+def opening_owners(scene: Scene, rows: Indices) -> Indices:
+    """Whose colour some points have in the opening picture: with the truth, their classes'; else -1."""
+    if not scene.look.truth or scene.tells_story:
+        return np.full(len(rows), -1)
+    return like_components(scene.origins, scene.run.data, scene.run.mixture)[rows]
+
+
+def _opening(scene: Scene) -> Ownership:
+    owners = opening_owners(scene, scene.shown)
+    return Ownership(np.maximum(owners, 0), (owners >= 0).astype(np.float64))
+
+
 def flat_colours(scene: Scene) -> list[str]:
     """Every colour that a frame of a scene can have, but for its soft edges."""
     theme, (*components, flags) = scene.theme, Colouring(scene).shades
     colours = [*theme.neutrals(), *(shade for shades in components for shade in shades)]
     if scene.sequential:
         colours += flags
+    if scene.view == "regions" or scene.method.equal_spheres:
+        colours += theme.tints(theme.region_tint)[: scene.most_k]
+    if scene.run.data.pixels is not None:
+        colours += map(as_hex, paints(scene.run.data, scene.run.mixture.means))
     if len(scene.dims) == 1:
         colours += [
             *theme.tints(theme.bar_tint)[: scene.most_k],

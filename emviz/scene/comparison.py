@@ -1,17 +1,18 @@
 """The frames of several runs on the same data, played in step."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
-from ..engine import Run, e_step
+from ..engine import METHODS, Run, e_step
 from ..engine.matching import matched
 from .axis import Axis
 from .drawing import Drawing, compose, contents_of
 from .formulas import formulas
-from .layout import page_of
+from .layout import is_narrow, page_of
 from .look import Look
 from .moment import Moment
 from .narration import headings, speech
@@ -19,6 +20,7 @@ from .narration.band import Band, band_of_no_step
 from .narration.headings import Heading
 from .panels import PANELS, panel_names, with_role
 from .panels.base import Panel, Slot
+from .panels.shared_chart import ROW
 from .scene import MOST_COMPONENTS, Scene, check_drawable
 from .typesetter import Typesetter
 
@@ -61,7 +63,7 @@ class Comparison:
         ]
         check_drawable(max(scene.most_k for scene in plain))
         scenes = [
-            replace(scene, numbers=_matched(scene, first), label=label)
+            replace(scene, numbers=_matched(scene, first), label=_lettered(scene, label))
             for scene, label in zip(plain, labels or _labels(plain), strict=True)
         ]
         subject = cls(max(scenes, key=lambda scene: (scene.run[-1].stage, len(scene.run))), scenes, panels)
@@ -73,21 +75,23 @@ class Comparison:
         return [self._follow(scene, moment) for scene in self.scenes]
 
     def heading(self, moment: Moment) -> Heading:
-        return headings.heading(
-            self.lead, moment, self._title(moment), name=self.lead.words.data_name, family=""
-        )
+        lead = self.lead
+        heading = headings.heading(lead, moment, self._title(moment), name=lead.words.data_name, family="")
+        # The runs differ in k, and in where they end. Each says so for itself.
+        return replace(heading, where="") if lead.sequential or moment.closing else heading
 
     def band(self, moment: Moment) -> Band:
         lead = self.lead
         alike = len({(scene.run.family, scene.method.name, scene.sequential) for scene in self.scenes}) == 1
         told = alike and not lead.method.hard and not (moment.closing or moment.hurried)
-        beat = headings.beat_of(lead, moment) if told else "comparison"
+        beat = headings.beat_of(lead, moment) if told else "flag" if self._shows_U else "comparison"
+        beat = "comparison.kmeans" if self._method == "kmeans" else beat
         return band_of_no_step(lead, moment) or Band(formulas(beat, lead.family))
 
     def speech(self, moment: Moment) -> list[str]:
         said = [self._title(moment), speech.explanation(self.lead, moment, self._method)]
         for scene, at in zip(self.scenes, self.moments(moment), strict=True):
-            if standing := speech.standing(scene, at):
+            if standing := speech.standing(scene, at, with_k=True):
                 said.append(f"{scene.label}: {', '.join(standing)}.")
         return said
 
@@ -99,12 +103,17 @@ class Comparison:
     def drawing(self, size: tuple[int, int] | None = None, scale: float | None = None) -> Drawing:
         """Its frame, at the size that was asked for or at another."""
         contents = contents_of(self.lead, self.panels)
+        page = page_of(self.lead.look, size or self.lead.look.size, scale)
         # Two planes are larger beside their chart than over it.
         in_a_row = len(self.scenes) in ((3,) if len(self.lead.dims) > 1 else (2, 3)) and not contents.plots
-        contents = replace(contents, column=None if in_a_row else COLUMN)
-        return compose(
-            self, contents, self.panel, page_of(self.lead.look, size or self.lead.look.size, scale)
-        )
+        legend = ROW * len(self.scenes) if is_narrow(page.frame) else 0
+        contents = replace(contents, column=None if in_a_row else COLUMN, legend=legend)
+        return compose(self, contents, self.panel, page)
+
+    @property
+    def _shows_U(self) -> bool:
+        """Whether a sequential run that has ended shows its last U, and not its fit alone."""
+        return "flagged" in self.panels and self.lead.view == "data"
 
     @property
     def _method(self) -> str:
@@ -114,7 +123,7 @@ class Comparison:
     def _title(self, moment: Moment) -> str:
         counts_errors = self.lead.view == "classification" and self.lead.run.data.classes is not None
         if moment.closing and not counts_errors:
-            return self.lead.words.say("title.comparison")
+            return self.lead.words.say("title.comparison.flagged" if self._shows_U else "title.comparison")
         return headings.step_title(self.lead, moment, self._method)
 
     def _follow(self, scene: Scene, moment: Moment) -> Moment:
@@ -127,6 +136,8 @@ class Comparison:
             else moment.step
         )
         if moment.closing or step >= len(scene.run):
+            if self._shows_U:
+                return Moment(max(n for n, now in enumerate(scene.run) if now.phase == "flag"), closing=True)
             return replace(scene.moment(-1), result=scene.sequential)
         glides = step and scene.run[step].phase == self.lead.run[moment.step].phase
         return replace(moment, step=step, t=moment.t if glides else 1.0)
@@ -146,7 +157,7 @@ def _step_in_stage(scene: Scene, lead: Scene, step: int) -> int:
 def _panels(panels: Any, runs: Sequence[Run]) -> list[str]:
     """The data of each run, and one more panel that they share."""
     for run in runs:
-        names = panel_names(["data", "log_likelihood"] if panels is None else panels, run.settings)
+        names = panel_names(["data", _usual_chart(runs)] if panels is None else panels, run.settings)
     allowed = [name for name, panel in PANELS.items() if panel.compared]
     views = with_role("view", allowed)
     if set(names) - set(allowed) or len(set(names) - set(views)) > 1:
@@ -155,10 +166,28 @@ def _panels(panels: Any, runs: Sequence[Run]) -> list[str]:
     return sorted(names, key=allowed.index)
 
 
+def _usual_chart(runs: Sequence[Run]) -> str:
+    settings = [run.settings for run in runs]
+    if all(run[0].held_out_points is not None for run in runs):
+        return "held_out"
+    if all(one.rule for one in settings) and (
+        all(one.m0 for one in settings) or len({one.R for one in settings}) > 1
+    ):
+        return "flagged"
+    return "distortion" if all(METHODS[one.method].equal_spheres for one in settings) else "log_likelihood"
+
+
 def _matched(scene: Scene, first: Scene) -> tuple[int, ...]:
     """For each component, the number of the first run's that it shares most with; else one left over."""
     numbers = matched(e_step(first.points, scene.run.mixture).T @ e_step(first.points, first.run.mixture))
     return (*numbers, *(n for n in range(MOST_COMPONENTS) if n not in numbers))
+
+
+def _lettered(scene: Scene, label: str) -> str:
+    """A label such as "k = 3", or a list of traits, in the notation's letters. Other words are the user's."""
+    return ", ".join(
+        scene.words.lettered(part) if re.fullmatch(r"k = \d+", part) else part for part in label.split(", ")
+    )
 
 
 def _traits(scene: Scene) -> list[str]:

@@ -12,8 +12,9 @@ from .scene import Scene
 from .shapes import RADIUS
 
 PASSING = 0.08  # of the range of the points
-WIDENED = 2.5  # times, at most, for the sake of one scale
-ALIKE = (0.65, 3.0)  # ranges of x and y in a ratio between these get one scale, so that circles are round
+ALIKE = (0.65, 3.0)  # ranges of x and y in a ratio between these may get one scale, so that circles are round
+FILLED = 0.5  # of the panel, at least, when they do
+EQUAL, FILLED_IF_EQUAL = (0.8, 1.25), 0.4  # the same for ranges that are all but equal
 REACH = 2.8  # standard deviations that the axis of one column tries to show
 
 
@@ -38,16 +39,17 @@ def column_axes(*scenes: Scene) -> Sequence[Axis]:
     if len(scenes[0].dims) == 1:
         return [_only_axis(scenes)]
     lows, highs = np.array([_reach(scene) for scene in scenes]).swapaxes(0, 1)
-    points = np.concatenate([scene.points for scene in scenes])
+    points = np.concatenate([part for scene in scenes for part in (scene.points, scene.held_out)])
     return [Axis.around(points[:, j], (lows[:, j].min(), highs[:, j].max())) for j in scenes[0].dims]
 
 
 def fitted_pair(scenes: Sequence[Scene], axes: Sequence[Axis], width: float, height: float) -> Pair:
-    """Two axes, with one scale if their ranges are alike; for spheres, if they are even roughly so."""
+    """Two axes: with one scale if their ranges are alike or hold spheres, unless that wastes the panel."""
     (x, y), dims = axes, scenes[0].dims
     ratio = x.length / y.length
-    alike = ALIKE[0] <= ratio <= ALIKE[1] and width / height <= WIDENED * ratio
-    if not (alike or (any(scene.family.spherical for scene in scenes) and 1 / 6 < ratio < 6)):
+    wanted = ALIKE[0] <= ratio <= ALIKE[1] or any(scene.family.spherical for scene in scenes)
+    filled = min(ratio * height / width, width / height / ratio)
+    if not wanted or filled < (FILLED_IF_EQUAL if EQUAL[0] <= ratio <= EQUAL[1] else FILLED):
         return Pair(dims, x, y)
     per_pixel = max(x.length / width, y.length / height)
     return Pair(dims, x.widened(per_pixel * width), y.widened(per_pixel * height), equal=True)
@@ -55,7 +57,9 @@ def fitted_pair(scenes: Sequence[Scene], axes: Sequence[Axis], width: float, hei
 
 def _only_axis(scenes: Sequence[Scene]) -> Axis:
     (j,) = scenes[0].dims
-    values = np.concatenate([scene.run.data.points[:, j] for scene in scenes])
+    values = np.concatenate(
+        [part[:, j] for scene in scenes for part in (scene.run.data.points, scene.held_out)]
+    )
     span, edges = np.ptp(values), []
     for run in (scene.run for scene in scenes):
         in_use = run.mixture.weights > 0
@@ -74,8 +78,10 @@ def _reach(scene: Scene) -> tuple[Array, Array]:
         if scene.sequential
         else [0, min(2, len(run) - 1)]
     )
-    lows, highs = _extent([run[step].mixture for step in held])
-    final_lows, final_highs = _extent([run.mixture, run[0].mixture] if scene.sequential else [run.mixture])
+    radius = 0 if scene.method.equal_spheres else RADIUS  # k-means has no ellipses
+    lows, highs = _extent([run[step].mixture for step in held], radius)
+    finals = [run.mixture, run[0].mixture] if scene.sequential else [run.mixture]
+    final_lows, final_highs = _extent(finals, radius)
     # The final ellipses get room, as does the one Gaussian that opens a sequential run.
     # Those on the way get a little, and may run over the edge.
     first, last = scene.points.min(axis=0), scene.points.max(axis=0)
@@ -84,9 +90,9 @@ def _reach(scene: Scene) -> tuple[Array, Array]:
     return lows, highs
 
 
-def _extent(mixtures: list[Mixture]) -> tuple[Array, Array]:
+def _extent(mixtures: list[Mixture], radius: float) -> tuple[Array, Array]:
     """In each column, the least and greatest value on the ellipse of any component that has points."""
     means = np.concatenate([mixture.means for mixture in mixtures])
-    reach = RADIUS * np.sqrt(np.concatenate([mixture.covariances.diagonal(0, 1, 2) for mixture in mixtures]))
+    reach = radius * np.sqrt(np.concatenate([mixture.covariances.diagonal(0, 1, 2) for mixture in mixtures]))
     in_use = np.concatenate([mixture.weights for mixture in mixtures]) > 0
     return (means - reach)[in_use].min(axis=0), (means + reach)[in_use].max(axis=0)

@@ -58,7 +58,10 @@ def compose(subject: Subject, contents: Contents, make: Callable[[str, Slot], Pa
     }
     views = with_role("view", subject.panels)
     parts = {
-        name: (layout.cells[name], panel.marks if name in views else _after_the_opening(panel))
+        name: (
+            layout.cells[name],
+            panel.marks if name in (*views, "key") or PANELS[name].opens else _after_the_opening(panel),
+        )
         for name, panel in panels.items()
     }
     if title := page.strips.get("title"):

@@ -4,11 +4,13 @@ from itertools import product
 
 from ..engine import FAMILIES, Family
 from ..engine.families import IDENTITY, VARIABLE
+from .notation import NOTATIONS
 
 SUM = r"{\sum}"  # in braces, so that its index stands beside it
 MIXTURE = rf"p(x) = {SUM}_j\, w_j\, \varphi(x;\, \mu_j, \mathbf{{\Sigma}}_j)"
 DELTA_G = r"\Delta g = \mathrm{max}_{ij}\, |g_{ij} - g_{ij}^{\,\mathrm{old}}|"
-BIC = r"\mathrm{BIC} = 2\, \log L - p\, \ln m"
+BIC = r"\mathrm{BIC} = 2\, \log L - \nu\, \ln m"
+DISTORTION = rf"J = {SUM}_{{ij}}\, g_{{ij}}\, |x_i - \mu_j|^2"
 FORMULAS = {
     "start": (MIXTURE,),
     "start.sequential": ("w = 1", r"\mu = \mathrm{mean}(X)", r"\mathbf{\Sigma} = \mathrm{cov}(X)"),
@@ -41,6 +43,19 @@ FORMULAS = {
     "E.kmeans": (r"g_{ij} = 1\ \ \mathrm{for}\ \ j = \mathrm{argmin}_s\, |x_i - \mu_s|",),
     "M.kmeans": (rf"N_j = {SUM}_i\, g_{{ij}}", rf"\mu_j = {SUM}_i\, g_{{ij}}\, x_i\, /\, N_j"),
     "E.stochastic": (r"P(g_{ij} = 1) = w_j\, \varphi(x_i;\, \theta_j)\ /\ p(x_i)",),
+    "start.kmeans": (DISTORTION,),
+    "hurried.kmeans": (DISTORTION,),
+    "converged.kmeans": (DISTORTION,),
+    "max_iter.kmeans": (DISTORTION,),
+    "comparison.kmeans": (DISTORTION,),
+    "model": (MIXTURE,),
+    "pick": (r"P(z_i = j) = w_j",),
+    "draw": (r"P(z_i = j) = w_j", r"x_i \sim \varphi(x;\, \mu_j, \mathbf{\Sigma}_j)"),
+    "forget": (r"z_i = \,?",),
+    "problem": (r"X = \{\, x_1, \ldots, x_m \}", r"w_j,\ \mu_j,\ \mathbf{\Sigma}_j = \,?"),
+    "regions": (r"c(x) = \mathrm{argmax}_j\, w_j\, \varphi(x;\, \theta_j)",),
+    "aic": (r"\mathrm{AIC} = 2\, \log L - 2\, \nu",),
+    "held_out": (rf"{SUM}_i\, \ln p(x_i)\ /\ m",),
     "bound": (r"\log L(\theta) = F(g, \theta) + \mathrm{KL}(g\, \|\, g^{\,\theta})",),
     "comparison": (rf"\log L = {SUM}_i\, \ln p(x_i)", MIXTURE),
     "result": (MIXTURE,),
@@ -56,6 +71,12 @@ SYMBOLS = {  # in keys and on charts
     "theta.new": r"\theta^{\,\mathrm{new}}",
     "log L": r"\log L",
     "F": r"F(g, \theta)",
+    "j": "j",
+    "w": "w",
+    "phi": r"\varphi",
+    "term": r"w \cdot \varphi",
+    "g": "g",
+    "distance": r"|x - \mu|^2",
 }
 SIGMA = r"\mathbf{\Sigma}"
 IN_ONE_DIMENSION = {
@@ -92,8 +113,9 @@ def constraint(family: Family) -> str:
 
 
 def catalogue() -> list[str]:
-    """All of the above, for every family."""
+    """All of the above, for every family and in every notation."""
     found = {*FORMULAS["surface"]}  # which needs two columns
     for beat, family in product(FORMULAS.keys() - {"surface"}, FAMILIES.values()):
         found.update(formulas(beat, family))
-    return sorted({*found, *map(constraint, FAMILIES.values()), *SYMBOLS.values()})
+    found |= {*map(constraint, FAMILIES.values()), *SYMBOLS.values()}
+    return sorted({notation.formula(source) for source in found for notation in NOTATIONS.values()})

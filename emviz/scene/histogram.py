@@ -41,12 +41,14 @@ class Histogram:
         return sums * (self.heights / sums.sum(axis=1))[:, None]
 
 
-def pile(places: Array, size: float, most: int) -> Indices:
-    """For dots at these places along a line, the lowest level at which each is clear of those before."""
-    levels = np.zeros(len(places), dtype=np.intp)
-    ends = np.full(max(1, most), -np.inf)
-    for i in np.argsort(places, kind="stable"):
-        clear = places[i] - ends >= 0.9 * size
-        levels[i] = clear.argmax() if clear.any() else ends.argmin()
-        ends[levels[i]] = places[i]
+def pile(places: Array, size: float, most: int, in_turn: bool = False) -> Indices:
+    """For dots at these places along a line, the lowest level at which each is clear of those before.
+
+    They are laid down from left to right, or `in_turn` as they come.
+    """
+    levels = np.full(len(places), -1)
+    for i in range(len(places)) if in_turn else np.argsort(places, kind="stable"):
+        gaps, laid = np.full(max(1, most), np.inf), levels >= 0
+        np.minimum.at(gaps, levels[laid], np.abs(places[laid] - places[i]))
+        levels[i] = np.minimum(gaps, 0.9 * size).argmax()
     return levels

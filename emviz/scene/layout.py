@@ -25,6 +25,7 @@ class Contents:
     charts: Sequence[str] = ()  # along the run, which share an x axis
     x_labels: float = 0  # the room under the lowest charts
     has_key: bool = False
+    legend: float = 0  # more height that the charts need in a narrow frame
     column: float | None = COLUMN  # the width of all but the main panel; with None, they lie under it
 
 
@@ -118,13 +119,14 @@ def _main_and_rest(page: Page, contents: Contents, rows: int) -> tuple[Box, Box]
     if not contents.main or not (contents.tables or contents.plots or rows):
         return body, body
     if is_upright(page.size):
-        height = sum(contents.tables.values()) + 340 * len(contents.plots) + (150 * rows + 50 if rows else 0)
+        charts = 150 * rows + 50 + contents.legend if rows else 0
+        height = sum(contents.tables.values()) + 340 * len(contents.plots) + charts
         spare = (
             max(0, page.frame.height - max(UPRIGHT, page.frame.width)) / 3 if rows or contents.plots else 0
         )
         return _split(body, body.height - height - spare)
     if contents.column is None:
-        return _split(body, body.height - 180)
+        return _split(body, body.height - 216)
     edge = body.right - (WIDE_COLUMN if contents.plots else contents.column) - 2 * GUTTER
     return body._replace(right=edge), body._replace(left=edge)
 

@@ -10,13 +10,14 @@ from ..engine.arrays import Array
 from ..engine.basic import log_terms
 from . import badges
 from .axis import Axis
+from .colouring import opening_owners
 from .density import grid_lines
 from .histogram import FEW, Histogram, pile
 from .moment import Moment
 from .numbers import SUBSCRIPTS, mean_and_sigma
 from .scene import Scene
-from .shapes import between, marginal
-from .steps import flagged_mask, g_source, ghost, is_flagging, responsibilities
+from .shapes import between
+from .steps import flagged_mask, g_source, ghost, is_flagging, points_made, responsibilities
 
 STRIP, GAP, CAPTIONS, HEADROOM = 56, 16, 56, 36  # pixels
 MOST_CAPTIONS = 4
@@ -44,8 +45,10 @@ class Line:
         self.histogram = _histogram(scene, self.axis)
         self.whole = scene.run.mixture.d == 1  # in a marginal, g and U are no functions of x
         # A student's E-step is not asked for g(x).
-        trusted = all(METHODS[run.settings.method].trusted for run in (scene.run, *scene.beside))
-        self.has_strip = self.whole and height > 220 and trusted
+        methods = [METHODS[run.settings.method] for run in (scene.run, *scene.beside)]
+        trusted = all(method.trusted for method in methods)
+        has_g = trusted and not scene.tells_story and not all(one.equal_spheres for one in methods)
+        self.has_strip = self.whole and height > 220 and has_g
         self.has_captions = scene.run.mixture.k <= MOST_CAPTIONS and height > 300
 
         self.under = STRIP + GAP if self.has_strip else 0
@@ -59,7 +62,7 @@ class Line:
         self.dots = np.empty((0, 2))
         if not self.histogram:
             most = int(0.55 * (self.ceiling - self.under) / self.point_size)
-            levels = pile(self.axis.place(values) * width, self.point_size, most)
+            levels = pile(self.axis.place(values) * width, self.point_size, most, scene.tells_story)
             self.dots = np.column_stack([values, (levels + 0.65) * self.point_size * self.per_pixel])
         self.strip_x = grid_lines(finals, 0, self.axis, 2 * width)
         self._layers = lru_cache(maxsize=4)(self._layers_at)
@@ -79,6 +82,10 @@ class Line:
             return Curves(np.empty(0), np.empty((0, 0)), [], np.empty((0, 2)), None, [])
         now = self.scene.run[moment.step]
         mixture, before = self._flat(between(now, moment.t)), ghost(self.scene, moment)
+        if self.scene.method.equal_spheres:  # which has means, and no density
+            height = (self.ceiling - self.under - HEADROOM / 2) * self.per_pixel
+            means = np.column_stack([mixture.means[:, 0], np.full(mixture.k, height)])
+            return Curves(np.empty(0), np.empty((0, 0)), [], means, None, [])
         x, components = self._weighted(mixture)
         threshold, low = None, []
         if is_flagging(self.scene, moment) and now.R is not None and self.whole:
@@ -89,6 +96,11 @@ class Line:
             ghost_x, ghost_ys = self._weighted(self._flat(before))
             ghosts = [np.column_stack([ghost_x, y]) for y in ghost_ys]
         return Curves(x, components, ghosts, self._badges(mixture, moment), threshold, low)
+
+    def density_of(self, mixture: Mixture) -> tuple[Array, Array]:
+        """x and p(x)."""
+        x, components = self._weighted(self._flat(mixture))
+        return x, components.sum(axis=0)
 
     def captions(self, moment: Moment) -> list[tuple[float, list[str]]]:
         """Each component's μ and σ, and the pixel above which they stand; none if they do not fit."""
@@ -111,12 +123,12 @@ class Line:
         return [
             "μ{0} = {1}\nσ{0} = {2}".format(
                 str(self.scene.numbers[j] + 1).translate(SUBSCRIPTS), *mean_and_sigma(*pair)
-            ).splitlines()
+            ).splitlines()[: 1 if self.scene.method.equal_spheres else 2]
             for j, pair in enumerate(pairs)
         ]
 
     def _flat(self, mixture: Mixture) -> Mixture:
-        return marginal(mixture, self.scene.dims)
+        return mixture.marginal(self.scene.dims)
 
     def _weighted(self, mixture: Mixture) -> tuple[Array, Array]:
         x = grid_lines(mixture, 0, self.axis, 3 * self.pixels[0])
@@ -171,7 +183,11 @@ class Line:
         shared = shares(None if step is None else responsibilities(scene, step, sample), len(sample))
         if step is not None and (U := flagged_mask(scene, step, result)) is not None:
             shared[U[sample]] = np.eye(scene.most_k + 2)[-1]
-        return self.histogram.layers(shared), strip
+        if step is None:
+            owners = opening_owners(scene, sample)
+            shared = np.eye(max(scene.most_k, owners.max() + 1) + 2)[np.where(owners < 0, -2, owners)]
+        made = sample < (len(scene.run.data) if step is None else points_made(scene, Moment(step)))
+        return self.histogram.layers(np.column_stack([shared * made[:, None], ~made]))[:, :-1], strip
 
 
 def tallest(*scenes: Scene, axis: Axis) -> float:
@@ -180,16 +196,18 @@ def tallest(*scenes: Scene, axis: Axis) -> float:
 
 
 def _histogram(scene: Scene, axis: Axis) -> Histogram | None:
-    values, final = scene.run.data.points[:, scene.dims[0]], marginal(scene.run.mixture, scene.dims)
+    values, final = scene.run.data.points[:, scene.dims[0]], scene.run.mixture.marginal(scene.dims)
     detail = 0.7 * float(final.weights @ np.sqrt(final.covariances[:, 0, 0]))
     return Histogram(values, axis.held, detail) if len(values) > FEW else None
 
 
 def _tallest(scene: Scene, histogram: Histogram | None) -> float:
     run, bars = scene.run, histogram.heights.max() if histogram else 0.0
+    if scene.method.equal_spheres and bars:
+        return bars
 
     def peak(snapshot: Snapshot) -> float:
-        flat = marginal(snapshot.mixture, scene.dims)
+        flat = snapshot.mixture.marginal(scene.dims)
         heights = np.exp(log_density(flat.means, flat))
         sound = ~snapshot.collapsed
         return float((heights[sound] if sound.any() else heights).max())

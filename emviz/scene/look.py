@@ -9,6 +9,7 @@ from typing import Any
 
 from .. import limits, options
 from .captions import CATALOGUES
+from .notation import NOTATIONS
 from .theme import THEMES
 from .words import one_line
 
@@ -62,6 +63,15 @@ class Look:
         "CODE",
         "The captions' language: en (default), ru or zh-Hant.",
         lambda code: options.choice("lang", code, CATALOGUES),
+    )
+    notation: str = option(
+        "article",
+        "NAME",
+        "The letters: article (g, w, m, k, φ; the default) or bishop (γ, π, N, K, 𝒩).",
+        lambda name: options.choice("notation", name, NOTATIONS),
+    )
+    truth: bool = option(
+        False, "", "Lay the true mixture under the fit, and colour the opening picture by class.", bool
     )
     title: str | None = option(None, "TEXT", "Your own title, in place of the step's.", _title)
     bare: bool = option(False, "", "No title, key or formula, and by default only the data panel.", bool)

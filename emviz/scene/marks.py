@@ -107,6 +107,25 @@ class Tiles:
 
 
 @dataclass(frozen=True, eq=False)
+class Bitmap:
+    """Pixels, row by row from the top."""
+
+    width: int
+    values: NDArray[np.uint8]  # (height, width, 3): red, green and blue; or (height, width), in a palette
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    """A bitmap, stretched over a box. Frames that differ only in their palettes share it."""
+
+    name: str
+    box: Box
+    bitmap: Bitmap
+    palette: NDArray[np.uint8] | None = None  # (n, 3)
+    smooth: bool = False  # whether its pixels blend into each other
+
+
+@dataclass(frozen=True, eq=False)
 class Text:
     """One line of plain text, whose baseline lies `drop` under the place (x, y) that it stands for."""
 
@@ -137,7 +156,7 @@ class Group:
     clip: Box | None = None
 
 
-Mark = Path | Symbol | Points | Tiles | Text | Group
+Mark = Path | Symbol | Points | Tiles | Image | Text | Group
 
 
 class Cell(NamedTuple):
@@ -200,6 +219,8 @@ def bounds(mark: Mark) -> Box | None:
             reach = mark.size * np.abs(mark.outline.vertices).max() + mark.width / 2
         case Tiles():
             places, reach = mark.corners.reshape(-1, 2), mark.width / 2
+        case Image():
+            places = mark.box.corners
         case Path():
             places = np.concatenate([np.empty((0, 2)), *mark.lines])
             reach = mark.width / 2 if mark.stroke else 0

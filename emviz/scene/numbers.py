@@ -24,6 +24,11 @@ def fixed(value: float, decimals: int = 1) -> str:
     return minus(f"{value:.{decimals}f}") if abs(value) < 1e9 else short(value, 4)
 
 
+def significant(value: float) -> str:
+    """A sum of squares: to five digits or as a whole number, unless that would be very long."""
+    return fixed(value, 0) if 1e4 <= value < 1e7 else short(value, 5 if value < 1e4 else 4)
+
+
 def against(value: float, limit: float) -> str:
     """`value`, short, but with the digits that put it on the right side of `limit`."""
     digits = next(

@@ -9,7 +9,7 @@ from .colouring import Colouring, Ownership
 from .data_axes import column_axes
 from .moment import Moment
 from .scene import Scene
-from .shapes import between, marginal
+from .shapes import between
 from .theme import rgb
 
 CELLS = 56  # along each side
@@ -52,4 +52,4 @@ class Relief:
         return corners.reshape(-1, 4, 2)[order], np.clip(colours[:-1, :-1].reshape(-1, 3)[order], 0, 1)
 
     def _at(self, mixture: Mixture) -> tuple[Array, Array]:
-        return bayes_rule(self._points, marginal(mixture, self.scene.dims))
+        return bayes_rule(self._points, mixture.marginal(self.scene.dims))

@@ -5,20 +5,25 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
+import numpy as np
+
 from .. import options
-from ..engine import FAMILIES, METHODS, Family, Method, Run, e_step
+from ..engine import FAMILIES, METHODS, Family, Method, Mixture, Run, e_step
 from ..engine.arrays import Array, Indices, Mask
 from ..engine.classes import cross_counts
 from .axis import Axis
 from .columns import chosen_dims, sizes_of_repeats, subsample, telling_pair
 from .look import Look
 from .moment import OPENING, Moment
+from .notation import NOTATIONS
 from .stages import Stages
 from .theme import COLOURS, THEMES, Theme
+from .truth import origins, true_mixture
 from .typesetter import Typesetter
 from .words import Words
 
 MOST_COMPONENTS = len(COLOURS)
+MOST_HELD_OUT = 500  # points
 # The classes, their counts in each component, the misclassified.
 ClassCounts = tuple[list[Any], Indices, Mask]
 
@@ -47,7 +52,8 @@ class Scene:
     @cached_property
     def shown(self) -> Indices:
         """The rows shown."""
-        return subsample(self.run.data.points)
+        rows = subsample(self.run.data.points)
+        return np.arange(len(rows)) if self.tells_story else rows  # which begins with the first points
 
     @cached_property
     def points(self) -> Array:
@@ -73,7 +79,23 @@ class Scene:
 
     @cached_property
     def words(self) -> Words:
-        return Words(self.look.lang, self.run.data)
+        return Words(self.look.lang, self.run.data, NOTATIONS[self.look.notation])
+
+    @cached_property
+    def origins(self) -> Indices:
+        """For each point, the index of its class; -1 if it has none."""
+        return origins(self.run.data)
+
+    @cached_property
+    def truth(self) -> Mixture | None:
+        """What is laid under the fit."""
+        return true_mixture(self.run.data) if self.look.truth else None
+
+    @cached_property
+    def held_out(self) -> Array:
+        """The held-out points that are shown."""
+        points = self.run[0].held_out_points
+        return self.points[:0] if points is None else points[subsample(points)[:MOST_HELD_OUT]]
 
     @cached_property
     def class_counts(self) -> Callable[[int], ClassCounts]:
@@ -91,6 +113,11 @@ class Scene:
     @property
     def sequential(self) -> bool:
         return self.run.settings.rule is not None
+
+    @property
+    def tells_story(self) -> bool:
+        """Whether the run is no fit, but a mixture making its points."""
+        return self.run[0].phase == "model"
 
     def moment(self, step: int | str) -> Moment:
         """The still picture of a step, counted from the end if negative; or of "data", the points alone."""

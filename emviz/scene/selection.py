@@ -1,13 +1,15 @@
-"""The frames of a Selection: BIC against k, or the families side by side. The scene is the best run's."""
+"""The frames of a Selection: a criterion against k, or each family's fit. The scene is the best run's."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from ..engine import FAMILIES, Selection
+from ..engine.selection import CRITERIA
 from .area import Area
 from .data_axes import column_axes, fitted_pair
 from .drawing import Drawing, still
-from .formulas import BIC, constraint, formulas
+from .formulas import constraint, formulas
 from .layout import COLUMN, GUTTER, grid, page_of
 from .marks import Box, Group, Mark
 from .narration.band import Band, family_words
@@ -17,22 +19,27 @@ from .panels.base import Panel, Slot
 from .panels.line import LinePanel
 from .panels.plane import PlanePanel
 from .panels.points import Labels
-from .panels.selection import BicPanel
+from .panels.selection import SelectionPanel
 from .scene import Scene, check_drawable
 from .theme import HEADING, LINE, SMALL
 
 
-def bic(scene: Scene, selection: Selection) -> Drawing:
-    """The chart of BIC, beside the ranking of the families."""
-    page, family = page_of(scene.look, scene.look.size), scene.family
+def ranking(criterion: str, scene: Scene, selection: Selection) -> Drawing:
+    """The chart of a criterion, beside the ranking of the families."""
+    page = page_of(scene.look, scene.look.size)
     body = page.body.inset(GUTTER, 0, GUTTER)
     side = body._replace(left=body.right - 0.8 * COLUMN)
-    panel = BicPanel(scene, Slot(body._replace(right=side.left)), selection)
-    marks: list[Mark] = [Group("bic", panel.marks(scene.moment(-1))), Group("ranking", panel.ranking(side))]
-    shown = (BIC,) if family.one_dimensional and family.unconstrained else (BIC, constraint(family))
-    heading = _heading(scene, "title.selection", len(selection.models))
+    panel = SelectionPanel(scene, Slot(body._replace(right=side.left)), selection, criterion)
+    marks: list[Mark] = [
+        Group(criterion, panel.marks(scene.moment(-1))),
+        Group("ranking", panel.ranking(side)),
+    ]
+    family = FAMILIES[panel.best.family]
+    sigma = () if family.one_dimensional and family.unconstrained else (constraint(family),)
+    band = Band((*formulas(criterion, family), *sigma), family_words(scene, family.name))
+    title = scene.words.say(f"title.selection.{criterion}", family=family.name, k=panel.best.k)
     return still(
-        scene, page, page.body, marks, panel.areas, heading, Band(shown, family_words(scene, family.name))
+        scene, page, page.body, marks, panel.areas, _heading(scene, title, len(selection.models)), band
     )
 
 
@@ -60,7 +67,7 @@ def families(scene: Scene, selection: Selection) -> Drawing:
             areas += panel.areas
     band = Band((constraint(FAMILIES["VVV"]),), scene.words.say("family.letters"))
     band = Band(formulas("result", scene.family)) if scene.family.one_dimensional else band
-    heading = _heading(scene, "title.families", len(selection.families))
+    heading = _heading(scene, scene.words.say("title.families", k=k), len(selection.families))
     return still(scene, page, page.body.inset(right=-GUTTER), marks, areas, heading, band)
 
 
@@ -77,9 +84,13 @@ def _caption(best: Scene, family: str, fit: Scene | None, box: Box) -> list[Mark
     ]
 
 
-def _heading(scene: Scene, key: str, models: int) -> Heading:
-    title = scene.look.title or scene.words.say(key, family=scene.run.family, k=scene.run.mixture.k)
-    return Heading(title, scene.words.data_name, scene.words.say("selection.models", n=models))
+def _heading(scene: Scene, title: str, models: int) -> Heading:
+    return Heading(
+        scene.look.title or title, scene.words.data_name, scene.words.say("selection.models", n=models)
+    )
 
 
-FRAMES: dict[str, Callable[[Scene, Selection], Drawing]] = {"bic": bic, "families": families}
+FRAMES: dict[str, Callable[[Scene, Selection], Drawing]] = {
+    **{criterion: partial(ranking, criterion) for criterion in CRITERIA},
+    "families": families,
+}

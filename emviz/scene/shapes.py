@@ -1,4 +1,4 @@
-"""The geometry of Gaussians: marginals, ellipses, and mixtures part-way between two steps."""
+"""The geometry of Gaussians: ellipses, and mixtures part-way between two steps."""
 
 from collections.abc import Sequence
 
@@ -8,12 +8,6 @@ from ..engine import Mixture, Snapshot
 from ..engine.arrays import Array
 
 RADIUS = float(np.sqrt(-2 * np.log(1 - 0.95)))  # 2.448: the Mahalanobis distance that holds 95% in 2-D
-
-
-def marginal(mixture: Mixture, dims: Sequence[int]) -> Mixture:
-    """The exact distribution of some of the columns."""
-    columns = list(dims)
-    return Mixture(mixture.weights, mixture.means[:, columns], mixture.covariances[:, columns][:, :, columns])
 
 
 def ellipse(mean: Array, covariance: Array, crossings: Sequence[Array] = ()) -> Array:

@@ -13,7 +13,7 @@ from .moment import Moment
 from .narration import headings, speech
 from .narration.band import Band, band_of_no_step, band_of_step
 from .narration.headings import Heading
-from .panels import PANELS, panel_names, with_role
+from .panels import PANELS, panel_names, usual_panels, with_role
 from .panels.base import Panel, Slot
 from .scene import Scene, check_drawable
 from .typesetter import Typesetter
@@ -29,7 +29,7 @@ class SingleRun:
     @classmethod
     def of(cls, run: Run, look: Look, typesetter: Typesetter, fixed_axes: tuple[Axis, ...] = ()) -> Self:
         """A run with the panels that it can fill, or else an error."""
-        panels = panel_names(look.panels, run.settings)
+        panels = usual_panels(run) if look.panels is None else panel_names(look.panels, run.settings)
         view = next(iter(with_role("view", panels)), "data")
         subject = cls(Scene(run, look, typesetter, view, fixed_axes), panels)
         check_drawable(subject.lead.most_k)

@@ -6,6 +6,7 @@ from ..engine import Mixture, e_step
 from ..engine.arrays import Array, Indices, Mask
 from .moment import Moment
 from .scene import Scene
+from .theme import ELLIPSE, THIN
 
 
 def g_source(scene: Scene, step: int) -> Mixture | None:
@@ -13,16 +14,42 @@ def g_source(scene: Scene, step: int) -> Mixture | None:
     now = scene.run[step]
     if scene.view != "data":
         return now.mixture
+    if now.phase in ("forget", "problem"):
+        return None
     return now.previous if now.phase in ("add", "split") else now.g_source
 
 
 def responsibilities(scene: Scene, step: int, rows: Indices) -> Array | None:
     """The g that colours some of the points."""
     now, source = scene.run[step], g_source(scene, step)
+    if scene.view == "data" and scene.tells_story:
+        return None if source is None else np.eye(now.k)[scene.origins[rows]]
     if scene.view == "data" and not scene.method.plain:
         g = now.responsibilities
         return None if g is None else np.clip(g[rows], 0, 1)  # a student's may be anything
     return None if source is None else e_step(now.points[rows], source)
+
+
+def points_made(scene: Scene, moment: Moment) -> int:
+    """How many of the points exist yet: all, unless a story is still making them."""
+    if moment.opening or not scene.tells_story:
+        return len(scene.run.data)
+    return scene.run[moment.step if moment.t == 1 else moment.step - 1].iteration
+
+
+def picked(scene: Scene, moment: Moment) -> int | None:
+    """The component that is making a point, while a story's points come one at a time."""
+    now = scene.run[moment.step]
+    if now.phase == "pick":
+        return int(scene.origins[now.iteration])
+    singly = now.phase == "draw" and now.iteration == scene.run[moment.step - 1].iteration + 1
+    return int(scene.origins[now.iteration - 1]) if singly else None
+
+
+def line_widths(scene: Scene, moment: Moment, usual: float) -> list[float]:
+    """Of each component's outline. One that has been picked stands out."""
+    j = picked(scene, moment) if moment.t == 1 or scene.run[moment.step].phase == "draw" else None
+    return [usual if j is None else 2 * ELLIPSE if n == j else THIN for n in range(scene.most_k)]
 
 
 def flagged_mask(scene: Scene, step: int, result: bool) -> Mask | None:

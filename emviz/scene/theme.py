@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 TITLE, FORMULA, VERDICT, VALUE, HEADING, SMALL = 34, 32, 26, 24, 22, 20
 LINE = 26  # the height of a row of small text
-ELLIPSE, THIN, GHOST, THRESHOLD, RING, MIXTURE = 3.6, 2.2, 2.2, 3.0, 2.4, 10  # line widths
-DASHES = (3.5, 2.2)
+ELLIPSE, THIN, GHOST, THRESHOLD, RING, MIXTURE, TRUTH = 3.6, 2.2, 2.2, 3.0, 2.4, 10, 4.4  # line widths
+DASHES, DOTS, WAY = (3.5, 2.2), (0.05, 2.0), (2.0, 1.2)
 GHOST_OPACITY = 0.55
 
 # After the first four, each component's colour is the one farthest from all before it in Oklab, for
@@ -37,6 +37,7 @@ class Theme:
     colours: tuple[str, ...] = COLOURS
     bar_tint: float = 0.3  # how much colour a histogram has
     strip_tint: float = 0.55  # and the strip of g
+    region_tint: float = 0.15  # and where a component wins
     markers_from: int = 3  # with this many components, their points differ in shape too
 
     def tints(self, share: float) -> list[str]:
@@ -68,6 +69,7 @@ THEMES = {
             *("#4CB963", "#D9A077", "#A3DB4F", "#FFC2D4", "#B5E8FF", "#D66BF0", "#9BA85C"),
             *("#B9A3C9", "#6FA3B5", "#C98A4B", "#C4C6FF", "#C97F96", "#B8F5D4"),
         ),
+        region_tint=0.2,
         bar_tint=0.4,
         strip_tint=0.5,
     ),

@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import limits
-from .beats import BEATS, GLANCE, Beat, Pace, StageBeats
+from .beats import BEATS, GLANCE, Beat, Pace, StageBeats, story_beats
 from .moment import OPENING, Moment
 from .scene import Scene
+from .story import TOLD
 
 SHORTEST, LONGEST = 6.5, 44.0  # seconds, at speed 1
 MOST_FRAMES = 200
@@ -53,7 +54,7 @@ def timeline(
 
     With a `rate`, whatever moves does so at that many frames a second.
     """
-    beats = _plan(scene, most_frames, opening)
+    beats = story_beats(scene, most_frames) if scene.tells_story else _plan(scene, most_frames, opening)
     stretch = max(1.0, SHORTEST / sum(beat.seconds for beat in beats)) / speed
     return _frames(beats, speed, stretch, rate)
 
@@ -88,6 +89,9 @@ def pages(scene: Scene, *, opening: bool = False, every_step: bool = False) -> l
             f"this run has {len(run)} steps, and a document may have {limits.PAGES} pages; "
             "leave every_step out, or raise delta"
         )
+    if scene.tells_story:
+        told = (n for n, now in enumerate(run) if every_step or not TOLD < now.iteration < len(run.data))
+        return list(map(scene.moment, told))
     moments = [Moment(step) for step in range(len(run))] if every_step else []
     for n, stage in enumerate(() if every_step else scene.stages):
         pace = Pace(3, 3, 1) if not scene.sequential else Pace(2, 2, 1) if n == 1 else Pace(0, 1, 1)

@@ -92,7 +92,7 @@ def x_ticks(scene: Scene, pixels: float) -> list[Tick]:
     if not scene.sequential:
         return iteration_ticks(scene, int(extent), pixels)
     slot, width = pixels / extent, scene.typesetter.width
-    form = "k={}" if slot >= width(f"k={scene.most_k}") + 12 else "{}"
+    form = scene.words.lettered("k={}") if slot >= width(f"K={scene.most_k}") + 10 else "{}"
     ticks: list[Tick] = []
     placed = list(zip(scene.stages, pairwise(slots(scene)), strict=True))
     for stage, (left, right) in sorted(placed, key=lambda pair: (pair[0].undone, -pair[1][0])):

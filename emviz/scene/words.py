@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ..engine import Dataset
 from .captions import CATALOGUES, NAMES
+from .notation import Notation
 
 
 @dataclass(frozen=True, eq=False)
@@ -12,10 +13,15 @@ class Words:
 
     lang: str
     data: Dataset
+    notation: Notation
 
     def say(self, key: str, **values: object) -> str:
         """A caption from the catalogue."""
-        return CATALOGUES[self.lang][key].format(**values)
+        return self.lettered(CATALOGUES[self.lang][key]).format(**values)
+
+    def lettered(self, words: str) -> str:
+        """Some words of emviz's own, such as "k = 3", in the notation's letters."""
+        return self.notation.text(words)
 
     @property
     def data_name(self) -> str:
@@ -27,8 +33,9 @@ class Words:
         return f"{name} ({measure})" if measure and unit else name
 
     def _translated(self, name: str) -> str:
-        """Only the names in a built-in set are translated."""
-        return NAMES[self.lang].get(name, name) if self.data.source else one_line(name)
+        """Only the names in a built-in set, and a picture's colours, are translated."""
+        ours = self.data.source or (self.data.pixels is not None and name != self.data.name)
+        return NAMES[self.lang].get(name, name) if ours else one_line(name)
 
 
 def one_line(text: str) -> str:

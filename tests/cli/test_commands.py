@@ -129,3 +129,14 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
         shown = os.read(reader, 4096)
     os.close(reader)
     assert b"Drawing" in shown
+
+
+def test_a_story_a_picture_and_held_out_points(command):
+    small = "--size 320x180 --speed 8"
+    assert "9.5" in command(f"animate tilted --story {small}")[1]
+    assert "eruptions, waiting" in command(f"animate faithful -k 2 --story -o story.html {small}")[1]
+    Image.radial_gradient("L").resize((40, 30)).save("moon.png")
+    assert "columns   grey" in command(f"animate moon.png -k 2 --max-iter 3 {small}")[1]
+    printed = json.loads(command("select faithful -k 1-3 --held-out 0.5 --criterion held_out --json")[1])
+    assert printed["held_out"] == max(model["held_out"] for model in printed["models"])
+    assert printed["m"] == 136

@@ -112,7 +112,7 @@ def test_a_click_works_out_a_points_E_step(k, room):
     point, mixture = state.run.data.points[7:8], state.run[3].mixture
     session.stroke("inspect", point[0])
     shown = session.frame()
-    cells = np.reshape([cell.text.replace("−", "-") for cell in shown.all("cell")], (-1, 5))[1:-1].astype(
+    cells = np.reshape([cell.text.replace("−", "-") for cell in shown.all("cell")], (-1, 5))[:-1].astype(
         float
     )
     g, p = oracles.responsibilities(point, mixture)[0], np.exp(oracles.log_density(point, mixture))

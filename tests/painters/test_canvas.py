@@ -83,18 +83,21 @@ def runs():
         kmeans,
         emviz.example("collapse"),
         emviz.select("faithful", (1, 2, 3), families=["EII", "EEE", "VVV"]),
+        emviz.fit("photo", 3, start="random", max_iter=2, held_out=0.1),
     )
 
 
 def frames(**look):
-    kmeans, compared, selection = runs()
+    kmeans, compared, selection, photo = runs()
     squared = run_of("squared")
     return [
         frame(squared, squared.find(k=3, phase="flag"), **look),
         frame(run_of("mistyped"), 6, size=(900, 900), **look),
         frame(run_of("draws"), 4, panels=["data", "bound"], **look),
         frame(run_of("family"), panels=["classification", "classes", "log_likelihood"], dims="all", **look),
-        frame(kmeans, 3, panels=["uncertainty", "reassigned"], **look),
+        frame(kmeans, 3, panels=["uncertainty", "shares", "reassigned", "distortion"], **look),
+        frame(photo, panels=["regions", "means", "picture"], notation="bishop", **look),
+        frame(photo, panels="held_out", size=(640, 360), **look),
         frame(run_of("faithful"), panels=["surface", "landscape"], **look),
         frame(compared, **look),
         selection_frame(selection, "bic", **look),

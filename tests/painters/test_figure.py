@@ -49,7 +49,8 @@ def test_one_panel_goes_into_a_users_axes(panel):
     figure = Figure()
     other, ax = figure.subplots(1, 2)
     blank = pixels(figure)
-    run = run_of("squared") if panel == "flagged" else emviz.fit("tilted", 3, method="kmeans")
+    data = "photo" if panel == "picture" else "tilted"
+    run = run_of("squared") if panel == "flagged" else emviz.fit(data, 3, method="kmeans", held_out=0.2)
     assert emviz.plot(run, 4, panels=panel, ax=ax) is figure
     assert figure.axes == [other, ax]
     changed = (pixels(figure) != blank).any(axis=2)

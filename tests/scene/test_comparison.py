@@ -1,6 +1,7 @@
 """Several runs in one frame."""
 
 import numpy as np
+import oracles
 import pytest
 from numpy.testing import assert_allclose
 from reading import assert_film_readable, frame, run_of, subject
@@ -35,7 +36,24 @@ def test_runs_play_in_step_on_shared_axes(name):
     assert_allclose(limits, [limits[0]] * len(runs))
     for n, run in enumerate(runs):
         assert end.lines(f"past {n}", "log_likelihood")[0][-1, 1] == pytest.approx(run.log_likelihood, 1e-12)
+        assert end.text("k", f"run {n}") == f"k = {run.mixture.k}"
+        assert end.text("value", f"run {n}") == f"{run.log_likelihood:.1f}".replace("-", "−")
+    assert end.areas["log_likelihood"].box.height > 150
     assert len({scene.label for scene in shown.scenes}) == len(runs)
+
+
+@pytest.mark.parametrize("rule", ["squared", "bic"])
+def test_runs_that_differ_in_R_show_U_and_its_size(rule):
+    runs = [emviz.grow("article", rule=rule, R=R, max_k=7) for R in (0.3, 0.6, 0.9)]
+    end = frame(runs)
+    assert "k" not in end.text("where")
+    for n, run in enumerate(runs):
+        flags = [now for now in run if now.phase == "flag"]
+        U = oracles.low_density(run.data.points, flags[-1].mixture, flags[-1].R)
+        assert [mark.fill == "#FFD60A" for mark in end.look_of(run.data.points, f"data {n}")] == U.tolist()
+        assert_allclose(end.lines(f"past {n}", "flagged")[0], [(s.k, s.flagged) for s in flags], atol=1e-9)
+        assert end.text("value", f"run {n}") == str(U.sum())
+    assert_film_readable(subject(runs))
 
 
 def test_colours_are_matched():

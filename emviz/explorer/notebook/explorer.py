@@ -1,5 +1,6 @@
 """Sliders, a picture and a player, in one widget."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -89,7 +90,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def close(self) -> None:
         """Close every widget in it. `run` stays, and so does its last picture in the notebook."""
-        if hasattr(self, "_stop_watching") and self.comm:
+        if hasattr(self, "_stop_watching") and self.comm and not sys.is_finalizing():
             self._stop_watching()
             self._variables.close()
             for part in list(kernel.parts(self)):

@@ -22,15 +22,15 @@ def explore(
     theme: str | None = None,
     **given: Any,
 ) -> Explorer:
-    """Sliders for EM in a notebook. Given a Run, or several, only the player.
+    """Sliders for EM in a notebook. Given a Run, or several, or a Mixture, only the player.
 
     With no data, it replays the article's example as its author ran it, under the rule "squared".
     Any option of `load` says how the data are read.
     Any option of `grow` or `fit` sets an opening value. With `k`, the explorer opens on basic EM.
 
     controls     Which to show, of data, algorithm, R, m0, delta, rule, max_k, k, start, seed, method,
-                 family, x, y, pointer, future, save and code; and for a saved page, file, examples
-                 and editor. By default, all that apply.
+                 family, held_out, view, truth, x, y, pointer, future, save and code; and for a saved
+                 page, file, examples and editor. By default, all that apply.
     step         The step to open on: by default the last, or with the future hidden the first.
     size         A width and height to lay the picture out for. By default it suits the window.
     theme        light, dark or print. By default it follows the notebook.

@@ -12,11 +12,11 @@ from ...examples import EXAMPLES
 from ..calls import KEYWORDS, Given
 from ..captions import LANGUAGES
 from ..choices import with_value
-from ..controls import CONTROLS, OF_THE_PICTURE, Values
+from ..controls import CONTROLS, OF_THE_LOOK, VIEWS, Values
 from ..opening import Opening
 
 LONGEST = 50_000  # characters: room for 20 means in 100 columns
-SETTINGS = [name for name in CONTROLS if name not in OF_THE_PICTURE]
+SETTINGS = [name for name in CONTROLS if name not in ("x", "y")]
 AUTO, GIVEN, OWN = "auto", "given", "own"  # a default; the page's own start; points that a student brought
 SWITCH = {"on": True, "off": False}
 
@@ -55,7 +55,7 @@ def read(text: str, opening: Opening, values: Values) -> Address:
         raise ValueError(f"it is over {LONGEST:,} characters long")
     given = dict(parse_qsl(text, keep_blank_values=True))
     examples = ["example"] if "examples" in opening.wanted else []
-    known = [*(() if opening.finished else SETTINGS), "dims", "future", "lang", *examples, "step"]
+    known = [*(OF_THE_LOOK if opening.finished else SETTINGS), "dims", "future", "lang", *examples, "step"]
     given = {options.choice("setting", name, known): value for name, value in given.items()}
     for name in sorted(given.keys() & SETTINGS, key=lambda name: (name == "start", SETTINGS.index(name))):
         value = _value(name, given[name], values, opening)
@@ -79,6 +79,8 @@ def _text(name: str, values: Values) -> str:
         return OWN if value.yours or value.drawn else value.label
     if isinstance(value, Given):
         return ";".join(",".join(map(repr, mean)) for mean in value.value) if value.literal else GIVEN
+    if name == "truth":
+        return "on" if value else "off"
     return AUTO if value is None else str(value)
 
 
@@ -90,10 +92,16 @@ def _value(name: str, text: str, values: Values, opening: Opening) -> Any:
         return sources[options.choice("data set", text, sources)]
     if name == "algorithm":
         return options.choice(name, text, KEYWORDS)
-    if name in ("m0", "rule") and text == AUTO:
+    if name in ("m0", "rule", "held_out") and text == AUTO:
         return None
-    if name == "start" and text == GIVEN and isinstance(opening.values["start"], Given):
-        return opening.values["start"]
+    if text == GIVEN and isinstance(opening.values[name], Given):
+        return opening.values[name]
+    if name == "view":
+        return options.choice(name, text, [*VIEWS, opening.values[name]])
+    if name == "truth":
+        return SWITCH[options.choice(name, text, SWITCH)]
+    if name == "held_out":  # which as an option may also name a file
+        return options.number(name, _number(text), "a share above 0 and below 1", 0, 1)
     if name == "start" and any(map(str.isdigit, text)):
         return Given(_means(text, values["k"], len(values["data"].dataset.columns)), literal=True)
     check = CONTROLS[name].check

@@ -9,6 +9,7 @@ import numpy as np
 from ... import options
 from ...datasets import BUILT_IN
 from ...engine import Dataset, Mixture, Run
+from ...engine.mixture import is_mixture
 from ..calls import Given, Source
 from ..opening import Opening
 from ..state import State
@@ -18,34 +19,45 @@ SHOW_CLASSES = {"classes", "classification"}  # panels
 
 
 def published(state: State) -> Opening:
-    """The settings and fitted columns on screen: no other data, no path, and no classes unless shown."""
-    opening, with_classes = state.on_screen(), bool(SHOW_CLASSES & set(state.subject.panels))
-    source, start = _source(opening.values["data"], with_classes), opening.values["start"]
-    if isinstance(start, Given) and not (start.literal or isinstance(start.value, Mixture)):
-        start = Given(np.array(np.asarray(start.value).tolist()))  # the page has no pandas
-    values = opening.values | {"data": source, "sources": [source], "start": start}
+    """What is on screen: no other columns or data, no path, and no classes or truth unless shown."""
+    opening = state.on_screen()
+    with_truth = opening.look.truth or state.subject.lead.tells_story
+    with_classes = with_truth or bool(SHOW_CLASSES & set(state.subject.panels))
+    source = _source(opening.values["data"], with_classes, with_truth)
+    given = {name: _plain(value) for name, value in opening.values.items() if isinstance(value, Given)}
+    values = opening.values | given | {"data": source, "sources": [source]}
     over = None if opening.look.over is None else options.several(opening.look.over)
     look = replace(opening.look, dims=values["dims"], over=over)
     return replace(opening, values=values, look=look, finished=_bare_runs(opening.finished, source.dataset))
 
 
-def _source(source: Source, with_classes: bool) -> Source:
+def _plain(given: Given) -> Given:
+    """The same in emviz's own types and numpy's, since the page has no pandas or scikit-learn."""
+    if isinstance(given.value, Dataset):
+        return Given(Dataset(given.value.points, given.value.columns))
+    if is_mixture(given.value):
+        return Given(Mixture.of(given.value))
+    return given if given.literal else Given(np.array(np.asarray(given.value).tolist()))
+
+
+def _source(source: Source, with_classes: bool, with_truth: bool) -> Source:
     is_named = isinstance(source.origin, str)
     if is_named and source.origin in BUILT_IN and not source.reading:
         return source
     label = PurePath(source.label).stem if is_named else source.label
     label = f"{label}*" if label in (*BUILT_IN, OWN) else label  # an address names it by this
-    return Source(label, _bare(source.dataset, with_classes), None, rule=source.rule)
+    return Source(label, _bare(source.dataset, with_classes, with_truth), None, rule=source.rule)
 
 
-def _bare(data: Dataset, with_classes: bool) -> Dataset:
-    classes = data.classes.astype(str) if with_classes and data.classes is not None else None
-    return replace(data, classes=classes, notes=())
+def _bare(data: Dataset, with_classes: bool, with_truth: bool) -> Dataset:
+    classes = data.classes if with_classes else None
+    classes = classes.astype(str) if classes is not None and classes.dtype.kind != "i" else classes
+    return replace(data, classes=classes, notes=(), truth=data.truth if with_truth else None)
 
 
 def _bare_runs(runs: Any, data: Dataset) -> Any:
-    if runs is None:
-        return None
+    if runs is None or isinstance(runs, Mixture):
+        return runs
     if isinstance(runs, Run):
         return replace(runs, data=data)
     if isinstance(runs, list | tuple):

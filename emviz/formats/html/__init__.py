@@ -105,7 +105,7 @@ def _stages(film: Film, moments: Sequence[Moment]) -> list[dict[str, Any]]:
     return [
         {
             "frame": firsts[stage.number],
-            "label": "×" if stage.undone and scene.look.future else f"k={stage.k}",
+            "label": "×" if stage.undone and scene.look.future else scene.words.lettered(f"k={stage.k}"),
         }
         for stage in scene.stages
         if stage.number in firsts and scene.sequential

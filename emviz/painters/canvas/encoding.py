@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...scene.marks import Group, Mark, Outline, Picture, Text
+from ...scene.marks import Bitmap, Group, Mark, Outline, Picture, Text
 
 FINE = 16  # places are rounded to this fraction of a design pixel
 OUTLINE_FINE = 1000
@@ -27,7 +27,7 @@ class MarkTable:
         self._last, self._current = self._current, {}
         return self._number(Group("picture", picture.marks))
 
-    def _number(self, item: Mark | Outline) -> int:
+    def _number(self, item: Mark | Outline | Bitmap) -> int:
         if known := self._current.get(id(item)) or self._last.get(id(item)):
             self._current[id(item)] = known
             return known[1]

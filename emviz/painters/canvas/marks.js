@@ -9,10 +9,13 @@
  * @typedef {Painted & {kind: "Points", outline: Outline, places: Float32Array, size: number}} PointsMark
  * @typedef {{kind: "Tiles", name: string, corners: Float32Array, fills: string, strokes: string,
  *   width: number}} TilesMark  Its colours are six hexadecimal digits each.
+ * @typedef {{kind: "Bitmap", width: number, values: Uint8Array}} Bitmap
+ * @typedef {{kind: "Image", name: string, box: number[], bitmap: Bitmap, palette: Uint8Array | null,
+ *   smooth: boolean}} ImageMark
  * @typedef {{kind: "Text", name: string, text: string, x: number, y: number, size: number, fill: string,
  *   length: number, bold: boolean, align: CanvasTextAlign, upright: boolean, drop: number}} TextMark
  * @typedef {{kind: "Group", name: string, marks: Mark[], clip: number[] | null}} GroupMark
- * @typedef {PathMark | SymbolMark | PointsMark | TilesMark | TextMark | GroupMark} Mark
+ * @typedef {PathMark | SymbolMark | PointsMark | TilesMark | ImageMark | TextMark | GroupMark} Mark
  */
 
 const FINE = 16;
@@ -60,6 +63,14 @@ export class MarkTable {
         return { ...entry, outline: this.get(entry.outline), places: placesFrom(entry.places, FINE) };
       case "Tiles":
         return { ...entry, corners: placesFrom(entry.corners, FINE) };
+      case "Bitmap":
+        return { ...entry, values: bytesOfHex(entry.values) };
+      case "Image":
+        return {
+          ...entry,
+          bitmap: this.get(entry.bitmap),
+          palette: entry.palette && bytesOfHex(entry.palette),
+        };
       case "Group":
         return { ...entry, marks: entry.marks.map((/** @type {number} */ number) => this.get(number)) };
       default:
@@ -78,6 +89,13 @@ function placesFrom(steps, fine) {
     totals[n % 2] += step;
     return totals[n % 2] / fine;
   });
+}
+
+/** @param {string} hex */
+function bytesOfHex(hex) {
+  return Uint8Array.from({ length: hex.length / 2 }, (_, n) =>
+    Number.parseInt(hex.slice(2 * n, 2 * n + 2), 16),
+  );
 }
 
 /**

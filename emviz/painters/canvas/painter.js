@@ -1,6 +1,6 @@
 // Paints marks on a canvas, as painter.py does with matplotlib.
 
-/** @import { GroupMark, Mark, Painted, PathMark, PointsMark, SymbolMark, TextMark, TilesMark } from "./marks.js" */
+/** @import { GroupMark, ImageMark, Mark, Painted, PathMark, PointsMark, SymbolMark, TextMark, TilesMark } from "./marks.js" */
 
 const FAMILY = "emviz DejaVu Sans";
 
@@ -52,6 +52,7 @@ class Painter {
     else if (mark.kind === "Symbol") this.symbols(mark, [mark.x * this.scale, mark.y * this.scale]);
     else if (mark.kind === "Points") this.points(mark);
     else if (mark.kind === "Tiles") this.tiles(mark);
+    else if (mark.kind === "Image") this.image(mark);
     else this.text(mark);
     this.context.restore();
   }
@@ -126,6 +127,23 @@ class Painter {
       context.fill();
       context.stroke();
     }
+  }
+
+  /** @param {ImageMark} mark */
+  image({ box, bitmap: { width, values }, palette, smooth }) {
+    const count = palette ? values.length : values.length / 3;
+    const pixels = new ImageData(width, count / width);
+    const colours = palette ?? values;
+    pixels.data.fill(255);
+    for (let n = 0; n < count; n++) {
+      const at = 3 * (palette ? values[n] : n);
+      for (let channel = 0; channel < 3; channel++) pixels.data[4 * n + channel] = colours[at + channel];
+    }
+    const source = new OffscreenCanvas(pixels.width, pixels.height);
+    source.getContext("2d")?.putImageData(pixels, 0, 0);
+    const [left, top, right, bottom] = box.map((edge) => Math.round(edge * this.scale));
+    this.context.imageSmoothingEnabled = smooth;
+    this.context.drawImage(source, left, top, right - left, bottom - top);
   }
 
   /** @param {TextMark} mark */

@@ -7,7 +7,7 @@ from math import isclose
 from ...engine import FAMILIES, Snapshot
 from ..formulas import FORMULAS, SYMBOLS, formulas
 from ..moment import Moment
-from ..numbers import SUPERSCRIPTS, against, apart, fixed, short
+from ..numbers import SUPERSCRIPTS, against, apart, fixed, short, significant
 from ..scene import Scene
 from ..steps import log_likelihood_falls
 from ..words import one_line
@@ -36,6 +36,10 @@ def band_of_no_step(scene: Scene, moment: Moment) -> Band | None:
 def band_of_step(scene: Scene, moment: Moment) -> Band:
     """The formulas of a step, with the test that decides what comes next."""
     now = scene.run[moment.step]
+    if scene.tells_story:
+        return Band(_formulas(scene, moment))
+    if scene.method.equal_spheres and now.phase == "start":
+        return Band(formulas("start.kmeans", scene.family), f"J = {significant(now.distortion)}")
     if scene.method.hard and now.phase != "start":
         return _hard_step(scene, moment)
     if moment.result:
@@ -64,9 +68,9 @@ def _e_step(scene: Scene, moment: Moment) -> Band:
     if now.delta_g is None:
         return band
     value = against(now.delta_g, settings.delta)
+    test = scene.words.lettered(f"Δg = {value} {'>' if now.delta_g > settings.delta else '≤'} δ")
     if now.delta_g > settings.delta:
-        return replace(band, verdict=say("verdict.go_on", test=f"Δg = {value} > δ"))
-    test = f"Δg = {value} ≤ δ"
+        return replace(band, verdict=say("verdict.go_on", test=test))
     ending = "verdict.stop" if moment.step == len(scene.run) - 1 else "verdict.stage"
     return replace(band, verdict=say(ending, test=test, k=now.k) if now.stop else test)
 
@@ -82,7 +86,8 @@ def _m_step(scene: Scene, moment: Moment) -> Band:
 
 def _hard_step(scene: Scene, moment: Moment) -> Band:
     now, is_m = scene.run[moment.step], beat_of(scene, moment) == "M"
-    variant = f"{'M' if is_m else 'E'}.{now.method}"
+    variant = f"{beat_of(scene, moment)}.{now.method}"
+    variant = variant if variant in FORMULAS else f"{'M' if is_m else 'E'}.{now.method}"
     shown = formulas(variant, FAMILIES["VVV"]) if variant in FORMULAS else _formulas(scene, moment)
     if now.reassigned is None or is_m:
         return Band(shown)

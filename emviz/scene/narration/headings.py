@@ -6,6 +6,7 @@ from ..captions import CATALOGUES
 from ..moment import Moment
 from ..scene import Scene
 from ..shapes import split_component
+from ..story import TOLD
 from ..words import listed
 
 
@@ -32,6 +33,8 @@ def step_title(scene: Scene, moment: Moment, method: str) -> str:
         return say("title.misclassified", n=scene.class_counts(moment.step)[2].sum(), m=m)
     if beat == "undo" and undoes_spike(scene, moment):
         return say("title.undo.spike")
+    if beat == "draw" and now.iteration > TOLD:
+        return say("title.draw.more")
     if beat == "flag" and not now.flagged:
         return say("title.flag.none")
     j = split_component(now) + 1 if now.phase == "split" else None
@@ -40,6 +43,8 @@ def step_title(scene: Scene, moment: Moment, method: str) -> str:
 
 def algorithm(scene: Scene) -> str:
     """What made the run."""
+    if scene.tells_story:
+        return scene.words.say("name.story")
     return scene.words.say("name.sequential" if scene.sequential else f"name.{scene.method.name}")
 
 
@@ -56,12 +61,13 @@ def document_name(scene: Scene) -> str:
 def brief(scene: Scene, moment: Moment, *, terse: bool = False) -> str:
     """A step in a few words."""
     now = scene.run[moment.step]
-    phase = "opening" if moment.opening else "end" if moment.closing else now.phase
+    phase = "opening" if moment.opening else "end" if moment.closing and now.stop else now.phase
     word = scene.words.say(f"phase.{phase}")
     if phase == "opening" or (phase == "start" and not scene.sequential):
         return word
     if terse:
-        return f"{word}, k={now.k}" if scene.sequential else f"{word} {now.iteration}"
+        k = scene.words.lettered(f"k={now.k}")
+        return f"{word}, {k}" if scene.sequential else f"{word} {now.iteration}"
     return where(scene, moment) if moment.hurried else listed(word, where(scene, moment))
 
 
@@ -70,6 +76,8 @@ def where(scene: Scene, moment: Moment) -> str:
     now, say = scene.run[moment.step], scene.words.say
     if scene.sequential or (scene.view != "data" and moment.closing):
         return say("where.k", k=now.k)
+    if scene.tells_story:
+        return say("where.drawn", n=now.iteration) if moment.step else say("where.k", k=now.k)
     return say("where.iteration", n=now.iteration) if now.iteration else say("where.start")
 
 

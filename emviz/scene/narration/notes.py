@@ -6,14 +6,16 @@ from ..scene import Scene
 from ..words import listed
 
 
-def left_out(scene: Scene, is_cut: bool) -> str:
-    """What the data panel leaves out."""
+def left_out(scene: Scene, is_cut: bool, stretched: bool) -> str:
+    """What the data panel leaves out, and whether its spheres are `stretched`."""
     (m, d), say = scene.run.data.points.shape, scene.words.say
     return listed(
         say("note.sample", n=len(scene.points), m=m) if len(scene.points) < m and len(scene.dims) > 1 else "",
         say("note.marginal", n=len(scene.dims), d=d) if d > len(scene.dims) else "",
+        say("note.regions") if d > len(scene.dims) and scene.view == "regions" else "",
         say("note.repeats") if scene.repeats is not None and scene.view != "uncertainty" else "",
         say("note.cut") if is_cut else "",
+        say("note.stretched") if stretched else "",
     )
 
 

@@ -1,8 +1,10 @@
 """What happens in a beat, for a speaker or a screen reader."""
 
+from ...engine import METHODS
 from ..moment import Moment
-from ..numbers import fixed
+from ..numbers import fixed, significant
 from ..scene import Scene
+from ..steps import is_flagging
 from .headings import beat_of, for_method, undoes_spike, where
 from .notes import troubles
 
@@ -28,11 +30,17 @@ def figures(scene: Scene, moment: Moment, verdict: str) -> list[str]:
     return [] if moment.opening else list(filter(None, said))
 
 
-def standing(scene: Scene, moment: Moment) -> list[str]:
+def standing(scene: Scene, moment: Moment, *, with_k: bool) -> list[str]:
     """How one of several runs stands, in pieces: what matters most comes first."""
-    now = scene.run[moment.step]
-    ended = moment.step == len(scene.run) - 1 and not scene.sequential
+    now, say = scene.run[moment.step], scene.words.say
+    ended = moment.step == len(scene.run) - 1
     how = "comparison.cut_short" if scene.run.cut_short or now.error else "comparison.ended"
-    place = scene.words.say(how, n=now.iteration) if ended else where(scene, moment)
-    said = [troubles(scene, now), f"log L {fixed(now.log_likelihood)}", place]
-    return [] if moment.opening else list(filter(None, said))
+    place = "" if scene.sequential else say(how, n=now.iteration) if ended else where(scene, moment)
+    if is_flagging(scene, moment):
+        value = say("key.flagged", n=now.flagged, m=len(now.points))
+    elif all(METHODS[run.settings.method].equal_spheres for run in scene.beside):
+        value = f"J {significant(now.distortion)}"
+    else:
+        value = f"log L {fixed(now.log_likelihood)}"
+    k = say("where.k", k=now.k) if with_k or scene.sequential else ""
+    return [] if moment.opening else list(filter(None, [troubles(scene, now), k, value, place]))

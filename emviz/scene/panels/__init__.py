@@ -4,30 +4,59 @@ from collections.abc import Sequence
 from typing import Any
 
 from ... import options
-from ...engine import METHODS, Settings
-from . import bound, classes, climb, data, delta_g, flagged, landscape, reassigned, surface, weights
+from ...engine import METHODS, Run, Settings
+from ..look import Look
+from . import (
+    bound,
+    classes,
+    climb,
+    data,
+    delta_g,
+    distortion,
+    flagged,
+    held_out,
+    landscape,
+    means,
+    picture,
+    reassigned,
+    shares,
+    surface,
+    weights,
+)
 from .base import PanelType
 
 PANELS: dict[str, PanelType] = {
     "data": data.PANEL,
     "classification": data.PANEL,
     "uncertainty": data.UNCERTAINTY,
+    "regions": data.PANEL,
     "surface": surface.PANEL,
     "weights": weights.PANEL,
+    "shares": shares.PANEL,
+    "means": means.PANEL,
     "classes": classes.PANEL,
     "bound": bound.PANEL,
     "landscape": landscape.PANEL,
+    "picture": picture.PANEL,
     "delta_g": delta_g.PANEL,
     "log_likelihood": climb.LOG_LIKELIHOOD,
     "flagged": flagged.PANEL,
     "bic": climb.BIC,
     "reassigned": reassigned.PANEL,
+    "distortion": distortion.PANEL,
+    "held_out": held_out.PANEL,
 }
 
 
 def with_role(role: str, names: Sequence[str] | None = None) -> list[str]:
     """Those of some panels, or of all, that have a role."""
     return [name for name in (PANELS if names is None else names) if PANELS[name].role == role]
+
+
+def view_in(look: Look) -> str:
+    """The view of the points that a look asks for."""
+    named = [str(name).casefold() for name in options.several(look.panels)]
+    return next((name for name in with_role("view") if name in named), "data")
 
 
 def in_words() -> str:
@@ -37,17 +66,22 @@ def in_words() -> str:
     return f"{first} (or {', '.join(views[:-1])} or {views[-1]}), {', '.join(others[:-1])} and {others[-1]}"
 
 
+def usual_panels(run: Run) -> list[str]:
+    """Those that tell this kind of run best."""
+    method = METHODS[run.settings.method]
+    if run.data.pixels is not None:
+        return ["data", "picture"]
+    if run[0].held_out_points is not None:
+        return ["data", "shares" if method.equal_spheres else "weights", "held_out"]
+    if run.settings.rule:
+        return ["data", "weights", "flagged" if run.settings.m0 else "bic", "delta_g"]
+    if method.equal_spheres:
+        return ["data", "shares", "reassigned", "distortion"]
+    return ["data", "weights", "reassigned" if method.hard else "delta_g", "log_likelihood"]
+
+
 def panel_names(panels: Any, settings: Settings) -> list[str]:
-    """The panels that a user has asked for, or those that tell this kind of run best."""
-    if panels is None and settings.rule is None:
-        return [
-            "data",
-            "weights",
-            "reassigned" if METHODS[settings.method].hard else "delta_g",
-            "log_likelihood",
-        ]
-    if panels is None:
-        return ["data", "weights", "flagged" if settings.m0 else "bic", "delta_g"]
+    """The panels that a user has asked for, checked."""
     names = list(dict.fromkeys(options.choice("panel", name, PANELS) for name in options.several(panels)))
     if not names:
         raise ValueError(f"panels must name at least one of {', '.join(PANELS)}")

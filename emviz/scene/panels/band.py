@@ -1,5 +1,7 @@
 """The foot of a frame: the step's formulas, and what follows from them."""
 
+from dataclasses import replace
+
 from ..formula_outlines import formula, formula_width
 from ..layout import BAND, is_narrow, margin
 from ..marks import Box, Mark, Path
@@ -14,6 +16,7 @@ SPACE = 2  # before a formula's value
 def band_marks(scene: Scene, cell: Box, band: Band) -> list[Mark]:
     """The formulas, and the verdict: beside them, or in a tall band under them."""
     typesetter, box = scene.typesetter, cell.inset(margin(cell), 0, margin(cell))
+    band = replace(band, formulas=tuple(map(scene.words.notation.formula, band.formulas)))
     under = cell.height > BAND + 1
     beside = 0 if under else typesetter.width(band.verdict, VERDICT, bold=True)
     marks: list[Mark] = [Path("background", [cell.corners], fill=scene.theme.band, closed=True, crisp=True)]

@@ -56,6 +56,7 @@ class PanelType:
     compared: Callable[[Subject, Slot], Panel] | None = None  # its form for several runs, if it has one
     check_settings: Callable[[Settings], None] = lambda settings: None  # refuses before any fitting
     check: Callable[[Subject], None] = lambda subject: None  # refuses what it cannot show
+    opens: bool = False  # whether, like a view, it is on the opening picture
     height: Callable[[Scene], float] = lambda scene: 0  # of a table
     indent: Callable[[Scene], float] = lambda scene: 0  # that a chart needs
     band: Callable[[Scene, Moment], Band | None] = lambda scene, moment: None  # in place of the step's

@@ -48,8 +48,9 @@ class BoundPanel(Panel):
         x = box.left
         for name, colour in (("log L", theme.text), ("F", theme.bound)):
             sample = Path("sample", [np.array([(x + 2, box.top - 20), (x + 32, box.top - 20)])], colour, 3.6)
-            self._still += [sample, formula(name, SYMBOLS[name], x + 42, box.top - 12, colour, VERDICT)]
-            x += 70 + formula_width(SYMBOLS[name], VERDICT)
+            source = scene.words.notation.formula(SYMBOLS[name])
+            self._still += [sample, formula(name, source, x + 42, box.top - 12, colour, VERDICT)]
+            x += 70 + formula_width(source, VERDICT)
 
     def marks(self, moment: Moment) -> list[Mark]:
         step, phase = iteration_shown(self._scene, moment), self._scene.run[moment.step].phase

@@ -37,15 +37,22 @@ def indent_of(trace: Trace, scene: Scene) -> float:
 class Chart(Panel):
     """All but the trace itself."""
 
-    def __init__(self, scene: Scene, slot: Slot, trace: Trace) -> None:
+    def __init__(self, scene: Scene, slot: Slot, trace: Trace, under_heading: float = 0) -> None:
         self.scene, self.trace, typesetter = scene, trace, scene.typesetter
         box = slot.inset(
-            GUTTER + slot.indent, 44, GUTTER + SYMBOL, 8 + (x_label_room(scene) if slot.labelled else 0)
+            GUTTER + slot.indent,
+            44 + under_heading,
+            GUTTER + SYMBOL,
+            8 + (x_label_room(scene) if slot.labelled else 0),
         )
         left, right, heading = box.left - slot.indent, box.right + SYMBOL, scene.words.say(trace.name)
         narrow = right - left - typesetter.width(heading, HEADING, bold=True) < READING
         self._header = Header(
-            scene, trace.symbol if narrow and trace.symbol else heading, left, right, box.top - 12
+            scene,
+            trace.symbol if narrow and trace.symbol else heading,
+            left,
+            right,
+            box.top - 12 - under_heading,
         )
 
         ticks = traces.x_ticks(scene, box.width)
@@ -57,9 +64,16 @@ class Chart(Panel):
         self.area = Area(trace.name, box, x, self.y_side(box.width, box.height))
         self.areas, self._baseline = [self.area], box.bottom + TICK + X_PAD + ASCENT * SMALL
         self._still: list[Mark] = [axes_marks(self.area, scene), self._header.heading]
-        if slot.labelled and scene.sequential and not any("k" in label for _, label in ticks):
+        if slot.labelled and scene.sequential and not any("=" in label for _, label in ticks):
             self._still.append(
-                typesetter.text("k", "k =", box.left - 10, self._baseline, scene.theme.muted, align="right")
+                typesetter.text(
+                    "k",
+                    scene.words.lettered("k ="),
+                    box.left - 10,
+                    self._baseline,
+                    scene.theme.muted,
+                    align="right",
+                )
             )
         self._limit: list[Mark] = []
         if trace.limit:
@@ -96,8 +110,8 @@ class Chart(Panel):
 class LineChart(Chart):
     """The past dark, the future pale, and a dot at the present. A cross ends each trial that was undone."""
 
-    def __init__(self, scene: Scene, slot: Slot, trace: Trace) -> None:
-        super().__init__(scene, slot, trace)
+    def __init__(self, scene: Scene, slot: Slot, trace: Trace, under_heading: float = 0) -> None:
+        super().__init__(scene, slot, trace, under_heading)
         self._places, gaps = self.area.pixels(trace.x, trace.y), np.isnan(trace.y)
         # No line would show these.
         self._alone = ~gaps & np.append(True, gaps[:-1]) & np.append(gaps[1:], True)

@@ -9,14 +9,15 @@ from ..data_axes import Pair, column_axes, fitted_pair
 from ..layout import GUTTER
 from ..marks import Box, Group, Mark
 from ..moment import Moment
+from ..narration.notes import left_out
 from ..scene import Scene
 from ..subject import Subject
 from ..theme import LINE, SMALL
 from .base import Panel, PanelType, Slot
+from .cells import plane_panel
 from .line import LinePanel
 from .multiples import RunsPanel
-from .plane import PlanePanel
-from .points import Labels, note, note_lines
+from .points import Labels, note
 
 BETWEEN = 14  # the panels of a grid
 MOST_BADGES = 5  # in a grid
@@ -28,11 +29,20 @@ class DataPanel(Panel):
     def __init__(self, subject: Subject, slot: Slot) -> None:
         scene = subject.lead
         is_cut = any(axis.is_cut for axis in column_axes(scene))
-        box = slot.inset(GUTTER, 12, 30, 12 + LINE * (2 + note_lines(scene, is_cut)))
-        self._parts = {1: _line, 2: _plane}.get(len(scene.dims), _pairs)(scene, box, slot.exact)
+        spheres = scene.family.spherical and len(scene.dims) == 2
+        for with_note in (False, True):  # saying so takes a line
+            box = slot.inset(GUTTER, 12, 30, 12 + LINE * (2 + bool(left_out(scene, is_cut, with_note))))
+            self._parts = {1: _line, 2: _plane}.get(len(scene.dims), _pairs)(scene, box, slot.exact)
+            if not (stretched := spheres and not self._parts[0].areas[0].equal):
+                break
         self.areas = [area for part in self._parts for area in part.areas]
         self.hit_test = self._parts[0].hit_test if len(self._parts) == 1 else None
-        self._note = note(scene, is_cut, self.areas[-1], box.width + 60 if slot.exact else box.width)
+        self._note = note(
+            scene,
+            left_out(scene, is_cut, stretched),
+            self.areas[-1],
+            box.width + 60 if slot.exact else box.width,
+        )
 
     def marks(self, moment: Moment) -> list[Mark]:
         return [*(Group(part.areas[0].name, part.marks(moment)) for part in self._parts), self._note]
@@ -52,7 +62,7 @@ def _plane(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
         pair = fitted_pair([scene], axes, placed.width, placed.height)
         if widest(pair.y.ticks(placed.height, typesetter, upright=True), scene) <= room:
             break
-    return [PlanePanel(scene, "data", placed, pair, Labels())]
+    return [plane_panel(scene, "data", placed, pair, Labels())]
 
 
 def _pairs(scene: Scene, box: Box, _exact: bool) -> Sequence[Panel]:
@@ -72,7 +82,7 @@ def _pairs(scene: Scene, box: Box, _exact: bool) -> Sequence[Panel]:
         numbered = set(pair.dims) == telling and scene.most_k <= MOST_BADGES and height > 100
         labels = Labels(x=b == n, y=a == 0, badges=numbered, tight=True, y_room=room)
         panels.append(
-            PlanePanel(scene, f"data {a} {b}", Box(left, top, left + width, top + height), pair, labels)
+            plane_panel(scene, f"data {a} {b}", Box(left, top, left + width, top + height), pair, labels)
         )
     return panels
 

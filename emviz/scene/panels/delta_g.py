@@ -24,7 +24,8 @@ def trace(scene: Scene) -> Trace:
     mark = delta or float(f"1e{np.ceil(np.log10(low)):.0f}")
     ticks, limit = [(mark, short(mark, 3)), (1.0, "1")], (delta, SYMBOLS["delta"]) if delta else None
     y = np.maximum(y, low * 1.5)
-    return Trace("delta_g", "Δg", x, y, steps, (low, high), ticks, reading, logarithmic=True, limit=limit)
+    symbol = scene.words.lettered("Δg")
+    return Trace("delta_g", symbol, x, y, steps, (low, high), ticks, reading, logarithmic=True, limit=limit)
 
 
 PANEL = line_chart(trace)

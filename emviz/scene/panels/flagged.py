@@ -16,6 +16,7 @@ from ..theme import SMALL
 from ..traces import Trace
 from .base import PanelType, Slot
 from .chart import Chart, indent_of
+from .shared_chart import SharedChart, overlaid
 
 
 def trace(scene: Scene) -> Trace:
@@ -71,11 +72,23 @@ class FlaggedChart(Chart):
         )
 
 
+def _compared(subject: Subject, slot: Slot) -> SharedChart:
+    shared, m = overlaid(subject.scenes, trace, "k"), len(subject.lead.run.data)
+    ticks = [*shared[0].ticks[::-1], (0.0, "0")]
+    return SharedChart(
+        subject, slot, [replace(one, limits=(0, 1.06 * m), ticks=ticks) for one in shared], "k"
+    )
+
+
 def _check(settings: Settings) -> None:
     if settings.rule is None:
         raise ValueError("the panel 'flagged' shows U, which only a sequential run has; leave it out")
 
 
 PANEL = PanelType(
-    "chart", FlaggedChart, check_settings=_check, indent=lambda scene: indent_of(trace(scene), scene)
+    "chart",
+    FlaggedChart,
+    compared=_compared,
+    check_settings=_check,
+    indent=lambda scene: indent_of(trace(scene), scene),
 )

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..colouring import are_hollow
 from ..formula_outlines import formula, formula_width
 from ..formulas import SYMBOLS
 from ..histogram import FEW
@@ -16,8 +17,23 @@ from ..marks import Box, Mark, Path, Symbol
 from ..moment import Moment
 from ..scene import Scene
 from ..steps import ghost, is_flagging
-from ..theme import DASHES, ELLIPSE, GHOST, GHOST_OPACITY, MIXTURE, RING, THRESHOLD, VERDICT, Theme, blend
+from ..theme import (
+    DASHES,
+    DOTS,
+    ELLIPSE,
+    GHOST,
+    GHOST_OPACITY,
+    MIXTURE,
+    RING,
+    THRESHOLD,
+    TRUTH,
+    VERDICT,
+    WAY,
+    Theme,
+    blend,
+)
 from .base import Panel
+from .regions import BOUNDARY
 
 Sample = list[Path] | list[Symbol]  # at the origin
 
@@ -44,6 +60,16 @@ SAMPLES: dict[str, Callable[[Theme], Sample]] = {
     "threshold": lambda theme: _dots((17, theme.densities[1]), rim=theme.text, width=THRESHOLD),
     "flagged": lambda theme: _dots((13, theme.flag), rim=theme.flag_rim, width=1.1),
     "misclassified": lambda theme: _dots((19, ""), rim=theme.text, width=RING),
+    "hollow": lambda theme: _dots((11, theme.paper), rim=theme.colours[0], width=2),
+    "boundary": lambda theme: _line(theme.text, BOUNDARY),
+    "cell": lambda theme: _line(theme.text, BOUNDARY),
+    "mean": lambda theme: _dots((20, theme.colours[0]), rim=theme.text, width=2),
+    "mean.line": lambda theme: _line(theme.colours[0], ELLIPSE),
+    "way": lambda theme: _line(theme.muted, GHOST, dashes=WAY, cap="butt"),
+    "truth": lambda theme: _line(theme.earlier, TRUTH, dashes=DOTS),
+    "truth.classes": lambda theme: _line(theme.earlier, TRUTH, dashes=DOTS),
+    "by_class": lambda theme: _dots(*((12, colour) for colour in theme.colours[:3])),
+    "held_out": lambda theme: _dots((10, ""), rim=theme.bound, width=1.8),
     "size": lambda theme: _dots((5, theme.colours[0]), (18, theme.colours[0])),
 }
 
@@ -53,20 +79,34 @@ def entries(scene: Scene, moment: Moment) -> list[str]:
     now, flat = scene.run[moment.step], len(scene.dims) == 1
     bars, has_U = flat and len(now.points) > FEW, now.phase in ("flag", "add") and not moment.result
     flagging, plain = is_flagging(scene, moment), scene.view == "data"
+    known = {
+        "truth" if scene.run.data.truth else "truth.classes": scene.look.truth,
+        "held_out": len(scene.held_out) > 0,
+    }
+    has_classes, k_means = scene.run.data.classes is not None, scene.method.equal_spheres
     shown = {
         "flagged": plain and has_U,
-        "mixture": flat,
-        "component": flat,
-        "ellipse": not flat,
-        "misclassified": scene.view == "classification" and scene.run.data.classes is not None,
+        "mixture": flat and not k_means,
+        "component": flat and not k_means,
+        "ellipse": not flat and not k_means,
+        "mean.line" if flat else "mean": k_means,
+        "way": k_means and not flat and moment.step > 1,
+        "cell": k_means and now.mixture.d == len(scene.dims) <= 2 and scene.view != "regions",
+        "boundary": scene.view == "regions",
+        **known,
+        "hollow" if are_hollow(scene, moment) else "misclassified": (
+            scene.view == "classification" and has_classes
+        ),
         "size": scene.view == "uncertainty" and not bars,
         "doubt": scene.view == "uncertainty" and flat,
-        "density": plain and not flat and not flagging,
-        "responsibility": plain and not bars and not has_U,
-        "ghost": ghost(scene, moment) is not None,
+        "density": plain and not (flat or flagging or k_means),
+        "responsibility": plain and not (bars or has_U or scene.method.hard or scene.tells_story),
+        "ghost": ghost(scene, moment) is not None and not k_means,
         "level" if flat else "threshold": flagging and now.mixture.d == len(scene.dims) <= 2,
     }
-    return [kind for kind, is_shown in shown.items() if is_shown and not moment.opening]
+    if moment.opening:
+        shown = {"by_class": scene.look.truth and has_classes and not scene.tells_story, **known}
+    return [kind for kind, is_shown in shown.items() if is_shown]
 
 
 class KeyPanel(Panel):

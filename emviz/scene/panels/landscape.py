@@ -102,9 +102,8 @@ def _area(scene: Scene, slot: Slot, land: Landscape) -> Area:
 
     def name(parameter: Parameter, room: float) -> list[str]:
         plain = parameter.kind == "weight" or scene.run.mixture.d == 1
-        words = (
-            parameter.symbol if plain else f"{parameter.symbol}: {scene.words.column_name(parameter.column)}"
-        )
+        symbol = scene.words.lettered(parameter.symbol)
+        words = symbol if plain else f"{symbol}: {scene.words.column_name(parameter.column)}"
         return [typesetter.shortened(words, SMALL, room)]
 
     y_ticks = y.ticks(box.height, typesetter, upright=True)

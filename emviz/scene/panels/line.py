@@ -12,10 +12,12 @@ from ..line import GAP, Curves, Line
 from ..marks import Box, Group, Mark, Path
 from ..moment import Moment
 from ..scene import Scene
-from ..steps import is_flagging
+from ..shapes import between
+from ..steps import is_flagging, line_widths
 from ..theme import DASHES, ELLIPSE, GHOST, GHOST_OPACITY, MIXTURE, RING, SMALL, THIN, THRESHOLD
 from .base import Panel
-from .points import Labels, badge_marks, cut_marks, rings
+from .points import Labels, badge_marks, cut_marks, known_marks, rings
+from .regions import line_regions
 
 
 class LinePanel(Panel):
@@ -37,13 +39,19 @@ class LinePanel(Panel):
             )
             self._still.append(zero)
         self._cuts = cut_marks(scene, area, axis, upright=False)
+        truth = [area.pixels(*line.density_of(scene.truth))] if scene.truth else []
+        self._truth = known_marks(scene, truth, np.empty((0, 2)), 0)
+        self._held_out = known_marks(
+            scene, [], area.pixels(scene.held_out[:, scene.dims[0]], np.zeros(len(scene.held_out))), 11
+        )
 
     def marks(self, moment: Moment) -> list[Mark]:
         scene, line, area = self._scene, self._line, self.area
         (bars, strip), curves = line.layers(moment), line.curves(moment)
         has_strip, wrong = line.has_strip and not moment.opening, self._colouring.misclassified(moment)
-        under = self._bars(bars, line.histogram) if line.histogram else []
-        over = self._flagged(curves)
+        regions = self._regions(moment)
+        under = [*regions[:1], *(self._bars(bars, line.histogram) if line.histogram else []), *regions[1:]]
+        over = [*self._held_out, *self._flagged(curves)]
         if has_strip:
             under += self._strip(strip)
         if line.histogram:
@@ -58,7 +66,9 @@ class LinePanel(Panel):
             area.plotted(under),
             Group(
                 "plotted",
-                self._curves(curves, THIN if is_flagging(scene, moment) else ELLIPSE),
+                self._curves(
+                    curves, line_widths(scene, moment, THIN if is_flagging(scene, moment) else ELLIPSE)
+                ),
                 under_captions,
             ),
             area.plotted(over),
@@ -70,19 +80,30 @@ class LinePanel(Panel):
             ),
         ]
 
+    def _regions(self, moment: Moment) -> list[Mark]:
+        scene, line = self._scene, self._line
+        if moment.opening or not (scene.view == "regions" or (scene.method.equal_spheres and line.whole)):
+            return []
+        flat = between(scene.run[moment.step], moment.t).marginal(scene.dims)
+        return line_regions(scene, self.area, line.axis, flat, (line.ceiling - line.under) * line.per_pixel)
+
     def _rectangles(self, lefts: Array, rights: Array, lows: Array, highs: Array) -> list[Array]:
         x, y = np.array([lefts, rights, rights, lefts]), np.array([lows, lows, highs, highs])
         return list(self.area.pixels(x.T.ravel(), y.T.ravel()).reshape(-1, 4, 2))
 
     def _bars(self, layers: Array, histogram: Histogram) -> list[Mark]:
         theme, lefts, rights = self._scene.theme, histogram.lefts, histogram.lefts + histogram.width
-        colours = [*theme.tints(theme.bar_tint)[: self._scene.most_k], theme.densities[-1], theme.flag]
+        colours = [*theme.tints(theme.bar_tint)[: layers.shape[1] - 2], theme.densities[-1], theme.flag]
         tops, marks = np.cumsum(layers, axis=1), []
         for n, colour in enumerate(colours):
             if (layers[:, n] > 0.1 * self._line.per_pixel).any():
                 pieces = self._rectangles(lefts, rights, tops[:, n] - layers[:, n], tops[:, n])
                 marks.append(Path(f"layer {n}", pieces, fill=colour, closed=True, crisp=True))
-        edges = [self.area.pixels(x, (0, self._line.limits[1])) for x in np.union1d(lefts, rights)]
+        edges = [
+            self.area.pixels(x, (0, top))
+            for side in (lefts, rights)
+            for x, top in zip(side, tops[:, -1], strict=True)
+        ]
         return [Group("bars", marks), Path("between bars", edges, theme.paper, cap="butt", crisp=True)]
 
     def _strip(self, shares: Array) -> list[Mark]:
@@ -105,7 +126,7 @@ class LinePanel(Panel):
             marks.append(Path("uncertainty", [doubt], theme.text, THRESHOLD))
         return marks
 
-    def _curves(self, curves: Curves, width: float) -> list[Mark]:
+    def _curves(self, curves: Curves, widths: list[float]) -> list[Mark]:
         theme, pixels = self._scene.theme, self.area.pixels
         ghosts = [
             Path(
@@ -120,12 +141,15 @@ class LinePanel(Panel):
             for j, (curve, colour) in enumerate(zip(curves.ghosts, theme.colours, strict=False), 1)
         ]
         components = [
-            Path(f"component {j}", [pixels(curves.x, y)], colour, width, cap="butt")
+            Path(f"component {j}", [pixels(curves.x, y)], colour, widths[j - 1], cap="butt")
             for j, (y, colour) in enumerate(zip(curves.components, theme.colours, strict=False), 1)
         ]
         total = [pixels(curves.x, curves.components.sum(axis=0))] if components else []
+        means = [pixels(x, (0, y)) for x, y in curves.badges] if self._scene.method.equal_spheres else []
         return [
             Path("mixture", total, theme.mixture, MIXTURE),
+            *self._truth,
+            *(Path(f"mean {j + 1}", [line], theme.colours[j], ELLIPSE) for j, line in enumerate(means)),
             Group("ghosts", ghosts),
             Group("components", components),
         ]
@@ -165,6 +189,7 @@ def _area(scene: Scene, name: str, box: Box, line: Line, labels: Labels) -> Area
         else typesetter.wrapped(words, SMALL, box.width)
     )
     y_name = [typesetter.shortened(scene.words.say("line.density"), SMALL, box.height)]
+    y_name = [] if scene.method.equal_spheres and not line.histogram else y_name
     x = Side(line.axis, x_ticks, x_name, 32) if labels.x else Side(line.axis, unlabelled(x_ticks))
     y = (
         Side(density, y_ticks, y_name, 8 if box.height > 300 else 24)

@@ -8,15 +8,16 @@ from ..layout import GUTTER, grid
 from ..line import tallest
 from ..marks import Box, Group, Mark, Text
 from ..moment import Moment
+from ..narration.notes import left_out
 from ..narration.speech import standing
 from ..scene import Scene
 from ..subject import Subject
 from ..theme import HEADING, LINE, SMALL
 from ..words import listed
 from .base import Panel, Slot, badge, letter
+from .cells import plane_panel
 from .line import LinePanel
-from .plane import PlanePanel
-from .points import Labels, note, note_lines
+from .points import Labels, note
 
 ROOM_FOR_BADGES = 9000  # square pixels for each
 BETWEEN = 22
@@ -30,7 +31,7 @@ def small_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[li
     is_cut = any(axis.is_cut for axis in axes)
     for room in range(13, 300, 13):  # for the numbers along y
         inner = cell.inset(
-            GUTTER + LINE + 12 + room, 0, GUTTER - BETWEEN, LINE * (2 + note_lines(first, is_cut))
+            GUTTER + LINE + 12 + room, 0, GUTTER - BETWEEN, LINE * (2 + bool(left_out(first, is_cut, False)))
         )
         boxes = [box.inset(0, caption, BETWEEN, 12) for box in grid(inner, len(scenes), 1.5 if top else 1.2)]
         pair = None if top else fitted_pair(scenes, axes, boxes[0].width, boxes[0].height)
@@ -49,11 +50,13 @@ def small_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[li
         )
         name = f"data {n}"
         panels.append(
-            PlanePanel(scene, name, box, pair, labels)
+            plane_panel(scene, name, box, pair, labels)
             if pair
             else LinePanel(scene, name, box, axes[0], labels, top)
         )
-    return panels, note(first, is_cut, panels[-1].areas[0], boxes[-1].right - cell.left)
+    return panels, note(
+        first, left_out(first, is_cut, False), panels[-1].areas[0], boxes[-1].right - cell.left
+    )
 
 
 class RunsPanel(Panel):
@@ -61,6 +64,7 @@ class RunsPanel(Panel):
 
     def __init__(self, subject: Subject, slot: Slot) -> None:
         self._subject = subject
+        self._has_chart = bool({*subject.panels} - {subject.lead.view, "landscape"})  # which states each k
         self._panels, self._note = small_panels(subject.scenes, slot.cell, 66)
         self.areas = [panel.areas[0] for panel in self._panels]
 
@@ -75,7 +79,7 @@ class RunsPanel(Panel):
         scene, box = self._subject.scenes[n], self.areas[n].box
         typesetter, theme, room = scene.typesetter, scene.theme, box.width + OVERHANG
         label = typesetter.shortened(scene.label, HEADING, room - 36, bold=True)
-        parts = standing(scene, moment)
+        parts = standing(scene, moment, with_k=not self._has_chart)
         while len(parts) > 1 and typesetter.width(listed(*parts)) > room:
             parts.pop()
         stands = typesetter.shortened(listed(*parts), SMALL, room)

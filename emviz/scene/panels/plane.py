@@ -16,11 +16,12 @@ from ..markers import PLUS
 from ..marks import Box, Group, Mark, Path, Symbol
 from ..moment import Moment
 from ..scene import Scene
-from ..shapes import RADIUS, between, ellipse, marginal
-from ..steps import ghost, is_flagging
+from ..shapes import RADIUS, between, ellipse
+from ..steps import ghost, is_flagging, line_widths
 from ..theme import DASHES, ELLIPSE, GHOST, GHOST_OPACITY, RING, SMALL, THIN, THRESHOLD
 from .base import Panel
-from .points import Labels, badge_marks, cut_marks, rings
+from .points import Labels, badge_marks, cut_marks, known_marks, rings
+from .regions import plane_regions
 
 ROOMY = 36  # pixels; the mark at the mean of a smaller ellipse would hide its points
 
@@ -47,45 +48,69 @@ class PlanePanel(Panel):
         self._crossings = lines if pair.is_cut else []
         self._spots = lru_cache(maxsize=None)(self._choose_spots)
         self._bands = lru_cache(maxsize=2)(self._bands_of)
+        self._winners = lru_cache(maxsize=2)(self._winners_of)
         self._ellipses = lru_cache(maxsize=4)(self._ellipses_of)
+        truth = self._ellipses_of(scene.truth) if scene.truth else []
+        unseen = area.pixels(*scene.held_out[:, pair.dims].T)
+        self._known = known_marks(scene, truth, unseen, self._point_size, self._fineness)
 
     def marks(self, moment: Moment) -> list[Mark]:
         scene, area = self._scene, self.area
         points: list[Mark] = [
+            *self._known,
             self._colouring.points(moment, self._places, self._point_size),
-            rings(scene, self._places[self._colouring.misclassified(moment)], self._point_size + 11, RING),
+            rings(scene, self._places[self._colouring.ringed(moment)], self._point_size + 11, RING),
         ]
         if moment.opening:
             return [self._axes, area.plotted(points), *self._cuts]
-        mixture, before = between(scene.run[moment.step], moment.t), ghost(scene, moment)
+        under, over, numbers = self._layers(moment, between(scene.run[moment.step], moment.t))
+        return [self._axes, area.plotted([*under, *points, *over]), *self._cuts, area.plotted(numbers, 2)]
+
+    def _layers(self, moment: Moment, mixture: Mixture) -> tuple[list[Mark], list[Mark], list[Mark]]:
+        """The mixture's marks under the points, those over them, and its badges."""
+        scene, before = self._scene, ghost(self._scene, moment)
         thin = is_flagging(scene, moment) or scene.view != "data"  # the ellipses step back
         inside, threshold = self._threshold(moment, mixture)
         outlines = self._ellipses(mixture)
-        plotted: list[Mark] = [
-            *(inside if thin else self._bands(mixture)),
+        under: list[Mark] = [
+            *(
+                self._winners(mixture)
+                if scene.view == "regions"
+                else inside
+                if thin
+                else self._bands(mixture)
+            ),
             self._ghosts(self._ellipses(before) if before else []),
-            *points,
-            self._outlined(outlines, THIN if thin or mixture.k > 10 else ELLIPSE),
+        ]
+        over: list[Mark] = [
+            self._outlined(outlines, line_widths(scene, moment, THIN if thin or mixture.k > 10 else ELLIPSE)),
             *threshold,
             Group("means", [] if thin else self._means(self._flat(mixture))),
         ]
-        numbers = [badge_marks(scene, self._badges(moment, outlines))] if self._labels.badges else []
-        return [self._axes, area.plotted(plotted), *self._cuts, area.plotted(numbers, 2)]
+        return (
+            under,
+            over,
+            [badge_marks(scene, self._badges(moment, outlines))] if self._labels.badges else [],
+        )
+
+    def _winners_of(self, mixture: Mixture) -> list[Mark]:
+        return plane_regions(self._scene, self.area, (self._pair.x, self._pair.y), self._flat(mixture))
 
     def _flat(self, mixture: Mixture) -> Mixture:
-        return marginal(mixture, self._pair.dims)
+        return mixture.marginal(self._pair.dims)
 
     def _ellipses_of(self, mixture: Mixture) -> list[Array]:
         flat = self._flat(mixture)
         gaussians = zip(flat.means, flat.covariances, strict=True)
         return [self.area.pixels(*ellipse(*gaussian, self._crossings).T) for gaussian in gaussians]
 
-    def _outlined(self, outlines: list[Array], width: float) -> Group:
-        coloured = enumerate(zip(outlines, self._scene.theme.colours, strict=False), 1)
-        return Group(
-            "ellipses",
-            [Path(f"ellipse {j}", [line], colour, width * self._fineness) for j, (line, colour) in coloured],
-        )
+    def _outlined(self, outlines: list[Array], widths: list[float]) -> Group:
+        colours = self._scene.theme.colours
+        marks = [
+            Path(f"ellipse {j + 1}", [line], colours[j], widths[j] * self._fineness)
+            for j, line in enumerate(outlines)
+        ]
+        return Group("ellipses", marks)
 
     def _ghosts(self, outlines: list[Array]) -> Group:
         width = GHOST * self._fineness

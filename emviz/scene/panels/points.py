@@ -10,9 +10,8 @@ from ..area import Area
 from ..axis import Axis
 from ..markers import CIRCLE
 from ..marks import Box, Group, Mark, Path, Points, Text
-from ..narration.notes import left_out
 from ..scene import Scene
-from ..theme import LINE, SMALL
+from ..theme import DOTS, LINE, SMALL, TRUTH
 from .base import badge
 
 
@@ -41,6 +40,18 @@ def rings(scene: Scene, places: Array, size: float, width: float) -> Points:
     return Points("misclassified", CIRCLE, places, size, stroke=scene.theme.text, width=width)
 
 
+def known_marks(
+    scene: Scene, truth: list[Array], held_out: Array, size: float, fineness: float = 1
+) -> list[Mark]:
+    """What the fit does not see: the outlines of the truth, and the held-out points."""
+    theme, marks = scene.theme, list[Mark]()
+    if truth:
+        marks.append(Path("truth", truth, theme.earlier, TRUTH * fineness, dashes=DOTS))
+    if len(held_out):
+        marks.append(Points("held out", CIRCLE, held_out, 0.85 * size, stroke=theme.bound, width=size / 7))
+    return marks
+
+
 def cut_marks(scene: Scene, area: Area, axis: Axis, *, upright: bool) -> list[Mark]:
     """For each cut a blank strip over every shape, with a slash and a dotted line on each side."""
     size, theme = np.array([area.box.width, area.box.height]), scene.theme
@@ -64,13 +75,8 @@ def cut_marks(scene: Scene, area: Area, axis: Axis, *, upright: bool) -> list[Ma
     return [area.plotted(marks, 8)]
 
 
-def note_lines(scene: Scene, is_cut: bool) -> int:
-    """How many lines the note takes."""
-    return 1 if left_out(scene, is_cut) else 0
-
-
-def note(scene: Scene, is_cut: bool, area: Area, room: float) -> Text:
-    """Says under an area's name what the picture leaves out."""
-    words = scene.typesetter.shortened(left_out(scene, is_cut), SMALL, room)
+def note(scene: Scene, words: str, area: Area, room: float) -> Text:
+    """Small print under an area's name."""
+    words = scene.typesetter.shortened(words, SMALL, room)
     baseline = area.box.bottom + LINE * (2 + max(1, len(area.x.name)))
     return scene.typesetter.text("notes", words, area.box.right, baseline, scene.theme.muted, align="right")

@@ -1,5 +1,6 @@
 """The weights, as one bar: each component's share, in its colour and in its order."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -17,14 +18,23 @@ from .base import Header, Panel, PanelType, Slot
 
 
 class WeightsPanel(Panel):
+    name = "weights"
+
     def __init__(self, subject: Subject, slot: Slot) -> None:
         self._scene, self._box = scene, box = subject.lead, slot.inset(GUTTER, 44, GUTTER, 10)
-        self.areas = [Area("weights", box, ruled=False)]
-        self._header = Header(scene, scene.words.say("weights"), box.left, box.right, box.top - 12)
+        self.areas = [Area(self.name, box, ruled=False)]
+        self._header = Header(scene, scene.words.say(self.name), box.left, box.right, box.top - 12)
+
+    def shares(self, moment: Moment) -> Array:
+        """The parts of the bar."""
+        return between(self._scene.run[moment.step], moment.t).weights
+
+    def reading(self, moment: Moment) -> str:
+        return troubles(self._scene, self._scene.run[moment.step])
 
     def marks(self, moment: Moment) -> list[Mark]:
         scene, box, now = self._scene, self._box, self._scene.run[moment.step]
-        weights, paper = between(now, moment.t).weights, scene.theme.paper
+        weights, paper = self.shares(moment), scene.theme.paper
         widths = box.width * weights / max(1, weights.sum())  # a student's may sum to more than 1
         spans = list(pairwise((box.left + np.append(0, np.cumsum(widths))).tolist()))
         parts = [
@@ -40,8 +50,8 @@ class WeightsPanel(Panel):
             for j, (left, right) in enumerate(spans)
         ]
         # While a component comes or goes, the parts are not yet those that the numbers are of.
-        settled = moment.t == 1 or now.phase in ("E", "M")
-        numbers = self._labels(now.mixture.weights, widths) if settled else []
+        settled = moment.t == 1 or now.phase in ("E", "M") or scene.tells_story
+        numbers = self._labels(self.shares(replace(moment, t=1)), widths) if settled else []
         middle = (box.top + box.bottom) / 2
         labels = [
             scene.typesetter.text(
@@ -50,7 +60,7 @@ class WeightsPanel(Panel):
             for j, (span, label) in enumerate(zip(spans, numbers, strict=False), 1)
         ]
         bar = self.areas[0].plotted([Group("parts", parts), *labels], 1)
-        return [self._header.heading, self._header.reading(troubles(scene, now)), bar]
+        return [self._header.heading, self._header.reading(self.reading(moment)), bar]
 
     def _labels(self, weights: Array, widths: Array) -> list[str]:
         """Each weight, or nothing where it does not fit its part."""

@@ -310,3 +310,25 @@ def test_what_to_try_names_only_controls_that_are_there():
     page.ask(pick="means")
     assert "R" not in page.heard["words"]["try"]
     assert Page(controls=["delta"]).heard["words"]["try"] == "Press ▶ to watch it."
+
+
+def test_the_view_the_truth_and_held_out_points_are_controls_and_go_into_the_address():
+    page = Page("tilted", k=3)
+    page.set(view="regions", truth="shown", held_out="25%")
+    form = page.heard["form"]
+    assert form["address"] == "held_out=0.25&view=regions&truth=on"
+    assert form["code"].startswith("emviz.plot(emviz.fit('tilted', k=3, held_out=0.25), step=")
+    assert "panels=['regions', 'weights', 'held_out'], truth=True" in form["code"]
+    other = Page("tilted", k=3)
+    assert other.ask(address=form["address"])["code"].endswith("truth=True)")
+    page.set(data="faithful")
+    assert page.control("truth")["hidden"]
+    assert (page.state.subject.lead.view, len(page.state.run.data)) == ("regions", 204)
+
+
+def test_a_samples_truth_stays_out_of_a_page_unless_it_is_shown():
+    mixture = emviz.load("tilted").truth
+    for options, kept in (({}, False), ({"truth": True}, True)):
+        data = Page(mixture.sample(80), k=2, **options).opening.values["data"].dataset
+        assert (data.truth is not None, data.classes is not None) == (kept, kept)
+    assert Page(mixture).state.run[Page(mixture).state.step].phase == "model"

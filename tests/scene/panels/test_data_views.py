@@ -93,8 +93,27 @@ def test_classification_rings_the_misclassified_and_uncertainty_sizes_the_points
 
 
 def test_round_families_look_round():
-    (x0, y0), (x1, y1) = frame(emviz.fit("iris", 3, family="EII")).areas["data"].pixels((0, 1), (0, 1))
+    (x0, y0), (x1, y1) = frame(emviz.fit("tilted", 3, family="EII")).areas["data"].pixels((0, 1), (0, 1))
     assert x1 - x0 == pytest.approx(y0 - y1)
+
+
+@pytest.mark.parametrize("options", [{}, {"family": "EII"}, {"method": "kmeans"}])
+@pytest.mark.parametrize("height", [0.15, 0.4, 0.7, 1.4, 2, 5])
+def test_one_scale_never_wastes_most_of_the_panel(options, height):
+    points = np.random.default_rng(0).uniform(size=(200, 2)) * (1, height)
+    shown = frame(emviz.fit(points, 6, start="random", max_iter=5, **options))
+    area = shown.areas["data"]
+    assert (np.ptp(shown.pixels("points"), axis=0) / (area.box.width, area.box.height)).min() > 1 / 3
+    assert ("differ in scale" in shown.text("notes")) == (bool(options) and not area.equal)
+
+
+def test_many_misclassified_points_are_hollow_and_have_no_rings():
+    points = np.random.default_rng(0).normal(size=(600, 2))
+    run = emviz.fit(emviz.load(points, classes=np.arange(600) % 10), 3, start="random", max_iter=3)
+    shown = frame(run, panels="classification")
+    assert not len(shown.pixels("misclassified"))
+    assert [mark.fill == "#FFFFFF" for mark in shown.look_of(points)] == run.misclassified.tolist()
+    assert shown.text("hollow").startswith("hollow")
 
 
 def test_a_badge_sits_where_its_curve_is_on_top():

@@ -1,0 +1,47 @@
+"""What is known of where some data came from."""
+
+import numpy as np
+
+from ..engine import Dataset, Floor, Mixture, e_step, m_step
+from ..engine.arrays import Indices
+from ..engine.classes import numbered
+from ..engine.matching import matched
+from ..engine.uses import checked
+from .theme import COLOURS
+
+
+def origins(data: Dataset) -> Indices:
+    """For each point, the index of its class, or -1. A class numbered j is the truth's component j."""
+    if data.classes is None:
+        return np.full(len(data), -1)
+    names, indices = numbered(data.classes)
+    if data.truth and set(names) <= set(range(1, data.truth.k + 1)):
+        return np.append(names, 0).astype(np.intp)[indices] - 1
+    return indices
+
+
+def knows_truth(data: Dataset) -> bool:
+    """Whether there is anything to lay under a fit."""
+    return data.truth is not None or 0 <= origins(data).max(initial=-1) < len(COLOURS)
+
+
+def true_mixture(data: Dataset) -> Mixture:
+    """The mixture that made the points; or else a Gaussian for each class."""
+    if not knows_truth(data):
+        raise ValueError(
+            f"truth needs data that were drawn from a mixture, or that have up to {len(COLOURS)} classes; "
+            "give them with the option classes, or leave truth out"
+        )
+    if data.truth:
+        return checked(data.truth, "the truth")
+    indices = origins(data)
+    known = indices >= 0
+    fitted = m_step(data.points[known], np.eye(indices.max() + 1)[indices[known]])
+    return Mixture(fitted.weights, fitted.means, Floor.coarse(data.points).clip(fitted.covariances))
+
+
+def like_components(indices: Indices, data: Dataset, fit: Mixture) -> Indices:
+    """Classes, numbered as the components that they mostly end in, so that they keep their colours."""
+    known = (indices >= 0) & (indices < len(COLOURS))
+    shared = np.eye(len(COLOURS))[indices[known]].T @ e_step(data.points[known], fit)
+    return np.where(known, np.array(matched(shared))[np.where(known, indices, 0)], -1)

@@ -1,0 +1,57 @@
+"""Pictures as data."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image, ImageOps
+
+import emviz
+
+COLOURS = np.random.default_rng(0).integers(0, 256, (6, 8, 3), dtype=np.uint8)
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "L", "LA", "P"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_picture_is_read_as_a_viewer_shows_it(tmp_path, mode, orientation):
+    (exif := Image.Exif())[0x0112] = orientation
+    Image.fromarray(COLOURS).convert(mode).save(path := tmp_path / "IMG.PNG", exif=exif)
+    with Image.open(path) as stored:
+        expected = np.asarray(ImageOps.exif_transpose(stored).convert("L" if "L" in mode else "RGB"))
+    data = emviz.load(path)
+    assert data.pixels.shape == expected.shape[:2]
+    assert_array_equal(data.points.reshape(expected.shape), expected)
+    assert data.columns == (("grey",) if "L" in mode else ("red", "green", "blue"))
+
+
+def test_transparent_pixels_are_no_points(tmp_path):
+    opaque = COLOURS[..., 0] > 90
+    Image.fromarray(np.dstack([COLOURS, 255 * opaque]).astype(np.uint8)).save(tmp_path / "logo.png")
+    data = emviz.load(tmp_path / "logo.png")
+    assert_array_equal(data.pixels, opaque)
+    assert_array_equal(data.points, COLOURS[opaque])
+
+
+def test_sixteen_bits_are_scaled(tmp_path):
+    Image.fromarray(COLOURS[..., 0].astype(np.uint16) * 257).save(tmp_path / "scan.png")
+    assert_array_equal(emviz.load(tmp_path / "scan.png").points[:, 0], COLOURS[..., 0].ravel())
+
+
+def test_a_phones_photograph_keeps_its_shape_and_its_colours(tmp_path):
+    paints = np.array([[(20, 90, 200), (60, 160, 40)], [(200, 30, 30), (240, 220, 120)]], dtype=np.uint8)
+    Image.fromarray(paints).resize((4000, 3000), Image.Resampling.NEAREST).save(tmp_path / "photo.jpg")
+    run = emviz.fit(tmp_path / "photo.jpg", 4, method="kmeans")
+    assert run.data.pixels.shape == (193, 258)
+    assert_allclose(run.mixture.means, paints.reshape(4, 3), atol=2)
+
+
+def test_what_is_refused(tmp_path):
+    Image.fromarray(COLOURS).resize((400, 300)).save(whole := tmp_path / "whole.jpg")
+    (tmp_path / "cut.jpg").write_bytes(whole.read_bytes()[:900])
+    (tmp_path / "text.png").write_text("1,2\n3,4\n")
+    Image.new("1", (12_000, 11_000)).save(tmp_path / "huge.png")
+    for name in ("cut.jpg", "text.png", "huge.png"):
+        with pytest.raises(ValueError, match=f"cannot read {name}; .* 120 megapixels"):
+            emviz.load(tmp_path / name)
+    Image.new("RGBA", (4, 4)).save(tmp_path / "empty.png")
+    with pytest.raises(ValueError, match="transparent all over"):
+        emviz.load(tmp_path / "empty.png")
