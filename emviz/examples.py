@@ -47,6 +47,7 @@ def _collapse() -> Runs:
     return {
         "any variances": fit("fifteen", start=start),
         "remedy: one variance (E)": fit("fifteen", start=start, family="E"),
+        "remedy: a prior": fit("fifteen", start=start, prior=True),
     }
 
 
@@ -69,6 +70,10 @@ def _kmeans() -> Runs:
     return {"k-means": fit(data, start=start, method="kmeans"), "remedy: EM": fit(data, start=start)}
 
 
+def _outliers() -> Runs:
+    return {"three Gaussians": fit("outliers", 3), "remedy: and noise": fit("outliers", 3, noise=True)}
+
+
 EXAMPLES = {
     "slow": Example("Where clusters overlap, EM is slow", _slow, "delta_g"),
     "start": Example("The result depends on the start", _start),
@@ -77,12 +82,13 @@ EXAMPLES = {
     "plateau": Example("On a plateau, δ stops the run too soon", _plateau),
     "wrong-k": Example("EM fits whatever k it is given", _wrong_k, "bic"),
     "kmeans": Example("k-means cuts across tilted clusters", _kmeans),
+    "outliers": Example("A few outliers take a whole component", _outliers),
 }
 
 
 def example(name: str) -> Runs:
     """Runs that show one of EM's weaknesses, and then its remedy, for `plot`, `animate` or `explore`.
 
-    name  "slow", "start", "local-optimum", "collapse", "plateau", "wrong-k" or "kmeans"
+    name  "slow", "start", "local-optimum", "collapse", "plateau", "wrong-k", "kmeans" or "outliers"
     """
     return EXAMPLES[options.choice("example", name, EXAMPLES)].make()

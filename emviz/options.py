@@ -23,6 +23,13 @@ def number(name: str, value: Any, allowed: str, low: float, high: float, *, ends
     return x
 
 
+def switch(name: str, value: Any) -> bool:
+    """`value`, which must be True or False. None is False."""
+    if value is not None and (isinstance(value, Iterable) or value not in (True, False)):
+        raise ValueError(f"{name} must be True or False, not {_quote(value)}")
+    return bool(value)
+
+
 def speed(value: Any) -> float:
     """How many times faster than usual an animation plays."""
     return number("speed", value, "from 0.1 to 10", 0.1, 10, ends="[]")

@@ -30,12 +30,13 @@ def test_starts_end_on_different_peaks(name):
 
 
 def test_collapse():
-    free, tied = example("collapse")
+    free, tied, believed = example("collapse")
     assert (free[0].collapsed.any(), free[-1].collapsed.any(), tied[-1].collapsed.any()) == (
         False,
         True,
         False,
     )
+    assert not any(now.collapsed.any() for now in believed)
     assert free.log_likelihood > emviz.fit("fifteen", 2).log_likelihood
 
 
@@ -55,6 +56,11 @@ def test_kmeans_fails_on_tilted_clusters():
     kmeans, em = example("kmeans")
     assert em.misclassified.mean() < 0.02
     assert min(kmeans.misclassified.mean(), emviz.fit(em.data, 2, method="kmeans").misclassified.mean()) > 0.3
+
+
+def test_outliers():
+    plain, robust = example("outliers")
+    assert robust.misclassified.mean() < 0.05 < 0.2 < plain.misclassified.mean()
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -20,10 +20,10 @@ from ..scene.panels import panel_names
 from ..scene.scene import check_drawable
 from ..scene.story import POINTS
 from ..scene.truth import true_mixture
-from .flags import BASIC, SEQUENTIAL, STOPPING
+from .flags import ASSUMING, BASIC, SEQUENTIAL, STOPPING
 
 Given = dict[str, Any]
-FITTING = ("k", "family", "held_out", *STOPPING, *BASIC, *SEQUENTIAL)
+FITTING = ("k", "family", "held_out", *ASSUMING, *STOPPING, *BASIC, *SEQUENTIAL)
 
 
 def pick(given: Given, names: Sequence[str]) -> Given:
@@ -33,6 +33,8 @@ def pick(given: Given, names: Sequence[str]) -> Given:
 
 def runs(given: Given, *, drawn: bool) -> Run | dict[str, Run]:
     """The run that the options describe, or with --versus one for each value."""
+    if isinstance(given.get("known"), str):  # the column is read as the classes, and all are revealed
+        given = given | {"classes": given["known"], "known": 1.0}
     name, values = given.get("versus") or ("", [None])
     variants = {f"{name} = {value}": given | ({name: value} if name else {}) for value in values}
     for variant in variants.values():

@@ -19,7 +19,7 @@ from ..examples import EXAMPLES
 from ..formats.files import ANIMATIONS, STILLS, output_path
 from ..lessons import copy_to
 from . import actions, flags, summary
-from .flags import STOPPING, flag
+from .flags import ASSUMING, STOPPING, flag
 
 
 @click.group(
@@ -71,6 +71,7 @@ def animate(output: str, story: bool, **given: Any) -> None:
       python -m emviz animate tilted -k 3 --versus method=em,kmeans
       python -m emviz animate tilted --story
       python -m emviz animate photo -k 4
+      python -m emviz animate coins -k 2 --start 6,5 --fixed weights
     """
     path = output_path(output, ANIMATIONS)
     actions.check_output(path, given)
@@ -147,6 +148,7 @@ def fit(as_json: bool, steps: bool, **given: Any) -> None:
 @flag("--families", "A,B,…", "The covariance families (all).", callback=flags.names)
 @flag("--seed", "N", "The starts' random seed (0).", type=int)
 @flag("--criterion", "NAME", "What ranks the models: bic (default), aic or held_out.")
+@flags.assuming
 @flags.held_out
 @flags.stopping
 @flags.reading
@@ -172,7 +174,7 @@ def select(output: str | None, as_json: bool, **given: Any) -> None:
     selection = emviz.select(
         data,
         progress=True,
-        **actions.pick(given, ("k", "families", "seed", "criterion", "held_out", *STOPPING)),
+        **actions.pick(given, ("k", "families", "seed", "criterion", "held_out", *ASSUMING, *STOPPING)),
     )
     if path:
         actions.write(selection if still else selection.best, path, given)
@@ -190,7 +192,8 @@ def select(output: str | None, as_json: bool, **given: Any) -> None:
     "--controls",
     "A,B,…",
     "Which to show (all): data, algorithm, R, m0, delta, rule, max_k, k, start, seed, method, "
-    "family, held_out, view, truth, x, y, pointer, future, save, code, file, examples or editor.",
+    "family, density, trials, prior, noise, known, fixed, held_out, view, truth, x, y, "
+    "pointer, future, save, code, file, examples or editor.",
     callback=flags.names,
 )
 @flag("--step", "N", "The step to open on, from 0, or from the end (-1).", type=int)

@@ -13,7 +13,8 @@ Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
 STOPPING = ("delta", "max_iter")
-BASIC = ("start", "seed", "method")
+ASSUMING = ("density", "trials", "prior", "noise")
+BASIC = ("start", "seed", "method", "known", "fixed")
 SEQUENTIAL = ("R", "m0", "rule", "max_k")
 
 
@@ -42,12 +43,25 @@ def steps(_context: click.Context, _option: click.Parameter, text: str) -> Any:
     return chosen if len(chosen) > 1 else chosen[0]
 
 
-def share_or_file(_context: click.Context, _option: click.Parameter, text: str | None) -> Any:
+def share_or_name(_context: click.Context, _option: click.Parameter, text: str | None) -> Any:
     """A number if the text is one, and else the text."""
     try:
         return None if text is None else float(text)
     except ValueError:
         return text
+
+
+def start(_context: click.Context, _option: click.Parameter, text: str | None) -> Any:
+    """A start's name; or its means, as 6,5 in one dimension and as 2,55/4,80 in more."""
+    if text is None or not any(map(str.isdigit, text)):
+        return text
+    try:
+        rows = [[float(number) for number in row.split(",")] for row in text.split("/")]
+    except ValueError:
+        rows = []
+    if len({len(row) for row in rows}) != 1:
+        raise click.BadParameter(f"{text!r} is not like best, 6,5 or 2,55/4,80.")
+    return rows if len(rows) > 1 else rows[0]
 
 
 def alternatives(
@@ -59,7 +73,8 @@ def alternatives(
     if len(texts) > 1:
         raise click.BadParameter("one option can vary at a time; give it once.")
     name, _, values = (part.strip() for part in texts[0].partition("="))
-    name, allowed = name.replace("-", "_"), ("k", "family", *STOPPING, *BASIC, *SEQUENTIAL)
+    name = name.replace("-", "_")
+    allowed = ("k", "family", "prior", "noise", *STOPPING, "start", "seed", "method", *SEQUENTIAL)
     if name not in allowed or not 2 <= len(values.split(",")) <= 50:
         raise click.BadParameter(
             f"write it like seed=0,9, with two or more values of one of {', '.join(allowed)}."
@@ -97,11 +112,19 @@ stopping = _together(
     flag("--delta", "D", "EM stops once Δg ≤ D (0.001).", type=float),
     flag("--max-iter", "N", "The most iterations of EM in a stage (500).", type=int),
 )
+assuming = _together(
+    flag(
+        "--density", "NAME", "gaussian (default), binomial, poisson or bernoulli; a built-in set has its own."
+    ),
+    flag("--trials", "N", "The number of tosses behind each binomial count.", type=int),
+    click.option("--prior", is_flag=True, default=None, help="Fit under a prior, which stops a collapse."),
+    click.option("--noise", is_flag=True, default=None, help="Add a uniform component, for outliers."),
+)
 held_out = flag(
     "--held-out",
     "SHARE|FILE",
     "Points that are not fitted, and by which the fit is judged: a share such as 0.25, or a file.",
-    callback=share_or_file,
+    callback=share_or_name,
 )
 reading = _together(
     click.argument("data", required=False),
@@ -119,14 +142,24 @@ reading = _together(
 )
 fitting = _together(
     flag("-k --k", "K", "Run basic EM with K components. Without it, they are added one by one.", type=int),
-    flag("--start", "NAME", "With -k: best (default), article or random."),
+    flag(
+        "--start", "NAME", "With -k: best (default), article, random, or means such as 6,5.", callback=start
+    ),
     flag("--seed", "N", "With -k: the random seed (0).", type=int),
     flag("--method", "NAME", "With -k: em (default), kmeans or stochastic."),
+    flag(
+        "--known",
+        "COLUMN|SHARE",
+        "With -k: a column of labels, empty or -1 where unknown; or a share of the classes to reveal.",
+        callback=share_or_name,
+    ),
+    flag("--fixed", "A,B", "With -k: hold the weights, means or covariances at the start's.", callback=names),
     flag("--R R", "R", "Without -k: flag the points with p < R·p_max (0.6).", type=float),
     flag("--m0", "N", "Without -k: stop once fewer are flagged (0 under bic, else a third).", type=int),
     flag("--rule", "NAME", "Without -k: bic, squared or article (bic; with no DATA, squared)."),
     flag("--max-k", "K", "Without -k: the most components (20).", type=int),
     flag("--family", "NAME", "The covariances: EII … VVV (default), E, V, spherical, diag, tied or full."),
+    assuming,
     held_out,
     stopping,
     reading,

@@ -38,10 +38,16 @@ def as_text(run: Run, written: Path | None = None) -> str:
     lines = [
         *_about(run.data),
         ("k", str(run.mixture.k)),
-        ("family", run.family),
+        ("family" if run.mixture.density.has_covariances else "density", run.family),
         ("log L", f"{run.log_likelihood:.3f}"),
         ("BIC", f"{run.bic:.3f}"),
     ]
+    if run.assumptions.prior:
+        lines.append(("prior", f"the log posterior is {run.objective:.3f}"))
+    if run.assumptions.known is not None:
+        lines.append(("known", f"{(run.assumptions.known >= 0).sum()} points, whose labels count in log L"))
+    if run.assumptions.fixed:
+        lines.append(("fixed", ", ".join(sorted(run.assumptions.fixed))))
     if METHODS[run.settings.method].equal_spheres:
         lines.append(("J", show(run[-1].distortion)))
     if run.held_out is not None:
@@ -54,7 +60,7 @@ def as_text(run: Run, written: Path | None = None) -> str:
     for label, which in (("collapsed", run[-1].collapsed), ("empty", run.mixture.weights == 0)):
         if which.any():
             lines.append((label, "component " + ", ".join(str(j + 1) for j in which.nonzero()[0])))
-    if run[-1].floor.flat_directions:
+    if run.mixture.density.has_covariances and run[-1].floor.flat_directions:
         lines.append(("flat", f"{_flat_columns(run)}; there Σ is only its floor"))
     lines.append(("stopped", why_stopped(run)))
     return _aligned(lines, written)
@@ -117,6 +123,7 @@ def comparison_as_text(runs: dict[str, Run], written: Path) -> str:
             "k": run.mixture.k,
             "log L": run.log_likelihood,
             "BIC": run.bic,
+            **({} if run.held_out is None else {"held out": run.held_out}),
             "stopped": why_stopped(run),
         }
         for label, run in runs.items()
@@ -145,7 +152,11 @@ def as_json(run: Run, selection: Selection | None = None) -> str:
             "m": len(run.data),
             "k": run.mixture.k,
             "family": run.family,
+            "density": run.mixture.density.name,
+            "trials": run.mixture.density.trials,
+            "noise": run.mixture.noise and run.mixture.noise.weight,
             "log_likelihood": run.log_likelihood,
+            "log_posterior": run[-1].log_posterior,
             "bic": run.bic,
             "aic": run.aic,
             "held_out": run.held_out,

@@ -7,7 +7,9 @@ from importlib.resources import as_file, files
 
 import numpy as np
 
-from ..engine import Dataset, Mixture
+from ..engine import Dataset, Mixture, Noise
+from ..engine.densities.binomial import Bernoulli, Binomial
+from ..engine.densities.poisson import Poisson
 
 # With no data given, the commands and the explorer replay this example as its author ran it.
 ARTICLE, ARTICLES_RULE = "article", "squared"
@@ -89,6 +91,40 @@ def galaxies() -> Dataset:
     )
 
 
+def outliers() -> Dataset:
+    """The three tilted clusters, with 40 points strewn evenly round them."""
+    clusters, noise = tilted(), Noise(40 / 270, np.array([-6.0, -9.0]), np.array([17.0, 9.0]))
+    assert clusters.truth
+    assert clusters.classes is not None
+    strays = np.random.RandomState(1).uniform(noise.low, noise.high, (40, 2))
+    truth = replace(clusters.truth, weights=clusters.truth.weights * (1 - noise.weight), noise=noise)
+    points, classes = np.concatenate([clusters.points, strays]), np.append(clusters.classes, [-1] * 40)
+    return replace(clusters, points=points, classes=classes, name="Clusters and outliers", truth=truth)
+
+
+def coins() -> Dataset:
+    """The heads in five rounds of ten tosses. Each round was made with one of two coins."""
+    heads, source = np.array([5.0, 9, 8, 4, 7]), "Do and Batzoglou (2008)"
+    return Dataset(heads, ("heads",), name="Two coins", source=source, density=Binomial(10))
+
+
+def notices() -> Dataset:
+    """For each day of three years, how many deaths of women over 80 a London newspaper gave notice of."""
+    counts = np.repeat(np.arange(10.0), [162, 267, 271, 185, 111, 61, 27, 8, 3, 1])
+    return Dataset(
+        counts, ("notices a day",), name="Death notices", source="Hasselblad (1969)", density=Poisson()
+    )
+
+
+def digits() -> Dataset:
+    """541 handwritten 2s, 3s and 4s, each as 8 by 8 pixels that are 0 or 1."""
+    _, *rows = _rows("digits.csv")
+    pixels = np.unpackbits(np.array([list(bytes.fromhex(bits)) for _, bits in rows], dtype=np.uint8), axis=1)
+    source = "Alpaydin and Kaynak (1998), UCI Machine Learning Repository, CC BY 4.0; made black and white"
+    names, classes = tuple(f"pixel {n}" for n in range(64)), np.array([int(digit) for digit, _ in rows])
+    return Dataset(pixels.astype(np.float64), names, classes, "Digits", source, density=Bernoulli())
+
+
 def photo() -> Dataset:
     """The colours of a photograph of a pagoda over a lake, 240 pixels by 160."""
     from .pictures import read_picture  # it loads imageio
@@ -110,6 +146,10 @@ BUILT_IN: dict[str, Callable[[], Dataset]] = {
     "fifteen": fifteen,
     "textbook": textbook,
     "galaxies": galaxies,
+    "outliers": outliers,
+    "coins": coins,
+    "notices": notices,
+    "digits": digits,
     "photo": photo,
 }
 NOT_IN_MENUS = ("photo",)  # too many points for a slider, and a page cannot decode it

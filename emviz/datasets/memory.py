@@ -63,6 +63,8 @@ def _from_columns(data: Any, names: Any) -> RawTable:
     limits.check_table(0 if isinstance(data, Mapping) else len(data), len(names))
     if len(set(names)) < len(names):
         raise ValueError("two columns have the same name; rename one")
+    if all(np.asarray(data[name]).dtype == bool for name in names):  # beside numbers, they are left out
+        return RawTable([Column(str(name), np.asarray(data[name], dtype=np.float64)) for name in names])
     return RawTable([column_of(str(name), data[name]) for name in names])
 
 

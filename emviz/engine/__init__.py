@@ -1,18 +1,22 @@
 """The mathematics, on numpy alone.
 
-Read `textbook.py` first: it is all of basic EM on one page. Then `basic.py`, `loop.py` and `sequential.py`.
+Read `textbook.py` first: it is all of basic EM on one page. Then `basic.py` with `densities/gaussian.py`,
+`loop.py` and `sequential.py`.
 
 Nothing here checks its input: `emviz.fit` and `emviz.grow` do that.
 """
 
+from .assumptions import Assumptions
 from .basic import e_step, log_density, lower_bound, m_step
 from .criteria import bic, low_density
 from .dataset import Dataset
+from .densities import DENSITIES, Density
 from .families import FAMILIES, Family
 from .floor import Floor
 from .loop import basic_em, hard_em
 from .methods import METHODS, Method, assign
 from .mixture import Mixture
+from .noise import Noise
 from .run import Run, Settings
 from .selection import Model, Selection
 from .sequential import sequential_em
@@ -20,14 +24,18 @@ from .snapshot import Snapshot
 from .table import Table
 
 __all__ = [
+    "DENSITIES",
     "FAMILIES",
     "METHODS",
+    "Assumptions",
     "Dataset",
+    "Density",
     "Family",
     "Floor",
     "Method",
     "Mixture",
     "Model",
+    "Noise",
     "Run",
     "Selection",
     "Settings",

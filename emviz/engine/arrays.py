@@ -5,6 +5,7 @@ the last axis, and take them in blocks that fit the processor's cache. Their (m,
 column by column, which keeps the formulas that use them quick too.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import Any, TypeVar
@@ -20,6 +21,7 @@ T = TypeVar("T")
 
 ROWS = 8192  # points in a block
 BLOCK = 40_000  # numbers in a block of deviations
+_LOG_FACTORIALS = np.array([math.lgamma(n + 1) for n in range(512)])
 
 
 def as_points(points: ArrayLike) -> Array:
@@ -124,6 +126,16 @@ def weighted_scatters(points: Array, shares: Array, means: Array) -> Array:
     for block, deviations in _deviations(points, means):
         total += (deviations * shares.T[:, None, block]) @ deviations.swapaxes(1, 2)
     return (total + total.swapaxes(1, 2)) / 2
+
+
+def log_factorials(counts: Array) -> Array:
+    """ln x! for whole numbers: from a table, and beyond it by Stirling's series."""
+    x = np.maximum(counts, len(_LOG_FACTORIALS))
+    small = _LOG_FACTORIALS[np.minimum(counts, len(_LOG_FACTORIALS) - 1).astype(np.intp)]
+    if (counts < len(_LOG_FACTORIALS)).all():
+        return small
+    stirling = (x + 0.5) * np.log(x) - x + np.log(2 * np.pi) / 2 + 1 / (12 * x) - 1 / (360 * x**3)
+    return np.where(counts < len(_LOG_FACTORIALS), small, stirling)
 
 
 def _deviations(points: Array, means: Array) -> Iterator[tuple[slice, Array]]:

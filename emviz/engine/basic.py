@@ -1,10 +1,10 @@
-"""The formulas of EM for a mixture of Gaussians, as in section 2 of Borisov's article.
+"""The formulas of EM for a mixture, as in section 2 of Borisov's article.
 
     p(x) = Σⱼ wⱼ φ(x; θⱼ),    Σⱼ wⱼ = 1,    θⱼ = (μⱼ, Σⱼ)
 
 There are m points xᵢ in d dimensions, and k components j. Shapes are noted on the right.
 Densities are kept as logarithms: forty standard deviations from its mean, φ is too small for a float.
-`loop.py` repeats the two steps.
+φ itself is in `densities/gaussian.py` and its neighbours. `loop.py` repeats the two steps.
 """
 
 from dataclasses import replace
@@ -12,28 +12,23 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import arrays
 from .arrays import Array, as_points, in_blocks
+from .densities import GAUSSIAN, Density, density_named
 from .mixture import Mixture
 
 EMPTY = 1e-30  # a component with less than this much of a point has lost them all
 
 
-def log_gaussians(points: Array, mixture: Mixture) -> Array:
-    """ln φ(xᵢ; θⱼ), where
-
-    φ(x; μ, Σ) = exp(−½ (x − μ)ᵀ Σ⁻¹ (x − μ)) / √((2π)ᵈ det Σ)
-    """
-    L = np.linalg.cholesky(mixture.covariances)  # Σ = L Lᵀ                         (k, d, d)
-    distances = arrays.squared_distances(points, mixture.means, L)  # (x − μ)ᵀ Σ⁻¹ (x − μ)  (m, k)
-    log_det = 2 * np.log(L.diagonal(axis1=1, axis2=2)).sum(axis=1)  # ln det Σ       (k,)
-    return -0.5 * (distances + (mixture.d * np.log(2 * np.pi) + log_det))
-
-
 def log_terms(points: Array, mixture: Mixture) -> Array:
     """ln wⱼ φ(xᵢ; θⱼ): the terms of the sum p(xᵢ)."""
     with np.errstate(divide="ignore"):  # an empty component has ln 0 = −∞, which is right
-        return np.log(mixture.weights) + log_gaussians(points, mixture)  # (m, k)
+        return np.log(mixture.all_weights) + log_phis(points, mixture)  # (m, k)
+
+
+def log_phis(points: Array, mixture: Mixture) -> Array:
+    """ln φ(xᵢ; θⱼ). Noise, if there is any, is one more column."""
+    logs = mixture.density.log_phi(points, mixture.means, mixture.covariances)  # (m, k)
+    return np.vstack([logs.T, np.full(len(points), mixture.noise.log_phi)]).T if mixture.noise else logs
 
 
 @in_blocks
@@ -64,16 +59,21 @@ def e_step(points: ArrayLike, mixture: Mixture) -> Array:
     return g
 
 
-def m_step(points: ArrayLike, responsibilities: ArrayLike) -> Mixture:
+def m_step(
+    points: ArrayLike,
+    responsibilities: ArrayLike,
+    density: str | Density = GAUSSIAN,
+    trials: int | None = None,
+) -> Mixture:
     """The M-step: the mixture that best fits the points when each is shared out by g.
 
     Nⱼ = Σᵢ gᵢⱼ
     wⱼ = Nⱼ / m
-    μⱼ = Σᵢ gᵢⱼ xᵢ / Nⱼ
-    Σⱼ = Σᵢ gᵢⱼ (xᵢ − μⱼ)(xᵢ − μⱼ)ᵀ / Nⱼ
+    θⱼ = the best fit of φ to the points, each weighted by gᵢⱼ / Nⱼ
 
-    Where Nⱼ = 0 these say nothing of μⱼ and Σⱼ; they are then those of all the points, with wⱼ = 0.
+    Where Nⱼ = 0 these say nothing of θⱼ; it is then that of all the points, with wⱼ = 0.
     """
+    density = density_named(density, trials)
     x = as_points(points)  # (m, d)
     g = np.asarray(responsibilities, dtype=np.float64)  # (m, k)
     m = len(x)
@@ -81,9 +81,8 @@ def m_step(points: ArrayLike, responsibilities: ArrayLike) -> Mixture:
     weights = N / m  # (k,)
     shares = g / np.maximum(N, EMPTY)  # gᵢⱼ / Nⱼ   (m, k)
     weights[N < EMPTY], shares[:, N < EMPTY] = 0, 1 / m
-    means = arrays.weighted_means(x, shares)  # (k, d)
-    covariances = arrays.weighted_scatters(x, shares, means)  # (k, d, d)
-    return Mixture(weights, means, covariances)
+    means, covariances = density.fit(x, shares)  # (k, d) and (k, d, d)
+    return Mixture(weights, means, covariances, density)
 
 
 def lower_bound(points: ArrayLike, responsibilities: ArrayLike, mixture: Mixture) -> float:

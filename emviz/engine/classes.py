@@ -21,11 +21,11 @@ def cross_counts(classes: NDArray[Any], labels: Indices, k: int) -> tuple[list[A
     """The classes' names, how many of each are in each component, and which points are misclassified.
 
     A component stands for the class that is commonest in it. Its other points are the misclassified ones.
-    A point without a class is not counted.
+    A point without a class is not counted. The label -1, of noise, is the last of the k.
     """
     names, rows = numbered(classes)
     known = rows >= 0
-    rows = rows[known]
+    rows, labels = rows[known], labels % k
     counts = np.bincount(rows * k + labels[known], minlength=len(names) * k).reshape(-1, k)
     wrong = np.zeros(len(labels), dtype=bool)
     wrong[known] = counts.argmax(axis=0)[labels[known]] != rows if len(names) else False

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from html import escape
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,19 @@ class ComponentTable(Table):
             | {f"Σ {b + 1}": f"{value:.6g}" for b, value in enumerate(covariances)}
             for a, (name, mean, covariances) in enumerate(parts)
         )
+
+
+class MeansTable(Table):
+    """The same for components that have only a mean. Where a row is too wide, the mean prints under it."""
+
+    def __str__(self) -> str:
+        if _fits(text := super().__str__()):
+            return text
+        means = (fill(" ".join(f"{value:.3g}" for value in row["mean"].round(3)), WIDTH) for row in self)
+        return "\n\n".join(f"{_heading(row)}\n{mean}" for row, mean in zip(self, means, strict=True))
+
+    def __repr__(self) -> str:
+        return str(self)
 
 
 def _means(mean: Array, covariance: Array) -> list[str]:

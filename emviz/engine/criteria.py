@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Mask, whiteners
+from .assumptions import Assumptions
 from .basic import log_density
-from .families import FAMILIES
+from .families import family_called
 from .floor import Floor
 from .mixture import Mixture
 
@@ -27,7 +28,8 @@ def low_density(points: ArrayLike, mixture: Mixture, R: float) -> Mask:
 
 def bic(log_likelihood: float, mixture: Mixture, m: int, family: str = "VVV") -> float:
     """BIC = 2 log L − ν ln m, with ν the number of free parameters. Higher is better."""
-    nu = FAMILIES[family].parameters(*Mixture.of(mixture).means.shape)
+    mixture = Mixture.of(mixture)
+    nu = Assumptions(mixture.density, mixture.noise).parameters(mixture.k, mixture.d, family_called(family))
     return 2 * log_likelihood - nu * float(np.log(m))
 
 
@@ -44,7 +46,7 @@ def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
     """
     d = mixture.d
     few, light = has_few_points(mixture, m), mixture.weights < 0.1
-    if not (few | light).any():
+    if not (mixture.density.has_covariances and (few | light).any()):
         return False
     collapsed = floor.collapsed_directions(mixture) > 0
     suspect = (few | (collapsed & light)) & (mixture.weights > 0)

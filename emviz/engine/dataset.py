@@ -6,6 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from .arrays import Array, Mask, as_points, frozen
+from .densities import Density
 from .mixture import Mixture
 from .table import Table
 
@@ -23,6 +24,7 @@ class Dataset:
     notes: tuple[str, ...] = ()  # what reading left out
     truth: Mixture | None = None  # that the points were drawn from, if that is known
     pixels: Mask | None = None  # (height, width): if they are a picture's colours, its pixels, row by row
+    density: Density | None = None  # that they are fitted with, unless another is named
 
     def __post_init__(self) -> None:
         points = frozen(as_points(self.points))

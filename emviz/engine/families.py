@@ -7,7 +7,7 @@ Each of the three is equal for all components, variable, or the identity: round,
 
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -28,6 +28,7 @@ from .constraints import (
     spheres,
     upright,
 )
+from .densities import DENSITIES
 from .floor import Floor
 from .mixture import Mixture
 
@@ -85,9 +86,10 @@ class Family:
 
     def constrain(self, mixture: Mixture, floor: Floor, old: Mixture | None = None) -> Mixture:
         """The nearest mixture that is in the family and above the floor, and fits no worse than `old`."""
-        sigma = self.covariances(
-            mixture.covariances, mixture.weights, floor, old.covariances if old else None
-        )
+        if not mixture.density.has_covariances:
+            return mixture
+        w = mixture.weights / mixture.weights.sum() if mixture.noise else mixture.weights
+        sigma = self.covariances(mixture.covariances, w, floor, old.covariances if old else None)
         return mixture if sigma is mixture.covariances else replace(mixture, covariances=sigma)
 
     def covariances(self, S: Array, w: Array, floor: Floor, old: Array | None = None) -> Array:
@@ -145,6 +147,12 @@ FAMILIES = {
 }
 
 
+@cache
+def family_called(name: str) -> Family:
+    """One of FAMILIES. A density with no covariances to fit has a free family of its own name."""
+    return replace(FAMILIES["VVV"], name=name) if name in DENSITIES else FAMILIES[name]
+
+
 def families_in(d: int) -> list[Family]:
     """The families that there are in d dimensions."""
     return [family for family in FAMILIES.values() if family.one_dimensional == (d == 1)]
@@ -152,7 +160,7 @@ def families_in(d: int) -> list[Family]:
 
 def family_for(name: str, d: int) -> Family:
     """The family of this name, or what it comes to in d dimensions. In one, only the volume is left."""
-    family = FAMILIES[name]
-    if family.one_dimensional == (d == 1):
+    family = family_called(name)
+    if family.one_dimensional == (d == 1) or name not in FAMILIES:
         return family
     return next(f for f in families_in(d) if f.volume is f.shape is f.orientation is family.volume)

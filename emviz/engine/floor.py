@@ -41,21 +41,21 @@ class Floor:
     axes: Array | None = None  # (d, d)
 
     @classmethod
-    def coarse(cls, points: Array) -> Self:
+    def coarse(cls, points: Array, h: float | None = None) -> Self:
         """No narrower than h/2. For comparing fits, where a spike on tied values would always win."""
-        return cls._of(points, 1 / 2)
+        return cls._of(points, 1 / 2, h)
 
     @classmethod
-    def fine(cls, points: Array) -> Self:
+    def fine(cls, points: Array, h: float | None = None) -> Self:
         """A variance a million times lower: plain EM, in which a collapse can be watched."""
-        return cls._of(points, 1 / 2000)
+        return cls._of(points, 1 / 2000, h)
 
     @classmethod
-    def _of(cls, points: Array, share_of_step: float) -> Self:
+    def _of(cls, points: Array, share_of_step: float, h: float | None) -> Self:
         steps, ties = np.array([_step_and_ties(column) for column in points.T]).T
         whole = one_gaussian(points).covariances[0]
         spreads = np.where(ties < 1, np.sqrt(whole.diagonal()), np.inf)  # a constant column shows none
-        units = np.minimum(share_of_step * steps, spreads)
+        units = np.minimum(share_of_step * (h or steps), spreads)
         variances, axes = np.linalg.eigh(whole / np.outer(units, units))
         # Tied values line up by rounding alone, so under them the floor is lowered only to the data's width.
         shares = np.maximum(np.maximum(ties, (units / spreads) ** 2), UNDER_THIN_DATA) @ axes**2
@@ -98,6 +98,8 @@ class Floor:
 
     def collapsed_directions(self, mixture: Mixture) -> Indices:
         """For each component, in how many directions it lies on the floor although the data do not."""
+        if not mixture.density.has_covariances:
+            return np.zeros(mixture.k, dtype=np.intp)
         variances = np.linalg.eigvalsh(self._measured(mixture.covariances))
         rounding = 1e-9 + 4 * mixture.d * EPSILON * self._size(mixture.covariances)
         on_floor = (variances <= self._lowest(mixture.covariances) + rounding).sum(axis=1)

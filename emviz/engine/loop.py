@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, as_points, frozen, largest_change
-from .basic import bayes_rule, log_density
-from .families import FAMILIES, family_for
+from .assumptions import PLAIN, Assumptions
+from .families import family_called, family_for
 from .floor import Floor
 from .methods import METHODS, Method
 from .mixture import Mixture
@@ -20,8 +20,8 @@ def iterate(
     now: Snapshot, method: Method, delta: float, max_iter: int
 ) -> Generator[Snapshot, None, Snapshot]:
     """E, M, and again, until Δg = maxᵢⱼ |gᵢⱼ − g′ᵢⱼ| ≤ δ. Returns the last snapshot."""
-    x, family = now.points, FAMILIES[now.family]
-    posterior, _ = bayes_rule(x, now.mixture)
+    x, family, assumptions = now.points, family_called(now.family), now.assumptions
+    posterior, _ = assumptions.e_step(x, now.mixture)
     g_before = None
     for count in range(1, max_iter + 1):
         g = method.share(x, now.mixture, posterior, (now.seed, now.iteration + 1))
@@ -31,9 +31,9 @@ def iterate(
         now = now.then("E", iteration=now.iteration + 1, delta_g=delta_g, reassigned=reassigned, kept=kept)
         yield now
 
-        mixture = _weighted(method.refit(x, g, now.mixture, family, now.floor), method)
+        mixture = _weighted(method.refit(assumptions, x, g, now.mixture, family, now.floor), method)
         g_before = g
-        posterior, log_p = bayes_rule(x, mixture)  # log L for this M, and g for the next E
+        posterior, log_p = assumptions.e_step(x, mixture)  # log L for this M, and g for the next E
 
         converged = delta_g is not None and delta_g <= delta and not method.random
         stop: Stop | None = "converged" if converged else "max_iter" if count == max_iter else None
@@ -44,14 +44,21 @@ def iterate(
     return now
 
 
-def begin(points: Array, mixture: Mixture, floor: Floor, family: str, method: Method) -> Snapshot:
+def begin(
+    points: Array,
+    mixture: Mixture,
+    floor: Floor,
+    family: str,
+    method: Method,
+    assumptions: Assumptions = PLAIN,
+) -> Snapshot:
     """The first snapshot of a run."""
+    family = family if assumptions.density.has_covariances else assumptions.density.name
     kind = family_for("EII" if method.equal_spheres else family, mixture.d)
-    mixture = kind.constrain(_weighted(mixture, method), floor)
-    log_likelihood = float(log_density(points, mixture).sum())
-    return Snapshot(
-        "start", mixture, log_likelihood, points, kind.floor(floor), kind.name, method=method.name
-    )
+    mixture = kind.constrain(_weighted(assumptions.start_from(mixture), method), floor)
+    log_likelihood = float(assumptions.e_step(points, mixture)[1].sum())
+    start = Snapshot("start", mixture, log_likelihood, points, kind.floor(floor), kind.name)
+    return replace(start, method=method.name, assumptions=assumptions)
 
 
 def basic_em(
@@ -64,10 +71,12 @@ def basic_em(
     family: str = "VVV",
     method: Method = METHODS["em"],
     seed: int = 0,
+    assumptions: Assumptions | None = None,
 ) -> Iterator[Snapshot]:
     """EM(X, k, w, θ, δ) from the given mixture: yields the start, then each E and each M."""
-    x = frozen(as_points(points))
-    start = replace(begin(x, Mixture.of(mixture), floor or Floor.fine(x), family, method), seed=seed)
+    x, mixture = frozen(as_points(points)), Mixture.of(mixture)
+    assumptions = assumptions or Assumptions(mixture.density, mixture.noise)
+    start = replace(begin(x, mixture, floor or Floor.fine(x), family, method, assumptions), seed=seed)
     yield start
     yield from iterate(start, method, delta, max_iter)
 

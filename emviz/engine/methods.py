@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, squared_distances
-from .basic import e_step, hold_empty, m_step
+from .arrays import Array, as_points, squared_distances
+from .assumptions import PLAIN, Assumptions
 from .families import Family
 from .floor import Floor
 from .mixture import Mixture
@@ -37,12 +37,7 @@ def plain_distances(points: Array, mixture: Mixture) -> Array:
 def at_random(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -> Array:
     """gᵢⱼ = 1 for one j, drawn with the probabilities g. The same seed gives the same draw."""
     luck = np.random.default_rng(seed).random((len(points), 1))
-    return np.eye(mixture.k)[(g.cumsum(axis=1)[:, :-1] <= luck).sum(axis=1)]
-
-
-def refit(points: Array, g: Array, old: Mixture, family: Family, floor: Floor) -> Mixture:
-    """The M-step, within a family and above the floor."""
-    return family.constrain(hold_empty(m_step(points, g), old), floor, old)
+    return np.eye(g.shape[1])[(g.cumsum(axis=1)[:, :-1] <= luck).sum(axis=1)]
 
 
 @dataclass(frozen=True)
@@ -51,7 +46,7 @@ class Method:
 
     name: str
     share: Callable[[Array, Mixture, Array, Sequence[int]], Array] = by_bayes  # is given Bayes' g and a seed
-    refit: Callable[[Array, Array, Mixture, Family, Floor], Mixture] = refit
+    refit: Callable[[Assumptions, Array, Array, Mixture, Family, Floor], Mixture] = Assumptions.m_step
     hard: bool = False  # every g is 0 or 1, so progress is the share of points that are reassigned
     random: bool = False  # it draws, and so never settles
     equal_spheres: bool = False  # its components all have one weight and one round Σ
@@ -74,7 +69,9 @@ METHODS = {
 }
 
 
-def assign(points: Array, mixture: Mixture, method: str, seed: Sequence[int]) -> Array:
+def assign(
+    points: Array, mixture: Mixture, method: str, seed: Sequence[int], assumptions: Assumptions = PLAIN
+) -> Array:
     """g as (m, k), by the method of this name."""
-    mixture = Mixture.of(mixture)
-    return METHODS[method].share(points, mixture, e_step(points, mixture), seed)
+    points, mixture = as_points(points), Mixture.of(mixture)
+    return METHODS[method].share(points, mixture, assumptions.e_step(points, mixture)[0], seed)

@@ -8,7 +8,7 @@ from typing import Any, overload
 from numpy.typing import NDArray
 
 from .arrays import Array, Indices, Mask
-from .basic import e_step
+from .assumptions import Assumptions
 from .classes import cross_counts
 from .dataset import Dataset
 from .methods import METHODS
@@ -56,29 +56,34 @@ class Run(Sequence[Snapshot]):
 
     @property
     def family(self) -> str:
-        """mclust's name for the constraint on the covariances."""
+        """mclust's name for the constraint on the covariances; under another density, that one's name."""
         return self[-1].family
 
     @property
+    def assumptions(self) -> Assumptions:
+        """Its density, and any noise, prior, known labels and fixed parameters."""
+        return self[-1].assumptions
+
+    @property
     def labels(self) -> Indices:
-        """For each point, the index (from 0) of the final component most likely to have made it."""
-        return e_step(self.data.points, self.mixture).argmax(axis=1)
+        """For each point, the index (from 0) of its likeliest final component; noise is -1."""
+        return self.mixture.labels(self.assumptions.e_step(self.data.points, self.mixture)[0])
 
     @property
     def uncertainty(self) -> Array:
         """For each point, the probability that its label is wrong: 1 − maxⱼ gᵢⱼ."""
-        return 1 - e_step(self.data.points, self.mixture).max(axis=1)
+        return 1 - self.assumptions.e_step(self.data.points, self.mixture)[0].max(axis=1)
 
     @property
     def misclassified(self) -> Mask:
         """Which points are not of the class that is commonest in their component."""
-        return cross_counts(self._classes(), self.labels, self.mixture.k)[2]
+        return cross_counts(self._classes(), self.labels, len(self.mixture.all_weights))[2]
 
     def confusion(self) -> Table:
         """How many points of each class (a row) are in each component (a column, numbered from 1)."""
-        names, counts, _ = cross_counts(self._classes(), self.labels, self.mixture.k)
+        names, counts, _ = cross_counts(self._classes(), self.labels, len(self.mixture.all_weights))
         return Table(
-            {"class": name} | {str(j + 1): n for j, n in enumerate(row)}
+            {"class": name} | {str(j + 1) if j < self.mixture.k else "noise": n for j, n in enumerate(row)}
             for name, row in zip(names, counts.tolist(), strict=True)
         )
 
@@ -91,6 +96,11 @@ class Run(Sequence[Snapshot]):
     def log_likelihood(self) -> float:
         """log L of the final mixture, summed over the points."""
         return self[-1].log_likelihood
+
+    @property
+    def objective(self) -> float:
+        """What EM has raised: log L, and with a prior the log posterior."""
+        return self[-1].objective
 
     @property
     def bic(self) -> float:
@@ -164,6 +174,7 @@ class Run(Sequence[Snapshot]):
                 "stage": s.stage,
                 "k": s.k,
                 "log_likelihood": s.log_likelihood,
+                **({"log_posterior": s.log_posterior} if s.assumptions.prior else {}),
                 **({} if s.held_out_points is None else {"held_out": s.held_out}),
                 **({"distortion": s.distortion} if k_means else {}),
                 "delta_g": s.delta_g,

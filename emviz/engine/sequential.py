@@ -16,9 +16,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, Mask, as_points, frozen
+from .assumptions import PLAIN, Assumptions
 from .basic import log_density, one_gaussian
 from .criteria import low_density
-from .families import FAMILIES
+from .families import family_called
 from .floor import Floor
 from .loop import begin, iterate
 from .methods import METHODS
@@ -95,6 +96,8 @@ def sequential_em(
     max_iter: int = 500,
     family: str = "VVV",
     search: Search | None = None,
+    floor: Floor | None = None,
+    assumptions: Assumptions = PLAIN,
 ) -> Iterator[Snapshot]:
     """Grow a mixture from one component, yielding every step. `max_iter` limits each stage.
 
@@ -110,7 +113,7 @@ def sequential_em(
 
     def stage(now: Snapshot, phase: Phase, mixture: Mixture) -> Generator[Snapshot, None, Snapshot]:
         """Move to another mixture, and run basic EM from it."""
-        mixture = FAMILIES[now.family].constrain(mixture, now.floor)
+        mixture = family_called(now.family).constrain(assumptions.start_from(mixture), now.floor)
         log_likelihood = float(log_density(x, mixture).sum())
         now = now.then(phase, stage=now.stage + 1, mixture=mixture, log_likelihood=log_likelihood)
         yield replace(now, R=R_at(now.k)) if phase == "search" else now  # the others show the U before them
@@ -125,8 +128,10 @@ def sequential_em(
         steps = list(stage(now, "search", found)) if found else []
         return steps if steps and beats(steps[-1], now, CLEARLY) else []
 
-    now = replace(begin(x, one_gaussian(x), Floor.coarse(x), family, em), R=R)
+    now = replace(begin(x, one_gaussian(x), floor or Floor.coarse(x), family, em, assumptions), R=R)
     yield now
+    if assumptions.noise or assumptions.prior:  # then even one component has to be fitted
+        now = yield from iterate(now, em, delta, max_iter)
     searched = None  # what the last search came to
     while True:
         U = low_density(x, now.mixture, R_at(now.k))

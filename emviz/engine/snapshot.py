@@ -6,9 +6,10 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from .arrays import Array, Mask
+from .assumptions import PLAIN, Assumptions
 from .basic import log_density, lower_bound
 from .criteria import has_spike, low_density
-from .families import FAMILIES
+from .families import family_called
 from .floor import Floor
 from .methods import METHODS, assign, plain_distances
 from .mixture import Mixture
@@ -47,6 +48,7 @@ class Snapshot:
     kept: Array | None = None  # a student's own g, which cannot be worked out again
     error: str | None = None  # what went wrong in a student's step
     held_out_points: Array | None = None  # that the fit never sees; shared by the whole run
+    assumptions: Assumptions = PLAIN  # likewise
 
     def then(self, phase: Phase | StoryPhase, **changes: Any) -> Self:
         """The next step: this one with some changes, and without what belongs to this step alone."""
@@ -70,13 +72,24 @@ class Snapshot:
         """g as (m, k); None until the first E of a stage."""
         if self.g_source is None or self.kept is not None:
             return self.kept
-        return assign(self.points, self.g_source, self.method, (self.seed, self.iteration))
+        return assign(self.points, self.g_source, self.method, (self.seed, self.iteration), self.assumptions)
 
     @property
     def lower_bound(self) -> float | None:
-        """F(g, θ), at an E or an M."""
+        """F(g, θ), at an E or an M: the bound on the `objective`."""
         g = self.responsibilities if self.phase in ("E", "M") else None
-        return None if g is None else lower_bound(self.points, g, self.mixture)
+        log_prior = self.assumptions.log_prior(self.mixture)
+        return None if g is None else lower_bound(self.points, g, self.mixture) + log_prior
+
+    @property
+    def objective(self) -> float:
+        """What EM raises: log L, and with a prior the log posterior, log L + ln p(θ)."""
+        return self.log_likelihood + self.assumptions.log_prior(self.mixture)
+
+    @property
+    def log_posterior(self) -> float | None:
+        """The objective if there is a prior, and else None."""
+        return self.objective if self.assumptions.prior else None
 
     @property
     def low_density(self) -> Mask | None:
@@ -95,7 +108,7 @@ class Snapshot:
     def parameters(self) -> int:
         """ν: how many numbers are fitted."""
         unfitted = self.k - 1 if METHODS[self.method].equal_spheres else 0  # the weights
-        return FAMILIES[self.family].parameters(self.k, self.mixture.d) - unfitted
+        return self.assumptions.parameters(self.k, self.mixture.d, family_called(self.family)) - unfitted
 
     @property
     def bic(self) -> float:

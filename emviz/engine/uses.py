@@ -12,6 +12,7 @@ from .. import limits, options
 from .arrays import Array, as_points
 from .basic import bayes_rule
 from .dataset import Dataset
+from .densities import Density, takes_trials
 from .mixture import Mixture
 
 
@@ -20,33 +21,66 @@ def sample(mixture: Mixture, m: int, seed: int, columns: Sequence[str]) -> Datas
     limits.check_table(m := options.whole("m", m, 1), mixture.d)
     random = np.random.RandomState(options.whole("seed", seed, 0, 2**32 - 1))  # the same in every numpy
     mixture = checked(mixture, "the mixture")
-    picks = random.choice(mixture.k, m, p=mixture.weights)
-    points = random.standard_normal((m, mixture.d))
-    for j, L in enumerate(np.linalg.cholesky(mixture.covariances)):
-        points[picks == j] = mixture.means[j] + points[picks == j] @ L.T
-    return Dataset(points, tuple(options.several(columns)), picks + 1, truth=mixture)
+    picks, points = (
+        random.choice(len(mixture.all_weights), m, p=mixture.all_weights),
+        np.empty((m, mixture.d)),
+    )
+    for j, (_, mean, covariance) in enumerate(zip(*mixture.parts, strict=True)):
+        points[picks == j] = mixture.density.sample(mean, covariance, (picks == j).sum(), random)
+    stray = picks == mixture.k
+    if mixture.noise:
+        uniform = random.uniform(mixture.noise.low, mixture.noise.high, (stray.sum(), mixture.d))
+        points[stray] = uniform.round() if mixture.density.discrete else uniform
+    classes, names = np.where(stray, -1, picks + 1), tuple(options.several(columns))
+    return Dataset(points, names, classes, truth=mixture, density=mixture.density)
 
 
 def judged(mixture: Mixture, given: Any) -> tuple[Array, Array]:
-    """g and ln p for a Dataset, an array or a DataFrame."""
-    points = given.points if isinstance(given, Dataset) else as_points(given)
+    """g and ln p for a Dataset, an array or a DataFrame. Columns go by name where both have names."""
+    values = given.points if isinstance(given, Dataset) else given
+    names = [str(name).casefold() for name in getattr(given, "columns", ())]
+    wanted = [name.casefold() for name in mixture.columns]
+    if wanted and set(wanted) <= set(names) and len(set(wanted)) == len(wanted):
+        values = np.asarray(values)[:, [*map(names.index, wanted)]]
+    points = as_points(values)
     if points.ndim != 2 or points.shape[1] != mixture.d or not len(points):
-        raise ValueError(
-            f"the points have shape {np.shape(getattr(given, 'points', given))}; "
-            f"give (m, {mixture.d}), one row a point"
-        )
+        raise ValueError(f"the points have shape {np.shape(values)}; give (m, {mixture.d}), one row a point")
     if not np.isfinite(points).all():
         raise ValueError("the points hold NaN or infinity; leave those rows out")
+    check_range(mixture.density, Dataset(points))
     return bayes_rule(points, checked(mixture, "the mixture"))
+
+
+def check_range(density: Density, data: Dataset) -> None:
+    """Refuse points that a density cannot make."""
+    for row, column in np.argwhere(~density.allows(data.points))[:1] if density.discrete else ():
+        low, high = density.limits
+        more = ", raise trials" if takes_trials(density.name) and data.points[row, column] > high else ""
+        raise ValueError(
+            f"the density {density.name} takes whole numbers from {low:g} to {high:,.0f}, but column "
+            f"{data.columns[column]!r} has {data.points[row, column]:g}; "
+            f"choose other columns{more} or another density"
+        )
 
 
 def checked(mixture: Mixture, name: str) -> Mixture:
     """A user's Mixture, with its weights scaled to sum to 1; or an error that calls it by this name."""
-    weights, sigma = mixture.weights, mixture.covariances
+    weights, sigma = mixture.all_weights, mixture.covariances
     if not all(np.isfinite(values).all() for values in (weights, mixture.means, sigma)):
         raise ValueError(f"{name} holds NaN or infinity; give finite weights, means and covariances")
     if (weights < 0).any() or not weights.any():
         raise ValueError(f"{name}'s weights must not be negative, nor all 0")
+    low, high = mixture.density.limits
+    if not ((mixture.means >= low) & (mixture.means <= high)).all():
+        raise ValueError(
+            f"under the density {mixture.density.name}, {name}'s means must be from {low:g} to {high:,.0f}"
+        )
+    if mixture.density.has_covariances:
+        _check_covariances(sigma, name)
+    return mixture if weights.sum() == 1 else mixture.reweighted(weights / weights.sum())
+
+
+def _check_covariances(sigma: Array, name: str) -> None:
     advice = f"{name}'s covariances must be symmetric and positive definite"
     if not np.allclose(sigma, sigma.swapaxes(1, 2), rtol=1e-6, atol=0):
         raise ValueError(advice)
@@ -54,4 +88,3 @@ def checked(mixture: Mixture, name: str) -> Mixture:
         np.linalg.cholesky(sigma)
     except np.linalg.LinAlgError:
         raise ValueError(advice) from None
-    return mixture if weights.sum() == 1 else Mixture(weights / weights.sum(), mixture.means, sigma)

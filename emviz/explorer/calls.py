@@ -2,20 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from ..datasets import BUILT_IN, Data, load
 from ..datasets.builtin import ARTICLE, ARTICLES_RULE, NOT_IN_MENUS
-from ..engine import METHODS, Dataset, Run
+from ..engine import DENSITIES, METHODS, Dataset, Density, Run
+from ..engine.densities import density_named, takes_trials
 from ..engine.families import family_for
 from ..fitting import fit, grow
+from ..fitting.assuming import density_for
 from ..fitting.runs import grow_without_search
 
+ASSUMING = ("density", "trials", "prior", "noise")
 KEYWORDS = {
-    "sequential": ("R", "m0", "delta", "rule", "max_k", "family", "held_out"),
-    "basic": ("k", "start", "seed", "method", "delta", "family", "held_out"),
+    "sequential": ("R", "m0", "delta", "rule", "max_k", "family", *ASSUMING, "held_out"),
+    "basic": ("k", "start", "seed", "method", "delta", "family", *ASSUMING, "known", "fixed", "held_out"),
 }
 DEFAULTS: dict[str, Any] = {"k": 2, **(grow.__kwdefaults__ or {}), **(fit.__kwdefaults__ or {})}
 
@@ -35,7 +41,7 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Given:
-    """A start, or held-out points, that the user passed in. Unlike an array, it can be hashed."""
+    """A start, labels or held-out points that the user passed in. Unlike an array, it can be hashed."""
 
     value: Any
     literal: bool = False  # whether code can show it as it is
@@ -80,12 +86,36 @@ def rule_of(values: dict[str, Any]) -> Any:
 def applicable(values: dict[str, Any]) -> list[str]:
     """The settings that make a difference, given the others."""
     method = METHODS[values["method"] if values["algorithm"] == "basic" else "em"]
-    idle = {
+    data, density = values["data"].dataset, density_of(values)
+    idle = (
+        dict.fromkeys((*ASSUMING, "known", "fixed"), True)
+        if method.equal_spheres
+        else {
+            "density": len(densities_for(data)) < 2 and values["density"] is None,
+            "trials": not takes_trials(density.name),
+            "prior": density.prior(data.points[:0]) is None if density.discrete else False,
+            "known": data.classes is None and values["known"] is None,
+        }
+    )
+    idle |= {
         "seed": isinstance(values["start"], Given) and not method.random,
         "delta": method.hard,
-        "family": method.equal_spheres,
+        "family": method.equal_spheres or not density.has_covariances,
     }
     return [name for name in KEYWORDS[values["algorithm"]] if not idle.get(name)]
+
+
+def density_of(values: dict[str, Any]) -> Density:
+    """The density that the user has picked, or else that of the data."""
+    return density_for(values["density"], values["trials"], values["data"].dataset.density)
+
+
+@lru_cache(maxsize=4)
+def densities_for(data: Dataset) -> list[str]:
+    """The names of those that could have made some data."""
+    most = int(np.clip(data.points.max(initial=1), 1, 1e9))
+    each = (density_named(name, most if takes_trials(name) else None) for name in DENSITIES)
+    return [one.name for one in each if not one.discrete or (len(data) and one.allows(data.points).all())]
 
 
 def for_any_data(family: str) -> str:

@@ -9,10 +9,11 @@ from .. import options
 from ..datasets import READING
 from ..datasets.builtin import PICTURES_MAX_K
 from ..engine import Dataset
+from ..engine.densities import GAUSSIAN, takes_trials
 from ..engine.sequential import default_m0
 from ..fitting import fit
 from ..fitting.checks import family_named
-from .calls import DEFAULTS, Given, Source, applicable, for_any_data, rule_of
+from .calls import DEFAULTS, Given, Source, applicable, density_of, for_any_data, rule_of
 from .captions import say
 from .controls import CONTROLS, Menu, Range, Values
 
@@ -36,11 +37,16 @@ def opening_values(sources: list[Source], given: Values) -> Values:
         )
     data = {"data": sources[0], "sources": sources}
     values = {name: checks[name](value, data) for name, value in given.items() if value is not None}
-    if isinstance(values.get("start"), Given) and "k" not in values:
-        values["k"] = fit(sources[0].dataset, start=given["start"], max_iter=1).mixture.k
+    if isinstance(values.get("start"), Given) or "known" in values:  # which may settle k and the density
+        named = {name: given[name] for name in ("k", "start", "known", "density", "trials") if name in values}
+        named.setdefault("start", "random")
+        found = fit(sources[0].dataset, **named, max_iter=1).mixture
+        values["k"] = found.k
+        if found.density != (sources[0].dataset.density or GAUSSIAN):
+            values |= {"density": found.density.name, "trials": found.density.trials}
     if sources[0].dataset.pixels is not None:
         values.setdefault("max_k", PICTURES_MAX_K)
-    algorithm = "basic" if values.keys() & {"k", "start", "seed", "method"} else "sequential"
+    algorithm = "basic" if values.keys() & {"k", "start", "seed", "method", "fixed"} else "sequential"
     return DEFAULTS | {"rule": None, "dims": None} | values | data | {"algorithm": algorithm}
 
 
@@ -57,8 +63,15 @@ def with_value(values: Values, name: str, value: Any) -> Values:
         values = without_given_start(values)
     if name == "data":
         values |= {"m0": None, "dims": None}  # a count of points means little in another data set
+        values |= {"density": None, "trials": None, "known": None}
         values["held_out"] = None if isinstance(values["held_out"], Given) else values["held_out"]
-    return values
+    if name == "density":
+        data = values["data"].dataset
+        own = data.density and data.density.name == value
+        values["trials"] = int(data.points.max(initial=1)) if takes_trials(value) and not own else None
+    if name in ("data", "density") and not density_of(values).has_covariances:
+        values["fixed"] = values["fixed"] if values["fixed"] in [("weights",), ("means",)] else None
+    return values | {"dims": None} if name == "density" else values
 
 
 def without_given_start(values: Values) -> Values:
@@ -72,18 +85,22 @@ def with_drawing(values: Values, dataset: Dataset, lang: str, *, anew: bool = Fa
     taken = {one.label for one in sources}
     labels = (f"{say(lang, 'drawn')} {n}" if n > 1 else say(lang, "drawn") for n in count(1))
     label = source.label if source.drawn and not anew else next(name for name in labels if name not in taken)
-    dataset = replace(dataset, name="", notes=(), truth=None, pixels=None)
+    dataset = replace(dataset, name="", notes=(), truth=None, pixels=None, density=None)
     drawn = Source(label, dataset, dataset, drawn=True, rule=source.rule)
     sources = (
         [drawn if one.label == label else one for one in sources] if label in taken else [*sources, drawn]
     )
-    return values | {"data": drawn, "sources": sources}
+    known = (
+        None if isinstance(values["known"], Given) else values["known"]
+    )  # a label for each of other points
+    return values | {"data": drawn, "sources": sources, "known": known}
 
 
 def shown(values: Values, lang: str, offered: set[str], *, fits: bool) -> dict[str, Shown]:
     """Every control. Unless the explorer `fits` its own runs, only the columns and those `offered` apply."""
     dataset, dims = values["data"].dataset, values["dims"]
     settled = values | {"rule": rule_of(values), "x": dims[0], "y": dims[-1]}
+    settled |= {"density": (density := density_of(values)).name, "trials": density.trials or 1}
     settled["family"] = family_named(values["family"], len(dataset.columns)).name
     if values["m0"] is None:  # until it is moved, m₀ follows the rule's default
         aside = round(share * len(dataset)) if isinstance(share := values["held_out"], float) else 0

@@ -3,24 +3,30 @@
 import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from .. import options
 from ..datasets import load
+from ..engine import DENSITIES
+from ..engine.assumptions import PARTS
+from ..engine.densities import GAUSSIAN
 from ..engine.families import families_in
+from ..fitting.assuming import fixed_parts
 from ..fitting.checks import family_named
 from ..fitting.runs import METHOD_NAMES, RULES
 from ..fitting.starts import STARTS
 from ..scene.scene import MOST_COMPONENTS
-from .calls import KEYWORDS, Given, for_any_data
+from .calls import KEYWORDS, Given, densities_for, for_any_data
 
 Values = dict[str, Any]  # by control, and also "sources": the data sets of the menu
 Say = Callable[[str], str]
 OF_THE_LOOK = ("view", "truth")  # controls that stand for drawing options
 OF_THE_PICTURE = ("x", "y", *OF_THE_LOOK)  # those that change no fit
 VIEWS = ("data", "regions", "classification", "uncertainty")
-SHARES = (0.25, 0.5, 0.75)  # that can be held out
 MOST_IN_VIEW = 4  # controls; of more, only the leading ones are not folded away
 
 
@@ -61,10 +67,39 @@ def _starts(values: Values, say: Say) -> Menu:
     return [*yours, *((say(f"start.{name}"), name) for name in STARTS)]
 
 
-def _held_out(values: Values, say: Say) -> Menu:
-    now = values["held_out"]
+def _switch(_values: Values, say: Say) -> Menu:
+    return [(say("off"), False), (say("on"), True)]
+
+
+def _trials(values: Values, _say: Say) -> Range:
+    least = int(np.clip(values["data"].dataset.points.max(initial=1), 1, 1e9))
+    return Range(min(least, values["trials"]), max(2 * least, values["trials"]))
+
+
+def _fixed(values: Values, say: Say) -> Menu:
+    choices: list[tuple[str, ...]] = [(part,) for part in PARTS[:2]]
+    choices += [PARTS[2:], PARTS[::2]] if DENSITIES[values["density"]].has_covariances else []
+    held = dict.fromkeys([*choices, *filter(None, [values["fixed"]])])
+    return [
+        (say("none"), None),
+        *((", ".join(say(f"part.{part}") for part in parts), parts) for parts in held),
+    ]
+
+
+def _in_order(parts: frozenset[str]) -> tuple[str, ...] | None:
+    return tuple(part for part in PARTS if part in parts) or None
+
+
+def _checked_known(given: Any, _values: Values) -> Any:
+    if isinstance(given, Real):
+        return options.number("known", float(given), "a share above 0 and up to 1", 0, 1, ends="(]")
+    return Given(given)
+
+
+def _shares(name: str, usual: tuple[float, ...], values: Values, say: Say) -> Menu:
+    now = values[name]
     yours = [(say("yours"), now)] if isinstance(now, Given) else []
-    shares = sorted({*SHARES, *([now] if isinstance(now, float) else [])})
+    shares = sorted({*usual, *([now] if isinstance(now, float) else [])})
     return [*yours, (say("none"), None), *((f"{100 * share:g}%", share) for share in shares)]
 
 
@@ -133,7 +168,19 @@ CONTROLS = {
         lambda k, _: options.whole("max_k", k, 1, MOST_COMPONENTS),
     ),
     "family": Control(_families, lambda name, values: for_any_data(family_named(name, _width(values)).name)),
-    "held_out": Control(_held_out, _checked_held_out),
+    "density": Control(
+        lambda values, say: [
+            (say(f"density.{name}"), name)
+            for name in dict.fromkeys([*densities_for(values["data"].dataset), values["density"]])
+        ],
+        lambda name, _: options.choice("density", name, DENSITIES),
+    ),
+    "trials": Control(_trials, lambda trials, _: options.whole("trials", trials, 1, 10**9)),
+    "prior": Control(_switch, lambda value, _: options.switch("prior", value)),
+    "noise": Control(_switch, lambda value, _: options.switch("noise", value)),
+    "known": Control(partial(_shares, "known", (0.02, 0.1, 0.5)), _checked_known),
+    "fixed": Control(_fixed, lambda parts, _: _in_order(fixed_parts(parts, GAUSSIAN))),
+    "held_out": Control(partial(_shares, "held_out", (0.25, 0.5, 0.75)), _checked_held_out),
     "view": Control(
         lambda values, say: [(say(f"view.{one}"), one) for one in dict.fromkeys([*VIEWS, values["view"]])]
     ),

@@ -33,6 +33,8 @@ class Opening:
         """From the options of `explore`."""
         named = () if controls is None else options.several(controls)
         asked = tuple(options.choice("control", name, PARTS) for name in named)
+        if isinstance(given.get("known"), str):  # the column is read as the classes, and all are revealed
+            given |= {"classes": given["known"], "known": 1.0}
         drawing = {name: value for name, value in given.items() if name in NAMES and value is not None}
         reading = {name: value for name, value in given.items() if name in READING and value is not None}
         settings = {name: value for name, value in given.items() if name not in (*NAMES, *READING)}

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..engine import Dataset, Mixture
 from ..engine.arrays import Array
-from ..engine.basic import bayes_rule, log_gaussians, log_terms
+from ..engine.basic import bayes_rule, log_phis, log_terms
 from ..engine.methods import plain_distances
 from ..scene.area import axes_marks
 from ..scene.drawing import Drawing
@@ -22,6 +22,7 @@ from ..scene.panels.base import badge
 from ..scene.panels.title import title_marks
 from ..scene.scene import Scene
 from ..scene.shapes import between
+from ..scene.steps import known_components
 from ..scene.theme import LINE, SMALL, VALUE
 from ..scene.words import listed
 from .captions import say
@@ -105,9 +106,10 @@ def _table(scene: Scene, step: int, row: int) -> tuple[list[Sequence[str]], list
     now, lang = scene.run[step], scene.look.lang
     mixture, point = now.g_source or now.mixture, now.points[row : row + 1]
     (g,), (log_p,) = bayes_rule(point, mixture)
-    (log_phi,), (logs,) = log_gaussians(point, mixture), log_terms(point, mixture)
+    is_known = known_components(scene, np.array([row]))[0] >= 0
+    (log_phi,), (logs,) = log_phis(point, mixture), log_terms(point, mixture)
     likeliest = sorted(np.argsort(-g)[:MOST_ROWS])
-    colours = [scene.theme.colours[j] for j in likeliest]
+    colours = [scene.theme.colours[j] if j < mixture.k else scene.theme.noise for j in likeliest]
     if scene.method.equal_spheres:
         (distances,) = plain_distances(point, mixture)
         nearest = [(str(j + 1), short(distances[j], 3), str(int(j == distances.argmin()))) for j in likeliest]
@@ -117,10 +119,17 @@ def _table(scene: Scene, step: int, row: int) -> tuple[list[Sequence[str]], list
             [say(lang, "before_M")] if now.phase == "M" else [],
         )
     lines = [
-        (str(j + 1), f"{mixture.weights[j]:.3f}", _exp(log_phi[j]), _exp(logs[j]), f"{g[j]:.3f}")
+        (
+            str(j + 1) if j < mixture.k else "×",
+            f"{mixture.all_weights[j]:.3f}",
+            _exp(log_phi[j]),
+            _exp(logs[j]),
+            f"{g[j]:.3f}",
+        )
         for j in likeliest
     ]
     notes = [
+        say(lang, "is_known") if is_known else "",
         listed(
             scene.words.lettered(say(lang, "share")),
             say(lang, "likeliest", n=MOST_ROWS, k=mixture.k) if mixture.k > MOST_ROWS else "",

@@ -59,7 +59,7 @@ def shell(state: State) -> tuple[str, str]:
     words = ["python", "-m", "emviz", "plot", f"./{path}" if path.startswith("-") else path]
     for name, value in given.items():
         flag = "-k" if name == "k" else f"--{name.replace('_', '-')}"
-        parts = [str(part) for part in value] if isinstance(value, list) else []
+        parts = [str(part) for part in value] if isinstance(value, list | tuple) else []
         if any("," in part for part in parts):
             return "", state.say("no_shell.name")
         if isinstance(value, bool):

@@ -86,7 +86,11 @@ class State:
         return say(self.look.lang, key, **values)
 
     def controls(self) -> dict[str, choices.Shown]:
-        has_view = isinstance(self.runs(), Run) and self.subject.lead.view in self.subject.panels
+        has_view = (
+            self.subject.lead.is_gaussian
+            and isinstance(self.runs(), Run)
+            and self.subject.lead.view in self.subject.panels
+        )
         of_look = {
             "view": has_view,
             "truth": knows_truth(self.run.data) and not self.subject.lead.tells_story,
@@ -108,7 +112,7 @@ class State:
     def set(self, name: str, value: Any) -> None:
         """Move one control."""
         values = choices.with_value(self.values, name, value)
-        if name in ("data", *OF_THE_PICTURE):
+        if name in ("data", "density", *OF_THE_PICTURE):
             self._fixed_axes = ()
         if name in ("data", "algorithm", "k", "start"):
             self._history.clear()

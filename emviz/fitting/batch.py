@@ -46,7 +46,8 @@ class Batch:
 
     def mixture(self, n: int) -> Mixture:
         """Where one of them has got to."""
-        return Mixture(*(part[n, : self._ks[n]] for part in self._now))
+        weights, means, covariances = (part[n, : self._ks[n]] for part in self._now)
+        return Mixture(weights, means, covariances)
 
     def iterate(self, rounds: int) -> None:
         """An M-step and the next E-step, which sets `log_likelihoods` and `delta_g`."""
@@ -131,7 +132,7 @@ def stacked(mixtures: Sequence[Mixture]) -> Stack:
     ks = np.array([mixture.k for mixture in mixtures])[:, None]
     real = np.arange(ks.max()) < ks
     rows = np.cumsum(ks)[:, None] - ks + np.where(real, np.arange(ks.max()), 0)
-    parts = zip(*(vars(mixture).values() for mixture in mixtures), strict=True)
+    parts = zip(*(mixture.parts for mixture in mixtures), strict=True)
     w, means, sigma = (np.concatenate(part)[rows] for part in parts)
     return Stack(np.where(real, w, 0), means, sigma)
 

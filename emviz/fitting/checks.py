@@ -6,9 +6,11 @@ import numpy as np
 
 from .. import limits, options
 from ..datasets import Data, load
-from ..engine import FAMILIES, Dataset, Family, Settings
+from ..engine import FAMILIES, Dataset, Family, Floor, Settings
 from ..engine.arrays import Array
-from ..engine.families import family_for
+from ..engine.assumptions import Assumptions
+from ..engine.densities import GAUSSIAN, Density
+from ..engine.families import family_called, family_for
 from ..engine.floor import column_step
 
 SCIKIT_LEARN = {"spherical": "VII", "diag": "VVI", "tied": "EEE", "full": "VVV"}
@@ -26,6 +28,11 @@ def fittable(data: Data) -> Dataset:
     return dataset
 
 
+def floor_for(data: Dataset, *, fine: bool = False) -> Floor:
+    """A picture's values go in steps of 1, however few colours it has."""
+    return (Floor.fine if fine else Floor.coarse)(data.points, None if data.pixels is None else 1)
+
+
 def check_load(m: int, k: int) -> None:
     """Refuse more responsibilities than fit in memory."""
     if m * k > limits.CELLS:
@@ -40,8 +47,15 @@ def stopping(delta: float, max_iter: int) -> Settings:
     return Settings(delta, options.whole("max_iter", max_iter, 1, limits.ITERATIONS))
 
 
-def family_named(name: Any, d: int) -> Family:
+def family_named(name: Any, d: int, density: Density = GAUSSIAN) -> Family:
     """The family with this name of mclust's or scikit-learn's. In one dimension only the volume is left."""
+    if not density.has_covariances:
+        if name not in (density.name, "VVV", "V"):
+            raise ValueError(
+                f"the density {density.name} has no covariance family; "
+                "leave that out, or choose the density gaussian"
+            )
+        return family_called(density.name)
     name = options.choice("family", name, [*FAMILIES, *SCIKIT_LEARN])
     given = FAMILIES[SCIKIT_LEARN.get(name, name)]
     family = family_for(given.name, d)
@@ -50,10 +64,10 @@ def family_named(name: Any, d: int) -> Family:
     return family
 
 
-def has_enough_points(m: int, d: int, k: int, family: Family) -> bool:
+def has_enough_points(m: int, d: int, k: int, family: Family, assumptions: Assumptions) -> bool:
     """Whether there are two numbers of data for each parameter, and points enough to span every tilted Σ."""
-    tilts = family.orientation.copies(k) if d > 1 else 0
-    return 2 * family.parameters(k, d) <= m * d and m >= k + tilts * d
+    tilts = family.orientation.copies(k) if d > 1 and assumptions.density.has_covariances else 0
+    return 2 * assumptions.parameters(k, d, family) <= m * d and m >= k + tilts * d
 
 
 def count_distinct(points: Array, enough: int) -> int:

@@ -13,12 +13,10 @@ from ..engine import (
     FAMILIES,
     Dataset,
     Family,
-    Floor,
     Mixture,
     Model,
     Run,
     Selection,
-    Settings,
     Snapshot,
     basic_em,
 )
@@ -27,8 +25,9 @@ from ..engine.basic import log_density
 from ..engine.families import families_in
 from ..engine.selection import CRITERIA, Blank, ranked
 from ..progress import track
-from .checks import check_load, count_distinct, family_named, fittable, has_enough_points, stopping
-from .held_out import judged_on, split
+from .assuming import assumptions_for, density_for
+from .checks import check_load, count_distinct, family_named, fittable, floor_for, has_enough_points, stopping
+from .held_out import run_of, split
 from .multistart import Attempt, Multistart
 from .search import best_of, fresh_starts, reshaped
 from .seeding import Seeder, sample_of, seeders_for
@@ -46,6 +45,10 @@ def select(
     k: int | Iterable[int] | None = None,
     *,
     families: Any = None,
+    density: str | None = None,
+    trials: int | None = None,
+    prior: bool = False,
+    noise: bool = False,
     criterion: str = "bic",
     held_out: Any = None,
     delta: float = 1e-3,
@@ -59,7 +62,7 @@ def select(
     k         one number of components, or several; by default 1 to 9, and more while the last is best
     families  one name or several; by default all 14, or E and V in one dimension
     criterion "bic"; "aic"; or "held_out", the mean log density of the held-out points. Higher is better
-    held_out, delta, max_iter, seed, progress
+    density, trials, prior, noise, held_out, delta, max_iter, seed, progress
               as in `fit`
     """
     settings, seed = stopping(delta, max_iter), options.whole("seed", seed, 0)
@@ -68,16 +71,19 @@ def select(
     criterion = options.choice("criterion", criterion, CRITERIA)
     if criterion == "held_out" and held_out is None:
         raise ValueError("the criterion held_out needs points to judge by; give held_out, such as 0.25")
-    dataset, unseen = split(fittable(data), held_out)
+    phi = density_for(density, trials, (whole := fittable(data)).density)
+    dataset, unseen, _ = split(whole, held_out, phi)
+    floor = floor_for(dataset)
+    assumptions = assumptions_for(dataset, floor, phi, prior, noise)
     m, d = dataset.points.shape
-    chosen = (
-        families_in(d) if families is None else [family_named(name, d) for name in options.several(families)]
-    )
+    usual = [family.name for family in families_in(d)] if phi.has_covariances else phi.name
+    chosen = [family_named(name, d, phi) for name in options.several(usual if families is None else families)]
     if not ks or not chosen:
         raise ValueError("there is nothing to compare; give at least one k and one family")
     check_load(m, ks[-1])
 
-    comparison = Comparison(dataset, unseen, list(dict.fromkeys(chosen)), settings, seed, progress)
+    everything = Multistart(dataset.points, floor, settings, assumptions)
+    comparison = Comparison(dataset, unseen, list(dict.fromkeys(chosen)), everything, seed, progress)
     comparison.add(ks)
     if k is not None:
         comparison.offer(comparison.rival(ks, []))
@@ -100,13 +106,12 @@ class Comparison:
         dataset: Dataset,
         unseen: Array | None,
         families: list[Family],
-        settings: Settings,
+        whole: Multistart,
         seed: int,
         progress: bool,
     ) -> None:
         self._dataset, self._families, self._seed, self._progress = dataset, families, seed, progress
-        self._unseen = unseen
-        self._whole = Multistart(dataset.points, Floor.coarse(dataset.points), settings)
+        self._unseen, self._whole, self._assumptions = unseen, whole, whole.assumptions
         self._models: dict[tuple[int, str], Model] = {}
         self._winners: dict[tuple[int, str], Attempt] = {}
 
@@ -115,12 +120,17 @@ class Comparison:
         m, d = self._dataset.points.shape
         distinct = count_distinct(self._dataset.points, ks[-1])
         possible = [
-            (k, f) for k in ks for f in self._families if k <= distinct and has_enough_points(m, d, k, f)
+            (k, f)
+            for k in ks
+            for f in self._families
+            if k <= distinct and has_enough_points(m, d, k, f, self._assumptions)
         ]
         for k in ks:
             for family in self._families:
                 why: Blank = "too many parameters" if k <= distinct else "too few distinct points"
-                self._models[k, family.name] = Model(k, family.name, family.parameters(k, d), blank=why)
+                self._models[k, family.name] = Model(
+                    k, family.name, self._assumptions.parameters(k, d, family), blank=why
+                )
         for attempt in self._fitted(possible) if possible else ():
             self._record(attempt)
 
@@ -129,7 +139,9 @@ class Comparison:
         if start is None:
             return
         m, d = self._dataset.points.shape
-        families = [family for family in self._families if has_enough_points(m, d, start.k, family)]
+        families = [
+            family for family in self._families if has_enough_points(m, d, start.k, family, self._assumptions)
+        ]
         attempts = [one for family in families for one in self._whole.attempts([start], family)]
         self._whole.advance(attempts)
         for attempt in attempts:
@@ -145,7 +157,9 @@ class Comparison:
             points, floor = self._whole.points, self._whole.floor
             attempt.log_likelihood = float(log_density(points, attempt.mixture).sum())
             end = Snapshot("M", attempt.mixture, attempt.log_likelihood, points, floor, model.family)
-            self._models[key] = _scored(model, replace(end, held_out_points=self._unseen))
+            self._models[key] = _scored(
+                model, replace(end, held_out_points=self._unseen, assumptions=self._assumptions)
+            )
             self._winners[key] = attempt
 
     def best(self, criterion: str = "bic") -> Model:
@@ -166,11 +180,11 @@ class Comparison:
         model, random = self.best(), np.random.default_rng(self._seed)
         winner, points = self._winners[model.k, model.family], self._dataset.points
         (m, d), distinct = points.shape, count_distinct(points, ks[-1])
-        ks = [k for k in ks if k <= distinct and has_enough_points(m, d, k, winner.family)]
+        ks = [k for k in ks if k <= distinct and has_enough_points(m, d, k, winner.family, self._assumptions)]
         multistart, best = self._on_sample(ks[-1]), Attempt(winner.family, winner.start, winner.mixture)
         multistart.advance([best], 1)
         if untried := [k for k in untried if k in ks]:
-            starts = fresh_starts(seeders_for(multistart.points), untried, random)
+            starts = fresh_starts(seeders_for(multistart.points, self._assumptions.density), untried, random)
             fresh = best_of(multistart, starts, best.family)
             (best,) = multistart.leaders([best, fresh] if fresh else [best], 1)
         found = reshaped(multistart, best, ks, random, max(1, TRIES // 2 // len(ks)))
@@ -188,7 +202,10 @@ class Comparison:
 
     def _run(self, k: int, family: str) -> Run:
         """A model's run: from its start, or from where its attempt ended if the start leads elsewhere."""
-        whole, name = self._whole, family_named(family, len(self._dataset.columns)).name
+        whole, name = (
+            self._whole,
+            family_named(family, len(self._dataset.columns), self._assumptions.density).name,
+        )
         if (k, name) not in self._winners:
             why = (
                 f"is blank ({self._models[k, name].blank})" if (k, name) in self._models else "was not tried"
@@ -196,18 +213,19 @@ class Comparison:
             raise ValueError(f"{name} with k = {k} {why}; choose one from the table, or call emviz.fit")
         winner = self._winners[k, name]
         stops: dict[str, Any] = {"delta": whole.settings.delta, "max_iter": whole.settings.max_iter}
+        stops["assumptions"] = whole.assumptions
         for start in (winner.start, winner.mixture):
             ordered = in_order(start, winner.mixture, whole.points)
             snapshots = tuple(basic_em(whole.points, ordered, floor=whole.floor, family=name, **stops))
             if abs(snapshots[-1].bic - whole.bic(winner)) < SAME_END:
                 break
-        return Run(tuple(judged_on(self._unseen, snapshots)), self._dataset, whole.settings)
+        return run_of(snapshots, self._dataset, self._unseen, whole.settings)
 
     def _fitted(self, models: list[tuple[int, Family]]) -> list[Attempt]:
         """Each model's best attempt. All of one k have the same starts, and those that lag are dropped."""
         ks = sorted({k for k, _ in models})
         multistart = self._on_sample(ks[-1])
-        seeder = Seeder.standardised(multistart.points)
+        seeder = Seeder.standardised(multistart.points, self._assumptions.density)
         starts = [start for k in ks for start in seeder.starts(k, TRIES, np.random.default_rng(self._seed))]
         sphered = self._sphered_starts(multistart, ks)
         groups: dict[tuple[int, Family], list[Attempt]] = {model: [] for model in models}
@@ -229,7 +247,7 @@ class Comparison:
     def _sphered_starts(self, multistart: Multistart, ks: list[int]) -> list[Mixture]:
         """For each k, the best start on sphered data, judged in two families that care as little for axes."""
         ks = [k for k in ks if k > 1 and multistart.points.shape[1] > 1]
-        if not ks:
+        if not ks or not self._assumptions.density.has_covariances:
             return []
         starts = Seeder.sphered(multistart.points).nested_starts(ks, TRIES, np.random.default_rng(self._seed))
         attempts = [one for name in ("EEE", "VVV") for one in multistart.attempts(starts, FAMILIES[name])]
@@ -239,7 +257,11 @@ class Comparison:
     def _on_sample(self, k: int) -> Multistart:
         whole = self._whole
         sample = sample_of(whole.points, k, np.random.default_rng(self._seed))
-        return whole if sample is whole.points else Multistart(sample, whole.floor, whole.settings)
+        return (
+            whole
+            if sample is whole.points
+            else Multistart(sample, whole.floor, whole.settings, whole.assumptions)
+        )
 
     def _on_all_points(self, attempts: list[Attempt], multistart: Multistart) -> list[Attempt]:
         if multistart is not self._whole:

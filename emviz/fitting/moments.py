@@ -79,7 +79,7 @@ class Deviations:
         return log_terms(self._points, Mixture(*self.unpack(packed))).T
 
     def sums(self, g: Array) -> Array:
-        return self.pack(Stack(**vars(m_step(self._points, g.T))))
+        return self.pack(Stack(*m_step(self._points, g.T).parts))
 
     def unpack(self, packed: Array) -> Stack:
         d = self._points.shape[1]

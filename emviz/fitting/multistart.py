@@ -1,14 +1,17 @@
 """EM from many starts, keeping only where each ends, and which ends are best."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from ..engine import Family, Floor, Mixture, Settings, bic
+from ..engine import METHODS, Family, Floor, Mixture, Settings, Snapshot
 from ..engine.arrays import Array
+from ..engine.assumptions import PLAIN, Assumptions
 from ..engine.criteria import has_spike
+from ..engine.loop import iterate
 from .batch import Batch, family_order, stacked
 from .moments import moments_of
 
@@ -35,13 +38,20 @@ class Attempt:
 class Multistart:
     """Runs attempts on some points, which may be a sample of the floor's."""
 
-    def __init__(self, points: Array, floor: Floor, settings: Settings) -> None:
-        self.points, self.floor, self.settings = points, floor, settings
-        self._moments = moments_of(points, floor)
+    def __init__(
+        self, points: Array, floor: Floor, settings: Settings, assumptions: Assumptions = PLAIN
+    ) -> None:
+        self.points, self.floor, self.settings, self.assumptions = points, floor, settings, assumptions
+        self._moments = moments_of(points, floor) if assumptions.plain else None
         self._has_spike = lru_cache(maxsize=1024)(has_spike)
 
     def attempts(self, starts: Sequence[Mixture], family: Family) -> list[Attempt]:
         """An attempt from each start, which is first moved into the family."""
+        if not self.assumptions.plain:
+            return [
+                Attempt(family, start, family.constrain(self.assumptions.start_from(start), self.floor))
+                for start in starts
+            ]
         stack = stacked(starts)
         sigma = family.covariances(stack.covariances, stack.weights, self.floor)
         return [
@@ -52,14 +62,29 @@ class Multistart:
     def advance(self, attempts: Sequence[Attempt], iterations: int | None = None) -> None:
         """Take attempts to their ends, or at most so many iterations further."""
         left = iterations or self.settings.max_iter
-        while left > 0 and (running := [attempt for attempt in attempts if not attempt.done]):
+        if not self.assumptions.plain:
+            for attempt in (attempt for attempt in attempts if not attempt.done):
+                self._iterate_alone(attempt, left)
+        while (
+            self.assumptions.plain
+            and left > 0
+            and (running := [attempt for attempt in attempts if not attempt.done])
+        ):
             for batch in _batches(running, len(self.points)):
                 self._iterate(batch, min(left, SPELL))
             left -= SPELL
 
     def bic(self, attempt: Attempt) -> float:
         """An attempt's BIC on these points."""
-        return bic(attempt.log_likelihood, attempt.mixture, len(self.points), attempt.family.name)
+        nu = self.assumptions.parameters(attempt.mixture.k, attempt.mixture.d, attempt.family)
+        return 2 * attempt.log_likelihood - nu * math.log(len(self.points))
+
+    def as_gaussians(self, mixture: Mixture) -> Mixture:
+        """Gaussians with the same moments, and no noise: what a move is planned on."""
+        if self.assumptions.plain:
+            return mixture
+        weights = mixture.weights + 1e-12
+        return Mixture(weights / weights.sum(), mixture.means, self.floor.clip(mixture.covariances))
 
     def has_spike(self, attempt: Attempt) -> bool:
         """Whether an attempt has a spike on these points."""
@@ -83,9 +108,21 @@ class Multistart:
                 left = {attempt: score for attempt, score in left.items() if score < enough}
         return chosen or (self.leaders(attempts, count, lambda _: False) if attempts else [])
 
+    def _iterate_alone(self, attempt: Attempt, iterations: int) -> None:
+        """With the engine's own loop, which knows every density and option. A batch knows only Gaussians."""
+        floor, left = attempt.family.floor(self.floor), self.settings.max_iter - attempt.iteration
+        now = Snapshot(
+            "start", attempt.mixture, 0, self.points, floor, attempt.family.name, assumptions=self.assumptions
+        )
+        *_, end = iterate(now, METHODS["em"], self.settings.delta, min(iterations, left))
+        attempt.mixture, attempt.log_likelihood = end.mixture, end.log_likelihood
+        attempt.iteration += end.iteration
+        attempt.done = end.stop == "converged" or end.iteration == left
+
     def _iterate(self, attempts: list[Attempt], iterations: int) -> None:
         delta, max_iter = self.settings.delta, self.settings.max_iter
         mixtures, families = [one.mixture for one in attempts], [one.family for one in attempts]
+        assert self._moments
         batch = Batch(mixtures, families, self._moments, self.floor, len(self.points), delta)
         batch.delta_g = np.array([attempt.delta_g for attempt in attempts])
         counts = np.array([attempt.iteration for attempt in attempts])

@@ -1,6 +1,6 @@
 """`fit` and `grow`: from a user's data and options to a Run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
@@ -8,13 +8,25 @@ from typing import Any, get_args
 import numpy as np
 
 from .. import limits, options
-from ..datasets import Data
-from ..engine import METHODS, Dataset, Family, Floor, Method, Run, Settings, Snapshot, basic_em, sequential_em
+from ..datasets import Data, load
+from ..engine import (
+    METHODS,
+    Assumptions,
+    Dataset,
+    Family,
+    Method,
+    Mixture,
+    Run,
+    Snapshot,
+    basic_em,
+    sequential_em,
+)
 from ..engine.sequential import Rule, default_m0
 from ..homework.student_steps import Step, student_method, until_error
 from ..progress import track
-from .checks import check_load, count_distinct, family_named, fittable, stopping
-from .held_out import judged_on, split
+from .assuming import assumptions_for, density_for, known_components
+from .checks import check_load, count_distinct, family_named, fittable, floor_for, stopping
+from .held_out import run_of, split
 from .search import search
 from .starts import STARTS, best_start, given_start, named_start
 
@@ -30,6 +42,12 @@ def fit(
     delta: float = 1e-3,
     max_iter: int = 500,
     family: str = "VVV",
+    density: str | None = None,
+    trials: int | None = None,
+    prior: bool = False,
+    noise: bool = False,
+    known: Any = None,
+    fixed: Any = None,
     method: str = "em",
     seed: int = 0,
     held_out: Any = None,
@@ -37,7 +55,7 @@ def fit(
     m_step: Step | None = None,
     progress: bool = False,
 ) -> Run:
-    """Fit k Gaussians with basic EM, and keep every step.
+    """Fit k components with basic EM, and keep every step.
 
     data      a Dataset, a built-in name, a path, an array, a list or a DataFrame
     k         the number of components; may be left out when `start` shows it
@@ -46,6 +64,14 @@ def fit(
     delta     stop once no responsibility changes by more than this
     max_iter  stop after this many iterations, converged or not
     family    what the covariances have in common: one of mclust's names, or of scikit-learn's
+    density   "gaussian", "binomial", "poisson" or "bernoulli"; by default Gaussian, unless the start, a
+              sample or a built-in set has its own
+    trials    the number of tosses behind each binomial count
+    prior     find the most probable parameters under a prior: mclust's, or for coins and 0/1 data a Beta
+    noise     add a component that is uniform over the data's box; its points have the label -1
+    known     a label for each point, with -1 or a missing one for unknown; or the name of such a column;
+              or a share of the data's classes to reveal
+    fixed     "weights", "means" or "covariances", or a list of them, to hold at the start's
     method    "em"; "kmeans"; or "stochastic", which draws labels from g for `max_iter` iterations
     seed      for the random choices of a named start, and of stochastic EM
     held_out  points that are not fitted, or a share of the data to set aside; each step is judged on them
@@ -58,22 +84,31 @@ def fit(
     random = np.random.default_rng(seed := options.whole("seed", seed, 0))
     k = None if k is None else options.whole("k", k, 1, limits.K)
     name = options.choice("start", start, STARTS) if isinstance(start, str) else None
-    dataset, unseen = split(fittable(data), held_out)
-    points, kind = dataset.points, family_named(family, len(dataset.columns))
-    _check_family(kind, steps, m_step)
-    floor = Floor.coarse(points) if name == "best" else Floor.fine(points)
-
-    if name is None:
-        mixture = given_start(start, points, k)
-        _check_room(dataset, mixture.k)
-    elif k is None:
+    if isinstance(known, str):
+        data, known = load(data, classes=known), 1.0
+    whole = fittable(data)
+    usual = start.density if isinstance(start, Mixture) and start.density.discrete else whole.density
+    phi = density_for(density, trials, None if steps.equal_spheres else usual)
+    dataset, unseen, rows = split(whole, held_out, phi)
+    points, kind = dataset.points, family_named(family, len(dataset.columns), phi)
+    floor = floor_for(dataset, fine=name != "best")
+    given = None if name else given_start(start, points, k, phi)
+    k = given.k if given else k
+    labels = None if known is None else known_components(known, whole, k)
+    k = k or (None if labels is None else int(labels.max()) + 1)
+    noise = noise or bool(given and given.noise)
+    assumptions = assumptions_for(dataset, floor, phi, prior, noise, labels, fixed).on(rows)
+    _check_combination(kind, steps, assumptions, e_step, m_step)
+    if k is None:
         raise ValueError("fit needs k, the number of components; or let emviz.grow find it")
+    _check_room(dataset, k)
+
+    if given:
+        mixture = given
+    elif name == "best":
+        mixture = best_start(points, k, kind, floor, settings, assumptions, random)
     else:
-        _check_room(dataset, k)
-        if name == "best":
-            mixture = best_start(points, k, kind, floor, settings, random)
-        else:
-            mixture = named_start(name, points, k, random)
+        mixture = named_start(str(name), points, k, assumptions, random)
 
     if not steps.trusted and (most := limits.CELLS // (len(points) * mixture.k)) < settings.max_iter:
         raise ValueError(
@@ -88,8 +123,9 @@ def fit(
         family=kind.name,
         method=steps,
         seed=seed,
+        assumptions=assumptions,
     )
-    return _collect(judged_on(unseen, until_error(snapshots)), dataset, settings, progress)
+    return run_of(_tracked(until_error(snapshots), progress), dataset, unseen, settings)
 
 
 def grow(
@@ -102,6 +138,10 @@ def grow(
     max_k: int = 20,
     max_iter: int = 500,
     family: str = "VVV",
+    density: str | None = None,
+    trials: int | None = None,
+    prior: bool = False,
+    noise: bool = False,
     held_out: Any = None,
     progress: bool = False,
 ) -> Run:
@@ -115,11 +155,28 @@ def grow(
               too, keeps a component only if it raises BIC, and searches more widely before it stops
     max_k     stop at this many components
     max_iter  end a stage after this many iterations, converged or not
-    family    what the covariances have in common, as in `fit`
+    family, density, trials, prior, noise
+              as in `fit`
     held_out  points or a share, as in `fit`; they have no say in k
     progress  show a bar on a terminal
     """
-    return _grow(data, R, m0, delta, rule, max_k, max_iter, family, held_out, progress, searches=True)
+    return _grow(
+        data,
+        R,
+        m0,
+        delta,
+        rule,
+        max_k,
+        max_iter,
+        family,
+        density,
+        trials,
+        prior,
+        noise,
+        held_out,
+        progress,
+        searches=True,
+    )
 
 
 def grow_without_search(data: Data, **given: Any) -> Run:
@@ -136,6 +193,10 @@ def _grow(
     max_k: int,
     max_iter: int,
     family: str,
+    density: str | None,
+    trials: int | None,
+    prior: bool,
+    noise: bool,
     held_out: Any,
     progress: bool,
     *,
@@ -145,7 +206,9 @@ def _grow(
     R = options.number("R", R, "above 0 and below 1, such as 0.6", 0, 1)
     known: Rule = options.choice("rule", rule, RULES)
     max_k = options.whole("max_k", max_k, 1, limits.K)
-    dataset, unseen = split(fittable(data), held_out)
+    phi = density_for(density, trials, (whole := fittable(data)).density)
+    dataset, unseen, _ = split(whole, held_out, phi)
+    assumptions = assumptions_for(dataset, floor := floor_for(dataset), phi, prior, noise)
     m = len(dataset)
     check_load(m, max_k)
     # With m₀ = 0 and no BIC to stop it, the run would go on to put a component on an empty U.
@@ -160,11 +223,13 @@ def _grow(
         rule=known,
         max_k=most,
         max_iter=stops.max_iter,
-        family=family_named(family, len(dataset.columns)).name,
+        family=family_named(family, len(dataset.columns), phi).name,
+        floor=floor,
+        assumptions=assumptions,
         search=partial(search, max_k=most, settings=stops) if searches else None,
     )
     settings = replace(stops, rule=known, R=R, m0=m0, max_k=max_k)
-    return _collect(judged_on(unseen, snapshots), dataset, settings, progress)
+    return run_of(_tracked(snapshots, progress), dataset, unseen, settings)
 
 
 def _method(name: Any, e_step: Step | None, m_step: Step | None) -> Method:
@@ -178,7 +243,17 @@ def _method(name: Any, e_step: Step | None, m_step: Step | None) -> Method:
     return student_method(e_step, m_step)
 
 
-def _check_family(family: Family, method: Method, m_step: Step | None) -> None:
+def _check_combination(
+    family: Family, method: Method, assumptions: Assumptions, e_step: Step | None, m_step: Step | None
+) -> None:
+    if method.equal_spheres and not assumptions.plain:
+        raise ValueError("k-means takes no density, prior, noise, known or fixed; use the method em")
+    if (e_step or m_step) and assumptions.noise:
+        raise ValueError("your own steps have no place for noise; leave it out")
+    if e_step and assumptions.known is not None:
+        raise ValueError("your e_step settles every g; leave known out")
+    if m_step and assumptions.fixed:
+        raise ValueError("your m_step settles every parameter; leave fixed out")
     if m_step and not family.unconstrained:
         raise ValueError("your m_step settles the covariances; leave family out")
     if method.equal_spheres and not (family.unconstrained or family.name in ("EII", "E")):
@@ -186,7 +261,7 @@ def _check_family(family: Family, method: Method, m_step: Step | None) -> None:
 
 
 def _check_room(dataset: Dataset, k: int) -> None:
-    check_load(len(dataset), k)
+    check_load(len(dataset), options.whole("k", k, 1, limits.K))
     distinct = count_distinct(dataset.points, k)
     if distinct < k:
         there_are = (
@@ -197,5 +272,5 @@ def _check_room(dataset: Dataset, k: int) -> None:
         raise ValueError(f"k is {k} but {there_are}; choose k of at most {distinct}")
 
 
-def _collect(snapshots: Iterator[Snapshot], dataset: Dataset, settings: Settings, progress: bool) -> Run:
-    return Run(tuple(track(snapshots, "Fitting", "steps", progress, delay=0.5)), dataset, settings)
+def _tracked(snapshots: Iterator[Snapshot], progress: bool) -> Iterable[Snapshot]:
+    return track(snapshots, "Fitting", "steps", progress, delay=0.5)

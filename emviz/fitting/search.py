@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..engine import FAMILIES, Family, Mixture, Settings, Snapshot, e_step
+from ..engine import Family, Mixture, Settings, Snapshot, e_step
+from ..engine.families import family_called
 from ..engine.matching import matched
 from ..engine.sequential import CLEARLY
 from .checks import has_enough_points
@@ -26,17 +27,18 @@ MOST_MOVES = 40
 
 def search(now: Snapshot, max_k: int, settings: Settings) -> Mixture | None:
     """A mixture with a clearly higher BIC than this snapshot's and no spike, if one is found."""
-    random, family = np.random.default_rng(0), FAMILIES[now.family]
+    random, family = np.random.default_rng(0), family_called(now.family)
     sample = sample_of(now.points, max_k, random, SAMPLE)
     m, d = sample.shape
-    ks = [k for k in range(1, max_k + 1) if has_enough_points(m, d, k, family)]
+    ks = [k for k in range(1, max_k + 1) if has_enough_points(m, d, k, family, now.assumptions)]
     if len(ks) < 2:
         return None
-    multistart = Multistart(sample, now.floor, settings)
+    multistart = Multistart(sample, now.floor, settings, now.assumptions)
     (kept,) = multistart.attempts([now.mixture], family)
     multistart.advance([kept], sum(iterations for iterations, _ in HEATS))
 
-    best, fresh = kept, best_of(multistart, fresh_starts(seeders_for(sample), ks, random), family)
+    seeders = seeders_for(sample, now.assumptions.density)
+    best, fresh = kept, best_of(multistart, fresh_starts(seeders, ks, random), family)
     for rival in multistart.leaders([kept, fresh] if fresh else [kept], 2):
         if multistart.bic(rival) > multistart.bic(best) - IN_REACH * m:
             improved = _improved(multistart, rival, ks)
@@ -44,7 +46,7 @@ def search(now: Snapshot, max_k: int, settings: Settings) -> Mixture | None:
     best = reshaped(multistart, best, ks, random)
     if best is kept:
         return None
-    shared = e_step(sample, best.mixture).T @ e_step(sample, now.mixture)
+    shared = e_step(sample, best.mixture)[:, : best.mixture.k].T @ e_step(sample, now.mixture)[:, : now.k]
     return best.mixture.reordered(np.argsort(matched(shared)))  # so that components keep their colours
 
 
@@ -70,9 +72,11 @@ def reshaped(
     multistart: Multistart, best: Attempt, ks: Sequence[int], random: np.random.Generator, count: int = 1
 ) -> Attempt:
     """A fit, or a better one from fresh starts that take clusters to be shaped like its components."""
-    while best.mixture.d > 1:
+    while best.mixture.d > 1 and best.mixture.density.has_covariances:
         near_or_larger = [k for k in ks if k >= best.mixture.k - 1] or ks[-1:]
-        starts = fresh_starts(_seeders_like(multistart, best.mixture), near_or_larger, random, count)
+        starts = fresh_starts(
+            _seeders_like(multistart, multistart.as_gaussians(best.mixture)), near_or_larger, random, count
+        )
         fresh = best_of(multistart, starts, best.family)
         if not (fresh and _beats(multistart, fresh, best)):
             break
@@ -94,11 +98,11 @@ def _seeders_like(multistart: Multistart, mixture: Mixture) -> list[Seeder]:
 def _improved(multistart: Multistart, attempt: Attempt, ks: Sequence[int]) -> Attempt:
     """The attempt after one move and another among these k, for as long as a move raises BIC."""
     for _ in range(MOST_MOVES):
-        points, mixture = multistart.points, attempt.mixture
+        points, mixture = multistart.points, multistart.as_gaussians(attempt.mixture)
         larger = [*splits(points, mixture), *additions(points, mixture)]
         moves = [*removals(mixture), *mergers(points, mixture), *larger]
         if mixture.k + 1 not in ks and (grown := best_of(multistart, larger, attempt.family)):
-            moves += removals(grown.mixture)  # one may come only if another goes
+            moves += removals(multistart.as_gaussians(grown.mixture))  # one may come only if another goes
         moved = best_of(multistart, [move for move in moves if move.k in ks], attempt.family)
         if not (moved and _beats(multistart, moved, attempt)):
             break

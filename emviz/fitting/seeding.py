@@ -1,6 +1,7 @@
 """Fresh starts for EM, by k-means++, and the sample of the points on which they are compared."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import Self
 
@@ -9,33 +10,41 @@ import numpy as np
 from ..engine import Mixture
 from ..engine.arrays import Array, Indices, whiteners
 from ..engine.basic import one_gaussian
+from ..engine.densities import GAUSSIAN, Density
 from ..engine.sequential import tame, typical_spreads
 from .checks import count_distinct
 
 SAMPLE = 5000  # points
 
 
-def sample_of(points: Array, k: int, random: np.random.Generator, size: int = SAMPLE) -> Array:
+def sample_rows(points: Array, k: int, random: np.random.Generator, size: int = SAMPLE) -> Indices:
     """About `size` of the points, or all of them if there are no more, or if fewer would not seed k means."""
-    if len(points) <= size:
-        return points
-    drawn = random.choice(len(points), size, replace=False)
-    # A far outlier will claim a component in the full run, so the starts must meet it too.
-    sample = points[np.unique([*drawn, *points.argmin(axis=0), *points.argmax(axis=0)])]
-    return sample if count_distinct(sample, k) == k else points
+    if len(points) > size:
+        drawn = random.choice(len(points), size, replace=False)
+        # A far outlier will claim a component in the full run, so the starts must meet it too.
+        rows = np.unique([*drawn, *points.argmin(axis=0), *points.argmax(axis=0)])
+        if count_distinct(points[rows], k) == k:
+            return rows
+    return np.arange(len(points))
+
+
+def sample_of(points: Array, k: int, random: np.random.Generator, size: int = SAMPLE) -> Array:
+    """Those points; the same array if they are all."""
+    rows = sample_rows(points, k, random, size)
+    return points if len(rows) == len(points) else points[rows]
 
 
 class Seeder:
     """Draws starts. What they find depends on how distance is measured, so a search uses several."""
 
-    def __init__(self, points: Array, z: Array, *, tilted: bool) -> None:
-        self.points, self._tilted = points, tilted
+    def __init__(self, points: Array, z: Array, *, tilted: bool, density: Density = GAUSSIAN) -> None:
+        self.points, self._tilted, self._density = points, tilted, density
         self._z = np.ascontiguousarray(z.T)  # (d, m): the points, where distance is Euclidean
 
     @classmethod
-    def standardised(cls, points: Array) -> Self:
+    def standardised(cls, points: Array, density: Density = GAUSSIAN) -> Self:
         """In standardised columns. It misses clusters that differ only across the long axis of the data."""
-        return cls(points, standardised(points, points), tilted=False)
+        return cls(points, standardised(points, points), tilted=False, density=density)
 
     @classmethod
     def sphered(cls, points: Array) -> Self:
@@ -80,7 +89,9 @@ class Seeder:
             owners = np.where(outcomes[each, picks] < nearest * (1 - 1e-9), seeds[:, -1:], owners)
             nearest = outcomes[each, picks]
             starts += self._around(seeds, owners) if k in ks else []
-        return starts
+        if self._density.has_covariances:
+            return starts
+        return [replace(one, means=self._density.guess(one.means, self.points, random)) for one in starts]
 
     def _squared_distances(self, rows: Indices) -> Array:
         """From some of the points to all of them."""
@@ -93,9 +104,10 @@ class Seeder:
         ]
 
 
-def seeders_for(points: Array) -> list[Seeder]:
-    """The two seeders that need nothing but the points."""
-    return [Seeder.standardised(points), Seeder.sphered(points)]
+def seeders_for(points: Array, density: Density) -> list[Seeder]:
+    """The two seeders that need nothing but the points. Only covariances call for a sphered one."""
+    first = Seeder.standardised(points, density)
+    return [first, Seeder.sphered(points) if density.has_covariances else first]
 
 
 def standardised(values: Array, points: Array) -> Array:

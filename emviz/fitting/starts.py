@@ -1,30 +1,56 @@
 """Where basic EM begins."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from .. import limits, options
-from ..engine import METHODS, Family, Floor, Mixture, Settings, basic_em, log_density, m_step
-from ..engine.arrays import Array
+from ..engine import (
+    METHODS,
+    Assumptions,
+    Density,
+    Family,
+    Floor,
+    Mixture,
+    Settings,
+    basic_em,
+    log_density,
+    m_step,
+)
+from ..engine.arrays import Array, Indices
 from ..engine.basic import one_gaussian
+from ..engine.matching import matched
 from ..engine.mixture import is_mixture
 from ..engine.uses import checked
 from .multistart import Attempt, Multistart
 from .search import reshaped
-from .seeding import sample_of, seeders_for, standardised, with_one_covariance
+from .seeding import sample_rows, seeders_for, standardised, with_one_covariance
 
 STARTS = ("best", "article", "random")
 TRIES = 10  # on standardised columns, and as many on sphered data
 
 
 def best_start(
-    points: Array, k: int, family: Family, floor: Floor, settings: Settings, random: np.random.Generator
+    points: Array,
+    k: int,
+    family: Family,
+    floor: Floor,
+    settings: Settings,
+    assumptions: Assumptions,
+    random: np.random.Generator,
 ) -> Mixture:
     """Of several k-means++ starts, the first that leads as high as any."""
-    sample, method = sample_of(points, k, random), METHODS[settings.method]
-    starts = [start for seeder in seeders_for(sample) for start in seeder.starts(k, TRIES, random)]
-    multistart = Multistart(sample, floor, settings)
+    rows = sample_rows(points, k, random)
+    if assumptions.known is not None:
+        rows = np.union1d(rows, np.flatnonzero(assumptions.known >= 0)[: len(rows)])
+    sample, assumptions, method = points[rows], assumptions.on(rows), METHODS[settings.method]
+    seeders = seeders_for(sample, assumptions.density)
+    starts = [start for seeder in seeders for start in seeder.starts(k, TRIES, random)]
+    if assumptions.known is not None:
+        starts = [_agreeing(start, sample, assumptions.known) for start in starts]
+        starts.insert(0, _on_known(starts[0], sample, assumptions.known))
+    multistart = Multistart(sample, floor, settings, assumptions)
     attempts = multistart.attempts(starts, family)
     if method.equal_spheres:
         for attempt in attempts:
@@ -39,7 +65,9 @@ def best_start(
         return is_sliver(attempt.mixture, family.floor(floor)) or multistart.has_spike(attempt)
 
     (winner,) = multistart.leaders(attempts, 1, unsound)
-    if k > 1 and not method.equal_spheres:
+    if assumptions.known is not None:  # the labels settle the order
+        return winner.start
+    if k > 1 and not method.equal_spheres and not assumptions.fixed:
         multistart.advance([rival := reshaped(multistart, winner, [k], random, TRIES // 2)])
         (winner,) = multistart.leaders([winner, rival], 1, unsound)
     return in_order(winner.start, winner.mixture, sample)
@@ -56,21 +84,39 @@ def is_sliver(mixture: Mixture, floor: Floor) -> bool:
     return bool(((collapsed > 0) & (collapsed < floor.directions)).any())
 
 
-def named_start(name: str, points: Array, k: int, random: np.random.Generator) -> Mixture:
+def _agreeing(start: Mixture, points: Array, known: Indices) -> Mixture:
+    """A start, with each component numbered as the label whose points lie nearest to it."""
+    nearest = _nearest(points, start.means)[known >= 0]
+    shared = np.eye(start.k)[known[known >= 0]].T @ np.eye(start.k)[nearest]
+    return start.reordered(matched(shared))
+
+
+def _on_known(start: Mixture, points: Array, known: Indices) -> Mixture:
+    """A start, with each labelled component moved to its labelled points."""
+    labelled = m_step(points[known >= 0], np.eye(start.k)[known[known >= 0]])
+    means = np.where(labelled.weights[:, None] > 0, labelled.means, start.means)
+    return around(points, 0.9 * means + 0.1 * points.mean(axis=0))
+
+
+def named_start(
+    name: str, points: Array, k: int, assumptions: Assumptions, random: np.random.Generator
+) -> Mixture:
     """Means at k random points. In the article's start, μ₁ is mean(X) instead, and every Σ is cov(X)."""
     _, firsts = np.unique(points, axis=0, return_index=True)
-    means = points[random.choice(np.sort(firsts), k, replace=False)]
+    seeds = points[random.choice(np.sort(firsts), k, replace=False)]
+    means, whole = assumptions.density.guess(seeds, points, random), one_gaussian(points)
     if name == "random":
-        return around(points, means)
-    whole = one_gaussian(points)
-    return Mixture(np.full(k, 1 / k), [whole.means[0], *means[1:]], whole.covariances.repeat(k, axis=0))
+        start = around(points, means)
+    else:
+        start = Mixture(np.full(k, 1 / k), [whole.means[0], *means[1:]], whole.covariances.repeat(k, axis=0))
+    return start if assumptions.known is None else _agreeing(start, points, assumptions.known)
 
 
-def given_start(start: Any, points: Array, k: int | None) -> Mixture:
+def given_start(start: Any, points: Array, k: int | None, density: Density) -> Mixture:
     """The start that a Mixture, k means or m labels describe."""
     m, d = points.shape
     if is_mixture(start):
-        mixture = _checked(Mixture.of(start), points)
+        mixture = _checked(Mixture.of(start), points, density)
     else:
         values = _numbers(start)
         is_labels = values.shape == (m,) and values.dtype.kind in "iub" and not (d == 1 and k == m)
@@ -81,6 +127,8 @@ def given_start(start: Any, points: Array, k: int | None) -> Mixture:
             limits.K,
         )
         mixture = _from_labels(values, points) if is_labels else around(points, _means(values, m, d))
+        if not (is_labels or density.has_covariances):
+            checked(replace(mixture, density=density), "the start")
     if k not in (None, mixture.k):
         raise ValueError(f"k is {k} but the start has {mixture.k} components; make them agree")
     return mixture
@@ -88,9 +136,12 @@ def given_start(start: Any, points: Array, k: int | None) -> Mixture:
 
 def around(points: Array, means: Array) -> Mixture:
     """Equal weights and one diagonal Σ: in each column, the mean squared distance to the nearest mean."""
+    return with_one_covariance(means, points - means[_nearest(points, means)])
+
+
+def _nearest(points: Array, means: Array) -> Indices:
     z_means, z = np.split(standardised(np.concatenate([means, points]), points), [len(means)])
-    nearest = np.argmin([((z - mean) ** 2).sum(axis=1) for mean in z_means], axis=0)
-    return with_one_covariance(means, points - means[nearest])
+    return np.argmin([((z - mean) ** 2).sum(axis=1) for mean in z_means], axis=0)
 
 
 def _numbers(start: Any) -> Any:
@@ -120,15 +171,15 @@ def _from_labels(labels: Any, points: Array) -> Mixture:
     return m_step(points, labels[:, None] == np.unique(labels))
 
 
-def _checked(start: Mixture, points: Array) -> Mixture:
+def _checked(start: Mixture, points: Array, density: Density) -> Mixture:
     """A user's Mixture, with its weights scaled to sum to 1."""
     if start.d != points.shape[1]:
         raise ValueError(
             f"the start has {start.d} dimensions but the data have {points.shape[1]}; match them"
         )
-    mixture = checked(start, "the start")
+    mixture = checked(replace(start, density=density, columns=()), "the start")
     with np.errstate(all="ignore"):
-        reachable = np.isfinite(log_density(points, mixture)).all()
+        reachable = density.discrete or np.isfinite(log_density(points, mixture)).all()
     if not reachable:
         raise ValueError("the start is too far from the data to give them any density; move it closer")
     return mixture

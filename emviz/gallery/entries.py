@@ -45,6 +45,7 @@ FAILURES = {
     "plateau": "The second run has the same start, and more patience.",
     "wrong-k": "k = 8 has the highest log L, and k = 4 the highest BIC.",
     "kmeans": "The boundary lies half-way between the means, whatever the tilt.",
+    "outliers": "The grey crosses belong to a uniform component, which frees the Gaussians.",
 }
 
 SECTIONS = (
@@ -230,6 +231,43 @@ SECTIONS = (
                 "What R does",
                 "A higher R flags more points, so more components come before U is smaller than m₀.",
                 'emviz.plot([emviz.grow("article", rule="squared", R=R) for R in (0.3, 0.6, 0.9)])',
+            ),
+        ),
+    ),
+    Section(
+        "Beyond the plain Gaussian",
+        "The same loop, with another density, a prior, or a few known labels.",
+        'coins = emviz.fit("coins", start=[6, 5], fixed="weights")',
+        (
+            Entry(
+                "coins.png",
+                "Two coins",
+                "Do and Batzoglou's first E-step. Each coin gets its share of every round.",
+                "emviz.plot(coins, 1)",
+            ),
+            Entry(
+                "notices.png",
+                "Counts",
+                "Two Poisson components fit the death notices of three years.",
+                'emviz.plot(emviz.fit("notices", start=[1, 3]))',
+            ),
+            Entry(
+                "digits.gif",
+                "Digits emerge from noise",
+                "Each mean is an image, as in Bishop's figure 9.10. Digits: Alpaydin and Kaynak, CC BY 4.0.",
+                'emviz.animate(emviz.fit("digits", 3))',
+            ),
+            Entry(
+                "prior.png",
+                "A prior",
+                "EM now climbs the log posterior, and no component can collapse.",
+                'emviz.plot(emviz.fit("faithful", 6, start="random", prior=True))',
+            ),
+            Entry(
+                "known.png",
+                "A few known labels",
+                "The points with dark rims never change colour.",
+                'emviz.plot(emviz.fit("iris", known=0.06, start="random"), dims=[2, 3])',
             ),
         ),
     ),

@@ -9,6 +9,8 @@ import numpy as np
 from .. import engine
 from ..engine import Mixture
 from ..engine.arrays import Array
+from ..engine.assumptions import PARTS
+from ..engine.densities import Density, density_named
 from . import mistakes
 from .student_steps import ShapeError, Step, StepError, mixture_from, numbers_from, responsibilities_from
 
@@ -62,18 +64,26 @@ class Report:
         return "".join(blocks)
 
 
-def check(*, e_step: Step | None = None, m_step: Step | None = None) -> Report:
+def check(
+    *,
+    e_step: Step | None = None,
+    m_step: Step | None = None,
+    density: str = "gaussian",
+    trials: int | None = None,
+) -> Report:
     """Compare your own steps with the engine's, and name the usual mistakes.
 
     e_step  takes points (m, d) and a Mixture, and returns g (m, k)
     m_step  takes points (m, d) and g (m, k), and returns a Mixture
+    density, trials
+            as in `fit`
     """
     steps = {"e_step": e_step, "m_step": m_step}
     given = {name: step for name, step in steps.items() if step is not None}
     if not given or not all(map(callable, given.values())):
         raise ValueError("check needs a function as e_step, as m_step, or both; pass it without calling it")
     findings = {name: Finding(name) for name in given}
-    for about, points, mixture in _problems():
+    for about, points, mixture in _problems(density_named(density, trials)):
         for name, step in given.items():  # E and then M, as in a run
             if findings[name].difference:
                 continue
@@ -88,9 +98,17 @@ def check(*, e_step: Step | None = None, m_step: Step | None = None) -> Report:
     return Report(tuple(findings.values()))
 
 
-def _problems() -> Iterator[tuple[str, Array, Mixture]]:
+def _problems(density: Density) -> Iterator[tuple[str, Array, Mixture]]:
     """Tilted, unequal clusters away from the origin. m, d and k all differ, so that no wrong axis fits."""
     random = np.random.RandomState(0)
+    if not density.has_covariances:
+        for d, k in ((1, 3), (3, 4)):
+            means = random.uniform(0.15, 0.85, (k, d)) * min(
+                density.limits[1], 12 if density.trials is None else np.inf
+            )
+            mixture = Mixture(np.arange(1, k + 1) / (k * (k + 1) / 2), means, density=density)
+            yield f"{k} components in {d} dimensions", mixture.sample(41).points, mixture
+        return
     for d, k in ((2, 3), (3, 4)):
         factors = np.tril(random.uniform(-0.7, 0.7, (k, d, d)), -1) + random.uniform(
             0.7, 1.4, (k, d, 1)
@@ -116,10 +134,11 @@ def _mark_e(e_step: Step, points: Array, mixture: Mixture) -> tuple[str, list[st
 
 def _mark_m(m_step: Step, points: Array, mixture: Mixture) -> tuple[str, list[str]]:
     g = engine.e_step(points, mixture)
-    theirs, right = mixture_from(m_step, points, g), engine.m_step(points, g)
-    differences = (
-        _first_difference(name, values, vars(right)[name]) for name, values in vars(theirs).items()
+    theirs, right = (
+        mixture_from(m_step, points, g, mixture.density),
+        engine.m_step(points, g, mixture.density),
     )
+    differences = (_first_difference(*parts) for parts in zip(PARTS, theirs.parts, right.parts, strict=True))
     return next(filter(None, differences), ""), mistakes.in_m_step(theirs, points, g)
 
 

@@ -56,7 +56,7 @@ def in_e_step(g: Array, points: Array, mixture: Mixture) -> list[str]:
         ("logarithms returned",): np.exp(g),
     }
     for count in range(3):
-        for slips in combinations(IN_DENSITY, count):
+        for slips in combinations(IN_DENSITY if mixture.density.has_covariances else IN_DENSITY[:1], count):
             terms = _terms(points, mixture, slips)
             wrong = terms / terms.sum(axis=1, keepdims=True)
             for also, read in readings.items():
@@ -73,7 +73,7 @@ def in_e_step(g: Array, points: Array, mixture: Mixture) -> list[str]:
 
 def in_m_step(theirs: Mixture, points: Array, g: Array) -> list[str]:
     """The mistakes that would give this mixture."""
-    right, m, N = m_step(points, g), len(points), g.sum(axis=0)
+    right, m, N = m_step(points, g, theirs.density), len(points), g.sum(axis=0)
     found = []
     if not agree(theirs.weights, right.weights):
         found += _matching(
@@ -125,13 +125,12 @@ def _matching(theirs: Array, candidates: dict[str, list[Array]]) -> list[str]:
 
 def _terms(points: Array, mixture: Mixture, slips: Collection[str]) -> Array:
     """wⱼ φ(xᵢ; θⱼ) with some mistakes made on purpose, up to a constant."""
+    weights = 1 if "weights left out" in slips else mixture.weights
+    if not mixture.density.has_covariances:
+        return weights * np.exp(mixture.density.log_phi(points, mixture.means, mixture.covariances))
     sigma = mixture.covariances * (np.eye(mixture.d) if "tilt ignored" in slips else 1)
     offsets = points[:, None] - mixture.means
     middle = sigma if "Σ for its inverse" in slips else np.linalg.inv(sigma)
     exponent = -np.einsum("ija,jab,ijb->ij", offsets, middle, offsets) / (1 if "½ left out" in slips else 2)
     power = 0 if "determinant left out" in slips else 1 if "root left out" in slips else 0.5
-    return (
-        (1 if "weights left out" in slips else mixture.weights)
-        * np.exp(exponent)
-        / np.linalg.det(sigma) ** power
-    )
+    return weights * np.exp(exponent) / np.linalg.det(sigma) ** power

@@ -4,14 +4,14 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from .. import engine
-from ..engine import METHODS, Family, Floor, Method, Mixture, Snapshot
+from ..engine import METHODS, Assumptions, Density, Family, Floor, Method, Mixture, Snapshot
 from ..engine.arrays import Array, frozen
-from ..engine.basic import hold_empty
 from ..engine.mixture import is_mixture
 
 Step = Callable[..., Any]
@@ -35,10 +35,13 @@ def student_method(e_step: Step | None, m_step: Step | None) -> Method:
             raise StepError("e_step gave NaN or infinity")
         return g
 
-    def refit(points: Array, g: Array, old: Mixture, family: Family, floor: Floor) -> Mixture:
-        mixture = mixture_from(m_step or engine.m_step, points, g)
+    def refit(
+        assumptions: Assumptions, points: Array, g: Array, old: Mixture, family: Family, floor: Floor
+    ) -> Mixture:
+        plain = partial(engine.m_step, density=old.density)
+        mixture = mixture_from(m_step or plain, points, g, old.density)
         if not m_step and np.isfinite(mixture.covariances).all():
-            mixture = family.constrain(hold_empty(mixture, old), floor)
+            mixture = assumptions.m_step(points, g, old, family, floor)
         _check_possible(mixture, floor)
         return mixture
 
@@ -76,13 +79,17 @@ def numbers_from(e_step: Step, points: Array, mixture: Mixture) -> Array:
         raise ShapeError(f"e_step must return g, an array of real numbers, not {_kind(result)}") from None
 
 
-def mixture_from(m_step: Step, points: Array, g: Array) -> Mixture:
-    """What an M-step gives: a Mixture, or its three parts, of the right k and d."""
+def mixture_from(m_step: Step, points: Array, g: Array, density: Density) -> Mixture:
+    """What an M-step gives: a Mixture, or its parts, of the right k and d."""
     result = _call("m_step", m_step, points.copy(), g.copy())
-    if not (is_mixture(result) or (isinstance(result, tuple | list) and len(result) == 3)):
+    if not (
+        is_mixture(result)
+        or (isinstance(result, tuple | list) and 2 + density.has_covariances <= len(result) <= 3)
+    ):
         raise ShapeError(f"m_step must return Mixture(weights, means, covariances), not {_kind(result)}")
     try:
-        mixture = Mixture.of(result) if is_mixture(result) else Mixture(*result)
+        weights, means, *sigma = Mixture.of(result).parts if is_mixture(result) else result
+        mixture = Mixture(weights, means, sigma[0] if sigma else None, density)
     except (TypeError, ValueError):
         raise ShapeError(
             "m_step must give weights (k,), means (k, d) and covariances (k, d, d), in that order"
@@ -106,11 +113,14 @@ def _call(name: str, step: Step, *arguments: Any) -> Any:
 
 
 def _check_possible(mixture: Mixture, floor: Floor) -> None:
-    if not all((np.abs(values) < HUGE).all() for values in vars(mixture).values()):
+    if not all((np.abs(values) < HUGE).all() for values in mixture.parts):
         raise StepError("the M-step gave NaN, infinity or a runaway value")
     if (mixture.weights < 0).any() or not mixture.weights.any():
         raise StepError("the M-step gave weights that are negative, or all 0")
-    for j, sigma in enumerate(mixture.covariances, 1):
+    low, high = mixture.density.limits
+    if not ((mixture.means >= low - 1e-9) & (mixture.means <= high + 1e-9)).all():
+        raise StepError(f"the M-step gave a mean that is not from {low:g} to {high:,.0f}")
+    for j, sigma in enumerate(mixture.covariances if mixture.density.has_covariances else (), 1):
         variances = sigma.diagonal()
         if (variances <= 1e-12 * floor.units**2).any():
             raise StepError(f"Σ of component {j} has a variance that is 0 or negative")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine import Mixture, Run, log_density, lower_bound
+from ..engine import Run, lower_bound
 from ..engine.arrays import Array
 from ..engine.snapshot import BEGINNINGS
 from .moment import Moment
@@ -15,7 +15,7 @@ ALONG = np.arange(-8, 37) / 20  # t, from before θ to past θ′; 0 and 1 are a
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """log L and F(g, θ(t)), where θ(t) is a mixture at all."""
+    """log L (with a prior, the log posterior) and F(g, θ(t)), where θ(t) is a mixture at all."""
 
     t: Array
     log_likelihood: Array
@@ -53,14 +53,16 @@ def section(run: Run, step: int) -> Section:
     now, g = run[step], run[step].responsibilities
     assert now.previous is not None
     assert g is not None
-    rows = []
+    rows, assumed, (low, high) = [], now.assumptions, now.mixture.density.limits
     for t in ALONG:
-        parts = zip(vars(now.previous).values(), vars(now.mixture).values(), strict=True)
-        mixture = Mixture(*((1 - t) * old + t * new for old, new in parts))
-        if (mixture.weights < 0).any():
+        mixture = now.previous.towards(now.mixture, t)
+        if not 0 <= t <= 1 and (
+            (mixture.all_weights < 0).any() or mixture.means.min() < low or mixture.means.max() > high
+        ):
             continue
         try:
-            rows.append((t, log_density(now.points, mixture).sum(), lower_bound(now.points, g, mixture)))
+            bound = lower_bound(now.points, g, mixture) + assumed.log_prior(mixture)
+            rows.append((t, assumed.objective(now.points, mixture), bound))
         except np.linalg.LinAlgError:  # past its ends, the line may leave the covariances
             continue
     t, log_likelihood, bound = np.array(rows).T

@@ -6,18 +6,18 @@ from typing import Self
 
 import numpy as np
 
-from ..engine import e_step
 from ..engine.arrays import Array, Indices, Mask
-from .markers import MARKERS
+from .markers import MARKERS, THIN_CROSS
 from .marks import Group, Points
 from .moment import Moment
 from .paints import as_hex, paints
 from .scene import Scene
-from .steps import flagged_mask, g_source, points_made, responsibilities
+from .steps import flagged_mask, g_source, known_components, points_made, responsibilities
 from .theme import blend, rgb
 from .truth import like_components
 
-FLAGGED = -1  # the owner of a point in U
+FLAGGED, NOISE = -1, -2  # the owners of a point in U, and of one that is in no cluster
+HOLLOW, PALE, DARK = range(3)  # the rims of a misclassified point among many, a usual one and a known one
 MOST_RINGS = 40
 BATCH = 500  # points; one batch lies over another, so that no component hides the rest
 
@@ -35,10 +35,12 @@ class Ownership:
         return cls(np.zeros(m, dtype=np.intp), np.zeros(m))
 
     @classmethod
-    def of(cls, g: Array) -> Self:
+    def of(cls, g: Array, k: int) -> Self:
         """The winner's colour, as strong as the gap between the two largest responsibilities."""
-        ranked = np.sort(g, axis=1)
-        return cls(g.argmax(axis=1), ranked[:, -1] - (ranked[:, -2] if g.shape[1] > 1 else 0))
+        ranked, winners = np.sort(g, axis=1), g.argmax(axis=1)
+        return cls(
+            np.where(winners < k, winners, NOISE), ranked[:, -1] - (ranked[:, -2] if g.shape[1] > 1 else 0)
+        )
 
     def flagging(self, U: Mask) -> Self:
         """The same, with U in the colour of a flag."""
@@ -58,11 +60,12 @@ class Colouring:
         self._scene, theme = scene, scene.theme
         # More steps from unsure to sure than the eye tells apart, yet all fit in a GIF's palette.
         self._steps = 12 if scene.most_k <= 8 else 6
-        self._opening = _opening(scene)
+        self._opening = _of(opening_owners(scene, scene.shown))
+        self._known = known_components(scene, scene.shown)
         self.count = max(scene.most_k, self._opening.owners.max() + 1)  # of the colours in use
         self.shades = [  # by owner, and then by strength
             [blend(theme.unsure, colour, n / self._steps) for n in range(self._steps + 1)]
-            for colour in (*theme.colours[: self.count], theme.flag)
+            for colour in (*theme.colours[: self.count], theme.noise, theme.flag)
         ]
         most_k = max([scene.most_k, *(snapshot.k for run in scene.beside for snapshot in run)])
         self._has_markers = most_k >= theme.markers_from
@@ -94,25 +97,31 @@ class Colouring:
         """The points at these places, with one mark for all that look alike. The surest lie on top."""
         scene, ownership = self._scene, self.ownership(moment)
         marked = self._has_markers and not moment.opening and g_source(scene, moment.step) is not None
-        quarters = np.round(4 * size * self._sizes(moment)).astype(int)
-        solid = ~self.misclassified(moment) | self.ringed(moment)
-        kinds = np.array(
-            [ownership.owners, self._shade(ownership), -quarters, solid, np.arange(len(places)) // BATCH]
-        )
+        known = self._known >= 0
+        sizes = self._sizes(moment) * np.where(known, 1.4 if known.sum() <= MOST_RINGS else 1.1, 1)
+        quarters = np.round(4 * size * sizes).astype(int)
+        rims = np.where(self.misclassified(moment) & ~self.ringed(moment), HOLLOW, PALE + known)
+        batches = np.where(known, len(places), np.arange(len(places))) // BATCH
+        kinds = np.array([ownership.owners, self._shade(ownership), -quarters, rims, batches])
         order = np.lexsort(kinds[:, : points_made(scene, moment)])
         if not len(order):
             return Group("points", [])
         kinds, places = kinds[:, order], places[order]
         starts = [0, *(np.flatnonzero(np.diff(kinds).any(axis=0)) + 1).tolist()]
         marks = []
-        for start, stop, (owner, shade, less, is_solid, _) in zip(
+        for start, stop, (owner, shade, less, rimmed, _) in zip(
             starts, [*starts[1:], len(places)], kinds[:, starts].T.tolist(), strict=True
         ):
-            marker = scene.numbers[owner] % len(MARKERS) if marked and owner != FLAGGED else 0
+            marker = MARKERS[scene.numbers[owner] % len(MARKERS) if marked and owner >= 0 else 0]
             rim = scene.theme.flag_rim if owner == FLAGGED and 2 * shade > self._steps else scene.theme.paper
             fill = self.shades[owner][shade]
-            colours = (fill, rim, size / 12) if is_solid else (scene.theme.paper, fill, size / 6)
-            marks.append(Points("alike", MARKERS[marker], places[start:stop], -less / 4, *colours))
+            colours = {
+                HOLLOW: (scene.theme.paper, fill, size / 6),
+                PALE: (fill, rim, size / 12),
+                DARK: (fill, scene.theme.text, size / 4.5),
+            }[rimmed]
+            outline = THIN_CROSS if owner == NOISE else marker
+            marks.append(Points("alike", outline, places[start:stop], -less / 4, *colours))
         return Group("points", marks)
 
     def _shade(self, ownership: Ownership) -> Indices:
@@ -121,14 +130,17 @@ class Colouring:
     def _sizes(self, moment: Moment) -> Array:
         scene = self._scene
         if scene.view == "uncertainty" and not moment.opening:
-            doubt = 1 - e_step(scene.points, scene.run[moment.step].mixture).max(axis=1)
+            g = responsibilities(scene, moment.step, scene.shown)
+            assert g is not None
+            doubt = 1 - g.max(axis=1)
             return np.sqrt(0.25 + 10 * doubt)  # the area grows with it
         return np.ones(len(scene.points)) if scene.repeats is None else scene.repeats
 
     def _ownership_at(self, step: int, result: bool) -> Ownership:
         scene = self._scene
         g, U = responsibilities(scene, step, scene.shown), flagged_mask(scene, step, result)
-        ownership = Ownership.blank(len(scene.points)) if g is None else Ownership.of(g)
+        source = g_source(scene, step)
+        ownership = Ownership.of(g, source.k) if g is not None and source else _of(self._known)
         if scene.view != "data":
             return Ownership(ownership.owners, np.ones(len(scene.points)))
         return ownership if U is None else ownership.flagging(U[scene.shown])
@@ -143,23 +155,22 @@ def are_hollow(scene: Scene, moment: Moment) -> bool:
 
 
 def opening_owners(scene: Scene, rows: Indices) -> Indices:
-    """Whose colour some points have in the opening picture: with the truth, their classes'; else -1."""
+    """Whose colour some points have in the opening picture: by class with the truth, else if known; or -1."""
     if not scene.look.truth or scene.tells_story:
-        return np.full(len(rows), -1)
+        return known_components(scene, rows)
     return like_components(scene.origins, scene.run.data, scene.run.mixture)[rows]
 
 
-def _opening(scene: Scene) -> Ownership:
-    owners = opening_owners(scene, scene.shown)
+def _of(owners: Indices) -> Ownership:
+    """With grey for -1."""
     return Ownership(np.maximum(owners, 0), (owners >= 0).astype(np.float64))
 
 
 def flat_colours(scene: Scene) -> list[str]:
     """Every colour that a frame of a scene can have, but for its soft edges."""
-    theme, (*components, flags) = scene.theme, Colouring(scene).shades
+    theme, (*components, noise, flags) = scene.theme, Colouring(scene).shades
     colours = [*theme.neutrals(), *(shade for shades in components for shade in shades)]
-    if scene.sequential:
-        colours += flags
+    colours += [*(flags if scene.sequential else ()), *(noise if scene.run.mixture.noise else ())]
     if scene.view == "regions" or scene.method.equal_spheres:
         colours += theme.tints(theme.region_tint)[: scene.most_k]
     if scene.run.data.pixels is not None:

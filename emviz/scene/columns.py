@@ -51,6 +51,11 @@ def telling_pair(run: Run, among: tuple[int, ...]) -> tuple[int, ...]:
     return min(combinations(among, 2), key=overlap)
 
 
+def telling_column(run: Run) -> int:
+    """The column in which the final means lie farthest apart, for its spread."""
+    return int(np.argmax(run.mixture.means.std(axis=0) / (run.data.points.std(axis=0) + 1e-12)))
+
+
 def sizes_of_repeats(points: Array) -> Array | None:
     """Where most points lie exactly on others, as ratings do, sizes that show how many each stands for."""
     _, which, counts = np.unique(points, axis=0, return_inverse=True, return_counts=True)

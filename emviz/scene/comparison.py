@@ -11,7 +11,7 @@ from ..engine import METHODS, Run, e_step
 from ..engine.matching import matched
 from .axis import Axis
 from .drawing import Drawing, compose, contents_of
-from .formulas import formulas
+from .formulas import Variant, formulas
 from .layout import is_narrow, page_of
 from .look import Look
 from .moment import Moment
@@ -25,6 +25,7 @@ from .scene import MOST_COMPONENTS, Scene, check_drawable
 from .typesetter import Typesetter
 
 MOST_RUNS, MOST_PATHS = 6, 50
+OPTIONS = ("prior", "noise", "known", "fixed")  # of a Variant
 COLUMN = 330  # for the chart
 
 
@@ -56,6 +57,8 @@ class Comparison:
                 f"{MOST_RUNS} runs can stand side by side, and {MOST_PATHS} on a landscape; not {len(runs)}"
             )
         first = Scene(runs[0], look, typesetter, next(iter(with_role("view", panels)), "data"), fixed_axes)
+        if len({run.assumptions.density.name for run in runs}) > 1:
+            raise ValueError("side by side needs runs with one density; plot the others apart")
         if len(first.dims) > 2:
             raise ValueError("side by side shows one column or a pair; name at most two in dims")
         plain = [
@@ -82,11 +85,27 @@ class Comparison:
 
     def band(self, moment: Moment) -> Band:
         lead = self.lead
-        alike = len({(scene.run.family, scene.method.name, scene.sequential) for scene in self.scenes}) == 1
+        alike = (
+            len(
+                {
+                    (scene.formulas("M"), scene.formulas("E"), scene.method.name, scene.sequential)
+                    for scene in self.scenes
+                }
+            )
+            == 1
+        )
         told = alike and not lead.method.hard and not (moment.closing or moment.hurried)
         beat = headings.beat_of(lead, moment) if told else "flag" if self._shows_U else "comparison"
         beat = "comparison.kmeans" if self._method == "kmeans" else beat
-        return band_of_no_step(lead, moment) or Band(formulas(beat, lead.family))
+        squares = beat == "flag" and all(scene.run.settings.rule != "article" for scene in self.scenes)
+        shown = (
+            lead.formulas(beat)
+            if alike
+            else formulas(beat, lead.family, Variant(Variant.of(lead.run.assumptions).density))
+        )
+        return band_of_no_step(lead, moment) or Band(
+            shown, lead.words.say("verdict.squared") if squares else ""
+        )
 
     def speech(self, moment: Moment) -> list[str]:
         said = [self._title(moment), speech.explanation(self.lead, moment, self._method)]
@@ -156,8 +175,9 @@ def _step_in_stage(scene: Scene, lead: Scene, step: int) -> int:
 
 def _panels(panels: Any, runs: Sequence[Run]) -> list[str]:
     """The data of each run, and one more panel that they share."""
+    usual = ["data", _usual_chart(runs)] if runs[0].data.pixels is None else "picture"
     for run in runs:
-        names = panel_names(["data", _usual_chart(runs)] if panels is None else panels, run.settings)
+        names = panel_names(usual if panels is None else panels, run.settings)
     allowed = [name for name, panel in PANELS.items() if panel.compared]
     views = with_role("view", allowed)
     if set(names) - set(allowed) or len(set(names) - set(views)) > 1:
@@ -179,7 +199,8 @@ def _usual_chart(runs: Sequence[Run]) -> str:
 
 def _matched(scene: Scene, first: Scene) -> tuple[int, ...]:
     """For each component, the number of the first run's that it shares most with; else one left over."""
-    numbers = matched(e_step(first.points, scene.run.mixture).T @ e_step(first.points, first.run.mixture))
+    own, others = (e_step(first.points, one.run.mixture)[:, : one.run.mixture.k] for one in (scene, first))
+    numbers = matched(own.T @ others)
     return (*numbers, *(n for n in range(MOST_COMPONENTS) if n not in numbers))
 
 
@@ -191,13 +212,14 @@ def _lettered(scene: Scene, label: str) -> str:
 
 
 def _traits(scene: Scene) -> list[str]:
-    run, settings = scene.run, scene.run.settings
+    run, settings, variant = scene.run, scene.run.settings, Variant.of(scene.run.assumptions)
     sequential = [settings.rule or "", f"R = {settings.R}", f"m₀ = {settings.m0}"]
     return [
         headings.algorithm(scene),
-        "" if scene.method.equal_spheres else run.family,
+        "" if scene.method.equal_spheres or not scene.is_gaussian else run.family,
         *(["", *sequential] if scene.sequential else [f"k = {run.mixture.k}", "", "", ""]),
         f"δ = {settings.delta:g}",
+        *(scene.words.say(f"option.{name}") if getattr(variant, name) else "" for name in OPTIONS),
     ]
 
 
@@ -208,4 +230,8 @@ def _labels(scenes: Sequence[Scene]) -> list[str]:
         longer = [(*words, value) for words, value in zip(told, trait, strict=True)]
         told = longer if len(set(longer)) > len(set(told)) else told
     say = scenes[0].words.say
-    return [", ".join(filter(None, words)) or say("comparison.start", n=n) for n, words in enumerate(told, 1)]
+    labels = [", ".join(filter(None, words)) for words in told]
+    return [
+        label or say("option.none" if any(labels) else "comparison.start", n=n)
+        for n, label in enumerate(labels, 1)
+    ]

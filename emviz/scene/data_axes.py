@@ -14,7 +14,7 @@ from .shapes import RADIUS
 PASSING = 0.08  # of the range of the points
 ALIKE = (0.65, 3.0)  # ranges of x and y in a ratio between these may get one scale, so that circles are round
 FILLED = 0.5  # of the panel, at least, when they do
-EQUAL, FILLED_IF_EQUAL = (0.8, 1.25), 0.4  # the same for ranges that are all but equal
+EQUAL, FILLED_IF_EQUAL = (0.8, 1.25), 0.3  # the same for ranges that are all but equal
 REACH = 2.8  # standard deviations that the axis of one column tries to show
 
 
@@ -40,6 +40,10 @@ def column_axes(*scenes: Scene) -> Sequence[Axis]:
         return [_only_axis(scenes)]
     lows, highs = np.array([_reach(scene) for scene in scenes]).swapaxes(0, 1)
     points = np.concatenate([part for scene in scenes for part in (scene.points, scene.held_out)])
+    if scenes[0].tells_story:  # in which a rare component may make no point
+        mixture = scenes[0].run.mixture
+        reach = RADIUS * np.sqrt(mixture.covariances.diagonal(0, 1, 2))
+        points = np.concatenate([points, *(mixture.means + t * reach for t in np.linspace(-1, 1, 9))])
     return [Axis.around(points[:, j], (lows[:, j].min(), highs[:, j].max())) for j in scenes[0].dims]
 
 

@@ -17,7 +17,7 @@ Region = list[Array]  # closed lines; those round holes run the other way
 
 
 def levels_holding(mixture: Mixture, shares: Sequence[float] = SHARES) -> Array:
-    """ln p at the contours that hold each share of a 2-D mixture's probability."""
+    """ln p at the contours that hold each share of a 2-D mixture's probability, noise aside."""
     n = 1000  # a sunflower spiral: points spread evenly through a Gaussian's probability
     radii = np.sqrt(-2 * np.log((np.arange(n) + 0.5) / n))
     angles = np.arange(n) * np.pi * (3 - np.sqrt(5))
@@ -25,7 +25,7 @@ def levels_holding(mixture: Mixture, shares: Sequence[float] = SHARES) -> Array:
     points = mixture.means[:, None] + spiral @ np.linalg.cholesky(mixture.covariances).swapaxes(1, 2)
     log_p = log_density(points.reshape(-1, 2), mixture)
     order = np.argsort(-log_p)
-    held = np.cumsum(np.repeat(mixture.weights / n, n)[order])
+    held = np.cumsum(np.repeat(mixture.weights / (mixture.weights.sum() or 1) / n, n)[order])
     return np.interp(shares, held, log_p[order])
 
 

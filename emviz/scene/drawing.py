@@ -51,12 +51,13 @@ def compose(subject: Subject, contents: Contents, make: Callable[[str, Slot], Pa
     layout = arrange(page, contents)
     indent = max((PANELS[name].indent(scene) for name in contents.charts), default=0)
     panels = {
-        name: KeyPanel(scene, cell)
-        if name == "key"
-        else make(name, Slot(cell, False, indent, name in layout.labelled))
+        name: make(name, Slot(cell, False, indent, name in layout.labelled))
         for name, cell in layout.cells.items()
+        if name != "key"
     }
     views = with_role("view", subject.panels)
+    if "key" in layout.cells:
+        panels = {"key": KeyPanel(scene, layout.cells["key"], panels[views[0]].key)} | panels
     parts = {
         name: (
             layout.cells[name],

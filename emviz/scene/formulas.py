@@ -1,8 +1,13 @@
 """Every formula that a frame can show, in mathtext. After a change here, run `python -m tools.typeset`."""
 
+import re
+from dataclasses import dataclass
+from functools import cache
 from itertools import product
+from typing import Self
 
-from ..engine import FAMILIES, Family
+from ..engine import DENSITIES, FAMILIES, Assumptions, Family
+from ..engine.assumptions import PARTS
 from ..engine.families import IDENTITY, VARIABLE
 from .notation import NOTATIONS
 
@@ -11,16 +16,30 @@ MIXTURE = rf"p(x) = {SUM}_j\, w_j\, \varphi(x;\, \mu_j, \mathbf{{\Sigma}}_j)"
 DELTA_G = r"\Delta g = \mathrm{max}_{ij}\, |g_{ij} - g_{ij}^{\,\mathrm{old}}|"
 BIC = r"\mathrm{BIC} = 2\, \log L - \nu\, \ln m"
 DISTORTION = rf"J = {SUM}_{{ij}}\, g_{{ij}}\, |x_i - \mu_j|^2"
+SIGMA = r"\mathbf{\Sigma}"
+COUNT, TOTAL = rf"N_j = {SUM}_i\, g_{{ij}}", rf"{SUM}_i\, g_{{ij}}\, x_i"
+SCATTER = rf"{SUM}_i\, g_{{ij}}\, (x_i - \mu_j)(x_i - \mu_j)^\mathrm{{T}}"
+UPDATES = {  # of the M-step: as a rule, and for a density or under a prior where that differs
+    "weights": r"w_j = N_j\, /\, m",
+    "means": rf"\mu_j = {TOTAL}\, /\, N_j",
+    "means.gaussian.prior": rf"\mu_j = ({TOTAL} + \kappa \mu_0)\, /\, (N_j + \kappa)",
+    "means.binomial": rf"\theta_j = {TOTAL}\, /\, (t\, N_j)",
+    "means.binomial.prior": rf"\theta_j = ({TOTAL} + 1)\, /\, (t\, N_j + 2)",
+    "means.poisson": rf"\lambda_j = {TOTAL}\, /\, N_j",
+    "means.bernoulli.prior": rf"\mu_j = ({TOTAL} + 1)\, /\, (N_j + 2)",
+    "covariances": rf"{SIGMA}_j = {SCATTER} /\, N_j",
+    "covariances.gaussian.prior": rf"{SIGMA}_j = (N_j\, S_j + \Lambda_j)\, /\, (N_j + 2d + 4)",
+}
+PHI = {  # shown at the start
+    "binomial": r"\varphi(x;\, \theta) = C(t, x)\, \theta^{\,x} (1 - \theta)^{t - x}",
+    "poisson": r"\varphi(x;\, \lambda) = \lambda^x e^{-\lambda} /\, x!",
+    "bernoulli": r"\varphi(x;\, \mu) = {\prod}_a\, \mu_a^{\,x_a} (1 - \mu_a)^{1 - x_a}",
+}
 FORMULAS = {
     "start": (MIXTURE,),
     "start.sequential": ("w = 1", r"\mu = \mathrm{mean}(X)", r"\mathbf{\Sigma} = \mathrm{cov}(X)"),
     "E": (rf"g_{{ij}} = w_j\, \varphi(x_i;\, \theta_j)\ /\ {SUM}_s\, w_s\, \varphi(x_i;\, \theta_s)",),
-    "M": (
-        rf"N_j = {SUM}_i\, g_{{ij}}",
-        r"w_j = N_j\, /\, m",
-        rf"\mu_j = {SUM}_i\, g_{{ij}}\, x_i\, /\, N_j",
-        rf"\mathbf{{\Sigma}}_j = {SUM}_i\, g_{{ij}}\, (x_i - \mu_j)(x_i - \mu_j)^\mathrm{{T}} /\, N_j",
-    ),
+    "E.noise": (r"g_{ij} = w_j\, \varphi(x_i;\, \theta_j)\ /\ p(x_i)", r"g_{i0} = w_0\ /\ V\ /\ p(x_i)"),
     "hurried": (DELTA_G,),
     "flag": (r"U = \{\, x : p(x) < R \cdot p_\mathrm{max} \}",),
     "add": (r"w = |U|\, /\, m", r"\mu = \mathrm{mean}(U)", r"\mathbf{\Sigma} = \mathrm{cov}(U)"),
@@ -41,7 +60,7 @@ FORMULAS = {
         r"\ /\ \sqrt{(2\pi)^d\, \mathrm{det}\, \mathbf{\Sigma}}",
     ),
     "E.kmeans": (r"g_{ij} = 1\ \ \mathrm{for}\ \ j = \mathrm{argmin}_s\, |x_i - \mu_s|",),
-    "M.kmeans": (rf"N_j = {SUM}_i\, g_{{ij}}", rf"\mu_j = {SUM}_i\, g_{{ij}}\, x_i\, /\, N_j"),
+    "M.kmeans": (COUNT, UPDATES["means"]),
     "E.stochastic": (r"P(g_{ij} = 1) = w_j\, \varphi(x_i;\, \theta_j)\ /\ p(x_i)",),
     "start.kmeans": (DISTORTION,),
     "hurried.kmeans": (DISTORTION,),
@@ -57,6 +76,11 @@ FORMULAS = {
     "aic": (r"\mathrm{AIC} = 2\, \log L - 2\, \nu",),
     "held_out": (rf"{SUM}_i\, \ln p(x_i)\ /\ m",),
     "bound": (r"\log L(\theta) = F(g, \theta) + \mathrm{KL}(g\, \|\, g^{\,\theta})",),
+    "bound.prior": (r"\log L(\theta) + \ln p(\theta) = F(g, \theta) + \mathrm{KL}(g\, \|\, g^{\,\theta})",),
+    "start.known": (
+        rf"\log L = {SUM}_{{i \in A}}\, \ln w_j\, \varphi(x_i;\, \theta_j)"
+        rf" + {SUM}_{{i \notin A}}\, \ln p(x_i)",
+    ),
     "comparison": (rf"\log L = {SUM}_i\, \ln p(x_i)", MIXTURE),
     "result": (MIXTURE,),
     "classification": (r"c_i = \mathrm{argmax}_j\, g_{ij}",),
@@ -70,6 +94,7 @@ SYMBOLS = {  # in keys and on charts
     "theta": r"\theta",
     "theta.new": r"\theta^{\,\mathrm{new}}",
     "log L": r"\log L",
+    "log posterior": r"\log L + \ln p(\theta)",
     "F": r"F(g, \theta)",
     "j": "j",
     "w": "w",
@@ -78,7 +103,6 @@ SYMBOLS = {  # in keys and on charts
     "g": "g",
     "distance": r"|x - \mu|^2",
 }
-SIGMA = r"\mathbf{\Sigma}"
 IN_ONE_DIMENSION = {
     rf"{SIGMA}_j": r"\sigma_j^2",
     SIGMA: r"\sigma^2",
@@ -88,15 +112,53 @@ IN_ONE_DIMENSION = {
 }
 
 
-def formulas(beat: str, family: Family) -> tuple[str, ...]:
-    """The formulas of a beat, as they are for a covariance family."""
-    found = FORMULAS[beat]
-    if beat == "M" and not family.unconstrained:
-        found = (*found[1:-1], constraint(family))
+@dataclass(frozen=True)
+class Variant:
+    """What a run's formulas depend on, besides its family."""
+
+    density: str = "gaussian"
+    noise: bool = False
+    prior: bool = False
+    known: bool = False
+    fixed: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, assumed: Assumptions) -> Self:
+        has = bool(assumed.noise), bool(assumed.prior), assumed.known is not None
+        return cls(assumed.density.name, *has, assumed.fixed)
+
+
+USUAL = Variant()
+
+
+@cache
+def formulas(beat: str, family: Family, variant: Variant = USUAL) -> tuple[str, ...]:
+    """The formulas of a beat, as they are for a covariance family and a variant of EM."""
+    keys = (f"{beat}.{option}" for option in ("known", "noise", "prior") if getattr(variant, option))
+    found = (
+        _updates(family, variant) if beat == "M" else FORMULAS[next((k for k in keys if k in FORMULAS), beat)]
+    )
+    if variant.noise:
+        found = tuple(f"{one} + w_0\\, /\\, V" if one == MIXTURE else one for one in found)
+    if not DENSITIES[variant.density].has_covariances:
+        found += (PHI[variant.density],) if beat in ("start", "model") and variant.density in PHI else ()
+        generic = (re.sub(r"\\mu_j,\\? \\mathbf\{\\Sigma\}_j", r"\\theta_j", one) for one in found)
+        found = tuple(one for one in generic if SIGMA not in one)
     if family.one_dimensional:
         for general, plain in IN_ONE_DIMENSION.items():
             found = tuple(formula.replace(general, plain) for formula in found)
     return found
+
+
+def _updates(family: Family, variant: Variant) -> tuple[str, ...]:
+    """Only those that are made."""
+    suffix = f".{variant.density}{'.prior' if variant.prior else ''}"
+    found = {part: UPDATES.get(part + suffix, UPDATES[part]) for part in PARTS if part not in variant.fixed}
+    if "covariances" in found and not family.unconstrained:
+        plain = not (family.one_dimensional and (variant.noise or variant.prior))
+        found["covariances"] = constraint(family) if plain else r"\sigma_j^2 = \sigma^2"
+    has_room = "covariances" not in found or (family.unconstrained and suffix != ".gaussian.prior")
+    return (*([COUNT] if has_room else []), *found.values())
 
 
 def constraint(family: Family) -> str:
@@ -113,9 +175,10 @@ def constraint(family: Family) -> str:
 
 
 def catalogue() -> list[str]:
-    """All of the above, for every family and in every notation."""
+    """All of the above, for every family and variant, and in every notation."""
     found = {*FORMULAS["surface"]}  # which needs two columns
-    for beat, family in product(FORMULAS.keys() - {"surface"}, FAMILIES.values()):
-        found.update(formulas(beat, family))
+    switches = product(DENSITIES, *[(False, True)] * 3)
+    for beat, family, options in product({"M", *FORMULAS} - {"surface"}, FAMILIES.values(), switches):
+        found.update(formulas.__wrapped__(beat, family, Variant(*options)))
     found |= {*map(constraint, FAMILIES.values()), *SYMBOLS.values()}
     return sorted({notation.formula(source) for source in found for notation in NOTATIONS.values()})

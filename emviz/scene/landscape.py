@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from .. import options
-from ..engine import Mixture, Run, log_density
+from ..engine import Mixture, Run
 from ..engine.arrays import Array
 from .axis import Axis
 from .density import Region, regions
@@ -42,7 +42,7 @@ class Parameter:
 
     def moved(self, mixture: Mixture, value: float) -> Mixture:
         """The mixture with this number changed. Other weights keep their ratios, and Σ its correlations."""
-        weights, means, sigma = (values.copy() for values in vars(mixture).values())
+        weights, means, sigma = (values.copy() for values in (mixture.all_weights, *mixture.parts[1:]))
         j, c = self.component, self.column
         if self.kind == "mean":
             means[j, c] = value
@@ -52,7 +52,7 @@ class Parameter:
         else:
             weights *= (1 - value) / max(weights.sum() - weights[j], 1e-300)
             weights[j] = value
-        return Mixture(weights, means, sigma)
+        return replace(mixture, means=means, covariances=sigma).reweighted(weights)
 
 
 def parameters(over: Any, runs: Sequence[Run], column: int) -> tuple[Parameter, Parameter]:
@@ -73,6 +73,8 @@ def parameters(over: Any, runs: Sequence[Run], column: int) -> tuple[Parameter, 
         chosen.append(
             Parameter(found[1].lower(), component, options.column(found[3], columns) if found[3] else column)
         )
+    if not runs[0].mixture.density.has_covariances and any(one.kind == "sigma" for one in chosen):
+        raise ValueError("under this density σ follows from the mean; name two means, or a weight, in over")
     weights = sum(one.kind == "weight" for one in chosen)
     if len(chosen) != 2 or chosen[0] == chosen[1] or weights > (k > 1):
         raise ValueError(
@@ -85,11 +87,15 @@ class Landscape:
     """A slice through the best of some runs' results, and each run's path across it."""
 
     def __init__(self, runs: Sequence[Run], over: tuple[Parameter, Parameter]) -> None:
-        self.over, self.best = over, max(runs, key=lambda run: run.log_likelihood)
+        self.over, self.best = over, max(runs, key=lambda run: run.objective)
         self.paths = [np.array([[one.of(s.mixture) for one in over] for s in run]) for run in runs]
         first, second = over
         # Swapping two components' numbers changes no density, so the result has a twin across the diagonal.
-        self.mirrored = (first.kind, first.column) == (second.kind, second.column)
+        assumed = self.best.assumptions
+        alike = all(np.ptp(getattr(self.best.mixture, part), axis=0).max() == 0 for part in assumed.fixed)
+        self.mirrored = (
+            (first.kind, first.column) == (second.kind, second.column) and alike and assumed.known is None
+        )
         self.peak = np.array([one.of(self.best.mixture) for one in over])
         visited = np.concatenate(self.paths)
         self.axes = [
@@ -103,7 +109,7 @@ class Landscape:
         rows = (second.moved(self.best.mixture, y) for y in self.y)
         points = self.best.data.points
         self.heights = np.array(
-            [[log_density(points, first.moved(row, x)).sum() for x in self.x] for row in rows]
+            [[assumed.objective(points, first.moved(row, x)) for x in self.x] for row in rows]
         )
         # The other parameters are held as in the result or in its twin, whichever is better.
         if self.mirrored:
@@ -124,4 +130,6 @@ class Landscape:
             inner = np.quantile(self.best.data.points[:, parameter.column], [0.02, 0.98])
             low, high = min(low, inner[0]), max(high, inner[1])
             low, high = low - 0.1 * (high - low or 10), high + 0.1 * (high - low or 10)
+            least, most = self.best.mixture.density.limits
+            low, high = max(low, least), min(high, most)
         return Axis.between(low, high)

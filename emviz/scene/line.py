@@ -10,14 +10,14 @@ from ..engine.arrays import Array
 from ..engine.basic import log_terms
 from . import badges
 from .axis import Axis
-from .colouring import opening_owners
+from .bars import bar_layers, shares
 from .density import grid_lines
 from .histogram import FEW, Histogram, pile
 from .moment import Moment
 from .numbers import SUBSCRIPTS, mean_and_sigma
 from .scene import Scene
 from .shapes import between
-from .steps import flagged_mask, g_source, ghost, is_flagging, points_made, responsibilities
+from .steps import g_source, ghost, is_flagging
 
 STRIP, GAP, CAPTIONS, HEADROOM = 56, 16, 56, 36  # pixels
 MOST_CAPTIONS = 4
@@ -28,7 +28,7 @@ class Curves:
     """The shapes of one moment: x in the data's units, and y as a density."""
 
     x: Array
-    components: Array  # wⱼ φⱼ(x) as (k, n); their sum is the mixture
+    components: Array  # wⱼ φⱼ(x) as (k, n), and last any noise; their sum is the mixture
     ghosts: list[Array]
     badges: Array
     threshold: float | None  # R·p_max, on a flag frame
@@ -94,7 +94,7 @@ class Line:
         ghosts = []
         if before is not None:
             ghost_x, ghost_ys = self._weighted(self._flat(before))
-            ghosts = [np.column_stack([ghost_x, y]) for y in ghost_ys]
+            ghosts = [np.column_stack([ghost_x, y]) for y in ghost_ys[: before.k]]
         return Curves(x, components, ghosts, self._badges(mixture, moment), threshold, low)
 
     def density_of(self, mixture: Mixture) -> tuple[Array, Array]:
@@ -140,7 +140,12 @@ class Line:
         settled = self._flat(self.scene.run[self.scene.stages[stage].fitted].mixture)
         offsets = np.array([0, -0.4, 0.4, -0.8, 0.8, -1.2, 1.2, -1.6, 1.6, -2, 2])
         x = settled.means + np.sqrt(settled.covariances[:, 0]) * offsets
-        g = e_step(x.ravel(), settled).reshape(settled.k, len(offsets), settled.k).diagonal(0, 0, 2).T
+        g = (
+            e_step(x.ravel(), settled)[:, : settled.k]
+            .reshape(settled.k, len(offsets), settled.k)
+            .diagonal(0, 0, 2)
+            .T
+        )
         return offsets[(g > np.where(offsets == 0, 0.5, 0.9)).argmax(axis=1)]
 
     def _badges(self, mixture: Mixture, moment: Moment) -> Array:
@@ -163,31 +168,12 @@ class Line:
         return np.column_stack([self.axis.value(places[:, 0] / panel[0]), places[:, 1] * self.per_pixel])
 
     def _layers_at(self, step: int | None, result: bool) -> tuple[Array, Array]:
-        scene = self.scene
+        scene, along = self.scene, self.strip_x[:, None] if self.has_strip else np.empty((0, 1))
         source = None if step is None else g_source(scene, step)
-
-        def shares(g: Array | None, count: int) -> Array:
-            layers = np.zeros((count, scene.most_k + 2))
-            if g is not None:
-                hard = scene.view == "classification"
-                layers[:, : g.shape[1]] = np.eye(g.shape[1])[g.argmax(axis=1)] if hard else g
-            layers[:, -2] = np.maximum(0, 1 - layers.sum(axis=1))
-            return layers
-
-        along = self.strip_x[:, None] if self.has_strip else np.empty((0, 1))
         method = "em" if scene.method.random else scene.method.name  # the strip shows what is drawn from
-        strip = shares(assign(along, source, method, ()) if source and self.has_strip else None, len(along))
-        if not self.histogram:
-            return strip[:0], strip
-        sample = self.histogram.sample
-        shared = shares(None if step is None else responsibilities(scene, step, sample), len(sample))
-        if step is not None and (U := flagged_mask(scene, step, result)) is not None:
-            shared[U[sample]] = np.eye(scene.most_k + 2)[-1]
-        if step is None:
-            owners = opening_owners(scene, sample)
-            shared = np.eye(max(scene.most_k, owners.max() + 1) + 2)[np.where(owners < 0, -2, owners)]
-        made = sample < (len(scene.run.data) if step is None else points_made(scene, Moment(step)))
-        return self.histogram.layers(np.column_stack([shared * made[:, None], ~made]))[:, :-1], strip
+        g = assign(along, source, method, ()) if source and self.has_strip else None
+        strip = shares(scene, g, len(along))
+        return bar_layers(scene, self.histogram, step, result) if self.histogram else strip[:0], strip
 
 
 def tallest(*scenes: Scene, axis: Axis) -> float:

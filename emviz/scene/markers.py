@@ -22,15 +22,16 @@ _HANDLE = 0.2761  # of a cubic curve that is a quarter of a circle
 CIRCLE = Outline("MCCCCZ", np.vstack([(0.5, 0), _all_round([(0.5, _HANDLE), (_HANDLE, 0.5), (0, 0.5)], 4)]))
 PLUS = _polygon(_all_round([(1, 1), (1, 3), (-1, 3)], 4) / 6)
 CROSS = _polygon(_all_round([(1, 0), (2, 1), (1, 2)], 4) / 4)
+THIN_CROSS = _polygon(_all_round([(0.8, 0), (2.3, 1.5), (1.5, 2.3)], 4) / 4.6)
 STAR = _polygon(_all_round([(0, -0.5), (0.112, -0.155)], 5))
 _UP = np.array([(0, -0.625), (0.625, 0.625), (-0.625, 0.625)])
-DOWN = _polygon(-_UP)
+UP, DOWN = _polygon(_UP), _polygon(-_UP)
 
 # One for each component, scaled to look equally large.
 MARKERS = (
     CIRCLE,
     _polygon(_all_round([(0.44, 0.44)], 4)),
-    _polygon(_UP),
+    UP,
     _polygon(_all_round([(0.636, 0)], 4)),
     DOWN,
     _polygon(1.25 * CROSS.vertices),

@@ -45,7 +45,7 @@ class Relief:
 
         slopes = np.stack([*(-0.5 * CELLS * s for s in np.gradient(z)), np.ones_like(z)], axis=-1)
         lit = 0.72 + 0.36 * np.maximum(slopes @ LIGHT / np.linalg.norm(slopes, axis=-1), 0)
-        owned = self._colouring.rgb(Ownership.of(g)).reshape(*z.shape, 3)
+        owned = self._colouring.rgb(Ownership.of(g, self.scene.run[moment.step].k)).reshape(*z.shape, 3)
         share = np.minimum(1.25 * z**0.45, 1)[..., None]
         colours = (share * owned + (1 - share) * rgb(self.scene.theme.densities[0])) * lit[..., None]
         order = np.argsort(-(0.42 * self._u + 0.58 * self._v)[:-1, :-1].ravel(), kind="stable")

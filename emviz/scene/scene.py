@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from .. import options
-from ..engine import FAMILIES, METHODS, Family, Method, Mixture, Run, e_step
+from ..engine import METHODS, Family, Method, Mixture, Run
 from ..engine.arrays import Array, Indices, Mask
 from ..engine.classes import cross_counts
+from ..engine.families import family_called
 from .axis import Axis
-from .columns import chosen_dims, sizes_of_repeats, subsample, telling_pair
+from .columns import chosen_dims, sizes_of_repeats, subsample, telling_column, telling_pair
+from .formulas import Variant, formulas
 from .look import Look
 from .moment import OPENING, Moment
 from .notation import NOTATIONS
@@ -45,6 +47,8 @@ class Scene:
     def dims(self) -> tuple[int, ...]:
         """The columns shown."""
         columns, dims = self.run.data.columns, self.look.dims
+        if not self.is_gaussian:  # whose panels go by one column
+            return (telling_column(self.run),) if dims is None else chosen_dims(dims, columns)[:1]
         return (
             telling_pair(self.run, tuple(range(len(columns)))) if dims is None else chosen_dims(dims, columns)
         )
@@ -108,7 +112,11 @@ class Scene:
 
     @property
     def family(self) -> Family:
-        return FAMILIES[self.run.family]
+        return family_called(self.run.family)
+
+    @property
+    def is_gaussian(self) -> bool:
+        return self.run.assumptions.density.has_covariances
 
     @property
     def sequential(self) -> bool:
@@ -118,6 +126,10 @@ class Scene:
     def tells_story(self) -> bool:
         """Whether the run is no fit, but a mixture making its points."""
         return self.run[0].phase == "model"
+
+    def formulas(self, beat: str) -> tuple[str, ...]:
+        """Those of a beat, as they are for this run."""
+        return formulas(beat, self.family, Variant.of(self.run.assumptions))
 
     def moment(self, step: int | str) -> Moment:
         """The still picture of a step, counted from the end if negative; or of "data", the points alone."""
@@ -137,4 +149,5 @@ def check_drawable(k: int) -> None:
 def _class_counts(run: Run, step: int) -> ClassCounts:
     mixture = run[step].mixture
     assert run.data.classes is not None
-    return cross_counts(run.data.classes, e_step(run.data.points, mixture).argmax(axis=1), mixture.k)
+    g, _ = run.assumptions.e_step(run.data.points, mixture)
+    return cross_counts(run.data.classes, mixture.labels(g), g.shape[1])

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..engine import FAMILIES, Selection
+from ..engine.families import family_called
 from ..engine.selection import CRITERIA
 from .area import Area
 from .data_axes import column_axes, fitted_pair
@@ -34,10 +35,16 @@ def ranking(criterion: str, scene: Scene, selection: Selection) -> Drawing:
         Group(criterion, panel.marks(scene.moment(-1))),
         Group("ranking", panel.ranking(side)),
     ]
-    family = FAMILIES[panel.best.family]
-    sigma = () if family.one_dimensional and family.unconstrained else (constraint(family),)
+    family = family_called(panel.best.family)
+    sigma = (
+        ()
+        if (family.one_dimensional and family.unconstrained) or not scene.is_gaussian
+        else (constraint(family),)
+    )
     band = Band((*formulas(criterion, family), *sigma), family_words(scene, family.name))
-    title = scene.words.say(f"title.selection.{criterion}", family=family.name, k=panel.best.k)
+    title = scene.words.say(
+        f"title.selection.{criterion}", family=scene.words.family_name(family.name), k=panel.best.k
+    )
     return still(
         scene, page, page.body, marks, panel.areas, _heading(scene, title, len(selection.models)), band
     )
@@ -45,6 +52,8 @@ def ranking(criterion: str, scene: Scene, selection: Selection) -> Drawing:
 
 def families(scene: Scene, selection: Selection) -> Drawing:
     """Each family's fit at the best k."""
+    if not scene.is_gaussian:
+        raise ValueError("only Gaussians have covariance families; plot the selection's best instead")
     page = page_of(scene.look, scene.look.size)
     k = scene.run.mixture.k
     look = replace(scene.look, dims=scene.dims)
@@ -66,7 +75,7 @@ def families(scene: Scene, selection: Selection) -> Drawing:
             marks.append(Group(family, panel.marks(fit.moment(-1))))
             areas += panel.areas
     band = Band((constraint(FAMILIES["VVV"]),), scene.words.say("family.letters"))
-    band = Band(formulas("result", scene.family)) if scene.family.one_dimensional else band
+    band = Band(scene.formulas("result")) if scene.family.one_dimensional else band
     heading = _heading(scene, scene.words.say("title.families", k=k), len(selection.families))
     return still(scene, page, page.body.inset(right=-GUTTER), marks, areas, heading, band)
 

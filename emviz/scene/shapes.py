@@ -1,6 +1,7 @@
 """The geometry of Gaussians: ellipses, and mixtures part-way between two steps."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -33,12 +34,7 @@ def between(snapshot: Snapshot, t: float) -> Mixture:
         return after
     if snapshot.phase == "split":
         before = _doubled(before, split_component(snapshot))
-    before, after = _with_specks(before, after), _with_specks(after, before)
-    return Mixture(
-        (1 - t) * before.weights + t * after.weights,
-        (1 - t) * before.means + t * after.means,
-        (1 - t) * before.covariances + t * after.covariances,
-    )
+    return _with_specks(before, after).towards(_with_specks(after, before), t)
 
 
 def split_component(snapshot: Snapshot) -> int:
@@ -51,7 +47,7 @@ def _doubled(mixture: Mixture, j: int) -> Mixture:
     order = [*range(mixture.k), j]
     weights = mixture.weights[order]
     weights[[j, -1]] /= 2
-    return Mixture(weights, mixture.means[order], mixture.covariances[order])
+    return replace(mixture.reordered(order), weights=weights)
 
 
 def _with_specks(mixture: Mixture, other: Mixture) -> Mixture:
@@ -61,4 +57,6 @@ def _with_specks(mixture: Mixture, other: Mixture) -> Mixture:
         [*mixture.weights, *np.zeros_like(other.weights[k:])],
         [*mixture.means, *other.means[k:]],
         [*mixture.covariances, *other.covariances[k:] * 1e-4],
+        mixture.density,
+        mixture.noise,
     )

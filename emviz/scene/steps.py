@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..engine import Mixture, e_step
+from ..engine import Mixture
 from ..engine.arrays import Array, Indices, Mask
 from .moment import Moment
 from .scene import Scene
@@ -23,11 +23,11 @@ def responsibilities(scene: Scene, step: int, rows: Indices) -> Array | None:
     """The g that colours some of the points."""
     now, source = scene.run[step], g_source(scene, step)
     if scene.view == "data" and scene.tells_story:
-        return None if source is None else np.eye(now.k)[scene.origins[rows]]
+        return None if source is None else np.eye(len(now.mixture.all_weights))[scene.origins[rows]]
     if scene.view == "data" and not scene.method.plain:
         g = now.responsibilities
         return None if g is None else np.clip(g[rows], 0, 1)  # a student's may be anything
-    return None if source is None else e_step(now.points[rows], source)
+    return None if source is None else now.assumptions.on(rows).e_step(now.points[rows], source)[0]
 
 
 def points_made(scene: Scene, moment: Moment) -> int:
@@ -38,7 +38,7 @@ def points_made(scene: Scene, moment: Moment) -> int:
 
 
 def picked(scene: Scene, moment: Moment) -> int | None:
-    """The component that is making a point, while a story's points come one at a time."""
+    """The component that is making a point, while a story's points come one at a time; noise is -1."""
     now = scene.run[moment.step]
     if now.phase == "pick":
         return int(scene.origins[now.iteration])
@@ -50,6 +50,12 @@ def line_widths(scene: Scene, moment: Moment, usual: float) -> list[float]:
     """Of each component's outline. One that has been picked stands out."""
     j = picked(scene, moment) if moment.t == 1 or scene.run[moment.step].phase == "draw" else None
     return [usual if j is None else 2 * ELLIPSE if n == j else THIN for n in range(scene.most_k)]
+
+
+def known_components(scene: Scene, rows: Indices) -> Indices:
+    """For some of the points, the component that is known; or -1."""
+    known = scene.run.assumptions.known
+    return np.full(len(rows), -1) if known is None else known[rows]
 
 
 def flagged_mask(scene: Scene, step: int, result: bool) -> Mask | None:
@@ -74,6 +80,8 @@ def ghost(scene: Scene, moment: Moment) -> Mixture | None:
 
 def log_likelihood_falls(scene: Scene, step: int) -> bool:
     """Whether a student's steps have lowered log L here, which right ones never do."""
-    now, before = scene.run[step], scene.run[step - 1].log_likelihood
-    lower = now.log_likelihood < before - 1e-9 * (1 + abs(before))
-    return not scene.method.trusted and now.phase == "M" and lower
+    if scene.method.trusted:
+        return False
+    now, before = scene.run[step], scene.run[step - 1].objective
+    lower = now.objective < before - 1e-9 * (1 + abs(before))
+    return now.phase == "M" and lower

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..engine import Dataset, Floor, Mixture, Run, Settings, Snapshot, log_density
+from ..engine import Assumptions, Dataset, Floor, Mixture, Run, Settings, Snapshot
 from ..engine.families import family_for
 from ..engine.uses import checked
 from .truth import origins
@@ -20,17 +20,20 @@ def story_of(given: Any) -> Run:
     """From a mixture, or from data that know their truth."""
     data = given if isinstance(given, Dataset) else Mixture.of(given).sample(POINTS)
     indices = origins(data)
-    if data.truth is None or not 0 <= indices.min() <= indices.max() < data.truth.k:
+    if data.truth is None or not -bool(data.truth.noise) <= indices.min() <= indices.max() < data.truth.k:
         raise ValueError(
             "these data do not know which component made each point; fit them with emviz.fit, "
             "or pass a Mixture or its sample"
         )
     m, truth = len(data), checked(data.truth, "the truth")
-    if (np.diff(indices) >= 0).all():  # class by class, as the built-in sets are
+    if (np.diff(indices % len(truth.all_weights)) >= 0).all():  # class by class, as the built-in sets are
         order = np.random.RandomState(0).permutation(m)
-        data = replace(data, points=data.points[order], classes=indices[order] + 1)
-    log_likelihood, family = float(log_density(data.points, truth).sum()), family_for("VVV", truth.d).name
-    steps = [Snapshot("model", truth, log_likelihood, data.points, Floor.fine(data.points), family)]
+        data = replace(data, points=data.points[order], classes=np.where(indices < 0, -1, indices + 1)[order])
+    family = family_for("VVV" if truth.density.has_covariances else truth.density.name, truth.d).name
+    model = Snapshot(
+        "model", truth, float(truth.score_samples(data).sum()), data.points, Floor.fine(data.points), family
+    )
+    steps = [replace(model, assumptions=Assumptions(truth.density, truth.noise))]
     counts = [*range(1, SINGLY), *np.geomspace(SINGLY, max(m, SINGLY), BATCHES).round().astype(int).tolist()]
     for count in sorted({min(count, m) for count in counts}):
         steps += [steps[-1].then("pick")] if count <= TOLD else []

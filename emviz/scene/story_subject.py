@@ -10,7 +10,7 @@ from .axis import Axis
 from .drawing import Drawing
 from .hit_testing import HitTest
 from .look import Look
-from .markers import CIRCLE, DOWN
+from .markers import CIRCLE, UP
 from .marks import Box, Mark, Symbol
 from .moment import OPENING, Moment
 from .narration.headings import step_title
@@ -59,19 +59,22 @@ class Story(SingleRun):
     def _pointer(self, bar: Box, moment: Moment, j: int) -> Mark:
         """It runs along the bar, and stops somewhere in the part that is picked."""
         now, theme = self.lead.run[moment.step], self.lead.theme
-        weights, n = now.mixture.weights, now.iteration + (now.phase == "pick")
+        weights, n = now.mixture.all_weights, now.iteration + (now.phase == "pick")
         along = weights[:j].sum() + weights[j] * (0.15 + 0.7 * (0.618 * n % 1))
         x = bar.left + bar.width * along * (moment.t if now.phase == "pick" else 1)
-        return Symbol("pointer", DOWN, x, bar.top - 1, 17, theme.text, theme.paper, 2)
+        return Symbol("pointer", UP, x, bar.bottom - 1, 15, theme.text, theme.paper, 2)
 
     def _newest(self, hits: HitTest, moment: Moment, j: int) -> list[Mark]:
         """It flies out from its component's mean."""
         now, theme = self.lead.run[moment.step], self.lead.theme
         if now.phase == "pick":
             return []
-        mean, place = hits.pixels(now.mixture.means)[j], hits.places[now.iteration - 1]
+        place = hits.places[now.iteration - 1]
+        mean, colour = (
+            (hits.pixels(now.mixture.means)[j], theme.colours[j]) if j >= 0 else (place, theme.noise)
+        )
         x, y = (mean + moment.t * (place - mean)).tolist()
         return [
             Symbol("ring", CIRCLE, x, y, 36, stroke=theme.text, width=3),
-            Symbol("newest", CIRCLE, x, y, 20, theme.colours[j], theme.paper, 2),
+            Symbol("newest", CIRCLE, x, y, 20, colour, theme.paper, 2),
         ]

@@ -32,6 +32,7 @@ class Theme:
     mixture: str = "#9AA1AC"  # the curve of p(x)
     bound: str = "#8B3FD9"  # F(g, θ), and the peaks of a landscape
     unsure: str = "#A6A6A6"
+    noise: str = "#737B89"
     flag: str = "#FFD60A"
     flag_rim: str = "#5C4A00"
     colours: tuple[str, ...] = COLOURS
@@ -63,6 +64,7 @@ THEMES = {
         mixture="#646C7D",
         bound="#C3A0FF",
         unsure="#858585",
+        noise="#9AA2B1",
         flag_rim="#14171E",
         colours=(
             *("#56B4E9", "#FF8A3D", "#3DD6B0", "#F08CC8", "#B392FF", "#6C8CFF", "#FF5C7A"),

@@ -37,6 +37,7 @@ class Trace:
     judges: bool = False  # whether it decides which trials are undone
     falls: tuple[int, ...] = ()  # the values that are lower than they should be
     limit: tuple[float, str] | None = None  # a limit that it is compared with, and its formula
+    alone: str = ""  # the heading of a chart that several runs share, if it differs
     last_ticks: list[Tick] | None = None  # for the last step, if until then some would give the answer away
 
     @property

@@ -1,10 +1,13 @@
 """What is known of where some data came from."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..engine import Dataset, Floor, Mixture, e_step, m_step
 from ..engine.arrays import Indices
 from ..engine.classes import numbered
+from ..engine.densities import GAUSSIAN
 from ..engine.matching import matched
 from ..engine.uses import checked
 from .theme import COLOURS
@@ -15,8 +18,8 @@ def origins(data: Dataset) -> Indices:
     if data.classes is None:
         return np.full(len(data), -1)
     names, indices = numbered(data.classes)
-    if data.truth and set(names) <= set(range(1, data.truth.k + 1)):
-        return np.append(names, 0).astype(np.intp)[indices] - 1
+    if data.truth and set(names) <= {-1, *range(1, data.truth.k + 1)}:
+        return np.maximum(np.append(names, 0).astype(np.intp)[indices] - 1, -1)
     return indices
 
 
@@ -36,12 +39,12 @@ def true_mixture(data: Dataset) -> Mixture:
         return checked(data.truth, "the truth")
     indices = origins(data)
     known = indices >= 0
-    fitted = m_step(data.points[known], np.eye(indices.max() + 1)[indices[known]])
-    return Mixture(fitted.weights, fitted.means, Floor.coarse(data.points).clip(fitted.covariances))
+    fitted = m_step(data.points[known], np.eye(indices.max() + 1)[indices[known]], data.density or GAUSSIAN)
+    return replace(fitted, covariances=Floor.coarse(data.points).clip(fitted.covariances))
 
 
 def like_components(indices: Indices, data: Dataset, fit: Mixture) -> Indices:
     """Classes, numbered as the components that they mostly end in, so that they keep their colours."""
     known = (indices >= 0) & (indices < len(COLOURS))
-    shared = np.eye(len(COLOURS))[indices[known]].T @ e_step(data.points[known], fit)
+    shared = np.eye(len(COLOURS))[indices[known]].T @ e_step(data.points[known], fit)[:, : fit.k]
     return np.where(known, np.array(matched(shared))[np.where(known, indices, 0)], -1)

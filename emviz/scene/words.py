@@ -23,6 +23,10 @@ class Words:
         """Some words of emviz's own, such as "k = 3", in the notation's letters."""
         return self.notation.text(words)
 
+    def family_name(self, family: str) -> str:
+        """A covariance family's name, or that of the density that stands in its place."""
+        return self.say(f"density.{family}") if f"density.{family}" in CATALOGUES["en"] else family
+
     @property
     def data_name(self) -> str:
         return self._translated(self.data.name)

@@ -140,3 +140,15 @@ def test_a_story_a_picture_and_held_out_points(command):
     printed = json.loads(command("select faithful -k 1-3 --held-out 0.5 --criterion held_out --json")[1])
     assert printed["held_out"] == max(model["held_out"] for model in printed["models"])
     assert printed["m"] == 136
+
+
+def test_other_densities_and_known_labels(command, tmp_path):
+    out = command("fit coins -k 2 --start 6,5 --fixed weights --delta 0 --max-iter 10")[1]
+    assert "0.796744" in out
+    assert "density   binomial" in out
+    labels = ["low", "", "-1", "", "high", ""]
+    rows = [f"{x},{label}" for x, label in zip([1, 2, 0, 9, 12, 11] * 3, labels * 3, strict=True)]
+    (tmp_path / "calls.csv").write_text("\n".join(["calls,kind", *rows]))
+    printed = json.loads(command("fit calls.csv -k 2 --density poisson --known kind --json")[1])
+    assert printed["labels"] == [1, 1, 1, 0, 0, 0] * 3
+    assert json.loads(command("fit outliers -k 3 --noise --prior --json")[1])["noise"] > 0.1

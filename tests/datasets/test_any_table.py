@@ -32,7 +32,7 @@ def check(make, step):
         assert re.search(CAUSES, str(error))  # noqa: PT017
         return
     for s in run:
-        assert all(np.isfinite(x).all() for x in (s.log_likelihood, *vars(s.mixture).values()))
+        assert all(np.isfinite(x).all() for x in (s.log_likelihood, *s.mixture.parts))
     assert emviz.plot(run, step % len(run), size=(480, 270))._repr_png_().startswith(b"\x89PNG")
 
 

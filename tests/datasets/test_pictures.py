@@ -55,3 +55,10 @@ def test_what_is_refused(tmp_path):
     Image.new("RGBA", (4, 4)).save(tmp_path / "empty.png")
     with pytest.raises(ValueError, match="transparent all over"):
         emviz.load(tmp_path / "empty.png")
+
+
+def test_a_picture_of_few_colours_gets_narrow_components(tmp_path):
+    Image.fromarray(np.array([[(0, 0, 160), (255, 255, 255), (220, 0, 0)]] * 9, np.uint8)).save(
+        tmp_path / "flag.png"
+    )
+    assert emviz.fit(tmp_path / "flag.png", 3).mixture.covariances.max() < 1

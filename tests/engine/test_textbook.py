@@ -16,11 +16,9 @@ from emviz.engine import textbook
 def test_it_gives_the_engines_numbers(d, max_iter):
     points, _ = tilted(d, seed=2)
     run = emviz.fit(points, 3, start="article", max_iter=max_iter)
-    start = vars(run[0].mixture).values()
+    start = run[0].mixture.parts
     assert_allclose(textbook.e_step(points, *start), run[1].responsibilities, atol=1e-12)
-    for ours, engines in zip(
-        textbook.em(points, *start, max_iter=max_iter), vars(run.mixture).values(), strict=True
-    ):
+    for ours, engines in zip(textbook.em(points, *start, max_iter=max_iter), run.mixture.parts, strict=True):
         assert_allclose(ours, engines, rtol=1e-9, atol=1e-9)
 
 

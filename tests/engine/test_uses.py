@@ -1,6 +1,7 @@
 """Drawing from a mixture, and judging points by it."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
@@ -71,3 +72,14 @@ def test_the_truth_follows_the_columns():
 def test_what_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_new_points_go_by_their_columns_names():
+    table = pd.DataFrame(TILTED.points, columns=["a", "b"])
+    for mixture in (
+        emviz.fit(table, 3).mixture,
+        emviz.Mixture.of(GaussianMixture(3, random_state=0).fit(table)),
+    ):
+        assert_array_equal(
+            mixture.predict(table.assign(c="text")[["b", "c", "a"]]), mixture.predict(TILTED.points)
+        )

@@ -25,7 +25,7 @@ def e_by_hand(x, mixture, middle=np.linalg.inv, half=0.5, root=0.5):
     rows = [
         [
             np.log(w) - half * (p - mu) @ middle(s) @ (p - mu) - root * np.log(np.linalg.det(s))
-            for w, mu, s in zip(*vars(mixture).values(), strict=True)
+            for w, mu, s in zip(*mixture.parts, strict=True)
         ]
         for p in x
     ]
@@ -86,10 +86,10 @@ WRONG_M = [
     ("division left out", m_with(scatter)),
     ("g left out", m_with(lambda x, s, mu: scatter(x, 1, mu) / len(x))),
     ("mean not subtracted", m_with(lambda x, s, mu: scatter(x, s, 0) / s.sum())),
-    ("weights not normalised", lambda x, g: (g.sum(axis=0), *list(vars(emviz.m_step(x, g)).values())[1:])),
+    ("weights not normalised", lambda x, g: (g.sum(axis=0), *emviz.m_step(x, g).parts[1:])),
     (
         "weights not updated",
-        lambda x, g: (np.full(g.shape[1], 1 / g.shape[1]), *list(vars(emviz.m_step(x, g)).values())[1:]),
+        lambda x, g: (np.full(g.shape[1], 1 / g.shape[1]), *emviz.m_step(x, g).parts[1:]),
     ),
     ("wrong shape", lambda x, g: vars(emviz.m_step(x, g))),
     ("wrong shape", m_with(lambda x, s, mu: np.diag(scatter(x, s, mu)))),
@@ -201,9 +201,26 @@ def test_a_run_that_fails_at_once_can_still_be_animated(step, panels, tmp_path):
 
 
 def test_the_exercises_folded_solutions_pass_and_its_drafts_do_not():
-    cells = nbformat.read(lessons.originals()[-1], 4).cells
+    cells = nbformat.read(
+        next(path for path in lessons.originals() if "write-your-own" in path.name), 4
+    ).cells
     names = {"np": np, "emviz": emviz}
     exec("\n".join(cell.source for cell in cells if cell.source.startswith("def my_")), names)
     assert emviz.check(m_step=names["my_m_step"]).mistakes == ("weights not normalised", "g² for g")
     exec("\n".join(re.findall(r"```python\n(.*?)```", "".join(cell.source for cell in cells), re.S)), names)
     assert emviz.check(e_step=names["my_e_step"], m_step=names["my_m_step"]).passed
+
+
+@pytest.mark.parametrize("density", ["poisson", "bernoulli"])
+def test_steps_for_another_density(density):
+    def m_step(points, g):
+        return g.mean(axis=0), g.T @ points / g.sum(axis=0)[:, None]
+
+    assert emviz.check(m_step=m_step, density=density)
+    assert emviz.check(m_step=lambda x, g: (g.mean(axis=0), g.T @ x / len(x)), density=density).mistakes == (
+        "m for N",
+    )
+    theirs, ours = (
+        emviz.fit("digits", 2, density=density, start="random", m_step=step) for step in (m_step, None)
+    )
+    assert theirs.log_likelihood == pytest.approx(ours.log_likelihood)

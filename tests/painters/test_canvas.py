@@ -100,6 +100,7 @@ def frames(**look):
         frame(photo, panels="held_out", size=(640, 360), **look),
         frame(run_of("faithful"), panels=["surface", "landscape"], **look),
         frame(compared, **look),
+        frame(emviz.fit("digits", 3, prior=True, start="random", max_iter=3), **look),
         selection_frame(selection, "bic", **look),
     ]
 

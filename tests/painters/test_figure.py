@@ -50,7 +50,8 @@ def test_one_panel_goes_into_a_users_axes(panel):
     other, ax = figure.subplots(1, 2)
     blank = pixels(figure)
     data = "photo" if panel == "picture" else "tilted"
-    run = run_of("squared") if panel == "flagged" else emviz.fit(data, 3, method="kmeans", held_out=0.2)
+    options = {"prior": True} if panel == "log_posterior" else {"method": "kmeans"}
+    run = run_of("squared") if panel == "flagged" else emviz.fit(data, 3, held_out=0.2, **options)
     assert emviz.plot(run, 4, panels=panel, ax=ax) is figure
     assert figure.axes == [other, ax]
     changed = (pixels(figure) != blank).any(axis=2)

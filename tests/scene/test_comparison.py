@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from reading import assert_film_readable, frame, run_of, subject
 
 import emviz
+from emviz.scene.numbers import short
 from emviz.scene.timeline import timeline
 
 COMPARISONS = {
@@ -53,6 +54,7 @@ def test_runs_that_differ_in_R_show_U_and_its_size(rule):
         assert [mark.fill == "#FFD60A" for mark in end.look_of(run.data.points, f"data {n}")] == U.tolist()
         assert_allclose(end.lines(f"past {n}", "flagged")[0], [(s.k, s.flagged) for s in flags], atol=1e-9)
         assert end.text("value", f"run {n}") == str(U.sum())
+        assert flags[-1].k == 1 or end.text("standing", f"data {n}").endswith(f"≈ {short(flags[-1].R)}")
     assert_film_readable(subject(runs))
 
 

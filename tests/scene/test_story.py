@@ -25,7 +25,7 @@ STORIES = {
 @pytest.mark.parametrize("name", STORIES)
 def test_a_story_can_be_read(name, lang):
     shown = subject(STORIES[name], lang=lang)
-    assert_film_readable(shown, whole=True)
+    assert_film_readable(shown, whole=shown.lead.run.mixture.d < 3)  # a long mean ends in "…"
     assert 6 < sum(seconds for _, seconds in timeline(shown.lead)) < 30
 
 

@@ -29,8 +29,9 @@ def explore(
     Any option of `grow` or `fit` sets an opening value. With `k`, the explorer opens on basic EM.
 
     controls     Which to show, of data, algorithm, R, m0, delta, rule, max_k, k, start, seed, method,
-                 family, held_out, view, truth, x, y, pointer, future, save and code; and for a saved
-                 page, file, examples and editor. By default, all that apply.
+                 family, density, trials, prior, noise, known, fixed, held_out, view, truth, x, y, pointer,
+                 future, save and code; and for a saved page, file, examples and editor. By default, all
+                 that apply.
     step         The step to open on: by default the last, or with the future hidden the first.
     size         A width and height to lay the picture out for. By default it suits the window.
     theme        light, dark or print. By default it follows the notebook.

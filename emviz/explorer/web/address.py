@@ -79,8 +79,10 @@ def _text(name: str, values: Values) -> str:
         return OWN if value.yours or value.drawn else value.label
     if isinstance(value, Given):
         return ";".join(",".join(map(repr, mean)) for mean in value.value) if value.literal else GIVEN
-    if name == "truth":
+    if isinstance(value, bool):
         return "on" if value else "off"
+    if isinstance(value, tuple):
+        return ",".join(value)
     return AUTO if value is None else str(value)
 
 
@@ -92,21 +94,21 @@ def _value(name: str, text: str, values: Values, opening: Opening) -> Any:
         return sources[options.choice("data set", text, sources)]
     if name == "algorithm":
         return options.choice(name, text, KEYWORDS)
-    if name in ("m0", "rule", "held_out") and text == AUTO:
+    if name in ("m0", "rule", "density", "trials", "known", "fixed", "held_out") and text == AUTO:
         return None
     if text == GIVEN and isinstance(opening.values[name], Given):
         return opening.values[name]
     if name == "view":
         return options.choice(name, text, [*VIEWS, opening.values[name]])
-    if name == "truth":
+    if name in ("truth", "prior", "noise"):
         return SWITCH[options.choice(name, text, SWITCH)]
-    if name == "held_out":  # which as an option may also name a file
-        return options.number(name, _number(text), "a share above 0 and below 1", 0, 1)
+    if name in ("held_out", "known"):  # which as options may also be a file or labels
+        return options.number(name, _number(text), "a share above 0 and up to 1", 0, 1, ends="(]")
     if name == "start" and any(map(str.isdigit, text)):
         return Given(_means(text, values["k"], len(values["data"].dataset.columns)), literal=True)
     check = CONTROLS[name].check
     assert check
-    return check(text if name == "start" else _number(text), values)
+    return check(text if name == "start" else text.split(",") if name == "fixed" else _number(text), values)
 
 
 def _means(text: str, k: int, d: int) -> list[list[float]]:

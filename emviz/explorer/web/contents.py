@@ -10,6 +10,7 @@ from ... import options
 from ...datasets import BUILT_IN
 from ...engine import Dataset, Mixture, Run
 from ...engine.mixture import is_mixture
+from ...fitting.assuming import known_components
 from ..calls import Given, Source
 from ..opening import Opening
 from ..state import State
@@ -24,8 +25,18 @@ def published(state: State) -> Opening:
     with_truth = opening.look.truth or state.subject.lead.tells_story
     with_classes = with_truth or bool(SHOW_CLASSES & set(state.subject.panels))
     source = _source(opening.values["data"], with_classes, with_truth)
-    given = {name: _plain(value) for name, value in opening.values.items() if isinstance(value, Given)}
-    values = opening.values | given | {"data": source, "sources": [source]}
+    given = {
+        name: _plain(opening.values[name])
+        for name in ("start", "held_out")
+        if isinstance(opening.values[name], Given)
+    }
+    known = opening.values["known"]
+    if isinstance(known, Given) or (
+        known and source.dataset.classes is None
+    ):  # only the labels that are revealed
+        labels = known.value if isinstance(known, Given) else known
+        given["known"] = Given(known_components(labels, opening.values["data"].dataset, opening.values["k"]))
+    values = opening.values | given | {"data": source, "sources": [source], "truth": opening.look.truth}
     over = None if opening.look.over is None else options.several(opening.look.over)
     look = replace(opening.look, dims=values["dims"], over=over)
     return replace(opening, values=values, look=look, finished=_bare_runs(opening.finished, source.dataset))

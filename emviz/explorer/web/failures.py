@@ -72,11 +72,11 @@ EXAMPLES = {
         (
             "A ends higher, and is useless: "
             "one component has shrunk onto a point, where its density can grow "
-            "without limit. A shared variance is held open by the other points.",
+            "without limit. A shared variance is held open by the other points, and a prior by belief.",
             "У A log L выше, но он бесполезен: компонента сжалась в точку, где плотность растёт без предела. "
-            "Общей дисперсии не дают сжаться остальные точки.",
+            "Общей дисперсии не дают сжаться остальные точки; помогает и априорное распределение.",
             "A 較高，卻沒有用：一個成分縮到單一點上，"
-            "密度可以無限增大。共用的變異數則被其他點撐住，不會縮小。",
+            "密度可以無限增大。共用的變異數則被其他點撐住，先驗也有同樣的作用。",
         ),
     ),
     "plateau": Exercise(
@@ -124,6 +124,22 @@ EXAMPLES = {
             "橫切兩群。它只能在兩個中心的正中間畫一條直線，而 EM 能學到傾斜的方向。",
         ),
     ),
+    "outliers": Exercise(
+        ("Stray points", "Посторонние точки", "零星的點"),
+        (
+            "Three clusters, with stray points round them. Will three Gaussians find the clusters?",
+            "Три кластера и рассеянные вокруг точки. Найдут ли три гауссианы эти три кластера?",
+            "三個群集，周圍散布著一些點。三個高斯分布能找到這三個群集嗎？",
+        ),
+        (
+            "No. Every point must get some density, so one Gaussian goes to the strays. "
+            "B has a uniform component for them.",
+            "Нет. Плотность нужна каждой точке, и одна гауссиана уходит на выбросы. "
+            "В B для них есть равномерная компонента.",
+            "不能。每個點都必須分到一些密度，所以有一個高斯分布被離群值占去。"
+            "B 另有一個均勻分布的成分來容納它們。",
+        ),
+    ),
 }
 ONE, ANOTHER = ("one start", "одно начало", "一種初始值"), ("another", "другое", "另一種")
 LABELS: dict[str, list[Texts | str]] = {  # of the runs; those of `example` name the remedy
@@ -133,10 +149,12 @@ LABELS: dict[str, list[Texts | str]] = {  # of the runs; those of `example` name
     "collapse": [
         ("any variances", "любые дисперсии", "任意變異數"),
         ("one variance", "общая дисперсия", "共用變異數"),
+        ("a prior", "априорное", "先驗"),
     ],
     "plateau": ["δ = 0.001", "δ = 0.00001"],
     "wrong-k": ["k = 2", "k = 8", "k = 4"],
     "kmeans": [("k-means", "k-средних", "k-means"), "EM"],
+    "outliers": [("three Gaussians", "три гауссианы", "三個高斯分布"), ("and noise", "и шум", "加上雜訊")],
 }
 
 

@@ -5,6 +5,7 @@ import io
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
 from typing import Any, TextIO, cast
 
 import numpy as np
@@ -107,7 +108,11 @@ def _run(steps: dict[str, Any], state: State) -> Run:
     """From the means that were dragged, or else from a start that has far to go."""
     data, k, values = state.run.data, state.run.mixture.k, state.on_screen().values
     dragged = values["algorithm"] == "basic" and isinstance(values["start"], Given)
-    start = values["start"].value if dragged else "article"
+    start, data = values["start"].value if dragged else "article", replace(data, density=None)
+    if (
+        not state.run.mixture.density.has_covariances or state.run.mixture.noise
+    ):  # the editor is for Gaussians
+        start = "article"
     if not (varies := np.ptp(data.points, axis=0) > 0).all():  # only the engine's floor can fit a constant
         data, start = load(data, columns=np.flatnonzero(varies).tolist()), "article"
     most = max(1, min(MOST_ITERATIONS, MOST_KEPT // (len(data) * k)))

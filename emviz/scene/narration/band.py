@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from math import isclose
 
 from ...engine import FAMILIES, Snapshot
-from ..formulas import FORMULAS, SYMBOLS, formulas
+from ...engine.assumptions import PARTS
+from ..formulas import FORMULAS, SYMBOLS
 from ..moment import Moment
 from ..numbers import SUPERSCRIPTS, against, apart, fixed, short, significant
 from ..scene import Scene
@@ -25,11 +26,13 @@ def band_of_no_step(scene: Scene, moment: Moment) -> Band | None:
     """The band of a frame that is not about a step of EM: the opening, another view, or an error."""
     now = scene.run[moment.step]
     if moment.opening:
-        return Band(formulas("opening", scene.family))
+        return Band(scene.formulas("opening"))
     if scene.view == "surface":
-        return Band(formulas("surface" if now.k == 1 else "result", scene.family))
+        return Band(scene.formulas("surface" if now.k == 1 else "result"))
     if scene.view != "data":
-        return Band(formulas(scene.view, scene.family), family_words(scene, now.family))
+        if scene.method.equal_spheres:
+            return Band(scene.formulas("E.kmeans" if scene.view == "regions" else scene.view))
+        return Band(scene.formulas(scene.view), "" if scene.tells_story else family_words(scene, now.family))
     return Band((), one_line(now.error)) if moment.closing and now.error else None
 
 
@@ -39,21 +42,21 @@ def band_of_step(scene: Scene, moment: Moment) -> Band:
     if scene.tells_story:
         return Band(_formulas(scene, moment))
     if scene.method.equal_spheres and now.phase == "start":
-        return Band(formulas("start.kmeans", scene.family), f"J = {significant(now.distortion)}")
+        return Band(scene.formulas("start.kmeans"), f"J = {significant(now.distortion)}")
     if scene.method.hard and now.phase != "start":
         return _hard_step(scene, moment)
     if moment.result:
-        return Band(formulas("result", scene.family), _after_flag(scene, now))
+        return Band(scene.formulas("result"), _after_flag(scene, now))
     return BY_PHASE.get(now.phase, _beginning)(scene, moment)
 
 
 def family_words(scene: Scene, family: str) -> str:
     """A family's name, and what it constrains."""
-    return f"{family}: {scene.words.say(f'family.{family}')}"
+    return f"{family}: {scene.words.say(f'family.{family}')}" if family in FAMILIES else ""
 
 
 def _formulas(scene: Scene, moment: Moment) -> tuple[str, ...]:
-    return formulas(beat_of(scene, moment), scene.family)
+    return scene.formulas(beat_of(scene, moment))
 
 
 def _beginning(scene: Scene, moment: Moment) -> Band:
@@ -79,16 +82,20 @@ def _m_step(scene: Scene, moment: Moment) -> Band:
     if beat_of(scene, moment) != "M":  # in a fast-forward or at the end, the iteration is told as a whole
         return _e_step(scene, moment)
     if log_likelihood_falls(scene, moment.step):
-        return Band(formulas("comparison", scene.family)[:1], scene.words.say("verdict.fell"))
+        return Band(
+            scene.formulas("comparison")[:1],
+            scene.words.say("verdict.fell.prior" if scene.run.assumptions.prior else "verdict.fell"),
+        )
     verdict = "" if scene.family.unconstrained else family_words(scene, scene.run[moment.step].family)
-    return Band(_formulas(scene, moment), verdict)
+    held = ", ".join(scene.words.say(f"part.{part}") for part in PARTS if part in scene.run.assumptions.fixed)
+    return Band(_formulas(scene, moment), scene.words.say("verdict.fixed", parts=held) if held else verdict)
 
 
 def _hard_step(scene: Scene, moment: Moment) -> Band:
     now, is_m = scene.run[moment.step], beat_of(scene, moment) == "M"
     variant = f"{beat_of(scene, moment)}.{now.method}"
     variant = variant if variant in FORMULAS else f"{'M' if is_m else 'E'}.{now.method}"
-    shown = formulas(variant, FAMILIES["VVV"]) if variant in FORMULAS else _formulas(scene, moment)
+    shown = scene.formulas(variant) if variant in FORMULAS else _formulas(scene, moment)
     if now.reassigned is None or is_m:
         return Band(shown)
     return Band(shown, scene.words.say("verdict.reassigned", share=f"{short(100 * now.reassigned)}%"))
@@ -96,9 +103,7 @@ def _hard_step(scene: Scene, moment: Moment) -> Band:
 
 def _flag(scene: Scene, moment: Moment) -> Band:
     now = scene.run[moment.step]
-    return Band(
-        (*formulas("flag", scene.family), SYMBOLS["R"]), _after_flag(scene, now), _value_of_R(scene, now)
-    )
+    return Band((*scene.formulas("flag"), SYMBOLS["R"]), _after_flag(scene, now), _value_of_R(scene, now))
 
 
 def _undo(scene: Scene, moment: Moment) -> Band:

@@ -38,7 +38,9 @@ def step_title(scene: Scene, moment: Moment, method: str) -> str:
     if beat == "flag" and not now.flagged:
         return say("title.flag.none")
     j = split_component(now) + 1 if now.phase == "split" else None
-    return say(for_method(f"title.{beat}", method), k=now.k + 1 if now.phase == "undo" else now.k, j=j, m=m)
+    return say(
+        for_method(f"title.{beat}", method, scene), k=now.k + 1 if now.phase == "undo" else now.k, j=j, m=m
+    )
 
 
 def algorithm(scene: Scene) -> str:
@@ -90,7 +92,7 @@ def beat_of(scene: Scene, moment: Moment) -> str:
         return scene.view
     if moment.closing and now.stop:
         return now.stop
-    if now.phase == "start" and scene.sequential:
+    if now.phase == "start" and scene.sequential and not now.mixture.noise:
         return "start.sequential"
     return "hurried" if moment.hurried else now.phase
 
@@ -101,6 +103,8 @@ def undoes_spike(scene: Scene, moment: Moment) -> bool:
     return now.phase == "undo" and scene.run[moment.step - 1].bic > now.bic
 
 
-def for_method(key: str, method: str) -> str:
-    """The key of a caption, or of its wording for a method if it has one."""
-    return f"{key}.{method}" if f"{key}.{method}" in CATALOGUES["en"] else key
+def for_method(key: str, method: str, scene: Scene) -> str:
+    """The key of a caption; or of its wording for a method, a density or any other variant."""
+    assumed = scene.run.assumptions
+    variants = (method, assumed.density.name, "other" if assumed.fixed or not scene.is_gaussian else "")
+    return next((f"{key}.{one}" for one in variants if f"{key}.{one}" in CATALOGUES["en"]), key)

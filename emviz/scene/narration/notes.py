@@ -10,6 +10,7 @@ def left_out(scene: Scene, is_cut: bool, stretched: bool) -> str:
     """What the data panel leaves out, and whether its spheres are `stretched`."""
     (m, d), say = scene.run.data.points.shape, scene.words.say
     return listed(
+        say("note.held_out") if len(scene.held_out) and scene.beside else "",
         say("note.sample", n=len(scene.points), m=m) if len(scene.points) < m and len(scene.dims) > 1 else "",
         say("note.marginal", n=len(scene.dims), d=d) if d > len(scene.dims) else "",
         say("note.regions") if d > len(scene.dims) and scene.view == "regions" else "",
@@ -22,7 +23,7 @@ def left_out(scene: Scene, is_cut: bool, stretched: bool) -> str:
 def troubles(scene: Scene, snapshot: Snapshot) -> str:
     """Which components have collapsed or are empty: by number, or how many if they are many."""
     say = scene.words.say
-    if abs((total := float(snapshot.mixture.weights.sum())) - 1) > 1e-4:  # as a student's may
+    if abs((total := float(snapshot.mixture.all_weights.sum())) - 1) > 1e-4:  # as a student's may
         return say("weights.sum", total=short(total, 5))
     empty = snapshot.mixture.weights == 0
     kinds = {"collapsed": snapshot.collapsed & ~empty, "empty": empty}

@@ -1,8 +1,8 @@
 """What happens in a beat, for a speaker or a screen reader."""
 
-from ...engine import METHODS
+from ...engine import METHODS, Snapshot
 from ..moment import Moment
-from ..numbers import fixed, significant
+from ..numbers import SUPERSCRIPTS, fixed, short, significant
 from ..scene import Scene
 from ..steps import is_flagging
 from .headings import beat_of, for_method, undoes_spike, where
@@ -15,7 +15,7 @@ def explanation(scene: Scene, moment: Moment, method: str) -> str:
     """A sentence or two on what a step does."""
     beat = beat_of(scene, moment) if scene.view == "data" or moment.opening else scene.run[moment.step].phase
     beat = "end" if moment.closing else "undo.spike" if undoes_spike(scene, moment) else beat
-    return scene.words.say(for_method(f"speech.{beat}", method))
+    return scene.words.say(for_method(f"speech.{beat}", method, scene))
 
 
 def figures(scene: Scene, moment: Moment, verdict: str) -> list[str]:
@@ -37,10 +37,18 @@ def standing(scene: Scene, moment: Moment, *, with_k: bool) -> list[str]:
     how = "comparison.cut_short" if scene.run.cut_short or now.error else "comparison.ended"
     place = "" if scene.sequential else say(how, n=now.iteration) if ended else where(scene, moment)
     if is_flagging(scene, moment):
-        value = say("key.flagged", n=now.flagged, m=len(now.points))
+        value, place = say("key.flagged", n=now.flagged, m=len(now.points)), _R_in_use(scene, now)
+    elif all(run[0].held_out_points is not None for run in scene.beside):
+        value = f"{say('key.training')} {fixed(now.log_likelihood / len(now.points), 3)}"
     elif all(METHODS[run.settings.method].equal_spheres for run in scene.beside):
         value = f"J {significant(now.distortion)}"
     else:
         value = f"log L {fixed(now.log_likelihood)}"
-    k = say("where.k", k=now.k) if with_k or scene.sequential else ""
+    k = say("where.k", k=now.k) if with_k else ""
     return [] if moment.opening else list(filter(None, [troubles(scene, now), k, value, place]))
+
+
+def _R_in_use(scene: Scene, now: Snapshot) -> str:
+    """Once it has been squared."""
+    power = str(2 ** (now.k - 1)).translate(SUPERSCRIPTS)
+    return "" if now.R is None or now.R == scene.run.settings.R else f"R{power} ≈ {short(now.R)}"

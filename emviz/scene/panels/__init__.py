@@ -29,7 +29,7 @@ PANELS: dict[str, PanelType] = {
     "data": data.PANEL,
     "classification": data.PANEL,
     "uncertainty": data.UNCERTAINTY,
-    "regions": data.PANEL,
+    "regions": data.REGIONS,
     "surface": surface.PANEL,
     "weights": weights.PANEL,
     "shares": shares.PANEL,
@@ -40,6 +40,7 @@ PANELS: dict[str, PanelType] = {
     "picture": picture.PANEL,
     "delta_g": delta_g.PANEL,
     "log_likelihood": climb.LOG_LIKELIHOOD,
+    "log_posterior": climb.LOG_POSTERIOR,
     "flagged": flagged.PANEL,
     "bic": climb.BIC,
     "reassigned": reassigned.PANEL,
@@ -72,12 +73,16 @@ def usual_panels(run: Run) -> list[str]:
     if run.data.pixels is not None:
         return ["data", "picture"]
     if run[0].held_out_points is not None:
-        return ["data", "shares" if method.equal_spheres else "weights", "held_out"]
+        return [
+            "data",
+            *(["shares", "held_out", "distortion"] if method.equal_spheres else ["weights", "held_out"]),
+        ]
     if run.settings.rule:
         return ["data", "weights", "flagged" if run.settings.m0 else "bic", "delta_g"]
     if method.equal_spheres:
         return ["data", "shares", "reassigned", "distortion"]
-    return ["data", "weights", "reassigned" if method.hard else "delta_g", "log_likelihood"]
+    objective = "log_posterior" if run.assumptions.prior else "log_likelihood"
+    return ["data", "weights", "reassigned" if method.hard else "delta_g", objective]
 
 
 def panel_names(panels: Any, settings: Settings) -> list[str]:

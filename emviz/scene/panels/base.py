@@ -37,6 +37,7 @@ class Panel(ABC):
 
     areas: Sequence[Area] = ()
     hit_test: HitTest | None = None
+    key: Sequence[str] = ()  # of a density's own view: the kinds of mark that the key names
 
     @abstractmethod
     def marks(self, moment: Moment) -> list[Mark]:
@@ -104,3 +105,9 @@ def check_few_points(subject: Subject) -> None:
         raise ValueError(
             f"the bound and the landscape take up to {limits.PLOT_POINTS:,} points; fit a sample"
         )
+
+
+def check_gaussian(subject: Subject) -> None:
+    """For a view that shows a density between the points."""
+    if not subject.lead.is_gaussian:
+        raise ValueError(f"the view {subject.lead.view!r} is for Gaussians; use 'data' or 'classification'")

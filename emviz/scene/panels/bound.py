@@ -9,7 +9,7 @@ from ..area import Area, Side, axes_marks
 from ..axis import Axis
 from ..bound import ALONG, Section, iteration_shown, section
 from ..formula_outlines import formula, formula_width
-from ..formulas import SYMBOLS, formulas
+from ..formulas import SYMBOLS
 from ..layout import GUTTER
 from ..markers import CIRCLE
 from ..marks import Mark, Path, Symbol
@@ -46,7 +46,10 @@ class BoundPanel(Panel):
                 formula(name, SYMBOLS[name], area.at(t, 0)[0] - 7, box.bottom + 31, theme.text, VERDICT)
             )
         x = box.left
-        for name, colour in (("log L", theme.text), ("F", theme.bound)):
+        for name, colour in (
+            ("log posterior" if scene.run.assumptions.prior else "log L", theme.text),
+            ("F", theme.bound),
+        ):
             sample = Path("sample", [np.array([(x + 2, box.top - 20), (x + 32, box.top - 20)])], colour, 3.6)
             source = scene.words.notation.formula(SYMBOLS[name])
             self._still += [sample, formula(name, source, x + 42, box.top - 12, colour, VERDICT)]
@@ -118,8 +121,9 @@ def _band(scene: Scene, moment: Moment) -> Band | None:
     if phase not in ("E", "M") or moment.closing:
         return None
     holds = scene.method.plain and not moment.hurried and (phase == "M" or moment.t == 1)
-    verdict = scene.words.say("verdict.touches" if phase == "E" else "verdict.top")
-    return Band(formulas("bound", scene.family), verdict if holds else "")
+    touches = "verdict.touches.prior" if scene.run.assumptions.prior else "verdict.touches"
+    verdict = scene.words.say(touches if phase == "E" else "verdict.top")
+    return Band(scene.formulas("bound"), verdict if holds else "")
 
 
 PANEL = PanelType("plot", BoundPanel, check=check_few_points, band=_band)

@@ -134,9 +134,7 @@ class LineChart(Chart):
         ends = np.flatnonzero(np.isnan(places[:, 0]))  # one for each stage that is over
         undone = [end - 1 for end, stage in zip(ends, stages, strict=False) if stage.undone and trace.judges]
         falls = [n for n in trace.falls if n < known]
-        present = [
-            n for n in np.flatnonzero(current & ~np.isnan(places[:, 1]))[-1:] if n not in (*undone, *falls)
-        ]
+        present = [n for n in self.present(step) if n not in (*undone, *falls)]
         return lines, [
             Points("undone", CROSS, places[undone], 15, theme.text, theme.paper),
             Points("falls", DOWN, places[falls], 13.6, theme.bound, theme.paper),
@@ -145,6 +143,12 @@ class LineChart(Chart):
                 for n in present
             ),
         ]
+
+    def present(self, step: int) -> list[int]:
+        """The index of the value that a step shows, if there is one yet."""
+        steps, within = self.trace.steps, self.scene.stages.shown(step).steps
+        so_far = (steps >= within.start) & (steps <= min(step, within[-1]))
+        return np.flatnonzero(so_far & ~np.isnan(self.trace.y))[-1:].tolist()
 
     def _to_beat(self, stage: int) -> list[Mark]:
         if not (self.trace.judges and stage):

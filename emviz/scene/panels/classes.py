@@ -21,14 +21,15 @@ class ClassesPanel(Panel):
         self._scene, self._box = scene, box = subject.lead, slot.inset(GUTTER, 44, GUTTER, 6)
         self.areas, typesetter = [Area("classes", box, ruled=False)], scene.typesetter
         narrowest = max(2 * badges.WIDE + 2, typesetter.width(str(len(scene.run.data))) + 10)
-        column = float(np.clip((box.width - 170) / scene.most_k, narrowest, 90))
-        room = min(box.width - column * scene.most_k, 260)
+        count = scene.most_k + bool(scene.run.mixture.noise)
+        column = float(np.clip((box.width - 170) / count, narrowest, 90))
+        room = min(box.width - column * count, 260)
         if room < 30:
             raise ValueError("the panel 'classes' has no room for so many components; show it alone")
         names = [
             typesetter.shortened(one_line(str(name)), SMALL, room - 6) for name in scene.class_counts(-1)[0]
         ]
-        self._columns = [box.left + room + column * (j + 0.5) for j in range(scene.most_k)]
+        self._columns = [box.left + room + column * (j + 0.5) for j in range(count)]
         self._rows = [box.top + ROW * (row + 2) - 4 for row in range(len(names))]
         self._still: list[Mark] = [
             Header(scene, scene.words.say("classes"), box.left, box.right, box.top - 12).heading,
@@ -43,7 +44,10 @@ class ClassesPanel(Panel):
         for j, (x, counts) in enumerate(
             zip(self._columns, scene.class_counts(moment.step)[1].T, strict=False)
         ):
-            marks += badge(scene, str(j + 1), x, self._box.top + 17, theme.colours[j], 2 * badges.SIZE)
+            label, fill = (
+                (str(j + 1), theme.colours[j]) if j < scene.run[moment.step].k else ("×", theme.noise)
+            )
+            marks += badge(scene, label, x, self._box.top + 17, fill, 2 * badges.SIZE)
             for row, (y, count) in enumerate(zip(self._rows, counts.tolist(), strict=True)):
                 colour, bold = theme.text if count else theme.earlier, bool(count and counts.argmax() == row)
                 marks.append(

@@ -1,4 +1,4 @@
-"""The charts of what EM climbs: log L, or BIC, after every M-step."""
+"""The charts of what EM climbs: log L, the log posterior or BIC, after every M-step."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,6 +12,7 @@ from ..axis import Tick
 from ..numbers import apart, fixed
 from ..scene import Scene
 from ..steps import log_likelihood_falls
+from ..subject import Subject
 from ..traces import Trace, series
 from .chart import line_chart
 
@@ -90,5 +91,15 @@ def span(values: Array, future: bool, decimals: int) -> tuple[tuple[float, float
     return (low - margin, high + margin), ticks if future else ticks[1:]  # the top one gives the answer away
 
 
+def _check_prior(subject: Subject) -> None:
+    if not all(scene.run.assumptions.prior for scene in subject.scenes):
+        raise ValueError(
+            "the panel 'log_posterior' needs a prior; fit with prior=True, or use 'log_likelihood'"
+        )
+
+
 LOG_LIKELIHOOD = line_chart(partial(trace, "log_likelihood", "log L"), together)
+LOG_POSTERIOR = replace(
+    line_chart(partial(trace, "log_posterior", "log L + ln p"), together), check=_check_prior
+)
 BIC = line_chart(partial(trace, "bic", "BIC"), together)

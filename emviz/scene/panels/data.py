@@ -13,10 +13,11 @@ from ..narration.notes import left_out
 from ..scene import Scene
 from ..subject import Subject
 from ..theme import LINE, SMALL
-from .base import Panel, PanelType, Slot
+from .base import Panel, PanelType, Slot, check_gaussian
 from .cells import plane_panel
+from .densities import density_panel
 from .line import LinePanel
-from .multiples import RunsPanel
+from .multiples import data_of_runs
 from .points import Labels, note
 
 BETWEEN = 14  # the panels of a grid
@@ -92,10 +93,18 @@ def _with_room_for_x_name(scene: Scene, box: Box) -> Box:
     return box.inset(bottom=LINE * (len(lines) - 1))
 
 
+def _panel(subject: Subject, slot: Slot) -> Panel:
+    if subject.lead.is_gaussian:
+        return DataPanel(subject, slot)
+    return density_panel(subject.lead, "data", slot.inset(GUTTER, 12, GUTTER, 10))
+
+
 def _check_uncertainty(subject: Subject) -> None:
+    check_gaussian(subject)
     if len(subject.lead.dims) == 1 < subject.lead.run.mixture.d:
         raise ValueError("uncertainty comes from all the columns, and one cannot show it; name two in dims")
 
 
-PANEL = PanelType("view", DataPanel, compared=RunsPanel)
+PANEL = PanelType("view", _panel, compared=data_of_runs)
+REGIONS = PanelType("view", DataPanel, compared=data_of_runs, check=check_gaussian)
 UNCERTAINTY = PanelType("view", DataPanel, check=_check_uncertainty)

@@ -20,7 +20,7 @@ from .chart import LineChart, indent_of, line_chart
 
 
 def held_out_trace(scene: Scene) -> Trace:
-    return replace(climb.trace("held_out", "", scene, decimals=3), symbol=scene.words.say("held_out.short"))
+    return replace(climb.trace("held_out", "", scene, decimals=3), alone=scene.words.say("held_out.alone"))
 
 
 def _both(scene: Scene) -> tuple[Trace, Trace]:
@@ -28,7 +28,7 @@ def _both(scene: Scene) -> tuple[Trace, Trace]:
     unseen, m = held_out_trace(scene), len(scene.run.data)
     y = np.where(np.isnan(unseen.y), np.nan, series(scene, climb.valued("log_likelihood"))[1] / m)
     limits, ticks = climb.span(np.append(y, unseen.y), scene.look.future, 3)
-    return replace(unseen, y=y, limits=limits, ticks=ticks, symbol="", reading=lambda step: ""), unseen
+    return replace(unseen, y=y, limits=limits, ticks=ticks, reading=lambda step: ""), unseen
 
 
 class HeldOutChart(LineChart):
@@ -45,7 +45,7 @@ class HeldOutChart(LineChart):
         future = lines_through(self._unseen) if self.scene.look.future else []
         lines = [Path("future held out", future, theme.future, 2.4), *lines]
         lines.append(Path("held out", lines_through(past), theme.bound, 3.4))
-        now = past[~np.isnan(past[:, 1])][-1:].tolist()
+        now = self._unseen[self.present(step)].tolist()
         return lines, [
             *marks,
             *(Symbol("now held out", CIRCLE, x, y, 13, theme.bound, theme.paper, 1.5) for x, y in now),

@@ -1,6 +1,6 @@
 """What the data panel's marks mean. The key has a row to itself, so that it covers no point."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -12,7 +12,7 @@ from ..formula_outlines import formula, formula_width
 from ..formulas import SYMBOLS
 from ..histogram import FEW
 from ..layout import GUTTER
-from ..markers import CIRCLE
+from ..markers import CIRCLE, THIN_CROSS
 from ..marks import Box, Mark, Path, Symbol
 from ..moment import Moment
 from ..scene import Scene
@@ -70,18 +70,31 @@ SAMPLES: dict[str, Callable[[Theme], Sample]] = {
     "truth.classes": lambda theme: _line(theme.earlier, TRUTH, dashes=DOTS),
     "by_class": lambda theme: _dots(*((12, colour) for colour in theme.colours[:3])),
     "held_out": lambda theme: _dots((10, ""), rim=theme.bound, width=1.8),
+    "known": lambda theme: _dots((15, theme.colours[0]), rim=theme.text, width=2.4),
+    "noise": lambda theme: [Symbol("sample", THIN_CROSS, 6, 0, 13, theme.noise)],
+    "noise.bar": lambda theme: _line(theme.densities[-1], 16, cap="butt"),
+    "observed": lambda theme: _line(theme.tints(theme.bar_tint)[0], 16, cap="butt"),
+    "heads": lambda theme: _dots((17, theme.text), rim=theme.text, width=1.6),
+    "tails": lambda theme: _dots((17, theme.paper), rim=theme.text, width=1.6),
+    "shares": lambda theme: _line(theme.colours[0], 16, cap="butt"),
+    "probability": lambda theme: _dots(
+        *((12, blend(theme.paper, theme.colours[0], n / 4)) for n in range(1, 5))
+    ),
+    "examples": lambda theme: _dots(*((12, blend(theme.colours[0], theme.unsure, n / 2)) for n in range(3))),
     "size": lambda theme: _dots((5, theme.colours[0]), (18, theme.colours[0])),
 }
 
 
-def entries(scene: Scene, moment: Moment) -> list[str]:
-    """The kinds of mark on show, those that matter most first."""
+def entries(scene: Scene, moment: Moment, own: Sequence[str]) -> list[str]:
+    """The kinds of mark on show, those that matter most first. A density's panel has its `own`."""
     now, flat = scene.run[moment.step], len(scene.dims) == 1
     bars, has_U = flat and len(now.points) > FEW, now.phase in ("flag", "add") and not moment.result
     flagging, plain = is_flagging(scene, moment), scene.view == "data"
     known = {
-        "truth" if scene.run.data.truth else "truth.classes": scene.look.truth,
-        "held_out": len(scene.held_out) > 0,
+        "truth" if scene.run.data.truth else "truth.classes": scene.look.truth
+        and (not own or "mixture" in own),
+        "known": scene.run.assumptions.known is not None,
+        "held_out": len(scene.held_out) > 0 and not own,
     }
     has_classes, k_means = scene.run.data.classes is not None, scene.method.equal_spheres
     shown = {
@@ -93,6 +106,7 @@ def entries(scene: Scene, moment: Moment) -> list[str]:
         "way": k_means and not flat and moment.step > 1,
         "cell": k_means and now.mixture.d == len(scene.dims) <= 2 and scene.view != "regions",
         "boundary": scene.view == "regions",
+        "noise.bar" if bars else "noise": bool(now.mixture.noise),
         **known,
         "hollow" if are_hollow(scene, moment) else "misclassified": (
             scene.view == "classification" and has_classes
@@ -104,22 +118,31 @@ def entries(scene: Scene, moment: Moment) -> list[str]:
         "ghost": ghost(scene, moment) is not None and not k_means,
         "level" if flat else "threshold": flagging and now.mixture.d == len(scene.dims) <= 2,
     }
+    if own:
+        noise = "noise" if "examples" in own else "noise.bar"
+        shown = {
+            "flagged": plain and has_U,
+            **dict.fromkeys(own, True),
+            noise: bool(now.mixture.noise),
+            **known,
+        }
     if moment.opening:
-        shown = {"by_class": scene.look.truth and has_classes and not scene.tells_story, **known}
+        shown = {kind: kind in own for kind in ("heads", "tails")}
+        shown |= {"by_class": scene.look.truth and has_classes and not scene.tells_story, **known}
     return [kind for kind, is_shown in shown.items() if is_shown]
 
 
 class KeyPanel(Panel):
     """As many entries as fit."""
 
-    def __init__(self, scene: Scene, cell: Box) -> None:
-        self._scene, self._box = scene, cell.inset(GUTTER + 2, 0, 2)
+    def __init__(self, scene: Scene, cell: Box, own: Sequence[str]) -> None:
+        self._own, self._scene, self._box = own, scene, cell.inset(GUTTER + 2, 0, 2)
         self._row = lru_cache(maxsize=4)(self._row_of)
 
     def marks(self, moment: Moment) -> list[Mark]:
         run = self._scene.run
         flag = run[moment.step - 1] if run[moment.step].phase == "add" else run[moment.step]
-        return self._row(tuple(entries(self._scene, moment)), flag.flagged)
+        return self._row(tuple(entries(self._scene, moment, self._own)), flag.flagged)
 
     def _row_of(self, kinds: tuple[str, ...], flagged: int | None) -> list[Mark]:
         scene, marks = self._scene, list[Mark]()

@@ -76,11 +76,21 @@ class LandscapePanel(Panel):
     def _words(self, scene: Scene, land: Landscape) -> list[Mark]:
         box, say, typesetter = self._area.box, scene.words.say, scene.typesetter
         left = box.left - self._area.y.room - LINE
-        header = Header(scene, say("landscape"), left, box.right, box.top - 20)
+        header = Header(
+            scene,
+            say("landscape.prior" if scene.run.assumptions.prior else "landscape"),
+            left,
+            box.right,
+            box.top - 20,
+        )
         has_twin = (
             land.mirrored and scene.look.future and typesetter.width(say("landscape.twin")) < header.room
         )
-        two_means = land.best.mixture.means.shape == (2, 1) and {one.kind for one in land.over} == {"mean"}
+        two_means = (
+            scene.is_gaussian
+            and land.best.mixture.means.shape == (2, 1)
+            and {one.kind for one in land.over} == {"mean"}
+        )
         held = typesetter.shortened(
             say("landscape.held.means" if two_means else "landscape.held"), SMALL, box.right - left + 10
         )

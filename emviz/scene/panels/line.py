@@ -5,8 +5,8 @@ import numpy as np
 from ...engine.arrays import Array
 from ..area import Area, Side, axes_marks, unlabelled
 from ..axis import Axis
+from ..bars import bar_marks, rectangles
 from ..colouring import Colouring
-from ..histogram import Histogram
 from ..hit_testing import HitTest
 from ..line import GAP, Curves, Line
 from ..marks import Box, Group, Mark, Path
@@ -16,7 +16,7 @@ from ..shapes import between
 from ..steps import is_flagging, line_widths
 from ..theme import DASHES, ELLIPSE, GHOST, GHOST_OPACITY, MIXTURE, RING, SMALL, THIN, THRESHOLD
 from .base import Panel
-from .points import Labels, badge_marks, cut_marks, known_marks, rings
+from .points import Labels, badge_marks, cut_marks, known_dots, known_marks, rings
 from .regions import line_regions
 
 
@@ -50,12 +50,17 @@ class LinePanel(Panel):
         (bars, strip), curves = line.layers(moment), line.curves(moment)
         has_strip, wrong = line.has_strip and not moment.opening, self._colouring.misclassified(moment)
         regions = self._regions(moment)
-        under = [*regions[:1], *(self._bars(bars, line.histogram) if line.histogram else []), *regions[1:]]
+        under = [
+            *regions[:1],
+            *(bar_marks(scene, area, line.histogram, bars) if line.histogram else []),
+            *regions[1:],
+        ]
         over = [*self._held_out, *self._flagged(curves)]
         if has_strip:
             under += self._strip(strip)
         if line.histogram:
             over.append(rings(scene, self._places[wrong] - (0, 10), 12, 1.6))
+            over.append(known_dots(scene, area))
         else:
             over.append(self._colouring.points(moment, self._places, line.point_size))
             over.append(rings(scene, self._places[wrong], line.point_size + 11, RING))
@@ -86,25 +91,6 @@ class LinePanel(Panel):
             return []
         flat = between(scene.run[moment.step], moment.t).marginal(scene.dims)
         return line_regions(scene, self.area, line.axis, flat, (line.ceiling - line.under) * line.per_pixel)
-
-    def _rectangles(self, lefts: Array, rights: Array, lows: Array, highs: Array) -> list[Array]:
-        x, y = np.array([lefts, rights, rights, lefts]), np.array([lows, lows, highs, highs])
-        return list(self.area.pixels(x.T.ravel(), y.T.ravel()).reshape(-1, 4, 2))
-
-    def _bars(self, layers: Array, histogram: Histogram) -> list[Mark]:
-        theme, lefts, rights = self._scene.theme, histogram.lefts, histogram.lefts + histogram.width
-        colours = [*theme.tints(theme.bar_tint)[: layers.shape[1] - 2], theme.densities[-1], theme.flag]
-        tops, marks = np.cumsum(layers, axis=1), []
-        for n, colour in enumerate(colours):
-            if (layers[:, n] > 0.1 * self._line.per_pixel).any():
-                pieces = self._rectangles(lefts, rights, tops[:, n] - layers[:, n], tops[:, n])
-                marks.append(Path(f"layer {n}", pieces, fill=colour, closed=True, crisp=True))
-        edges = [
-            self.area.pixels(x, (0, top))
-            for side in (lefts, rights)
-            for x, top in zip(side, tops[:, -1], strict=True)
-        ]
-        return [Group("bars", marks), Path("between bars", edges, theme.paper, cap="butt", crisp=True)]
 
     def _strip(self, shares: Array) -> list[Mark]:
         line, theme = self._line, self._scene.theme
@@ -140,9 +126,10 @@ class LinePanel(Panel):
             )
             for j, (curve, colour) in enumerate(zip(curves.ghosts, theme.colours, strict=False), 1)
         ]
+        k = len(curves.components) - bool(self._scene.run.mixture.noise)
         components = [
             Path(f"component {j}", [pixels(curves.x, y)], colour, widths[j - 1], cap="butt")
-            for j, (y, colour) in enumerate(zip(curves.components, theme.colours, strict=False), 1)
+            for j, (y, colour) in enumerate(zip(curves.components[:k], theme.colours, strict=False), 1)
         ]
         total = [pixels(curves.x, curves.components.sum(axis=0))] if components else []
         means = [pixels(x, (0, y)) for x, y in curves.badges] if self._scene.method.equal_spheres else []
@@ -161,7 +148,7 @@ class LinePanel(Panel):
         line, theme = self._line, self._scene.theme
         lefts, rights = np.reshape(curves.low, (-1, 2)).T
         depth = (5 - GAP if line.has_strip else 8) * line.per_pixel
-        low = self._rectangles(lefts, rights, np.zeros_like(lefts), np.full_like(lefts, depth))
+        low = rectangles(self.area, lefts, rights, np.zeros_like(lefts), np.full_like(lefts, depth))
         return [
             Path("threshold", [self.area.level(curves.threshold)], theme.text, THRESHOLD, crisp=True),
             Path("low", low, theme.flag_rim, fill=theme.flag, closed=True, crisp=True),

@@ -1,4 +1,6 @@
-"""The table of the means: a row for each of the first components, in the columns that are shown."""
+"""The table of the means: a row for each of the first components."""
+
+import numpy as np
 
 from .. import badges
 from ..area import Area
@@ -22,12 +24,19 @@ class MeansPanel(Panel):
 
     def marks(self, moment: Moment) -> list[Mark]:
         scene, box, typesetter = self._scene, self._box, self._scene.typesetter
-        flat = scene.run[moment.step].mixture.marginal(scene.dims)
+        flat = scene.run[moment.step].mixture
         more = scene.words.say("means.first", n=MOST_ROWS, k=flat.k) if flat.k > MOST_ROWS else ""
         marks: list[Mark] = [self._header.heading, self._header.reading(more, colour=scene.theme.muted)]
         for j in range(min(flat.k, MOST_ROWS)):
-            pairs = zip(flat.means[j], flat.covariances[j].diagonal() ** 0.5, strict=True)
-            values = ", ".join(mean_and_sigma(*pair)[0] for pair in pairs)
+            pairs = zip(
+                flat.means[j],
+                np.maximum(flat.covariances[j].diagonal(), 0 if scene.is_gaussian else 0.1) ** 0.5,
+                strict=True,
+            )
+            cells = [mean_and_sigma(*pair)[0] for pair in pairs]
+            while len(cells) > 2 and typesetter.width(", ".join(cells), HEADING) > box.width - 140:
+                cells[-2:] = ["…"]
+            values = ", ".join(cells)
             number, y = str(scene.numbers[j] + 1), box.top + ROW * (j + 0.5)
             words = f"μ{number.translate(SUBSCRIPTS)} = {f'({values})' if flat.d > 1 else values}"
             words = typesetter.shortened(words, HEADING, box.width - 44)

@@ -16,16 +16,24 @@ from ..theme import HEADING, LINE, SMALL
 from ..words import listed
 from .base import Panel, Slot, badge, letter
 from .cells import plane_panel
+from .densities import density_panel
 from .line import LinePanel
 from .points import Labels, note
 
 ROOM_FOR_BADGES = 9000  # square pixels for each
-BETWEEN = 22
+BETWEEN, CAPTION = 22, 66
 OVERHANG = 14  # of a caption
 
 
 def small_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[list[Panel], Text]:
     """A panel for each scene, with `caption` pixels free above it, and their note."""
+    if not scenes[0].is_gaussian:
+        cells = grid(cell.inset(GUTTER, 0, GUTTER - BETWEEN, 0), len(scenes), 1.3)
+        pairs = enumerate(zip(scenes, cells, strict=False))
+        made = [
+            density_panel(scene, f"data {n}", box.inset(0, caption, BETWEEN, 6)) for n, (scene, box) in pairs
+        ]
+        return made, note(scenes[0], "", made[-1].areas[0], 0)
     first, axes = scenes[0], column_axes(*scenes)
     top = tallest(*scenes, axis=axes[0]) if len(axes) == 1 else 0
     is_cut = any(axis.is_cut for axis in axes)
@@ -60,12 +68,13 @@ def small_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[li
 
 
 class RunsPanel(Panel):
-    """Each run's data panel, under its letter, its label and how it stands."""
+    """Each run's panel, under its letter, its label and how it stands."""
 
-    def __init__(self, subject: Subject, slot: Slot) -> None:
-        self._subject = subject
-        self._has_chart = bool({*subject.panels} - {subject.lead.view, "landscape"})  # which states each k
-        self._panels, self._note = small_panels(subject.scenes, slot.cell, 66)
+    def __init__(self, subject: Subject, panels: Sequence[Panel], notes: list[Mark]) -> None:
+        self._subject, self._panels, self._notes = subject, panels, notes
+        self._has_chart = bool(
+            {*subject.panels} - {subject.lead.view, "landscape", "picture"}
+        )  # which states each k
         self.areas = [panel.areas[0] for panel in self._panels]
 
     def marks(self, moment: Moment) -> list[Mark]:
@@ -73,13 +82,19 @@ class RunsPanel(Panel):
         groups = [
             Group(self.areas[n].name, [*panel.marks(at), *self._caption(n, at)]) for n, (panel, at) in runs
         ]
-        return [*groups, self._note]
+        return [*groups, *self._notes]
 
     def _caption(self, n: int, moment: Moment) -> list[Mark]:
         scene, box = self._subject.scenes[n], self.areas[n].box
         typesetter, theme, room = scene.typesetter, scene.theme, box.width + OVERHANG
         label = typesetter.shortened(scene.label, HEADING, room - 36, bold=True)
-        parts = standing(scene, moment, with_k=not self._has_chart)
+        parts = standing(
+            scene,
+            moment,
+            with_k=not (
+                self._has_chart or scene.words.say("where.k", k=scene.run[moment.step].k) == scene.label
+            ),
+        )
         while len(parts) > 1 and typesetter.width(listed(*parts)) > room:
             parts.pop()
         stands = typesetter.shortened(listed(*parts), SMALL, room)
@@ -88,3 +103,9 @@ class RunsPanel(Panel):
             typesetter.text("label", label, box.left + 36, box.top - 36, theme.text, HEADING, bold=True),
             typesetter.text("standing", stands, box.left, box.top - 8, theme.muted),
         ]
+
+
+def data_of_runs(subject: Subject, slot: Slot) -> Panel:
+    """Each run's data panel."""
+    panels, small_print = small_panels(subject.scenes, slot.cell, CAPTION)
+    return RunsPanel(subject, panels, [small_print])

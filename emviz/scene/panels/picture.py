@@ -10,27 +10,31 @@ from ..layout import GUTTER, grid
 from ..marks import Bitmap, Box, Image, Mark, Path
 from ..moment import Moment
 from ..paints import as_hex, paints
+from ..scene import Scene
 from ..shapes import between
 from ..steps import responsibilities
 from ..subject import Subject
 from ..theme import rgb
 from .base import Header, Panel, PanelType, Slot, badge
+from .multiples import CAPTION, RunsPanel
 
 FOOT = 0.26  # of the height, for the original and the paints
 NOTHING = 255  # the index of a pixel that is transparent, or held out
 
 
 class PicturePanel(Panel):
-    def __init__(self, subject: Subject, slot: Slot) -> None:
-        self._scene = scene = subject.lead
-        data, box = scene.run.data, slot.inset(GUTTER, 44, GUTTER, 10)
+    """In a box: the whole panel, or the repainted picture `alone`."""
+
+    def __init__(self, scene: Scene, box: Box, *, alone: bool) -> None:
+        self._scene, self._alone, data = scene, alone, scene.run.data
         assert data.pixels is not None
         self._pixels, self.areas = data.pixels, [Area("picture", box, ruled=False)]
         self._paper = np.round(255 * np.array(rgb(scene.theme.paper))).astype(np.uint8)
         colours = np.tile(self._paper, (*data.pixels.shape, 1))
         colours[data.pixels] = paints(data, data.points)
         self._original = Bitmap(data.pixels.shape[1], colours)
-        self._large = self._fitted(box.inset(bottom=FOOT * box.height + 14))
+        self._large = self._fitted(box if alone else box.inset(bottom=FOOT * box.height + 14))
+        self._smooth = self._large.width < 4 * self._original.width  # else its pixels are there to be seen
         foot = box._replace(top=self._large.bottom + 14)
         self._small = self._fitted(foot._replace(right=foot.left + 0.42 * foot.width))
         self._swatches = foot._replace(
@@ -48,25 +52,24 @@ class PicturePanel(Panel):
         step = moment.step - 1 if now.phase == "E" and moment.t < 0.5 else moment.step
         same_g = scene.view == "data" and scene.run[step].phase == "M"  # as at the E-step before
         labels = None if moment.opening else self._labels(step - 1 if same_g else step)
-        swatches = [] if moment.opening else self._paints([*map(as_hex, means)])
-        if labels is None:
-            original = self._framed(Image("picture", self._large, self._original, smooth=True))
-            return [self._headers["picture.original"].heading, *original, *swatches]
         palette = np.tile(self._paper, (NOTHING + 1, 1))
         palette[: len(means)] = means
-        return [
-            self._headers["picture"].heading,
-            *self._framed(Image("picture", self._large, labels, palette, smooth=True)),
-            *self._framed(Image("original", self._small, self._original, smooth=True)),
-            *swatches,
-        ]
+        marks = self._framed(
+            Image("picture", self._large, labels or self._original, palette if labels else None, self._smooth)
+        )
+        if self._alone:
+            return marks
+        if labels:
+            marks += self._framed(Image("original", self._small, self._original, smooth=self._smooth))
+        swatches = [] if moment.opening else self._paints([*map(as_hex, means)])
+        return [self._headers["picture" if labels else "picture.original"].heading, *marks, *swatches]
 
     def _labels_at(self, step: int) -> Bitmap | None:
         g = responsibilities(self._scene, step, np.arange(len(self._scene.run.data)))
         if g is None:
             return None
         labels = np.full(self._pixels.shape, NOTHING, dtype=np.uint8)
-        labels[self._pixels] = g.argmax(axis=1)
+        labels[self._pixels] = g.argmax(axis=1)  # noise has no paint, and is left as paper
         return Bitmap(self._original.width, labels)
 
     def _paints(self, colours: list[str]) -> list[Mark]:
@@ -97,4 +100,23 @@ def _check(subject: Subject) -> None:
         raise ValueError("the panel 'picture' needs a picture as data, such as a .jpg; leave it out")
 
 
-PANEL = PanelType("plot", PicturePanel, check=_check, opens=True)
+def _compared(subject: Subject, slot: Slot) -> Panel:
+    pixels = subject.lead.run.data.pixels
+    assert pixels is not None
+    height, width = pixels.shape
+    cells = grid(slot.inset(GUTTER, 0, 0, 0), len(subject.scenes), 0.8 * width / height)
+    spare = max(0, cells[0].height - CAPTION - 10 - (cells[0].width - GUTTER) * height / width) / 2
+    pairs = zip(subject.scenes, cells, strict=False)
+    panels = [
+        PicturePanel(scene, cell.inset(0, CAPTION + spare, GUTTER, 10), alone=True) for scene, cell in pairs
+    ]
+    return RunsPanel(subject, panels, [])
+
+
+PANEL = PanelType(
+    "plot",
+    lambda subject, slot: PicturePanel(subject.lead, slot.inset(GUTTER, 44, GUTTER, 10), alone=False),
+    compared=_compared,
+    check=_check,
+    opens=True,
+)

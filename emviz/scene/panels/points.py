@@ -11,6 +11,7 @@ from ..axis import Axis
 from ..markers import CIRCLE
 from ..marks import Box, Group, Mark, Path, Points, Text
 from ..scene import Scene
+from ..steps import known_components
 from ..theme import DOTS, LINE, SMALL, TRUTH
 from .base import badge
 
@@ -52,6 +53,17 @@ def known_marks(
     return marks
 
 
+def known_dots(scene: Scene, area: Area) -> Group:
+    """In a histogram, the points whose components are known, on its baseline."""
+    known, theme = known_components(scene, scene.shown), scene.theme
+    places = area.pixels(scene.points[:, scene.dims[0]], 0) - (0, 8)
+    dots = [
+        Points("known", CIRCLE, places[known == j], 14, theme.colours[j], theme.text, 2.4)
+        for j in np.unique(known[known >= 0])
+    ]
+    return Group("known points", dots)
+
+
 def cut_marks(scene: Scene, area: Area, axis: Axis, *, upright: bool) -> list[Mark]:
     """For each cut a blank strip over every shape, with a slash and a dotted line on each side."""
     size, theme = np.array([area.box.width, area.box.height]), scene.theme
@@ -77,6 +89,8 @@ def cut_marks(scene: Scene, area: Area, axis: Axis, *, upright: bool) -> list[Ma
 
 def note(scene: Scene, words: str, area: Area, room: float) -> Text:
     """Small print under an area's name."""
+    while " · " in words and scene.typesetter.width(words) > room:
+        words = words.partition(" · ")[2]
     words = scene.typesetter.shortened(words, SMALL, room)
     baseline = area.box.bottom + LINE * (2 + max(1, len(area.x.name)))
     return scene.typesetter.text("notes", words, area.box.right, baseline, scene.theme.muted, align="right")

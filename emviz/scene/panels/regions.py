@@ -18,10 +18,10 @@ def plane_regions(scene: Scene, area: Area, axes: tuple[Axis, Axis], flat: Mixtu
     """For a mixture in the two columns of an area."""
     x, y = (grid_lines(flat, j, axes[j], 1.5 * (area.box.width, area.box.height)[j]) for j in (0, 1))
     grid = np.array([np.tile(x, len(y)), np.repeat(y, len(x))]).T
-    logs = np.maximum(log_terms(grid, flat).T, LOWEST).reshape(flat.k, len(y), len(x))
+    logs = np.maximum(log_terms(grid, flat).T, LOWEST).reshape(-1, len(y), len(x))
     best, tints = np.full(logs.shape[1:], 2 * LOWEST), list[Mark]()
     # Each is painted where it beats those before it, so that no gap is left where three meet.
-    for j, colour in enumerate(scene.theme.tints(scene.theme.region_tint)[: flat.k]):
+    for j, colour in enumerate(_tints(scene, flat)):
         (lines,) = regions(x, y, logs[j] - best, [0])
         lines, best = [area.pixels(*line.T) for line in lines], np.maximum(best, logs[j])
         tints.append(Path(f"region {j + 1}", lines, scene.theme.text, BOUNDARY, colour, closed=True))
@@ -34,7 +34,7 @@ def line_regions(scene: Scene, area: Area, axis: Axis, flat: Mixture, top: float
     winners = log_terms(x[:, None], flat).argmax(axis=1)
     turns = np.flatnonzero(np.diff(winners))
     edges = np.array([x[0], *(x[turns] + x[turns + 1]) / 2, x[-1]])
-    colours, owners = scene.theme.tints(scene.theme.region_tint), winners[np.append(0, turns + 1)].tolist()
+    colours, owners = _tints(scene, flat), winners[np.append(0, turns + 1)].tolist()
     tints = [
         Path(
             f"region {j + 1}",
@@ -47,3 +47,9 @@ def line_regions(scene: Scene, area: Area, axis: Axis, flat: Mixture, top: float
     ]
     lines = [area.pixels(edge, (0, top)) for edge in edges[1:-1]]
     return [Group("regions", tints), Path("boundaries", lines, scene.theme.text, BOUNDARY, cap="butt")]
+
+
+def _tints(scene: Scene, mixture: Mixture) -> list[str]:
+    """One for each column of g."""
+    theme = scene.theme
+    return [*theme.tints(theme.region_tint)[: mixture.k], *([theme.densities[0]] if mixture.noise else [])]

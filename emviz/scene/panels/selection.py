@@ -113,7 +113,7 @@ class SelectionPanel(Panel):
         scene, colour = self._scene, self._scene.theme.text
         places = self.areas[0].pixels(self._series[0].x, self._training)
         known = places[~np.isnan(self._training)]
-        words = f"{scene.words.say('key.training')}, {self.best.family}"
+        words = f"{scene.words.say('key.training')}, {scene.words.family_name(self.best.family)}"
         unseen, left, top = (
             scene.words.say("key.held_out"),
             self.areas[0].box.left + 16,
@@ -158,13 +158,21 @@ class SelectionPanel(Panel):
         series = self._series
         text = self._scene.typesetter.text
         colour = self._scene.theme.text
-        heading = scene.words.say("selection.ranking")
+        heading = scene.words.say("selection.ranking" if scene.is_gaussian else "selection.best")
         marks: list[Mark] = [text("heading", heading, box.left, box.top + 32, colour, HEADING, bold=True)]
         for rank, (one, models) in enumerate(zip(series, self.legend(), strict=True)):
             y, bold = box.top + 68 + rank * min(40, (box.height - 78) / max(1, len(series) - 1)), rank == 0
             marks += [
                 Symbol("marker", models.outline, box.left + 8, y - 7, 14, models.fill),
-                text("family", one.best.family, box.left + 30, y, colour, HEADING, bold=bold),
+                text(
+                    "family",
+                    one.best.family if scene.is_gaussian else "",
+                    box.left + 30,
+                    y,
+                    colour,
+                    HEADING,
+                    bold=bold,
+                ),
                 text(
                     "k",
                     scene.words.say("where.k", k=one.best.k),

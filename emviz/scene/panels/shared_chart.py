@@ -59,7 +59,9 @@ class SharedChart(Panel):
         self._area = area = Area(first.name, box, x, Side(first.axis, traces.y_ticks(first, box.height)))
         self.areas, self._lines = [area], [area.pixels(trace.x, trace.y) for trace in shared]
 
-        header = Header(scene, scene.words.say(first.name), cell.left, self._table.right, cell.top + 32)
+        header = Header(
+            scene, first.alone or scene.words.say(first.name), cell.left, self._table.right, cell.top + 32
+        )
         by = scene.words.say(f"comparison.by_{along}")
         reading = header.reading(by if scene.typesetter.width(by) < header.room else "", colour=theme.muted)
         levels = [area.level(level) for level in sorted({trace.limit[0] for trace in shared if trace.limit})]

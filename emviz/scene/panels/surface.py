@@ -9,7 +9,7 @@ from ..moment import Moment
 from ..relief import Relief, project
 from ..subject import Subject
 from ..theme import SMALL
-from .base import Panel, PanelType, Slot
+from .base import Panel, PanelType, Slot, check_gaussian
 
 
 class SurfacePanel(Panel):
@@ -43,6 +43,7 @@ class SurfacePanel(Panel):
 
 
 def _check(subject: Subject) -> None:
+    check_gaussian(subject)
     if len(subject.lead.dims) != 2:
         raise ValueError("the panel 'surface' stands over two columns; name two in dims")
 

@@ -27,10 +27,14 @@ class WeightsPanel(Panel):
 
     def shares(self, moment: Moment) -> Array:
         """The parts of the bar."""
-        return between(self._scene.run[moment.step], moment.t).weights
+        return between(self._scene.run[moment.step], moment.t).all_weights
 
     def reading(self, moment: Moment) -> str:
-        return troubles(self._scene, self._scene.run[moment.step])
+        scene, now = self._scene, self._scene.run[moment.step]
+        noise = f"{scene.words.say('key.noise')} {now.mixture.noise.weight:.2f}" if now.mixture.noise else ""
+        return troubles(scene, now) or (
+            scene.words.say("weights.fixed") if "weights" in now.assumptions.fixed else noise
+        )
 
     def marks(self, moment: Moment) -> list[Mark]:
         scene, box, now = self._scene, self._box, self._scene.run[moment.step]
@@ -43,7 +47,7 @@ class WeightsPanel(Panel):
                 [box._replace(left=left, right=right).corners],
                 paper,
                 1.5,
-                scene.theme.colours[j],
+                scene.theme.noise if now.mixture.noise and j == len(spans) - 1 else scene.theme.colours[j],
                 closed=True,
                 crisp=True,
             )

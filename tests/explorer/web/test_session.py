@@ -324,6 +324,7 @@ def test_the_view_the_truth_and_held_out_points_are_controls_and_go_into_the_add
     page.set(data="faithful")
     assert page.control("truth")["hidden"]
     assert (page.state.subject.lead.view, len(page.state.run.data)) == ("regions", 204)
+    assert not session.Session(published(page.state), page.hear).lab.state.subject.lead.look.truth
 
 
 def test_a_samples_truth_stays_out_of_a_page_unless_it_is_shown():
@@ -332,3 +333,35 @@ def test_a_samples_truth_stays_out_of_a_page_unless_it_is_shown():
         data = Page(mixture.sample(80), k=2, **options).opening.values["data"].dataset
         assert (data.truth is not None, data.classes is not None) == (kept, kept)
     assert Page(mixture).state.run[Page(mixture).state.step].phase == "model"
+
+
+def test_the_controls_are_those_that_apply_to_the_data():
+    page, optional = (
+        Page("faithful", k=2),
+        {"density", "trials", "prior", "noise", "known", "fixed", "family"},
+    )
+
+    def offered():
+        return {name for name in optional if not page.control(name)["hidden"]}
+
+    assert offered() == {"prior", "noise", "fixed", "family"}
+    page.set(data="coins", fixed="w", prior="on")
+    assert offered() == optional - {"known", "family"}
+    assert page.control("density")["menu"] == ["Gaussian", "binomial", "Poisson"]
+    page.set(density="Poisson")
+    assert offered() == {"density", "noise", "fixed"}
+    assert page.state.run.mixture.density.name == "poisson"
+    page.set(data="notices", density="binomial", noise="on")
+    assert page.state.run.mixture.density.trials == 9
+    other = Page("faithful", k=2)
+    other.ask(address=page.heard["form"]["address"])
+    assert other.state.run.objective == page.state.run.objective
+    page.set(data="digits", k=3, known="10%")
+    assert not page.status["problem"]
+
+
+def test_a_page_holds_only_the_labels_that_are_revealed():
+    sample = emviz.load("tilted").truth.sample(100)
+    page = Page(sample, known=0.1)
+    assert page.opening.values["data"].dataset.classes is None
+    assert_array_equal(page.state.run.assumptions.known, emviz.fit(sample, known=0.1).assumptions.known)

@@ -1,0 +1,78 @@
+"""The binomial density: how many of t trials succeed, each with probability θ. Its mean is t θ.
+
+φ(x; θ) = C(t, x) θˣ (1 − θ)ᵗ⁻ˣ
+
+With one trial it is the Bernoulli density.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, log_factorials
+from .base import Counts
+
+LEAST = 1e-12  # of θ and of 1 − θ, so that no outcome is impossible
+
+
+@dataclass(frozen=True)
+class Binomial(Counts):
+    name = "binomial"
+    trials: int
+
+    def log_phi(self, points: Array, means: Array, covariances: Array) -> Array:
+        theta = _probabilities(means, self.trials)  # (k, d)
+        failures = self.trials - points  # (m, d)
+        return points @ np.log(theta).T + failures @ np.log1p(-theta).T + self._log_ways(points)
+
+    def variances(self, means: Array) -> Array:
+        return means * (1 - means / self.trials)
+
+    def sample(self, mean: Array, covariance: Array, m: int, random: np.random.RandomState) -> Array:
+        return random.binomial(self.trials, mean / self.trials, (m, len(mean))).astype(np.float64)
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return 0, self.trials
+
+    def prior(self, points: Array) -> "Beta":
+        return Beta(self.trials)
+
+    def _log_ways(self, points: Array) -> Array | float:
+        """ln C(t, x), summed over the columns."""
+        if self.trials == 1:
+            return 0
+        ways = log_factorials(np.array(self.trials)) - log_factorials(points)
+        return (ways - log_factorials(self.trials - points)).sum(axis=1)[:, None]
+
+
+@dataclass(frozen=True)
+class Bernoulli(Binomial):
+    name = "bernoulli"
+    trials: int = 1
+
+    def guess(self, seeds: Array, points: Array, random: np.random.Generator) -> Array:
+        """A row of 0 and 1 is too sure a mean. As in Bishop's figure 9.10, the start is noise."""
+        return random.uniform(0.25, 0.75, seeds.shape)
+
+
+@dataclass(frozen=True)
+class Beta:
+    """The prior Beta(2, 2) on each θ: as if one more success and one more failure had been seen."""
+
+    trials: int
+
+    def means(self, N: Array, means: Array) -> Array:
+        """θⱼ = (Σᵢ gᵢⱼ xᵢ + 1) / (t Nⱼ + 2)"""
+        return self.trials * (N[:, None] * means + 1) / (self.trials * N[:, None] + 2)
+
+    def covariances(self, N: Array, means: Array, S: Array) -> tuple[Array, Array]:
+        return S, N
+
+    def log_density(self, means: Array, covariances: Array) -> float:
+        theta = _probabilities(means, self.trials)
+        return float(np.log(6 * theta * (1 - theta)).sum())
+
+
+def _probabilities(means: Array, trials: int) -> Array:
+    return (means / trials).clip(LEAST, 1 - LEAST)

@@ -1,0 +1,101 @@
+"""From the options density, trials, prior, noise, known and fixed to the engine's Assumptions."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from .. import options
+from ..datasets.labels import labels_of
+from ..engine import Assumptions, Dataset, Density, Floor, Noise
+from ..engine.arrays import Indices
+from ..engine.assumptions import PARTS
+from ..engine.classes import numbered
+from ..engine.densities import GAUSSIAN, density_named, takes_trials
+from ..engine.uses import check_range
+
+FIRST_NOISE = 0.1  # the weight that it starts from
+
+
+def density_for(name: Any, trials: Any, usual: Density | None) -> Density:
+    """The density that is named. What is left out is as in the `usual` one, that of the data or the start."""
+    usual = usual or GAUSSIAN
+    if name is None:
+        name = "binomial" if trials is not None and not takes_trials(usual.name) else usual.name
+    is_usual = isinstance(name, str) and name.casefold() == usual.name
+    return density_named(name, usual.trials if trials is None and is_usual else trials)
+
+
+def assumptions_for(
+    data: Dataset,
+    floor: Floor,
+    density: Density,
+    prior: Any,
+    noise: Any,
+    known: Indices | None = None,
+    fixed: Any = None,
+) -> Assumptions:
+    """Checked against the data and each other."""
+    check_range(density, data)
+    belief = density.prior(data.points) if options.switch("prior", prior) else None
+    if prior and not belief:
+        raise ValueError(f"the density {density.name} has no prior; leave prior out")
+    box = _box(data, floor, density) if options.switch("noise", noise) else None
+    return Assumptions(density, box, belief, known, fixed_parts(fixed, density))
+
+
+def fixed_parts(fixed: Any, density: Density) -> frozenset[str]:
+    """The parameters that are held."""
+    parts = frozenset(options.choice("fixed", one, PARTS) for one in options.several(fixed or ()))
+    if "covariances" in parts and not density.has_covariances:
+        raise ValueError(f"the density {density.name} has no covariances to hold; leave them out of fixed")
+    if len(parts) == 2 + density.has_covariances:
+        raise ValueError("with every parameter fixed, EM has nothing to fit; leave one free")
+    return parts
+
+
+def known_components(known: Any, data: Dataset, k: int | None) -> Indices:
+    """For each point its component, or -1: from a label for each, or from a share of the data's classes.
+
+    Whole numbers from 0 to k - 1 are the components' indices. Other labels are numbered in order.
+    """
+    if isinstance(known, Real) and data.classes is None:
+        raise ValueError(
+            "these data have no classes to reveal; give classes, or as known a label for each point"
+        )
+    labels = np.asarray(data.classes if isinstance(known, Real) else known, dtype=object)
+    if labels.shape != (len(data),):
+        raise ValueError(
+            f"known has shape {labels.shape}; "
+            f"give a label for each of the {len(data)} points, or a column's name"
+        )
+    spelled = np.array([str(label).strip().removesuffix(".0") for label in labels.tolist()])
+    tidied, _ = labels_of(np.where(np.isin(spelled, ("-1", "None", "<NA>")), "", spelled))
+    if tidied is None:
+        raise ValueError("known has no label but -1 or missing ones; label some points, or leave known out")
+    names, indices = numbered(tidied)
+    if k is not None and len(names) > k:
+        raise ValueError(f"known has {len(names)} different labels but k is {k}; raise k")
+    if all(str(name).isdecimal() for name in names):
+        numbers = np.array([int(name) for name in names])
+        numbers = numbers if numbers.max() < (k or len(names)) else numbers.argsort().argsort()
+        indices = np.append(numbers, -1)[indices]
+    return _a_share_of(indices, known) if isinstance(known, Real) else indices
+
+
+def _a_share_of(indices: Indices, share: Any) -> Indices:
+    """Of each class, and at least one. They are always the same points."""
+    share = options.number("known", float(share), "labels, or a share above 0 and up to 1", 0, 1, ends="(]")
+    order, kept = np.random.RandomState(1).permutation(len(indices)), np.full(len(indices), -1)
+    for j in np.unique(indices[indices >= 0]):
+        members = order[indices[order] == j]
+        kept[members[: max(1, round(share * len(members)))]] = j
+    return kept
+
+
+def _box(data: Dataset, floor: Floor, density: Density) -> Noise:
+    """The data's own. Along a constant column it is as dense as a Gaussian on the floor."""
+    low, high = data.points.min(axis=0), data.points.max(axis=0)
+    margins = np.where(low == high, np.sqrt(np.pi / 2) * floor.units, 0)
+    margins = np.full_like(margins, 0.5) if density.discrete else margins
+    return Noise(FIRST_NOISE, low - margins, high + margins)

@@ -1,0 +1,135 @@
+"""Counts as bars, stacked by responsibility, under each component's probabilities."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ....engine import Mixture
+from ....engine.arrays import Array
+from ....engine.basic import log_terms
+from ... import badges
+from ...area import Area, Side, axes_marks, widest
+from ...axis import Axis
+from ...bars import bar_layers, bar_marks
+from ...histogram import Histogram
+from ...markers import CIRCLE
+from ...marks import Box, Group, Mark, Path, Points
+from ...moment import Moment
+from ...narration.notes import left_out
+from ...numbers import SUBSCRIPTS, fixed
+from ...scene import Scene
+from ...shapes import between
+from ...steps import line_widths
+from ...theme import ELLIPSE, LINE, SMALL
+from ..base import Panel
+from ..points import badge_marks, cut_marks, known_dots, known_marks, note
+
+MOST_VALUES = 400  # at which the probabilities are worked out
+LETTERS = {"poisson": "λ", "binomial": "θ"}  # of the parameter that is stated; else it is μ
+
+
+class CountsPanel(Panel):
+    key = ("observed", "mixture", "component")
+
+    def __init__(self, scene: Scene, name: str, box: Box) -> None:
+        self._scene, typesetter, run = scene, scene.typesetter, scene.run
+        values = run.data.points[:, scene.dims[0]]
+        axis = Axis.around(np.concatenate([values - 0.5, values + 0.5]), (values.min(), values.max()))
+        self._histogram = Histogram(
+            values, axis.held + np.array([0.5, -0.5]), detail=axis.length / 40, step=1
+        )
+        x = np.concatenate([np.linspace(a, b, MOST_VALUES).round() for a, b in axis.held]).clip(
+            *run.mixture.density.limits
+        )
+        self._x = np.unique(x[(x >= axis.limits[0]) & (x <= axis.limits[1])])
+        bars = self._histogram.heights.max()
+        peak = max(self._terms(one.mixture).sum(axis=0).max() for one in (run, *scene.beside))
+        y = Axis.between(0, 1.22 * np.clip(peak, bars, 2 * bars))
+
+        self._roomy, words = box.height > 300, left_out(scene, axis.is_cut, False)
+        words = words if self._roomy else ""
+        foot = LINE * (2 + bool(words))
+        y_ticks = y.ticks(box.height - foot, typesetter, upright=True, tight=True) if self._roomy else []
+        room = 12 + widest(y_ticks, scene)
+        box = box.inset(LINE + room if self._roomy else 0, 0, 10, foot)
+        x_ticks = [
+            tick for tick in axis.ticks(box.width, typesetter, upright=False, tight=True) if tick[0] % 1 == 0
+        ]
+        x_name = typesetter.shortened(scene.words.column_name(scene.dims[0]), SMALL, box.width)
+        y_name = [scene.words.say("line.probability")] if self._roomy else []
+        self._area = area = Area(
+            name,
+            box,
+            Side(axis, [(at, f"{at:.0f}" if abs(at) < 10 else label) for at, label in x_ticks], [x_name], 32),
+            Side(y, y_ticks, y_name, room),
+        )
+        self.areas, self._layers = [area], lru_cache(maxsize=4)(self._layers_at)
+        truth = [area.pixels(self._x, self._terms(scene.truth).sum(axis=0))] if scene.truth else []
+        self._under: list[Mark] = [axes_marks(area, scene), note(scene, words, area, box.width)]
+        self._known = [*known_marks(scene, truth, np.empty((0, 2)), 0), known_dots(scene, area)]
+        self._cuts = cut_marks(scene, area, axis, upright=False)
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        scene, area = self._scene, self._area
+        layers = self._layers(None if moment.opening else moment.step, moment.result)
+        if moment.t < 1:
+            layers = (1 - moment.t) * self._layers(moment.step - 1, False) + moment.t * layers
+        gap = float(np.clip(self._histogram.width / area.x.axis.limits[1] * area.box.width / 12, 1, 6))
+        plotted = [*bar_marks(scene, area, self._histogram, layers, gap), *self._known]
+        if moment.opening:
+            return [*self._under, area.plotted(plotted), *self._cuts]
+        terms = self._terms(mixture := between(scene.run[moment.step], moment.t))
+        plotted += self._curve("mixture", terms.sum(axis=0), scene.theme.mixture, 1.7 * ELLIPSE)
+        for j, width in enumerate(line_widths(scene, moment, ELLIPSE)[: mixture.k]):
+            plotted += self._curve(f"component {j + 1}", terms[j], scene.theme.colours[j], width)
+        return [*self._under, area.plotted(plotted), *self._cuts, *self._numbers(moment, mixture, terms)]
+
+    def _terms(self, mixture: Mixture) -> Array:
+        """wⱼ φ(x; θⱼ), with a row for each component."""
+        return np.exp(log_terms(self._x[:, None], mixture.marginal(self._scene.dims))).T
+
+    def _layers_at(self, step: int | None, result: bool) -> Array:
+        return bar_layers(self._scene, self._histogram, step, result)
+
+    def _curve(self, name: str, y: Array, colour: str, width: float) -> list[Mark]:
+        """A dot for each count, if there is room. The line between them only leads the eye."""
+        places = self._area.pixels(self._x, np.minimum(y, 9 * self._area.y.axis.limits[1]))
+        if len(places) * 14 > self._area.box.width:
+            return [Path(name, [places], colour, width)]
+        dots = Points(f"{name} dots", CIRCLE, places, 7 + 1.6 * width, colour, self._scene.theme.paper)
+        return [Path(name, [places], colour, width / 2), dots]
+
+    def _numbers(self, moment: Moment, mixture: Mixture, terms: Array) -> list[Mark]:
+        """A badge over each component's mean, and along the top its parameter."""
+        scene, area, now = self._scene, self._area, self._scene.run[moment.step].mixture
+        means, size = mixture.means[:, scene.dims[0]], np.array([area.box.width, area.box.height])
+        heights = [np.interp(mean, self._x, row) for mean, row in zip(means, terms, strict=False)]
+        places = np.clip(
+            area.from_corner(area.pixels(means, heights)) + np.array([0, 28]),
+            badges.WIDE,
+            size - (badges.WIDE, badges.WIDE + LINE),
+        )
+        letter, values = (
+            LETTERS.get(now.density.name, "μ"),
+            now.means[:, scene.dims[0]] / (now.density.trials or 1),
+        )
+        words = [
+            f"{letter}{str(number + 1).translate(SUBSCRIPTS)} = {fixed(value, 3 if value < 10 else 1)}"
+            for number, value in zip(scene.numbers, values.tolist(), strict=False)
+        ]
+        each = max(scene.typesetter.width(one, bold=True) for one in words) + 22
+        captions: list[Mark] = [
+            scene.typesetter.text(
+                "caption",
+                one,
+                area.box.right - each * (now.k - j),
+                area.box.top + 18,
+                scene.theme.colours[j],
+                bold=True,
+            )
+            for j, one in enumerate(words if each * now.k < area.box.width else [])
+        ]
+        return [
+            Group("captions", captions),
+            badge_marks(scene, area.on_frame(badges.keep_apart(places, size - (0, LINE)))),
+        ]
