@@ -1,8 +1,12 @@
 """The notebooks that come with emviz."""
 
+import json
+import re
 from pathlib import Path
 
 from .formats.files import replacing
+
+FOLDED = re.compile(r"<details>.*?</details>\s*", re.S)
 
 
 def originals() -> list[Path]:
@@ -12,7 +16,7 @@ def originals() -> list[Path]:
     return sorted(folder.glob("*.ipynb"))
 
 
-def copy_to(folder: Path) -> dict[Path, bool]:
+def copy_to(folder: Path, *, answers: bool = True) -> dict[Path, bool]:
     """Copy the lessons that a folder lacks. For each lesson, its path and whether it is new."""
     if folder.exists() and not folder.is_dir():
         raise NotADirectoryError(f"{str(folder)!r} is a file; give a folder")
@@ -23,5 +27,14 @@ def copy_to(folder: Path) -> dict[Path, bool]:
         copied[target] = not (target.exists() or target.is_symlink())
         if copied[target]:
             with replacing(target) as file:
-                file.write(original.read_bytes())
+                file.write(original.read_bytes() if answers else _without_answers(original))
     return copied
+
+
+def _without_answers(original: Path) -> bytes:
+    notebook = json.loads(original.read_bytes())
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "markdown":
+            cell["source"] = FOLDED.sub("", "".join(cell["source"])).strip()
+    notebook["cells"] = [cell for cell in notebook["cells"] if cell["source"]]
+    return json.dumps(notebook, ensure_ascii=False, indent=1).encode()

@@ -36,6 +36,7 @@ PARTS = {
     "__init__": "",
     "lessons": "",
     "gallery": "",
+    "marking": "psutil",
     "cli": "numpy click",
     "__main__": "",
 }
@@ -132,7 +133,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     out = python(code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")})
     assert out.startswith(str(tmp_path / "site"))
     assert (tmp_path / "em.png").stat().st_size > 10_000
-    assert (tmp_path / "emviz-lessons" / "1-basic-em.ipynb").exists()
+    assert (tmp_path / "emviz-lessons" / "02-basic-em.ipynb").exists()
 
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -142,8 +143,10 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_docs_examples_run_and_their_links_lead_somewhere(page, tmp_path):
     text = page.read_text("utf-8")
-    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / target).exists(), target
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        assert (target := page.parent / name if name else page).exists(), name
+        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings], anchor
     python(
         "\n".join(re.findall(r"```python\n(.*?)```", text, re.S)),
         cwd=tmp_path,

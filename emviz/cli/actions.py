@@ -39,17 +39,17 @@ def runs(given: Given, *, drawn: bool) -> Run | dict[str, Run]:
     variants = {f"{name} = {value}": given | ({name: value} if name else {}) for value in values}
     for variant in variants.values():
         _check_algorithm(variant)
-        if variant["data"] is None and variant["k"] is None:
+        if variant["data"] is None and not _is_basic(variant):
             variant["rule"] = variant["rule"] or ARTICLES_RULE
     data = load(given)
     for variant in variants.values():
-        if data.pixels is not None and variant["k"] is None and variant["max_k"] is None:
+        if data.pixels is not None and not _is_basic(variant) and variant["max_k"] is None:
             variant["max_k"] = PICTURES_MAX_K
     for variant in variants.values() if drawn else ():
         check_picture(variant, data)
     made = {}
     for label, variant in variants.items():
-        fitter: Callable[..., Run] = emviz.grow if variant["k"] is None else emviz.fit
+        fitter: Callable[..., Run] = emviz.fit if _is_basic(variant) else emviz.grow
         made[label] = fitter(data, progress=True, **pick(variant, FITTING))
     return made if name else made.popitem()[1]
 
@@ -84,7 +84,7 @@ def check_picture(given: Given, data: Dataset) -> None:
     look = _look(given)
     check_drawable(given.get("k") or given.get("max_k") or 1)
     method = options.choice("method", given.get("method") or "em", METHOD_NAMES)
-    panel_names(look.panels or "data", Settings(0, 1, None if given.get("k") else "bic", method=method))
+    panel_names(look.panels or "data", Settings(0, 1, None if _is_basic(given) else "bic", method=method))
     if look.truth:
         true_mixture(data)
     if look.dims is not None:
@@ -110,8 +110,13 @@ def _look(given: Given) -> Look:
     return look
 
 
+def _is_basic(given: Given) -> bool:
+    """Whether k is given, or follows from known labels or from the starting means."""
+    return bool(pick(given, ("k", "known"))) or isinstance(given.get("start"), list)
+
+
 def _check_algorithm(given: Given) -> None:
-    basic = given["k"] is not None
+    basic = _is_basic(given)
     for name in pick(given, SEQUENTIAL if basic else BASIC):
         flag = "--" + name.replace("_", "-")
         raise ValueError(

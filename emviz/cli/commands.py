@@ -42,6 +42,7 @@ def commands(context: click.Context) -> None:
       python -m emviz select iris
       python -m emviz page -o lab.html
       python -m emviz lessons
+      python -m emviz check hand-ins -o marks.csv
     """
     if context.invoked_subcommand is None:
         click.echo(context.get_help())
@@ -246,8 +247,36 @@ def example(name: str | None, output: str | None, **given: Any) -> None:
 
 
 @commands.command()
+@click.argument("hand_ins", metavar="FILE_OR_FOLDER...", nargs=-1, required=True)
+@flag("-o --output", "FILE", "Also write the marks as a .csv.")
+@flag("--only", "STEP", "Ask only for e_step, or only for m_step.")
+@click.option("--strict", is_flag=True, help="Also fail underflow, a ridge on Σ, and code for 2-D alone.")
+@flag("--family", "NAME", "The covariances that the steps are for, such as spherical (VVV).")
+@flag("-d --d", "D", "Check in D dimensions only.", type=int)
+@flag("--density", "NAME", "gaussian (default), binomial, poisson or bernoulli.")
+@flag("--trials", "N", "The number of tosses behind each binomial count.", type=int)
+@flag("--seconds", "S", "The time that each hand-in may take (60).", type=float, default=60)
+@flag("--memory", "MB", "The memory that each hand-in may take (2000).", type=int, default=2000)
+def check(hand_ins: tuple[str, ...], output: str | None, **given: Any) -> None:
+    """Mark the e_step and m_step in students' .py files and notebooks.
+
+    This runs the students' code, with your rights. Each hand-in gets a process and a folder of its own, which
+    guards against accidents and not against malice.
+
+    \b
+    Examples:
+      python -m emviz check hand-ins -o marks.csv
+      python -m emviz check ada.ipynb ben.py --family spherical --only m_step
+    """
+    from . import marking
+
+    marking.mark(hand_ins, None if output is None else output_path(output, (".csv",)), given)
+
+
+@commands.command()
 @click.argument("folder", default="emviz-lessons", type=Path)
-def lessons(folder: Path) -> None:
+@click.option("--no-answers", is_flag=True, help="Leave out the folded answers and solutions.")
+def lessons(folder: Path, no_answers: bool) -> None:
     """Copy the lesson notebooks into FOLDER (emviz-lessons).
 
     A notebook that is already there is kept as it is.
@@ -257,7 +286,7 @@ def lessons(folder: Path) -> None:
       python -m emviz lessons week-7
     """
     folder = folder.expanduser()
-    for path, is_new in copy_to(folder).items():
+    for path, is_new in copy_to(folder, answers=not no_answers).items():
         click.echo(f"{'copied' if is_new else 'kept':<8}{path}")
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     click.echo("\nOpen them with:")

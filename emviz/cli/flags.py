@@ -150,7 +150,7 @@ fitting = _together(
     flag(
         "--known",
         "COLUMN|SHARE",
-        "With -k: a column of labels, empty or -1 where unknown; or a share of the classes to reveal.",
+        "For basic EM: a column of labels, empty or -1 where unknown; or a share of the classes to reveal.",
         callback=share_or_name,
     ),
     flag("--fixed", "A,B", "With -k: hold the weights, means or covariances at the start's.", callback=names),

@@ -42,7 +42,7 @@ def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
     """Whether a component owes its place to a few of the m points, which happen to coincide or line up.
 
     That is one on the floor with under a tenth of the points, or a narrow one with under 2 (d + 1) of them,
-    unless it lies far from the sound components.
+    unless it lies far from the sound components and there is no noise.
     """
     d = mixture.d
     few, light = has_few_points(mixture, m), mixture.weights < 0.1
@@ -54,6 +54,8 @@ def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
         return False
     if suspect[mixture.weights > 0].all():
         return bool(collapsed.any())
+    if mixture.noise:  # which is there to describe outliers
+        return True
     sound = np.flatnonzero(~suspect & (mixture.weights > 0))
     neighbours, sigma = sound, mixture.covariances[sound]
     if m < SMALL * (d + 1):  # no one Σ is to be trusted, so all the components are measured by the average

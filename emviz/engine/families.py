@@ -8,9 +8,11 @@ Each of the three is equal for all components, variable, or the identity: round,
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
+from .. import options
 from .arrays import Array, Mask, diagonals
 from .constraints import (
     MOST_ROUNDS,
@@ -28,7 +30,7 @@ from .constraints import (
     spheres,
     upright,
 )
-from .densities import DENSITIES
+from .densities import DENSITIES, GAUSSIAN, Density
 from .floor import Floor
 from .mixture import Mixture
 
@@ -46,6 +48,7 @@ class Part(Enum):
 
 
 EQUAL, VARIABLE, IDENTITY = Part
+SCIKIT_LEARN = {"spherical": "VII", "diag": "VVI", "tied": "EEE", "full": "VVV"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -164,3 +167,20 @@ def family_for(name: str, d: int) -> Family:
     if family.one_dimensional == (d == 1) or name not in FAMILIES:
         return family
     return next(f for f in families_in(d) if f.volume is f.shape is f.orientation is family.volume)
+
+
+def family_named(name: Any, d: int, density: Density = GAUSSIAN) -> Family:
+    """The family with this name of mclust's or scikit-learn's. In one dimension only the volume is left."""
+    if not density.has_covariances:
+        if name not in (density.name, "VVV", "V"):
+            raise ValueError(
+                f"the density {density.name} has no covariance family; "
+                "leave that out, or choose the density gaussian"
+            )
+        return family_called(density.name)
+    name = options.choice("family", name, [*FAMILIES, *SCIKIT_LEARN])
+    given = FAMILIES[SCIKIT_LEARN.get(name, name)]
+    family = family_for(given.name, d)
+    if d > 1 and given.one_dimensional:
+        raise ValueError(f"family {name} is for one dimension, and these data have {d}; try {family.name}")
+    return family

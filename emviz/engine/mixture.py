@@ -17,6 +17,15 @@ if TYPE_CHECKING:
     from .dataset import Dataset
 
 
+class MismatchError(ValueError):
+    """Its `args` are weights, means and covariances whose shapes do not go together."""
+
+    def __str__(self) -> str:
+        shapes = "{}, {} and {}".format(*(None if part is None else np.shape(part) for part in self.args))
+        needs = "a Mixture needs weights (k,), means (k, d) and covariances (k, d, d)"
+        return f"{needs}; these have shapes {shapes}"
+
+
 @dataclass(frozen=True, eq=False, init=False)
 class Mixture:
     """k components in d dimensions. In one dimension, means and variances may be given as flat lists.
@@ -49,10 +58,7 @@ class Mixture:
         sigma = frozen(() if given is None else given)
         sigma = sigma[:, None, None] if sigma.ndim == 1 and sigma.size else sigma
         if mu.ndim != 2 or w.shape != mu.shape[:1] or sigma.shape != (*mu.shape, mu.shape[1]):
-            raise ValueError(
-                "a Mixture needs weights (k,), means (k, d) and covariances (k, d, d); "
-                f"these have shapes {w.shape}, {mu.shape} and {sigma.shape}"
-            )
+            raise MismatchError(weights, means, covariances)
         vars(self).update(weights=w, means=mu, covariances=sigma, density=density, noise=noise)
         vars(self).update(columns=tuple(columns))
 

@@ -10,9 +10,9 @@ from ..datasets import READING
 from ..datasets.builtin import PICTURES_MAX_K
 from ..engine import Dataset
 from ..engine.densities import GAUSSIAN, takes_trials
+from ..engine.families import family_named
 from ..engine.sequential import default_m0
 from ..fitting import fit
-from ..fitting.checks import family_named
 from .calls import DEFAULTS, Given, Source, applicable, density_of, for_any_data, rule_of
 from .captions import say
 from .controls import CONTROLS, Menu, Range, Values

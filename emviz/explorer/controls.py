@@ -14,9 +14,8 @@ from ..datasets import load
 from ..engine import DENSITIES
 from ..engine.assumptions import PARTS
 from ..engine.densities import GAUSSIAN
-from ..engine.families import families_in
+from ..engine.families import families_in, family_named
 from ..fitting.assuming import fixed_parts
-from ..fitting.checks import family_named
 from ..fitting.runs import METHOD_NAMES, RULES
 from ..fitting.starts import STARTS
 from ..scene.scene import MOST_COMPONENTS

@@ -1,7 +1,5 @@
 """The files that the explorer saves."""
 
-import csv
-import io
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +12,7 @@ import numpy as np
 from ..datasets import load
 from ..engine import Dataset
 from ..formats.files import replacing
+from ..formats.table import as_spreadsheet
 from .state import Notice, State
 
 
@@ -58,9 +57,8 @@ def as_csv(data: Dataset) -> bytes:
     header, rows = [*data.columns], data.points.tolist()
     if data.classes is not None:
         header.append("class")
-        rows = [[*row, _as_text(str(label))] for row, label in zip(rows, data.classes, strict=True)]
-    csv.writer(text := io.StringIO()).writerows([list(map(_as_text, header)), *rows])
-    return text.getvalue().encode("utf-8-sig")  # the mark by which Excel knows UTF-8
+        rows = [[*row, str(label)] for row, label in zip(rows, data.classes, strict=True)]
+    return as_spreadsheet([header, *rows])
 
 
 def _reading_options(path: Path, data: Dataset) -> dict[str, Any]:
@@ -71,9 +69,3 @@ def _reading_options(path: Path, data: Dataset) -> dict[str, Any]:
             return {}
     d = len(data.columns)
     return {"header": True, "columns": list(range(d))} | ({} if data.classes is None else {"classes": d})
-
-
-def _as_text(cell: str) -> str:
-    """With an apostrophe in front, if a spreadsheet would take it for a formula."""
-    is_number = re.fullmatch(r"[+-]?\d+(\.\d+)?", cell)
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) and not is_number else cell

@@ -1,19 +1,14 @@
 """What must be true of the data before EM can run on them."""
 
-from typing import Any
-
 import numpy as np
 
 from .. import limits, options
 from ..datasets import Data, load
-from ..engine import FAMILIES, Dataset, Family, Floor, Settings
+from ..engine import Dataset, Family, Floor, Settings
 from ..engine.arrays import Array
 from ..engine.assumptions import Assumptions
-from ..engine.densities import GAUSSIAN, Density
-from ..engine.families import family_called, family_for
 from ..engine.floor import column_step
 
-SCIKIT_LEARN = {"spherical": "VII", "diag": "VVI", "tied": "EEE", "full": "VVV"}
 LARGEST = 1e50  # with steps no finer than its inverse, every squared distance fits in a float64
 
 
@@ -45,23 +40,6 @@ def stopping(delta: float, max_iter: int) -> Settings:
     """The two limits of basic EM."""
     delta = options.number("delta", delta, "at least 0 and below 1, such as 0.001", 0, 1, ends="[)")
     return Settings(delta, options.whole("max_iter", max_iter, 1, limits.ITERATIONS))
-
-
-def family_named(name: Any, d: int, density: Density = GAUSSIAN) -> Family:
-    """The family with this name of mclust's or scikit-learn's. In one dimension only the volume is left."""
-    if not density.has_covariances:
-        if name not in (density.name, "VVV", "V"):
-            raise ValueError(
-                f"the density {density.name} has no covariance family; "
-                "leave that out, or choose the density gaussian"
-            )
-        return family_called(density.name)
-    name = options.choice("family", name, [*FAMILIES, *SCIKIT_LEARN])
-    given = FAMILIES[SCIKIT_LEARN.get(name, name)]
-    family = family_for(given.name, d)
-    if d > 1 and given.one_dimensional:
-        raise ValueError(f"family {name} is for one dimension, and these data have {d}; try {family.name}")
-    return family
 
 
 def has_enough_points(m: int, d: int, k: int, family: Family, assumptions: Assumptions) -> bool:

@@ -22,11 +22,11 @@ from ..engine import (
 )
 from ..engine.arrays import Array
 from ..engine.basic import log_density
-from ..engine.families import families_in
+from ..engine.families import families_in, family_named
 from ..engine.selection import CRITERIA, Blank, ranked
 from ..progress import track
 from .assuming import assumptions_for, density_for
-from .checks import check_load, count_distinct, family_named, fittable, floor_for, has_enough_points, stopping
+from .checks import check_load, count_distinct, fittable, floor_for, has_enough_points, stopping
 from .held_out import run_of, split
 from .multistart import Attempt, Multistart
 from .search import best_of, fresh_starts, reshaped
@@ -184,7 +184,7 @@ class Comparison:
         multistart, best = self._on_sample(ks[-1]), Attempt(winner.family, winner.start, winner.mixture)
         multistart.advance([best], 1)
         if untried := [k for k in untried if k in ks]:
-            starts = fresh_starts(seeders_for(multistart.points, self._assumptions.density), untried, random)
+            starts = fresh_starts(seeders_for(multistart.points, self._assumptions), untried, random)
             fresh = best_of(multistart, starts, best.family)
             (best,) = multistart.leaders([best, fresh] if fresh else [best], 1)
         found = reshaped(multistart, best, ks, random, max(1, TRIES // 2 // len(ks)))
@@ -225,7 +225,7 @@ class Comparison:
         """Each model's best attempt. All of one k have the same starts, and those that lag are dropped."""
         ks = sorted({k for k, _ in models})
         multistart = self._on_sample(ks[-1])
-        seeder = Seeder.standardised(multistart.points, self._assumptions.density)
+        seeder = seeders_for(multistart.points, self._assumptions)[0]
         starts = [start for k in ks for start in seeder.starts(k, TRIES, np.random.default_rng(self._seed))]
         sphered = self._sphered_starts(multistart, ks)
         groups: dict[tuple[int, Family], list[Attempt]] = {model: [] for model in models}

@@ -21,11 +21,13 @@ from ..engine import (
     basic_em,
     sequential_em,
 )
+from ..engine.families import family_named
 from ..engine.sequential import Rule, default_m0
-from ..homework.student_steps import Step, student_method, until_error
+from ..homework.calling import Step
+from ..homework.student_steps import student_method, until_error
 from ..progress import track
 from .assuming import assumptions_for, density_for, known_components
-from .checks import check_load, count_distinct, family_named, fittable, floor_for, stopping
+from .checks import check_load, count_distinct, fittable, floor_for, stopping
 from .held_out import run_of, split
 from .search import search
 from .starts import STARTS, best_start, given_start, named_start

@@ -37,7 +37,7 @@ def search(now: Snapshot, max_k: int, settings: Settings) -> Mixture | None:
     (kept,) = multistart.attempts([now.mixture], family)
     multistart.advance([kept], sum(iterations for iterations, _ in HEATS))
 
-    seeders = seeders_for(sample, now.assumptions.density)
+    seeders = seeders_for(sample, now.assumptions)
     best, fresh = kept, best_of(multistart, fresh_starts(seeders, ks, random), family)
     for rival in multistart.leaders([kept, fresh] if fresh else [kept], 2):
         if multistart.bic(rival) > multistart.bic(best) - IN_REACH * m:

@@ -7,14 +7,15 @@ from typing import Self
 
 import numpy as np
 
-from ..engine import Mixture
-from ..engine.arrays import Array, Indices, whiteners
+from ..engine import Assumptions, Mixture
+from ..engine.arrays import Array, Indices, Mask, whiteners
 from ..engine.basic import one_gaussian
 from ..engine.densities import GAUSSIAN, Density
 from ..engine.sequential import tame, typical_spreads
 from .checks import count_distinct
 
 SAMPLE = 5000  # points
+CROWDED, NEIGHBOURS_AMONG = 0.7, 400  # a share of the points, and how many they are measured against
 
 
 def sample_rows(points: Array, k: int, random: np.random.Generator, size: int = SAMPLE) -> Indices:
@@ -44,7 +45,10 @@ class Seeder:
     @classmethod
     def standardised(cls, points: Array, density: Density = GAUSSIAN) -> Self:
         """In standardised columns. It misses clusters that differ only across the long axis of the data."""
-        return cls(points, standardised(points, points), tilted=False, density=density)
+        even = density.evened(points)
+        return cls(
+            points, even if density.discrete else standardised(points, points), tilted=False, density=density
+        )
 
     @classmethod
     def sphered(cls, points: Array) -> Self:
@@ -104,10 +108,24 @@ class Seeder:
         ]
 
 
-def seeders_for(points: Array, density: Density) -> list[Seeder]:
-    """The two seeders that need nothing but the points. Only covariances call for a sphered one."""
-    first = Seeder.standardised(points, density)
-    return [first, Seeder.sphered(points) if density.has_covariances else first]
+def seeders_for(points: Array, assumptions: Assumptions) -> list[Seeder]:
+    """Two seeders that need nothing but the points; and with noise, before them, one that avoids outliers."""
+    density = assumptions.density
+    usual = Seeder.standardised(points, density)
+    seeders = [usual, Seeder.sphered(points) if density.has_covariances else usual]
+    return (
+        [Seeder.standardised(points[_crowded(points)], density), *seeders] if assumptions.noise else seeders
+    )
+
+
+def _crowded(points: Array) -> Mask:
+    """The points that have others near by. k-means++ goes for the far ones, which are likely to be noise."""
+    low, high = np.percentile(points, [25, 75], axis=0)
+    z = (points - np.median(points, axis=0)) / np.where(high > low, high - low, 1)
+    others = z[:: 1 + len(z) // NEIGHBOURS_AMONG]
+    distances = sum((column[:, None] - other) ** 2 for column, other in zip(z.T, others.T, strict=True))
+    fifth = np.sort(distances, axis=1)[:, min(5, len(others) - 1)]
+    return fifth <= np.quantile(fifth, CROWDED)
 
 
 def standardised(values: Array, points: Array) -> Array:

@@ -45,11 +45,11 @@ def best_start(
     if assumptions.known is not None:
         rows = np.union1d(rows, np.flatnonzero(assumptions.known >= 0)[: len(rows)])
     sample, assumptions, method = points[rows], assumptions.on(rows), METHODS[settings.method]
-    seeders = seeders_for(sample, assumptions.density)
+    seeders = seeders_for(sample, assumptions)
     starts = [start for seeder in seeders for start in seeder.starts(k, TRIES, random)]
     if assumptions.known is not None:
         starts = [_agreeing(start, sample, assumptions.known) for start in starts]
-        starts.insert(0, _on_known(starts[0], sample, assumptions.known))
+        starts.insert(0, _on_known(starts[0], sample, assumptions.known, assumptions.density))
     multistart = Multistart(sample, floor, settings, assumptions)
     attempts = multistart.attempts(starts, family)
     if method.equal_spheres:
@@ -91,11 +91,12 @@ def _agreeing(start: Mixture, points: Array, known: Indices) -> Mixture:
     return start.reordered(matched(shared))
 
 
-def _on_known(start: Mixture, points: Array, known: Indices) -> Mixture:
+def _on_known(start: Mixture, points: Array, known: Indices, density: Density) -> Mixture:
     """A start, with each labelled component moved to its labelled points."""
     labelled = m_step(points[known >= 0], np.eye(start.k)[known[known >= 0]])
     means = np.where(labelled.weights[:, None] > 0, labelled.means, start.means)
-    return around(points, 0.9 * means + 0.1 * points.mean(axis=0))
+    inward = (points.mean(axis=0) - means).clip(-0.05, 0.05)  # a count's mean could never leave 0
+    return around(points, means + inward * density.discrete)
 
 
 def named_start(

@@ -1,149 +1,242 @@
-"""`check`: a student's E-step and M-step, compared with the engine's."""
+"""`check`: a student's E-step and M-step, compared with the engine's.
 
+Ordinary problems decide whether a step passes. If it does not, small cases give a lead. If it does, harder
+problems give advice.
+"""
+
+import io
+import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
-from html import escape
+from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import FrameType
+from typing import Any
 
 import numpy as np
 
-from .. import engine
-from ..engine import Mixture
+from .. import engine, options
 from ..engine.arrays import Array
 from ..engine.assumptions import PARTS
-from ..engine.densities import Density, density_named
-from . import mistakes
-from .student_steps import ShapeError, Step, StepError, mixture_from, numbers_from, responsibilities_from
+from ..engine.densities import density_named
+from ..engine.families import family_named
+from . import leads, mistakes
+from .calling import ShapeError, Step, StepError, check_g, mixture_from, numbers_from, takes
+from .cases import POINTS, Case, Course
+from .report import WHEN, Finding, Report
 
-FAR = "points far from every mean"
-
-
-@dataclass(frozen=True)
-class Finding:
-    """How one step fared. It has passed if there is no `difference`."""
-
-    step: str
-    difference: str = ""
-    mistakes: tuple[str, ...] = ()
-
-    def lines(self) -> list[str]:
-        if not self.difference:
-            return [f"{self.step} agrees with the engine."]
-        named = [f"Likely mistake: {name}. To mend it: {mistakes.ADVICE[name]}." for name in self.mistakes]
-        return [f"{self.step} does not agree with the engine.", self.difference, *named]
-
-
-@dataclass(frozen=True)
-class Report:
-    """What `check` returns. It is true if it has passed, and prints as text or HTML."""
-
-    findings: tuple[Finding, ...]
-
-    @property
-    def passed(self) -> bool:
-        """Whether every step that was given agrees with the engine."""
-        return not any(finding.difference for finding in self.findings)
-
-    @property
-    def mistakes(self) -> tuple[str, ...]:
-        """The names of the usual mistakes that were recognised."""
-        return tuple(name for finding in self.findings for name in finding.mistakes)
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    def __repr__(self) -> str:
-        return "\n".join("\n  ".join(finding.lines()) for finding in self.findings)
-
-    def _repr_html_(self) -> str:
-        blocks = []
-        for finding in self.findings:
-            first, *rest = map(escape, finding.lines())
-            mark, colour = ("✗", "#D55E00") if finding.difference else ("✓", "#2AA88F")
-            style = f"border-left: 5px solid {colour}; padding: 2px 10px; margin: 6px 0"
-            blocks.append(f"<div style='{style}'>{'<br>'.join([f'<b>{mark} {first}</b>', *rest])}</div>")
-        return "".join(blocks)
+ENGINE = str(Path(engine.__file__).parent)
+WHOLE_STEPS = ("e_step", "m_step", "em", "predict_proba", "assign", "blockwise", "basic_em")  # in the engine
+ARGUMENTS = {
+    "e_step": (("points", "mixture"), ("points", "weights", "means", "covariances")),
+    "m_step": (("points", "g"),),
+}
+MOST_D = 10
 
 
 def check(
     *,
     e_step: Step | None = None,
     m_step: Step | None = None,
+    strict: bool = False,
+    family: str = "VVV",
+    d: int | None = None,
     density: str = "gaussian",
     trials: int | None = None,
 ) -> Report:
-    """Compare your own steps with the engine's, and name the usual mistakes.
+    """Compare your own steps with the engine's. A failure comes with a small case that shows it.
 
-    e_step  takes points (m, d) and a Mixture, and returns g (m, k)
-    m_step  takes points (m, d) and g (m, k), and returns a Mixture
-    density, trials
-            as in `fit`
+    e_step  takes points (m, d) and a Mixture (or its weights, means and covariances), and returns g (m, k)
+    m_step  takes points (m, d) and g (m, k), and returns a Mixture, or its weights, means and covariances
+    strict  also fail what is otherwise advice: underflow, a ridge on Σ, or working only in two dimensions
+    d       check in this many dimensions only
+    family, density, trials
+            the variant that the steps are for, as in `fit`
     """
-    steps = {"e_step": e_step, "m_step": m_step}
-    given = {name: step for name, step in steps.items() if step is not None}
-    if not given or not all(map(callable, given.values())):
+    steps = {name: step for name, step in (("e_step", e_step), ("m_step", m_step)) if step is not None}
+    if not steps or not all(map(callable, steps.values())):
         raise ValueError("check needs a function as e_step, as m_step, or both; pass it without calling it")
-    findings = {name: Finding(name) for name in given}
-    for about, points, mixture in _problems(density_named(density, trials)):
-        for name, step in given.items():  # E and then M, as in a run
-            if findings[name].difference:
+    course = course_for(family, d, density, trials)
+    examiner = Examiner(steps, course, options.switch("strict", strict), any_d=d is None and course.d > 1)
+    return Report(tuple(map(examiner.finding, steps)))
+
+
+def course_for(
+    family: str = "VVV", d: int | None = None, density: str = "gaussian", trials: int | None = None
+) -> Course:
+    """Those options, checked. Without d it is 2, or 1 for counts and for the families E and V."""
+    phi = density_named(density, trials)
+    usual = 1 if str(family).upper() in ("E", "V") or (phi.discrete and phi.trials != 1) else 2
+    d = usual if d is None else options.whole("d", d, 1, MOST_D)
+    return Course(phi, family_named(family, d, phi), d)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a step did on one case. With neither an error nor a difference, it is right."""
+
+    error: StepError | None = None
+    difference: str = ""
+    worked: tuple[str, ...] = ()  # the right way to the first wrong number
+    mistakes: tuple[str, ...] = ()
+    advice: str = ""  # for a safeguard that was let pass
+
+    @property
+    def kind(self) -> object:
+        """What two failures have in common if they show the same fault."""
+        return (type(self.error), type(self.error.__cause__)) if self.error else bool(self.difference)
+
+
+@dataclass(frozen=True)
+class Examiner:
+    steps: dict[str, Step]
+    course: Course
+    strict: bool
+    any_d: bool  # whether the steps should work in any number of dimensions
+
+    def finding(self, name: str) -> Finding:
+        if not any(takes(self.steps[name], len(arguments)) for arguments in ARGUMENTS[name]):
+            forms = " or ".join(f"({', '.join(arguments)})" for arguments in ARGUMENTS[name])
+            return Finding(name, f"Its arguments must be {forms}.")
+        advice, cases = (
+            [],
+            [self.course.ordinary(k) for k in ((3, 4) if self.course.d < 3 else (self.course.d + 1,))],
+        )
+        for case in cases:
+            if (outcome := self._tried(name, case, self.course, naming=True)).kind:
+                return self._failure(name, case, outcome, self.course)
+            advice.append(outcome.advice)
+        with _engine_calls() as borrowed, redirect_stdout(io.StringIO()):
+            self._theirs(name, cases[0], self.course)
+        if borrowed:
+            return Finding(name, f"It calls emviz's own {borrowed[0]}.", ("emviz's own step",))
+
+        for trouble, course, case in self._harder(name):
+            with redirect_stdout(io.StringIO()):
+                outcome = self._tried(name, case, course)
+            if outcome.kind and self.strict:
+                return Finding(name, f"{WHEN[trouble]}.", (trouble,), self._details(outcome))
+            advice.append(trouble if outcome.kind else "")
+        return Finding(name, advice=tuple(dict.fromkeys(filter(None, advice))))
+
+    def _harder(self, name: str) -> Iterator[tuple[str, Course, Case]]:
+        course = self.course
+        if self.any_d:
+            yield "only two dimensions", (wider := replace(course, d=3)), wider.ordinary(4)
+        if course.density.has_covariances:
+            yield "lost digits", course, course.ordinary(3, offset=100)
+        if course.density.has_covariances and name == "e_step":
+            yield "underflow", course, course.far(3)
+
+    def _failure(self, name: str, case: Case, outcome: Outcome, course: Course) -> Finding:
+        """With the simplest case that fails in the same way."""
+        if outcome.mistakes and outcome.mistakes[0] in WHEN:
+            return Finding(name, f"{WHEN[outcome.mistakes[0]]}.", outcome.mistakes, self._details(outcome))
+        with redirect_stdout(io.StringIO()):
+            for small in course.small(name):
+                shown = self._tried(name, small, course)
+                if shown.error and len(small.points) == 1:  # of one point, scipy drops the axis
+                    shown = self._tried(name, small := small.repeated(), course)
+                if shown.kind == outcome.kind:
+                    lead = (*leads.given(name, small), *(shown.worked or self._details(shown)))
+                    return Finding(name, leads.introduction(name, small), outcome.mistakes, lead)
+        about = f"{POINTS} points with d = {course.d} and k = {case.mixture.k}"
+        lead = (
+            *self._details(outcome),
+            "Look for a number that stands for m, d or k, or for what is kept between calls.",
+        )
+        return Finding(name, f"No small case shows it, but it goes wrong on {about}.", outcome.mistakes, lead)
+
+    @staticmethod
+    def _details(outcome: Outcome) -> tuple[str, ...]:
+        return (f"{outcome.error}", *outcome.error.frames) if outcome.error else (outcome.difference,)
+
+    def _theirs(self, name: str, case: Case, course: Course) -> Any:
+        if name == "e_step":
+            return numbers_from(self.steps[name], case.points, case.mixture)
+        return mixture_from(self.steps[name], case.points, case.g, course.density, course.family)
+
+    def _tried(self, name: str, case: Case, course: Course, *, naming: bool = False) -> Outcome:
+        """Only with `naming` are the usual mistakes looked for, since on a small case many look alike."""
+        if name == "m_step" and "e_step" in self.steps:  # E and then M, as in a run
+            with suppress(StepError), redirect_stdout(io.StringIO()):
+                self._theirs("e_step", case, course)
+        theirs = None
+        try:
+            theirs = self._theirs(name, case, course)
+            if name == "e_step":
+                return self._judged_e(check_g(theirs, case.points, case.mixture), case, naming)
+            return self._judged_m(theirs, case, course, naming)
+        except ShapeError as error:
+            return Outcome(error, mistakes=_of_shape(error, theirs, case, course))
+        except StepError as error:
+            return Outcome(error)
+
+    def _judged_e(self, g: Array, case: Case, naming: bool) -> Outcome:
+        if (at := self._first_difference(g, case.g)) is None:
+            return Outcome()
+        guard = mistakes.safeguard_in_e_step(g, case.points, case.mixture)
+        if guard and not self.strict and np.median(g.sum(axis=1)) > 0.5 and g.sum(axis=1).min() > 1e-9:
+            return Outcome(advice=guard)
+        named = [guard] if guard else mistakes.in_e_step(g, case.points, case.mixture) if naming else []
+        difference = f"g{list(at)} is {g[at]:.6g}, and should be {case.g[at]:.6g}."
+        return Outcome(None, difference, tuple(leads.worked_e_step(case, g, at[0])), tuple(named))
+
+    def _judged_m(self, theirs: engine.Mixture, case: Case, course: Course, naming: bool) -> Outcome:
+        right = course.refitted(case.points, case.g)
+        for part, (found, wanted) in enumerate(zip(theirs.parts, right.parts, strict=True)):
+            if (at := self._first_difference(found, wanted, exact=not course.family.iterative)) is None:
                 continue
-            try:
-                difference, named = (_mark_e if name == "e_step" else _mark_m)(step, points, mixture)
-            except StepError as error:
-                difference, named = str(error), ["wrong shape"] if isinstance(error, ShapeError) else []
-            if difference and about == FAR and name == "e_step":  # it was right on all that came before
-                difference, named = f"{difference} On ordinary points it is right.", ["underflow"]
-            if difference:
-                findings[name] = Finding(name, f"On {about}: {difference}", tuple(named))
-    return Report(tuple(findings.values()))
-
-
-def _problems(density: Density) -> Iterator[tuple[str, Array, Mixture]]:
-    """Tilted, unequal clusters away from the origin. m, d and k all differ, so that no wrong axis fits."""
-    random = np.random.RandomState(0)
-    if not density.has_covariances:
-        for d, k in ((1, 3), (3, 4)):
-            means = random.uniform(0.15, 0.85, (k, d)) * min(
-                density.limits[1], 12 if density.trials is None else np.inf
+            ridge = mistakes.has_ridge(theirs, right)
+            if ridge and not self.strict:
+                return Outcome(advice="a ridge on Σ")
+            named = (
+                ["a ridge on Σ"]
+                if ridge
+                else mistakes.in_m_step(theirs, right, case.points, case.g)
+                if naming
+                else []
             )
-            mixture = Mixture(np.arange(1, k + 1) / (k * (k + 1) / 2), means, density=density)
-            yield f"{k} components in {d} dimensions", mixture.sample(41).points, mixture
-        return
-    for d, k in ((2, 3), (3, 4)):
-        factors = np.tril(random.uniform(-0.7, 0.7, (k, d, d)), -1) + random.uniform(
-            0.7, 1.4, (k, d, 1)
-        ) * np.eye(d)
-        means = random.normal(0, 1.2, (k, d)) + np.array([500, -200, 80][:d])
-        weights = np.arange(1, k + 1) / (k * (k + 1) / 2)
-        labels = random.choice(k, 41, p=weights)
-        points = means[labels] + np.einsum("iab,ib->ia", factors[labels], random.normal(size=(41, d)))
-        mixture = Mixture(weights, means + 0.4, factors @ factors.swapaxes(1, 2))
-        yield f"{k} clusters in {d} dimensions", points, mixture
-    yield FAR, points + 150.0 * (np.arange(41) % 20 == 19)[:, None], mixture
+            difference = f"{PARTS[part]}{list(at)} is {found[at]:.6g}, and should be {wanted[at]:.6g}."
+            return Outcome(
+                None, difference, tuple(leads.worked_m_step(case, theirs, right, part, at[0])), tuple(named)
+            )
+        return Outcome(advice="a ridge on Σ" if mistakes.has_ridge(theirs, right) and not self.strict else "")
+
+    def _first_difference(self, theirs: Array, right: Array, *, exact: bool = True) -> tuple[int, ...] | None:
+        """Where the right value is no number, as in a singular case, any is taken."""
+        tolerance = (mistakes.STRICT if self.strict else mistakes.TOLERANCE) if exact else 3e-3
+        wrong = ~np.isclose(theirs, right, rtol=tolerance, atol=tolerance) & np.isfinite(right)
+        return tuple(np.argwhere(wrong)[0].tolist()) if wrong.any() else None
 
 
-def _mark_e(e_step: Step, points: Array, mixture: Mixture) -> tuple[str, list[str]]:
-    right = engine.e_step(points, mixture)
-    if (turned := numbers_from(e_step, points, mixture).T).shape == right.shape:
-        difference = f"g has shape {turned.T.shape}, and should have {right.shape}."
-        return difference, ["g transposed", *mistakes.in_e_step(turned, points, mixture)]
-    g = responsibilities_from(e_step, points, mixture)
-    difference = _first_difference("g", g, right)
-    return difference, mistakes.in_e_step(g, points, mixture) if difference and np.isfinite(g).all() else []
-
-
-def _mark_m(m_step: Step, points: Array, mixture: Mixture) -> tuple[str, list[str]]:
-    g = engine.e_step(points, mixture)
-    theirs, right = (
-        mixture_from(m_step, points, g, mixture.density),
-        engine.m_step(points, g, mixture.density),
+def _of_shape(error: ShapeError, theirs: Any, case: Case, course: Course) -> tuple[str, ...]:
+    (m, k), shape = case.g.shape, error.shape
+    if error.part == "g" and shape == (k, m):
+        return ("g transposed", *mistakes.in_e_step(theirs.T, case.points, case.mixture))
+    outer = (
+        error.part == "covariances" and shape in ((k,), (k, 1, 1), (k, m, m)) and not course.family.spherical
     )
-    differences = (_first_difference(*parts) for parts in zip(PARTS, theirs.parts, right.parts, strict=True))
-    return next(filter(None, differences), ""), mistakes.in_m_step(theirs, points, g)
+    return ("wrong shape", *(["x @ x.T for the outer product"] if outer else []))
 
 
-def _first_difference(name: str, theirs: Array, right: Array) -> str:
-    for index in () if mistakes.agree(theirs, right) else np.ndindex(right.shape):
-        if not mistakes.agree(theirs[index], right[index]):
-            return f"{name}{list(index)} is {theirs[index]:.6g}, and should be {right[index]:.6g}."
-    return ""
+@contextmanager
+def _engine_calls() -> Iterator[list[str]]:
+    """The names of the engine's whole steps that are called from outside it meanwhile."""
+    called: list[str] = []
+
+    def watch(frame: FrameType, event: str, _: object) -> None:
+        code, caller = frame.f_code, frame.f_back
+        if event == "call" and code.co_name in WHOLE_STEPS and code.co_filename.startswith(ENGINE):
+            called.extend(
+                []
+                if caller and caller.f_code.co_filename.startswith(ENGINE)
+                else [code.co_name.replace("blockwise", "bayes_rule")]
+            )
+
+    before = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        yield called
+    finally:
+        sys.setprofile(before)

@@ -1,11 +1,12 @@
 """The usual mistakes in an E-step and an M-step, and how to tell each from its output."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from ..engine import Mixture, m_step
+from ..engine import Mixture, e_step, log_density
 from ..engine.arrays import Array
 
 ADVICE = {
@@ -14,6 +15,11 @@ ADVICE = {
     "½ left out": "the exponent has a factor of −½",
     "determinant left out": "divide each density by √det Σⱼ, which differs between components",
     "root left out": "divide by the square root of det Σⱼ",
+    "det for ln det": "among logarithms the determinant is one too: −½ ln det Σⱼ",
+    "minus sign lost": "ln φ = −½ ((x − μ)ᵀ Σ⁻¹ (x − μ) + ln det Σ + d ln 2π); each term has the minus",
+    "exp left out": "φ is e to the power of the exponent; take exp before dividing by the sum",
+    "w * logpdf": "the logarithm of w φ is ln w + ln φ",
+    "w + logpdf": "take the logarithm of the weight too: ln w + ln φ",
     "tilt ignored": "use the whole of Σ, and not only its diagonal",
     "g not normalised": "divide each row by its sum over the components, so that it sums to 1",
     "g transposed": "return a row for each point and a column for each component",
@@ -30,6 +36,15 @@ ADVICE = {
     "division left out": "divide the sum by Nⱼ = Σᵢ gᵢⱼ",
     "g left out": "weigh each point by its responsibility gᵢⱼ",
     "mean not subtracted": "Σ is made of xᵢ − μⱼ, and not of xᵢ",
+    "x @ x.T for the outer product": "on a flat array .T does nothing, so that is one number; use "
+    "np.outer(x, x), or for rows of offsets X.T @ X",
+    "np.cov without weights": "each point counts by its responsibility: give aweights=g[:, j] and ddof=0",
+    "sum not reset": "each sum still holds the ones before it; set it to 0 inside the loop",
+    "θ for the mean": "a binomial component's mean is its expected count, trials × θ",
+    "emviz's own step": "write the formulas yourself",
+    "a ridge on Σ": "a small constant on the diagonal guards against a singular Σ, but is no part of EM",
+    "only two dimensions": "take d from the points' shape, and use no formula for 2 by 2 matrices",
+    "lost digits": "far from the origin, subtract the mean before you multiply, and keep to float64",
     "the old mean in Σ": "Σ is centred on some other point; work out the new μⱼ first, and use that",
 }
 IN_DENSITY = (
@@ -39,12 +54,41 @@ IN_DENSITY = (
     "determinant left out",
     "root left out",
     "tilt ignored",
+    "det for ln det",
+    "minus sign lost",
+    "exp left out",
+    "w * logpdf",
+    "w + logpdf",
 )
+OF_ANY_DENSITY = ("weights left out", "exp left out", "w * logpdf", "w + logpdf")
+TOLERANCE, STRICT = 2e-4, 1e-5
+MOST_RIDGE = 0.0101
 
 
-def agree(theirs: Array, ours: Array) -> bool:
-    """Equal, but for rounding and a small constant added for safety."""
-    return bool(np.allclose(theirs, ours, rtol=1e-5, atol=1e-5))
+def agree(theirs: Array, ours: Array, tolerance: float = TOLERANCE) -> bool:
+    """Equal, but for rounding and a tiny constant added for safety."""
+    return bool(np.allclose(theirs, ours, rtol=tolerance, atol=tolerance))
+
+
+@np.errstate(all="ignore")
+def safeguard_in_e_step(g: Array, points: Array, mixture: Mixture) -> str:
+    """The advice for a g that is right but for a guard against 0 / 0 or a ridge; or "" if it is not."""
+    p = np.exp(log_density(points, mixture))[:, None]
+    if any(agree(g, e_step(points, mixture) * p / (p + guard)) for guard in 0.1 ** np.arange(5, 11)):
+        return "underflow"
+    ridged = (
+        replace(mixture, covariances=mixture.covariances + size * np.eye(mixture.d))
+        for size in 0.1 ** np.arange(2, 6)
+    )
+    return "a ridge on Σ" if any(agree(g, e_step(points, one)) for one in ridged) else ""
+
+
+def has_ridge(theirs: Mixture, right: Mixture) -> bool:
+    """Whether two mixtures agree but for a small multiple of I on each Σ."""
+    sizes = (theirs.covariances - right.covariances)[:, :1, :1]
+    without = theirs.weights, theirs.means, theirs.covariances - sizes * np.eye(right.d)
+    small = (sizes > 1e-9).all() and (sizes <= MOST_RIDGE).all()
+    return bool(small) and all(map(agree, without, right.parts))
 
 
 @np.errstate(all="ignore")  # mistakes made on purpose divide by zero
@@ -56,24 +100,27 @@ def in_e_step(g: Array, points: Array, mixture: Mixture) -> list[str]:
         ("logarithms returned",): np.exp(g),
     }
     for count in range(3):
-        for slips in combinations(IN_DENSITY if mixture.density.has_covariances else IN_DENSITY[:1], count):
-            terms = _terms(points, mixture, slips)
-            wrong = terms / terms.sum(axis=1, keepdims=True)
-            for also, read in readings.items():
-                if agree(read, wrong):
-                    return [*slips, *also]
-            if agree(g, terms / terms.sum(axis=0)) or agree(
-                g, wrong / wrong.sum(axis=0)
-            ):  # along the wrong axis
-                return [*slips, "g not normalised"]
-            if agree(g, np.eye(mixture.k)[wrong.argmax(axis=1)]):
-                return [*slips, "hard labels"]
+        for slips in combinations(IN_DENSITY if mixture.density.has_covariances else OF_ANY_DENSITY, count):
+            for terms in _terms(points, mixture, slips):
+                wrong = terms / terms.sum(axis=1, keepdims=True)
+                for also, read in readings.items():
+                    if agree(read, wrong):
+                        return [*slips, *also]
+                if agree(g, terms / terms.sum(axis=0)) or agree(
+                    g, wrong / wrong.sum(axis=0)
+                ):  # the wrong axis
+                    return [*slips, "g not normalised"]
+                if agree(g, np.eye(mixture.k)[wrong.argmax(axis=1)]):
+                    return [*slips, "hard labels"]
+                running = terms.sum(axis=1).cumsum()[:, None]
+                if agree(g, terms / running):
+                    return [*slips, "sum not reset"]
     return []
 
 
-def in_m_step(theirs: Mixture, points: Array, g: Array) -> list[str]:
+def in_m_step(theirs: Mixture, right: Mixture, points: Array, g: Array) -> list[str]:
     """The mistakes that would give this mixture."""
-    right, m, N = m_step(points, g, theirs.density), len(points), g.sum(axis=0)
+    m, N = len(points), g.sum(axis=0)
     found = []
     if not agree(theirs.weights, right.weights):
         found += _matching(
@@ -82,6 +129,7 @@ def in_m_step(theirs: Mixture, points: Array, g: Array) -> list[str]:
                 "weights not normalised": [N],
                 "weights not updated": [np.full_like(N, 1 / len(N))],
                 "g² for g": [(g**2).mean(axis=0)],
+                "sum not reset": [N.cumsum() / m],
             },
         )
 
@@ -94,13 +142,21 @@ def in_m_step(theirs: Mixture, points: Array, g: Array) -> list[str]:
             "m for N": [sums / m],
             "division left out": [sums],
             "g left out": [plain / m, plain / n],
+            "sum not reset": [
+                sums.cumsum(axis=0) / n,
+                sums.cumsum(axis=0) / n.cumsum(axis=0),
+                sums / n.cumsum(axis=0),
+                _carried(sums, n),
+            ],
         }
 
     if not agree(theirs.means, right.means):
-        return found + _matching(
-            theirs.means, wrong_means(g.T @ points, (g**2).T @ points, np.ones_like(g).T @ points)
-        )
-    if not agree(theirs.covariances, right.covariances):
+        candidates = wrong_means(g.T @ points, (g**2).T @ points, np.ones_like(g).T @ points)
+        candidates["θ for the mean"] = [right.means / (right.density.trials or 1)]
+        return found + _matching(theirs.means, candidates)
+    if not agree(theirs.covariances, right.covariances) and not has_ridge(
+        replace(theirs, weights=right.weights), right
+    ):
         offsets = points[:, None] - right.means
         products = offsets[..., :, None] * offsets[..., None, :]
         candidates = wrong_means(*(np.einsum("ij,ijab->jab", g**power, products) for power in (1, 2, 0)))
@@ -108,29 +164,70 @@ def in_m_step(theirs: Mixture, points: Array, g: Array) -> list[str]:
         candidates["mean not subtracted"] = [
             right.covariances + right.means[:, :, None] * right.means[:, None]
         ]
+        variances = right.covariances.diagonal(0, 1, 2)[:, None]  # x * x.T gives these in every row
+        total = variances.sum(axis=2, keepdims=True)
+        candidates["x @ x.T for the outer product"] = [variances, total, total * np.eye(right.d)]
+        members = [points[g.argmax(axis=1) == j] for j in range(right.k)]
+        candidates["np.cov without weights"] = [
+            np.array([np.atleast_2d(np.cov(rows.T, ddof=ddof)) for rows in groups])
+            for groups in ([points], members)
+            for ddof in (0, 1)
+            if min(map(len, groups)) > 1
+        ]
         otherwise = ["the old mean in Σ"] if _off_centre(theirs, right) else []
         found += _matching(theirs.covariances, candidates) or otherwise
     return found
 
 
+def _carried(sums: Array, n: Array) -> Array:
+    """Each sum is begun from the last one's quotient, as when `S /= N` is done in place."""
+    quotients = np.zeros_like(sums)
+    for j in range(len(sums)):
+        quotients[j] = (quotients[j - 1] + sums[j]) / n[j]
+    return quotients
+
+
 def _off_centre(theirs: Mixture, right: Mixture) -> bool:
     """Centred on μ + v, a covariance is too large by v vᵀ, which has one eigenvalue that is not 0."""
     excess = np.linalg.eigvalsh(np.nan_to_num(theirs.covariances) - right.covariances)
-    return bool(np.abs(excess[:, :-1]).max() < 1e-5 * max(1, float(excess.max())) and excess.max() > 0)
+    return right.d > 1 and bool(
+        np.abs(excess[:, :-1]).max() < 1e-5 * max(1, float(excess.max())) and excess.max() > 0
+    )
 
 
 def _matching(theirs: Array, candidates: dict[str, list[Array]]) -> list[str]:
     return [name for name, outcomes in candidates.items() if any(agree(theirs, one) for one in outcomes)][:1]
 
 
-def _terms(points: Array, mixture: Mixture, slips: Collection[str]) -> Array:
-    """wⱼ φ(xᵢ; θⱼ) with some mistakes made on purpose, up to a constant."""
-    weights = 1 if "weights left out" in slips else mixture.weights
+def _terms(points: Array, mixture: Mixture, slips: Collection[str]) -> Iterator[Array]:
+    """wⱼ φ(xᵢ; θⱼ) with some mistakes made on purpose, in each of the ways that they can be made."""
+    w = np.ones(mixture.k) if "weights left out" in slips else mixture.weights
+    for exponent, log_scale in _log_phis(points, mixture, slips):
+        log_phi = exponent + log_scale
+        logs = (
+            w * log_phi
+            if "w * logpdf" in slips
+            else w + log_phi
+            if "w + logpdf" in slips
+            else np.log(w) + log_phi
+        )
+        if "exp left out" in slips:
+            yield from (logs, w * exponent * np.exp(log_scale))
+        else:
+            yield from (np.exp(logs), *([logs] if {"w * logpdf", "w + logpdf"} & set(slips) else []))
+
+
+def _log_phis(points: Array, mixture: Mixture, slips: Collection[str]) -> Iterator[tuple[Array, Array]]:
+    """ln φ, as its exponent and the logarithm of the factor before it."""
     if not mixture.density.has_covariances:
-        return weights * np.exp(mixture.density.log_phi(points, mixture.means, mixture.covariances))
+        yield mixture.density.log_phi(points, mixture.means, mixture.covariances), np.zeros(mixture.k)
+        return
     sigma = mixture.covariances * (np.eye(mixture.d) if "tilt ignored" in slips else 1)
     offsets = points[:, None] - mixture.means
     middle = sigma if "Σ for its inverse" in slips else np.linalg.inv(sigma)
     exponent = -np.einsum("ija,jab,ijb->ij", offsets, middle, offsets) / (1 if "½ left out" in slips else 2)
     power = 0 if "determinant left out" in slips else 1 if "root left out" in slips else 0.5
-    return weights * np.exp(exponent) / np.linalg.det(sigma) ** power
+    volume = -power * (np.linalg.det(sigma) if "det for ln det" in slips else np.log(np.linalg.det(sigma)))
+    for first, second in ((-1, 1), (1, -1), (-1, -1)) if "minus sign lost" in slips else ((1, 1),):
+        for constant in (-mixture.d / 2 * np.log(2 * np.pi), 0):  # which cancels in g, and may be left out
+            yield first * exponent, second * volume + constant

@@ -44,11 +44,10 @@ class FrameRenderer:
         return self._pixels
 
 
-def png(picture: Picture, renderer: FrameRenderer | None = None) -> bytes:
-    """A picture as a file."""
-    Image.fromarray((renderer or FrameRenderer()).render(picture)).convert("RGB").save(
-        file := BytesIO(), "PNG"
-    )
+def png(picture: Picture, renderer: FrameRenderer | None = None, *, small: bool = False) -> bytes:
+    """A picture as a file. A `small` one has 256 colours, and a third of the bytes."""
+    image = Image.fromarray((renderer or FrameRenderer()).render(picture)).convert("RGB")
+    (image.quantize(method=Image.Quantize.MAXCOVERAGE) if small else image).save(file := BytesIO(), "PNG")
     return file.getvalue()
 
 

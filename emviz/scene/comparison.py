@@ -98,11 +98,10 @@ class Comparison:
         beat = headings.beat_of(lead, moment) if told else "flag" if self._shows_U else "comparison"
         beat = "comparison.kmeans" if self._method == "kmeans" else beat
         squares = beat == "flag" and all(scene.run.settings.rule != "article" for scene in self.scenes)
-        shown = (
-            lead.formulas(beat)
-            if alike
-            else formulas(beat, lead.family, Variant(Variant.of(lead.run.assumptions).density))
-        )
+        each = [Variant.of(scene.run.assumptions) for scene in self.scenes]
+        # The formulas with noise or known labels also hold for a run that has none.
+        widest = replace(each[0], noise=any(one.noise for one in each), known=any(one.known for one in each))
+        shown = formulas(beat, lead.family, widest)
         return band_of_no_step(lead, moment) or Band(
             shown, lead.words.say("verdict.squared") if squares else ""
         )

@@ -35,10 +35,18 @@ PHI = {  # shown at the start
     "poisson": r"\varphi(x;\, \lambda) = \lambda^x e^{-\lambda} /\, x!",
     "bernoulli": r"\varphi(x;\, \mu) = {\prod}_a\, \mu_a^{\,x_a} (1 - \mu_a)^{1 - x_a}",
 }
+BAYES = rf"g_{{ij}} = w_j\, \varphi(x_i;\, \theta_j)\ /\ {SUM}_s\, w_s\, \varphi(x_i;\, \theta_s)"
+WITH_KNOWN = (
+    rf"\log L = {SUM}_{{i \in A}}\, \ln w_j\, \varphi(x_i;\, \theta_j) + {SUM}_{{i \notin A}}\, \ln p(x_i)"
+)
 FORMULAS = {
     "start": (MIXTURE,),
     "start.sequential": ("w = 1", r"\mu = \mathrm{mean}(X)", r"\mathbf{\Sigma} = \mathrm{cov}(X)"),
-    "E": (rf"g_{{ij}} = w_j\, \varphi(x_i;\, \theta_j)\ /\ {SUM}_s\, w_s\, \varphi(x_i;\, \theta_s)",),
+    "E": (BAYES,),
+    "E.known": (
+        r"i \notin A:\ g_{ij} = w_j\, \varphi(x_i;\, \theta_j)\ /\ p(x_i)",
+        r"i \in A:\ g_{ij} \in \{0, 1\}",
+    ),
     "E.noise": (r"g_{ij} = w_j\, \varphi(x_i;\, \theta_j)\ /\ p(x_i)", r"g_{i0} = w_0\ /\ V\ /\ p(x_i)"),
     "hurried": (DELTA_G,),
     "flag": (r"U = \{\, x : p(x) < R \cdot p_\mathrm{max} \}",),
@@ -77,10 +85,8 @@ FORMULAS = {
     "held_out": (rf"{SUM}_i\, \ln p(x_i)\ /\ m",),
     "bound": (r"\log L(\theta) = F(g, \theta) + \mathrm{KL}(g\, \|\, g^{\,\theta})",),
     "bound.prior": (r"\log L(\theta) + \ln p(\theta) = F(g, \theta) + \mathrm{KL}(g\, \|\, g^{\,\theta})",),
-    "start.known": (
-        rf"\log L = {SUM}_{{i \in A}}\, \ln w_j\, \varphi(x_i;\, \theta_j)"
-        rf" + {SUM}_{{i \notin A}}\, \ln p(x_i)",
-    ),
+    "start.known": (WITH_KNOWN,),
+    "comparison.known": (WITH_KNOWN,),
     "comparison": (rf"\log L = {SUM}_i\, \ln p(x_i)", MIXTURE),
     "result": (MIXTURE,),
     "classification": (r"c_i = \mathrm{argmax}_j\, g_{ij}",),

@@ -111,9 +111,10 @@ class Landscape:
         self.heights = np.array(
             [[assumed.objective(points, first.moved(row, x)) for x in self.x] for row in rows]
         )
-        # The other parameters are held as in the result or in its twin, whichever is better.
+        # The rest is held as in the result on its side of the diagonal, and beyond it as in its twin.
         if self.mirrored:
-            self.heights = np.maximum(self.heights, self.heights.T)
+            own_side = (self.x - self.y[:, None]) * (self.peak[0] - self.peak[1]) >= 0
+            self.heights = np.where(own_side, self.heights, self.heights.T)
 
     def regions(self) -> list[Region]:
         """Where log L is above each of some levels, lowest first. The levels crowd towards the top."""

@@ -252,3 +252,28 @@ def test_what_is_refused(data, options, message):
     with pytest.raises(ValueError, match=message) as caught:
         emviz.fit(data, 2, **options)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("strays", [[(100, 100)], 15, [(1e4, 0), (0, -1e4), (9e3, 9e3)]])
+def test_noise_takes_far_outliers_and_leaves_each_cluster_its_gaussian(strays, seed):
+    random, centres = np.random.default_rng(seed), [(0, 0), (6, 6), (0, 8)]
+    strays = random.uniform(-60, 60, (strays, 2)) if isinstance(strays, int) else strays
+    points = np.concatenate([random.normal(np.repeat(centres, 100, axis=0)), strays])
+    best = emviz.fit(points, start=Mixture([1, 1, 1], centres, [np.eye(2)] * 3), noise=True).log_likelihood
+    found = [
+        emviz.fit(points, 3, noise=True),
+        emviz.select(points, range(2, 6), families="VVV", noise=True).best,
+    ]
+    found += [] if seed else [emviz.grow(points, noise=True, max_k=6)]
+    assert_allclose([run.log_likelihood for run in found], best, atol=0.05)
+
+
+@pytest.mark.parametrize("rates", [(2, 20, 200, 2000), (1, 8, 20, 40, 70, 110, 160, 220), (1e6, 1.01e6, 5e6)])
+def test_poisson_rates_far_apart_are_all_found(rates):
+    counts, k = np.random.default_rng(0).poisson(np.repeat(rates, 200)), len(rates)
+    best = emviz.fit(counts, start=np.array(rates, float), density="poisson").log_likelihood
+    assert_allclose(
+        [emviz.fit(counts, k, density="poisson", seed=n).log_likelihood for n in (0, 1)], best, atol=0.05
+    )
+    assert emviz.select(counts, range(k - 1, k + 2), density="poisson").best.mixture.k == k

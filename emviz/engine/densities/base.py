@@ -64,6 +64,10 @@ class Density(ABC):
         """The prior for these data, if there is one."""
         return None
 
+    def evened(self, points: Array) -> Array:
+        """The points on a scale on which components are about equally wide, for seeds to be drawn on."""
+        return points
+
     def guess(self, seeds: Array, points: Array, random: np.random.Generator) -> Array:
         """Means to start from, given some of the points as seeds."""
         return seeds
@@ -91,4 +95,8 @@ class Counts(Density):
 
     def guess(self, seeds: Array, points: Array, random: np.random.Generator) -> Array:
         """A mean at the end of its range could never leave it, so each is a little nearer the data's."""
-        return 0.8 * seeds + 0.2 * points.mean(axis=0)
+        return seeds + (points.mean(axis=0) - seeds).clip(-0.5, 0.5)
+
+    def evened(self, points: Array) -> Array:
+        """A count's spread grows as its root, away from the nearer end of its range."""
+        return np.sqrt(points) - np.sqrt(self.limits[1] - points)

@@ -1,9 +1,11 @@
 """`check`'s usual mistakes, as the page words them."""
 
 from ...homework.mistakes import ADVICE
+from ...homework.report import WHEN
 from ..captions import LANGUAGES
 
 LIKELY = ("Likely mistake: {}.", "Вероятная ошибка: {}.", "可能的錯誤：{}。")
+ADVISED = ("Advice: {}.", "Совет: {}.", "建議：{}。")
 TRANSLATED = {  # in Russian and Chinese
     "weights left out": (
         "забыты веса; умножьте каждую плотность на её вес wⱼ",
@@ -53,6 +55,46 @@ TRANSLATED = {  # in Russian and Chinese
     "division left out": ("забыто деление на Nⱼ = Σᵢ gᵢⱼ", "忘了除以 Nⱼ = Σᵢ gᵢⱼ"),
     "g left out": ("забыта g; каждая точка входит с весом gᵢⱼ", "漏了 g；每個點都要以 gᵢⱼ 加權"),
     "mean not subtracted": ("не вычтен центр; Σ строится из xᵢ − μⱼ", "未減去平均值；Σ 由 xᵢ − μⱼ 構成"),
+    "det for ln det": ("det вместо ln det; нужно −½ ln det Σⱼ", "用了 det 而非 ln det；應為 −½ ln det Σⱼ"),
+    "minus sign lost": (
+        "потерян минус; в ln φ он стоит у каждого слагаемого",
+        "漏了負號；ln φ 的每一項都帶負號",
+    ),
+    "exp left out": ("забыта exp; возьмите её до деления на сумму", "漏了 exp；應先取 exp 再除以總和"),
+    "w * logpdf": (
+        "w · ln φ; логарифм произведения — это ln w + ln φ",
+        "用了 w · ln φ；乘積的對數是 ln w + ln φ",
+    ),
+    "w + logpdf": (
+        "w + ln φ; вес тоже нужен в логарифме: ln w + ln φ",
+        "用了 w + ln φ；權重也要取對數：ln w + ln φ",
+    ),
+    "x @ x.T for the outer product": (
+        "x @ x.T для плоского массива — одно число; нужен np.outer(x, x)",
+        "一維陣列的 x @ x.T 只是一個數；應使用 np.outer(x, x)",
+    ),
+    "np.cov without weights": (
+        "np.cov без весов; задайте aweights=g[:, j] и ddof=0",
+        "np.cov 沒有加權；應設 aweights=g[:, j] 與 ddof=0",
+    ),
+    "sum not reset": ("сумма не обнуляется; обнуляйте её внутри цикла", "總和沒有歸零；應在迴圈內重設為 0"),
+    "θ for the mean": ("θ вместо среднего; среднее равно t · θ", "把 θ 當成平均數；平均數是 t · θ"),
+    "emviz's own step": (
+        "вызван готовый шаг emviz; напишите формулы сами",
+        "呼叫了 emviz 現成的步驟；請自己寫出公式",
+    ),
+    "a ridge on Σ": (
+        "к диагонали Σ добавлена константа; это защита от вырождения, но не часть EM",
+        "Σ 的對角線加了常數；這可避免奇異，但不屬於 EM",
+    ),
+    "only two dimensions": (
+        "шаг работает только в двух измерениях; берите d из формы массива точек",
+        "只適用於二維；請由資料的形狀取得 d",
+    ),
+    "lost digits": (
+        "вдали от нуля теряются знаки; вычитайте центр до умножения",
+        "資料遠離原點時會損失精度；請先減去平均數再相乘",
+    ),
     "the old mean in Σ": (
         "в Σ не тот центр; сначала найдите новый μⱼ",
         "Σ 的中心不對；請先算出新的 μⱼ 再使用",
@@ -64,3 +106,9 @@ def mistake(lang: str, name: str) -> str:
     """What the mistake is, and how to mend it."""
     texts, n = (f"{name}. To mend it: {ADVICE[name]}", *TRANSLATED[name]), LANGUAGES.index(lang)
     return LIKELY[n].format(texts[n])
+
+
+def advised(lang: str, name: str) -> str:
+    """The same for what has been let pass."""
+    texts, n = (f"{WHEN[name]}; {ADVICE[name]}", *TRANSLATED[name]), LANGUAGES.index(lang)
+    return ADVISED[n].format(texts[n])

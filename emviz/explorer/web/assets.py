@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import tarfile
 from importlib.resources import files
 from pathlib import Path
@@ -15,6 +16,10 @@ from .. import view
 HERE = files(__package__)
 SCRIPTS = ("dom", "recording", "runtime", "connection", "address", "form", "tabs", "editor", "files", "page")
 SHIPPED = (".py", ".json", ".csv", ".bin")  # of emviz and of chardet, whose compiled parts are only for speed
+UNUSED = re.compile(
+    r"emviz/(cli|gallery|marking|explorer/notebook|painters/(?!canvas|__)|formats/(?!files|table|__))"
+    r"|chardet/cli"
+)
 ALPHABETS = ((0x20, 0x17F), (0x391, 0x3C9), (0x400, 0x45F), (0x2010, 0x2026), (0x2070, 0x208E))  # for names
 
 
@@ -42,12 +47,13 @@ def fonts(characters: set[str]) -> dict[str, str]:
 
 
 def python() -> bytes:
-    """emviz itself, and chardet, which Pyodide lacks, as a .tar.gz that names no owner and no date."""
+    """What a page runs of emviz, and chardet, as a .tar.gz that names no owner and no date."""
     with tarfile.open(fileobj=(file := io.BytesIO()), mode="w") as archive:
         for folder in map(_folder, ("emviz", "chardet")):
             for path in sorted(folder.rglob("*")):
-                if path.suffix in SHIPPED or path.name.startswith("LICENSE"):
-                    entry = tarfile.TarInfo(path.relative_to(folder.parent).as_posix())
+                name = path.relative_to(folder.parent).as_posix()
+                if (path.suffix in SHIPPED or path.name.startswith("LICENSE")) and not UNUSED.match(name):
+                    entry = tarfile.TarInfo(name)
                     entry.size = path.stat().st_size
                     archive.addfile(entry, io.BytesIO(path.read_bytes()))
     return gzip.compress(file.getvalue(), mtime=0)

@@ -83,7 +83,7 @@ def _parts(opening: Opening, session: Session, title: str | None, source: str) -
         "settings": json.dumps(settings, ensure_ascii=False).replace("<", "\\u003c"),
         "opening": _base64(gzip.compress(packed(opening).encode(), mtime=0)),
         "python": _base64(assets.python()),
-        "still": _base64(png(still)),
+        "still": _base64(png(still, small=True)),
     }
 
 

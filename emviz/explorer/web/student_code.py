@@ -2,22 +2,20 @@
 
 import ast
 import io
+import linecache
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 from typing import Any, TextIO, cast
 
-import numpy as np
-
-from ...datasets import load
 from ...engine import Run
 from ...fitting import fit
 from ...homework import check
-from ...homework.checking import Finding
+from ...homework.report import Finding
 from ..calls import Given
 from ..state import State
-from .advice import mistake
+from .advice import advised, mistake
 from .captions import say
 
 FILE = "<editor>"
@@ -91,6 +89,7 @@ def try_out(text: str, state: State, show: Callable[[str], object]) -> tuple[Fin
 
 def _written_steps(text: str) -> dict[str, Any]:
     tree, names = ast.parse(text, FILE), dict[str, Any](__name__="__main__")
+    linecache.cache[FILE] = (len(text), None, text.splitlines(keepends=True), FILE)  # for a traceback's lines
     exec(compile(tree, FILE, "exec"), names)
     unfinished = {node.name for node in tree.body if isinstance(node, ast.FunctionDef) and _has_gap(node)}
     return {name: names[name] for name in STEPS if name in names and name not in unfinished}
@@ -113,15 +112,18 @@ def _run(steps: dict[str, Any], state: State) -> Run:
         not state.run.mixture.density.has_covariances or state.run.mixture.noise
     ):  # the editor is for Gaussians
         start = "article"
-    if not (varies := np.ptp(data.points, axis=0) > 0).all():  # only the engine's floor can fit a constant
-        data, start = load(data, columns=np.flatnonzero(varies).tolist()), "article"
     most = max(1, min(MOST_ITERATIONS, MOST_KEPT // (len(data) * k)))
     return fit(data, k, start=start, seed=values["seed"], max_iter=most, **steps)
 
 
 def _worded(step: str, finding: Finding | None, lang: str) -> tuple[str, list[str]]:
     kind = "open" if finding is None else "wrong" if finding.difference else "right"
-    more = [finding.difference, *(mistake(lang, name) for name in finding.mistakes)] if finding else []
+    more = (
+        [finding.difference, *finding.lead, *(mistake(lang, name) for name in finding.mistakes)]
+        if finding
+        else []
+    )
+    more += [advised(lang, name) for name in finding.advice] if finding else []
     return kind, [say(lang, f"editor.{kind}", step=step), *filter(None, more)]
 
 

@@ -248,7 +248,10 @@ def test_a_bug_is_named_and_animated():
         ("x = 1\ndef e_step(:", "line 2. SyntaxError"),
         ("x = 1\n\n1 / 0", "line 3. ZeroDivisionError"),
         ("raise SystemExit", "line 1. SystemExit"),
-        ("def e_step(points, mixture):\n    return e_step(points, mixture)", "RecursionError in line 2"),
+        (
+            "def e_step(points, mixture):\n    return e_step(points, mixture)",
+            "RecursionError in e_step, line 2",
+        ),
         ("def m_step(points, g):\n    g[..., 0]", "is `return` missing?"),
         ("e_step = 3", "needs a function"),
     ],
@@ -292,7 +295,8 @@ def test_right_steps_are_not_blamed_for_flat_data():
     assert [kind for kind, _ in outcome(constant, RIGHT_STEPS)] == ["right", "right"]
     assert constant.state.run.error is None
     dependent = Page(np.column_stack([POINTS, POINTS.sum(axis=1)]), k=2)
-    assert "even right steps" in outcome(dependent, RIGHT_STEPS)[-1][1]
+    assert [kind for kind, _ in outcome(dependent, RIGHT_STEPS)] == ["right", "right"]
+    assert dependent.state.run.error is None
 
 
 def test_a_file_that_cannot_fill_the_pages_panels_gets_the_usual_ones():

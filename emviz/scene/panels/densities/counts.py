@@ -38,10 +38,11 @@ class CountsPanel(Panel):
         self._histogram = Histogram(
             values, axis.held + np.array([0.5, -0.5]), detail=axis.length / 40, step=1
         )
-        x = np.concatenate([np.linspace(a, b, MOST_VALUES).round() for a, b in axis.held]).clip(
+        x = np.concatenate([np.linspace(a, b, MOST_VALUES).round() for a, b in axis.ends]).clip(
             *run.mixture.density.limits
         )
         self._x = np.unique(x[(x >= axis.limits[0]) & (x <= axis.limits[1])])
+        self._breaks = np.searchsorted(self._x, axis.ends[:-1, 1] + 0.5)  # at the cuts
         bars = self._histogram.heights.max()
         peak = max(self._terms(one.mixture).sum(axis=0).max() for one in (run, *scene.beside))
         y = Axis.between(0, 1.22 * np.clip(peak, bars, 2 * bars))
@@ -50,7 +51,7 @@ class CountsPanel(Panel):
         words = words if self._roomy else ""
         foot = LINE * (2 + bool(words))
         y_ticks = y.ticks(box.height - foot, typesetter, upright=True, tight=True) if self._roomy else []
-        room = 12 + widest(y_ticks, scene)
+        room = 18 + widest(y_ticks, scene)
         box = box.inset(LINE + room if self._roomy else 0, 0, 10, foot)
         x_ticks = [
             tick for tick in axis.ticks(box.width, typesetter, upright=False, tight=True) if tick[0] % 1 == 0
@@ -95,9 +96,9 @@ class CountsPanel(Panel):
         """A dot for each count, if there is room. The line between them only leads the eye."""
         places = self._area.pixels(self._x, np.minimum(y, 9 * self._area.y.axis.limits[1]))
         if len(places) * 14 > self._area.box.width:
-            return [Path(name, [places], colour, width)]
+            return [Path(name, np.split(places, self._breaks), colour, width)]
         dots = Points(f"{name} dots", CIRCLE, places, 7 + 1.6 * width, colour, self._scene.theme.paper)
-        return [Path(name, [places], colour, width / 2), dots]
+        return [Path(name, np.split(places, self._breaks), colour, width / 2), dots]
 
     def _numbers(self, moment: Moment, mixture: Mixture, terms: Array) -> list[Mark]:
         """A badge over each component's mean, and along the top its parameter."""

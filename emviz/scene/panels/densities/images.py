@@ -26,12 +26,15 @@ LEAST_SIDE = 5  # pixels of an image
 BADGE = 2 * badges.WIDE + 4  # the room for one
 
 
-def image_side(points: Array) -> int:
+def image_side(scene: Scene) -> int:
     """The side of a square image; or 0 if a pixel is no more like the one below it than any other."""
-    side = isqrt(d := points.shape[1])
+    side = isqrt(d := scene.run.mixture.d)
     if side * side < d or side < LEAST_SIDE:
         return 0
-    covariance = np.cov(points.T, ddof=0)
+    if scene.tells_story:  # the pixels that a component makes are independent, so its mean must tell
+        offsets = scene.run.mixture.means - scene.run.mixture.means.mean(axis=1, keepdims=True)
+        return side if (offsets[:, side:] * offsets[:, :-side]).mean() > 0.4 * (offsets**2).mean() else 0
+    covariance = np.cov(scene.points.T, ddof=0)
     others = np.abs(covariance[np.triu_indices(d, 1)]).mean()
     return side if covariance.diagonal(side).mean() > 1.5 * others else 0
 
@@ -40,7 +43,7 @@ class ImagesPanel(Panel):
     key = ("probability", "examples")
 
     def __init__(self, scene: Scene, name: str, box: Box) -> None:
-        self._scene, self._colouring, self._side = scene, Colouring(scene), image_side(scene.points)
+        self._scene, self._colouring, self._side = scene, Colouring(scene), image_side(scene)
         self.areas, self._still = [Area(name, box, ruled=False)], list[Mark]()
         self._cells, below = self._images(box) if self._side else self._strips(box)
         self._lay_out_points(below)

@@ -1,0 +1,43 @@
+"""The command `check`: from its flags to a table of marks."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from textwrap import fill
+from typing import Any
+
+import click
+
+from .. import options
+from ..engine.table import WIDTH
+from ..formats.files import replacing
+from ..formats.table import as_spreadsheet
+from ..homework.checking import course_for
+from ..marking.marks import Limits, Mark, hand_ins, marks
+from .actions import pick
+
+STEPS = ("e_step", "m_step")
+
+
+def mark(names: Sequence[str], output: Path | None, given: dict[str, Any]) -> None:
+    """Print each mark as it comes. Every option is checked before any student's code runs."""
+    course_for(**(course := pick(given, ("family", "d", "density", "trials"))))
+    steps = STEPS if given["only"] is None else [options.choice("step", given["only"], STEPS)]
+    seconds = options.number("seconds", given["seconds"], "from 1 to 3600", 1, 3600, ends="[]")
+    allowed, paths = Limits(seconds, options.whole("memory", given["memory"], 100)), hand_ins(names)
+    click.echo(f"Running the code of {len(paths)} hand-in{'s' if len(paths) > 1 else ''}.", err=True)
+    rows = []
+    for row in marks(paths, course | {"strict": given["strict"], "steps": steps}, allowed):
+        rows.append(row)
+        click.echo(f"{'passed' if row.passed else 'FAILED'}  {row.file}")
+        said = {"mistakes": row.mistakes, "advice": row.advice, "lead": "" if output else row.lead}
+        for label, words in said.items():
+            if words:
+                click.echo(
+                    fill(f"{label}: {words}", WIDTH, initial_indent=" " * 8, subsequent_indent=" " * 10)
+                )
+    if output:
+        with replacing(output) as file:
+            file.write(as_spreadsheet([Mark._fields, *rows]))
+    click.echo(
+        f"{sum(row.passed for row in rows)} of {len(rows)} passed{f'; wrote {output}' if output else ''}"
+    )

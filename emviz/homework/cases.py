@@ -1,0 +1,163 @@
+"""What a student's steps are tried on: ordinary problems, and small cases that can be worked by hand."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..engine import Density, Family, Mixture, e_step, m_step
+from ..engine.arrays import Array
+from ..engine.constraints import MOST_ROUNDS, same
+
+POINTS = 41  # in an ordinary problem; m, d and k all differ, so that no wrong axis fits
+# What can be added to the simplest case of each step.
+COMPLICATIONS = {
+    "e_step": (
+        "unequal weights",
+        "a Σ that is not I",
+        "a Σ of its own for each component",
+        "unequal variances along the axes",
+        "a tilted Σ",
+        "offsets in a second column",
+        "several points",
+        "a third component",
+    ),
+    "m_step": (
+        "a mean away from the origin",
+        "tilted points",
+        "a second component",
+        "points that are shared",
+        "components of unequal size",
+        "a third component",
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """The E-step gets the points and the mixture, and the M-step the points and g."""
+
+    points: Array
+    mixture: Mixture
+    g: Array
+    complications: tuple[str, ...] = ()
+
+    def repeated(self) -> "Case":
+        """With its point as many times as there are components, and once more."""
+        times = self.mixture.k + 1
+        return replace(self, points=self.points.repeat(times, axis=0), g=self.g.repeat(times, axis=0))
+
+
+@dataclass(frozen=True)
+class Course:
+    """The variant of EM that the steps are for."""
+
+    density: Density
+    family: Family
+    d: int
+
+    def refitted(self, points: Array, g: Array) -> Mixture:
+        """The right M-step."""
+        return self._in_family(m_step(points, g, self.density))
+
+    def ordinary(self, k: int, offset: float = 0) -> Case:
+        """Tilted, unequal clusters that overlap, some way from the origin."""
+        d, random = self.d, np.random.RandomState(self.d + k)
+        weights = np.arange(1, k + 1) / (k * (k + 1) / 2)
+        if self.density.has_covariances:
+            factors = np.tril(random.uniform(-0.7, 0.7, (k, d, d)), -1) / np.sqrt(max(1, d - 2))
+            factors += random.uniform(0.7, 1.4, (k, d, 1)) * np.eye(d)
+            means = random.normal(0, 1.2, (k, d)) + (1 + offset) * np.resize([5, -2, 0.8], d)
+            truth = self._in_family(Mixture(weights, means, factors @ factors.swapaxes(1, 2)))
+        else:
+            spread = 0.35 / np.sqrt(max(1, self._most / 10))  # so that many trials still leave a doubt
+            means = (0.5 + random.uniform(-spread, spread, (k, d))) * self._most
+            truth = Mixture(weights, means, density=self.density)
+        points = truth.sample(POINTS).points
+        mixture = replace(truth, means=truth.means + 0.4 * self.density.has_covariances)
+        return Case(points, mixture, e_step(points, mixture))
+
+    def far(self, k: int) -> Case:
+        """The same, with two points far from every mean."""
+        case = self.ordinary(k)
+        points = case.points + 150.0 * (np.arange(POINTS) % 20 == 19)[:, None]
+        return Case(points, case.mixture, e_step(points, case.mixture))
+
+    def small(self, step: str) -> Iterator[Case]:
+        """The simplest case; then with one complication, with two, and so on. None comes twice."""
+        seen, make = set(), self._for_e_step if step == "e_step" else self._for_m_step
+        for count in range(len(COMPLICATIONS[step]) + 1):
+            for chosen in combinations(COMPLICATIONS[step], count):
+                case = make(*(name in chosen for name in COMPLICATIONS[step]))
+                key = b"".join(part.tobytes() for part in (case.points, case.g, *case.mixture.parts))
+                allowed = np.allclose(self._in_family(case.mixture).covariances, case.mixture.covariances)
+                if allowed and key not in seen:
+                    seen.add(key)
+                    yield replace(case, complications=chosen)
+
+    def _for_e_step(
+        self,
+        weighted: bool,
+        wide: bool,
+        own: bool,
+        oval: bool,
+        tilted: bool,
+        across: bool,
+        several: bool,
+        third: bool,
+    ) -> Case:
+        k, rows = 2 + third, 3 if several else 1
+        weights = ([0.2, 0.3, 0.5] if third else [0.2, 0.8]) if weighted else np.full(k, 1 / k)
+        sigma = np.eye(max(2, self.d))
+        sigma[:2, :2] = [[2, 1], [1, 2]] if tilted else np.eye(2)
+        sigma[0, 0] *= 4 if oval and self.d > 1 else 1
+        sigma = np.eye(1) if self.d == 1 else sigma
+        sizes = np.array([1, 4, 9] if own else [1, 1, 1])[:k] * (4 if wide else 1)
+        if self.density.has_covariances:
+            points, means = [(1, across), (2, 0), (-1, across)], [(0, 0), (3, -across), (-2, 0)]
+            mixture = Mixture(weights, self._wide(means[:k]), sizes[:, None, None] * sigma)
+        else:
+            points, shares = (
+                [(1, across), (0, 1), (1, 1)],
+                [(0.2, 0.5), (0.6, 0.5 + 0.3 * across), (0.4, 0.5)],
+            )
+            mixture = Mixture(weights, self._most * self._wide(shares[:k], 0.5), density=self.density)
+        x = self._wide(points[:rows])
+        return Case(x, mixture, e_step(x, mixture))
+
+    def _for_m_step(
+        self, away: bool, tilted: bool, second: bool, shared: bool, unequal: bool, third: bool
+    ) -> Case:
+        if self.density.has_covariances:
+            corners = (
+                [(2, 2), (-2, -2), (1, -1), (-1, 1)]
+                if tilted and self.d > 1
+                else [(2, 1), (-2, -1), (2, -1), (-2, 1)]
+            )
+            points = self._wide(np.add(corners, (3, 1) if away else 0))
+        else:
+            points = self._wide([(1, 0), (0, 1), (1, 1), (1, 0)])
+        k = 3 if third else 2 if second or shared or unequal else 1
+        g = np.eye(k)[[0, 0, 0 if unequal and k == 2 else min(1, k - 1), k - 1]]
+        g = 0.5 * g + 0.5 * np.resize([0.5, 0.5] if k == 2 else [0.5, 0.25, 0.25], k) if shared else g
+        mixture = Mixture(np.full(k, 1 / k), np.full((k, self.d), 0.5), [np.eye(self.d)] * k, self.density)
+        return Case(points, mixture, g)
+
+    @property
+    def _most(self) -> float:
+        """The scale of a count's mean."""
+        return self.density.trials or 10
+
+    def _wide(self, rows: ArrayLike, rest: float = 0) -> Array:
+        """Rows of two columns, cut or padded to d."""
+        given = np.array(rows, dtype=np.float64)[:, : self.d]
+        return np.pad(given, ((0, 0), (0, self.d - given.shape[1])), constant_values=rest)
+
+    def _in_family(self, mixture: Mixture) -> Mixture:
+        if self.family.unconstrained:
+            return mixture
+        S, w = mixture.covariances, mixture.weights
+        with np.errstate(all="ignore"):  # a small case may be singular
+            return replace(mixture, covariances=self.family.rule(S, w, same(S, w, S, 1), MOST_ROUNDS))

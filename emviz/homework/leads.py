@@ -1,0 +1,71 @@
+"""A small case on which a step goes wrong, written out so that it can be worked by hand."""
+
+import numpy as np
+
+from ..engine import Mixture
+from ..engine.arrays import Array, squared_distances
+from ..engine.assumptions import PARTS
+from ..engine.basic import log_phis
+from .cases import Case
+
+SIMPLEST = {
+    ("e_step", True): "one point, two components, equal weights and Σ = I",
+    ("e_step", False): "one point, two components and equal weights",
+    ("m_step", True): "one component that has all of four points round the origin",
+    ("m_step", False): "one component that has all of four points",
+}
+
+
+def numbers(values: Array) -> str:
+    """To four digits, in brackets as numpy has them."""
+    if values.ndim:
+        return f"[{', '.join(map(numbers, values))}]"
+    return f"{round(float(values), 12) + 0.0:.4g}"
+
+
+def introduction(step: str, case: Case) -> str:
+    """Which complication breaks it."""
+    simplest = SIMPLEST[step, case.mixture.density.has_covariances]
+    if not case.complications:
+        return f"It goes wrong already in the simplest case: {simplest}."
+    return f"The simplest case is {simplest}. What first breaks it is {', with '.join(case.complications)}."
+
+
+def given(step: str, case: Case) -> list[str]:
+    """What the step is called with."""
+    mixture = case.mixture
+    parts = list(zip(PARTS, mixture.parts, strict=True))[: 2 + mixture.density.has_covariances]
+    named = parts if step == "e_step" else [("g", case.g)]
+    return [f"{name} = {numbers(values)}" for name, values in [("points", case.points), *named]]
+
+
+def worked_e_step(case: Case, theirs: Array, row: int) -> list[str]:
+    """One point's terms, and its g."""
+    point, mixture, lines = case.points[row : row + 1], case.mixture, []
+    phis = np.exp(log_phis(point, mixture))[0]
+    for j, (w, phi) in enumerate(zip(mixture.weights, phis, strict=True)):
+        steps = []
+        if mixture.density.has_covariances:
+            distance = squared_distances(point, mixture.means, np.linalg.cholesky(mixture.covariances))[0, j]
+            steps = [
+                f"(x − μ)ᵀ Σ⁻¹ (x − μ) = {distance:.4g}",
+                f"det Σ = {np.linalg.det(mixture.covariances[j]):.4g}",
+            ]
+        steps += [f"φ = {phi:.4g}", f"w φ = {w * phi:.4g}"]
+        lines.append(f"For x = {numbers(point[0])} and j = {j}: {', '.join(steps)}.")
+    return [*lines, f"So g[{row}] should be {numbers(case.g[row])}, and yours is {numbers(theirs[row])}."]
+
+
+def worked_m_step(case: Case, theirs: Mixture, right: Mixture, part: int, j: int) -> list[str]:
+    """The sums behind one part of one component."""
+    g, offsets = case.g[:, j], case.points - right.means[j]
+    sums = (
+        f"m = {len(g)}",
+        f"Σᵢ gᵢⱼ xᵢ = {numbers(g @ case.points)}",
+        f"μ = {numbers(right.means[j])} and Σᵢ gᵢⱼ (xᵢ − μ)(xᵢ − μ)ᵀ = {numbers((g * offsets.T) @ offsets)}",
+    )
+    wanted, found = (numbers(np.asarray(one.parts[part][j])) for one in (right, theirs))
+    return [
+        f"For j = {j}: N = Σᵢ gᵢⱼ = {g.sum():.4g}, {sums[part]}.",
+        f"So {PARTS[part]}[{j}] should be {wanted}, and yours is {found}.",
+    ]

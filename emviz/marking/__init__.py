@@ -1,0 +1,1 @@
+"""Checking a folder of hand-ins. This runs the students' code."""
