@@ -5,6 +5,8 @@ python -m tools.annotate
 
 from pathlib import Path
 
+import numpy as np
+
 import emviz
 
 PICTURE = Path(__file__).parent.parent / "docs/frame.png"
@@ -12,16 +14,16 @@ PICTURE = Path(__file__).parent.parent / "docs/frame.png"
 CALLOUTS = (
     ((890, 44), (816, 44)),
     ((540, 490), (460, 392)),
-    ((400, 190), (482, 212)),
+    ((480, 150), (556, 180)),
     ((250, 250), (305, 308)),
     ((1075, 92), (1075, 128)),
     ((1000, 300), (1026, 242)),
     ((1100, 520), (990, 502)),
-    ((740, 612), (700, 660)),
+    ((775, 612), (735, 660)),
 )
 
 if __name__ == "__main__":
-    start = emviz.Mixture([0.5, 0.5], [(2.4, 78), (4.2, 62)], [[[0.12, 0], [0, 25]]] * 2)
+    start = emviz.Mixture([0.5, 0.5], [(2.4, 78), (4.2, 62)], np.array([np.diag([0.12, 25])] * 2))
     figure = emviz.plot(emviz.fit("faithful", start=start), step=8)
     for letter, ((x, y), (to_x, to_y)) in zip("ABCDEFGH", CALLOUTS, strict=True):
         figure.axes[0].annotate(
