@@ -32,7 +32,9 @@ def test_a_lesson_runs_and_runs_again_and_its_answers_are_true(path, tmp_path):
     claims = ANSWERS[path.stem[3:]]
     worked = [new_code_cell(f"import numpy as np\nprint({expression})") for expression in claims.values()]
     notebook.cells += [*reversed(again), *worked]
-    nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    nbclient.NotebookClient(
+        notebook, resources={"metadata": {"path": tmp_path}}, coalesce_streams=True
+    ).execute()
 
     outputs = [output for cell in (*code, *again) for output in cell.outputs]
     assert not [output for output in outputs if output.get("name") == "stderr"]

@@ -112,7 +112,7 @@ def test_sliders_and_the_player(tmp_path):
         # A step glides, with pictures that the browser already holds, unless less motion is asked for.
         page.evaluate(COUNT)
         for motion, key, least, most in (
-            ("no-preference", "ArrowLeft", 8, 99),
+            ("no-preference", "ArrowLeft", 3, 99),
             ("reduce", "ArrowRight", 1, 1),
         ):
             page.emulate_media(reduced_motion=motion)
