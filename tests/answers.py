@@ -20,7 +20,7 @@ ANSWERS = {
             "by_coin_1 @ heads, 10 * by_coin_1.sum(), counted(by_coin_1), (1 - by_coin_1) @ heads, "
             "counted(1 - by_coin_1)"
         ),
-        "{0.80}. These shares": "run[1].responsibilities[1, 0]",
+        "{0.80}. Nine heads are {four} times": "(share := run[1].responsibilities[1, 0]), share / (1 - share)",
         "Further apart: {0.713} and {0.581}": "*run[2].mixture.means[:, 0] / 10",
         "ends at {0.797} and {0.520}": "*run.mixture.means[:, 0] / 10",
         "gives {0.40} of it to coin 2": "run.mixture.predict_proba([7])[0, 1]",
@@ -65,9 +65,9 @@ ANSWERS = {
         "About {80}, which is 0.2 of 400, give or take {8}": (
             "np.mean(n := [(truth.sample(400, s).classes == 2).sum() for s in range(2000)]), np.std(n)"
         ),
-        "Component {2} gets the first. Component {1} gets the second": "*run.mixture.predict(new) + 1",
+        "Component {2} gets the first. Component {3} gets the second": "*run.mixture.predict(new) + 1",
         "that point is {1.00}": "run.mixture.predict_proba(new)[1].max()",
-        "is about {−60}": "np.trunc(run.mixture.score_samples(new)[1])",
+        "is about {−29}": "np.trunc(run.mixture.score_samples(new)[1])",
         "it is $k = {3}$, the truth": "selection.best.mixture.k",
     },
     "iris": {

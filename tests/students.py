@@ -128,6 +128,13 @@ WRONG_M = [
     ("division left out", m_with(scatter)),
     ("g left out", m_with(lambda x, s, mu: scatter(x, 1, mu) / len(x))),
     ("mean not subtracted", m_with(lambda x, s, mu: scatter(x, s, 0) / s.sum())),
+    ("m for N", m_with(lambda x, s, mu: scatter(x, s, mu) / len(x) + 1e-3 * np.eye(len(mu)))),
+    ("another mean in Σ", m_with(lambda x, s, mu: scatter(x, s, x.mean(axis=0)) / s.sum())),
+    ("a constant on all of Σ", m_with(lambda x, s, mu: scatter(x, s, mu) / s.sum() + 1e-3)),
+    (
+        "points changed in place",
+        m_with(lambda x, s, mu: scatter(np.subtract(x, mu, out=x), s, 0) / s.sum()),
+    ),
     ("weights not normalised", lambda x, g: (g.sum(axis=0), *emviz.m_step(x, g).parts[1:])),
     (
         "weights not updated",
@@ -174,7 +181,7 @@ UNLISTED = [
         "a third component",
         {"e_step": lambda x, m: (g := np.array(e_by_hand(x, m))) / g[:, :2].sum(axis=1, keepdims=True)},
     ),
-    ("simplest case: one point", {"e_step": lambda x, m: softmax(logs(x, m) * 2 / 3, axis=1)}),
+    ("simplest case: copies of one point", {"e_step": lambda x, m: softmax(logs(x, m) * 2 / 3, axis=1)}),
     (
         "simplest case: one component",
         {"m_step": m_with(lambda x, s, mu: np.sqrt(np.abs(scatter(x, s, mu) / s.sum())))},

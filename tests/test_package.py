@@ -36,7 +36,7 @@ PARTS = {
     "__init__": "",
     "lessons": "",
     "gallery": "",
-    "marking": "psutil",
+    "marking": "psutil IPython",
     "cli": "numpy click",
     "__main__": "",
 }

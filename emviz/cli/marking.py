@@ -13,6 +13,7 @@ from ..formats.files import replacing
 from ..formats.table import as_spreadsheet
 from ..homework.checking import course_for
 from ..marking.marks import Limits, Mark, hand_ins, marks
+from ..scene.words import one_line
 from .actions import pick
 
 STEPS = ("e_step", "m_step")
@@ -23,7 +24,8 @@ def mark(names: Sequence[str], output: Path | None, given: dict[str, Any]) -> No
     course_for(**(course := pick(given, ("family", "d", "density", "trials"))))
     steps = STEPS if given["only"] is None else [options.choice("step", given["only"], STEPS)]
     seconds = options.number("seconds", given["seconds"], "from 1 to 3600", 1, 3600, ends="[]")
-    allowed, paths = Limits(seconds, options.whole("memory", given["memory"], 100)), hand_ins(names)
+    allowed = Limits(seconds, options.whole("memory", given["memory"], 100))
+    paths, others = hand_ins(names)
     click.echo(f"Running the code of {len(paths)} hand-in{'s' if len(paths) > 1 else ''}.", err=True)
     rows = []
     for row in marks(paths, course | {"strict": given["strict"], "steps": steps}, allowed):
@@ -35,6 +37,8 @@ def mark(names: Sequence[str], output: Path | None, given: dict[str, Any]) -> No
                 click.echo(
                     fill(f"{label}: {words}", WIDTH, initial_indent=" " * 8, subsequent_indent=" " * 10)
                 )
+    for other in others:  # such as a student's .zip, which would otherwise be missed
+        click.echo(f"skipped {one_line(str(other))}")
     if output:
         with replacing(output) as file:
             file.write(as_spreadsheet([Mark._fields, *rows]))

@@ -58,10 +58,14 @@ def takes(step: Step, count: int) -> bool:
     return True
 
 
+def takes_parts(e_step: Step) -> bool:
+    """Whether an E-step takes the mixture as its three parts, as the one in textbook.py does."""
+    return takes(e_step, 4) and not takes(e_step, 2)
+
+
 def numbers_from(e_step: Step, points: Array, mixture: Mixture) -> Array:
     """A copy of what an E-step gives, of any shape."""
-    apart = takes(e_step, 4) and not takes(e_step, 2)  # as in textbook.py
-    given = [part.copy() for part in mixture.parts] if apart else [mixture]
+    given = [part.copy() for part in mixture.parts] if takes_parts(e_step) else [mixture]
     result = _call("e_step", e_step, points.copy(), *given)
     try:
         if result is None or np.iscomplexobj(result):

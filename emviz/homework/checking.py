@@ -21,7 +21,7 @@ from ..engine.assumptions import PARTS
 from ..engine.densities import density_named
 from ..engine.families import family_named
 from . import leads, mistakes
-from .calling import ShapeError, Step, StepError, check_g, mixture_from, numbers_from, takes
+from .calling import ShapeError, Step, StepError, check_g, mixture_from, numbers_from, takes, takes_parts
 from .cases import POINTS, Case, Course
 from .report import WHEN, Finding, Report
 
@@ -80,6 +80,7 @@ class Outcome:
     worked: tuple[str, ...] = ()  # the right way to the first wrong number
     mistakes: tuple[str, ...] = ()
     advice: str = ""  # for a safeguard that was let pass
+    finite: bool = True  # whether the first wrong number is
 
     @property
     def kind(self) -> object:
@@ -104,7 +105,8 @@ class Examiner:
         )
         for case in cases:
             if (outcome := self._tried(name, case, self.course, naming=True)).kind:
-                return self._failure(name, case, outcome, self.course)
+                failure = self._failure(name, case, outcome, self.course)
+                return replace(failure, lead=(*failure.lead, *self._hints(name, outcome)))
             advice.append(outcome.advice)
         with _engine_calls() as borrowed, redirect_stdout(io.StringIO()):
             self._theirs(name, cases[0], self.course)
@@ -135,10 +137,15 @@ class Examiner:
         with redirect_stdout(io.StringIO()):
             for small in course.small(name):
                 shown = self._tried(name, small, course)
-                if shown.error and len(small.points) == 1:  # of one point, scipy drops the axis
+                # Of one point, scipy drops the axis, and so causes errors that are no fault of the step's.
+                if shown.error and len(small.points) == 1 and str(shown.error) != str(outcome.error):
                     shown = self._tried(name, small := small.repeated(), course)
                 if shown.kind == outcome.kind:
-                    lead = (*leads.given(name, small), *(shown.worked or self._details(shown)))
+                    lead = (
+                        *leads.given(name, small),
+                        *(shown.worked or self._details(shown)),
+                        *(() if shown.finite else self._first_warning(name, small, course)),
+                    )
                     return Finding(name, leads.introduction(name, small), outcome.mistakes, lead)
         about = f"{POINTS} points with d = {course.d} and k = {case.mixture.k}"
         lead = (
@@ -146,6 +153,26 @@ class Examiner:
             "Look for a number that stands for m, d or k, or for what is kept between calls.",
         )
         return Finding(name, f"No small case shows it, but it goes wrong on {about}.", outcome.mistakes, lead)
+
+    def _first_warning(self, name: str, case: Case, course: Course) -> tuple[str, ...]:
+        """Where NaN or infinity comes from."""
+        try:
+            with np.errstate(divide="raise", invalid="raise", over="raise"):
+                self._theirs(name, case, course)
+        except StepError as error:
+            return f"On the way, numpy warns: {error.__cause__}.", *error.frames
+        return ()
+
+    def _hints(self, name: str, outcome: Outcome) -> Iterator[str]:
+        """For a step that may be right, and called in a way that it was not written for."""
+        if outcome.error and name == "e_step" and takes_parts(self.steps[name]):
+            yield f"It gets its arguments in this order: {', '.join(ARGUMENTS[name][1])}."
+        if outcome.error and self.any_d and self.course.density.has_covariances:
+            line = course_for(d=1)
+            with redirect_stdout(io.StringIO()):
+                right = not self._tried(name, line.ordinary(3), line).kind
+            if right:
+                yield "It is right in one dimension. If that is all you need, check with d=1."
 
     @staticmethod
     def _details(outcome: Outcome) -> tuple[str, ...]:
@@ -180,7 +207,13 @@ class Examiner:
             return Outcome(advice=guard)
         named = [guard] if guard else mistakes.in_e_step(g, case.points, case.mixture) if naming else []
         difference = f"g{list(at)} is {g[at]:.6g}, and should be {case.g[at]:.6g}."
-        return Outcome(None, difference, tuple(leads.worked_e_step(case, g, at[0])), tuple(named))
+        return Outcome(
+            None,
+            difference,
+            tuple(leads.worked_e_step(case, g, at[0])),
+            tuple(named),
+            finite=np.isfinite(g[at]),
+        )
 
     def _judged_m(self, theirs: engine.Mixture, case: Case, course: Course, naming: bool) -> Outcome:
         right = course.refitted(case.points, case.g)
@@ -199,7 +232,11 @@ class Examiner:
             )
             difference = f"{PARTS[part]}{list(at)} is {found[at]:.6g}, and should be {wanted[at]:.6g}."
             return Outcome(
-                None, difference, tuple(leads.worked_m_step(case, theirs, right, part, at[0])), tuple(named)
+                None,
+                difference,
+                tuple(leads.worked_m_step(case, theirs, right, part, at[0])),
+                tuple(named),
+                finite=np.isfinite(found[at]),
             )
         return Outcome(advice="a ridge on Σ" if mistakes.has_ridge(theirs, right) and not self.strict else "")
 

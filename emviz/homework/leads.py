@@ -26,6 +26,8 @@ def numbers(values: Array) -> str:
 def introduction(step: str, case: Case) -> str:
     """Which complication breaks it."""
     simplest = SIMPLEST[step, case.mixture.density.has_covariances]
+    if step == "e_step" and len(case.points) > 1 and "several points" not in case.complications:
+        simplest = simplest.replace("one point", "copies of one point")
     if not case.complications:
         return f"It goes wrong already in the simplest case: {simplest}."
     return f"The simplest case is {simplest}. What first breaks it is {', with '.join(case.complications)}."

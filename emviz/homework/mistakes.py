@@ -16,12 +16,14 @@ ADVICE = {
     "determinant left out": "divide each density by √det Σⱼ, which differs between components",
     "root left out": "divide by the square root of det Σⱼ",
     "det for ln det": "among logarithms the determinant is one too: −½ ln det Σⱼ",
-    "minus sign lost": "ln φ = −½ ((x − μ)ᵀ Σ⁻¹ (x − μ) + ln det Σ + d ln 2π); each term has the minus",
+    "minus sign lost": "the exponent is −½ (x − μ)ᵀ Σ⁻¹ (x − μ), and φ is divided by √det Σ; so in ln φ "
+    "both terms have a minus",
+    "σ and σ² confused": "covariances holds the variances σ², and scipy's norm takes their roots",
     "exp left out": "φ is e to the power of the exponent; take exp before dividing by the sum",
     "w * logpdf": "the logarithm of w φ is ln w + ln φ",
     "w + logpdf": "take the logarithm of the weight too: ln w + ln φ",
     "tilt ignored": "use the whole of Σ, and not only its diagonal",
-    "g not normalised": "divide each row by its sum over the components, so that it sums to 1",
+    "g not normalised": "divide each row by its sum over the components (axis=1), so that it sums to 1",
     "g transposed": "return a row for each point and a column for each component",
     "logarithms returned": "return g itself, and not ln g",
     "hard labels": "share each point out, and do not give it wholly to one component",
@@ -45,6 +47,10 @@ ADVICE = {
     "a ridge on Σ": "a small constant on the diagonal guards against a singular Σ, but is no part of EM",
     "only two dimensions": "take d from the points' shape, and use no formula for 2 by 2 matrices",
     "lost digits": "far from the origin, subtract the mean before you multiply, and keep to float64",
+    "division by d left out": "a spherical variance is the mean of the diagonal of Σ, and not its sum",
+    "a constant on all of Σ": "a ridge goes on the diagonal alone: multiply it by np.eye(d)",
+    "points changed in place": "`x -= mean` changes the points for the next component; write x = x - mean",
+    "another mean in Σ": "centre each Σⱼ on that component's own mean μⱼ",
     "the old mean in Σ": "Σ is centred on some other point; work out the new μⱼ first, and use that",
 }
 IN_DENSITY = (
@@ -59,6 +65,7 @@ IN_DENSITY = (
     "exp left out",
     "w * logpdf",
     "w + logpdf",
+    "σ and σ² confused",
 )
 OF_ANY_DENSITY = ("weights left out", "exp left out", "w * logpdf", "w + logpdf")
 TOLERANCE, STRICT = 2e-4, 1e-5
@@ -118,6 +125,7 @@ def in_e_step(g: Array, points: Array, mixture: Mixture) -> list[str]:
     return []
 
 
+@np.errstate(all="ignore")
 def in_m_step(theirs: Mixture, right: Mixture, points: Array, g: Array) -> list[str]:
     """The mistakes that would give this mixture."""
     m, N = len(points), g.sum(axis=0)
@@ -133,50 +141,68 @@ def in_m_step(theirs: Mixture, right: Mixture, points: Array, g: Array) -> list[
             },
         )
 
-    def wrong_means(sums: Array, squared: Array, plain: Array) -> dict[str, list[Array]]:
-        """What the usual slips make of Σᵢ gᵢⱼ tᵢⱼ / Nⱼ, given the sums of g t, g² t and t."""
-        n, n2 = (total.reshape(-1, *[1] * (sums.ndim - 1)) for total in (N, (g**2).sum(axis=0)))
-        return {
-            "N - 1": [sums / (n - 1), sums / (n - n2 / n)],
-            "g² for g": [squared / n, squared / n2],
-            "m for N": [sums / m],
-            "division left out": [sums],
-            "g left out": [plain / m, plain / n],
-            "sum not reset": [
-                sums.cumsum(axis=0) / n,
-                sums.cumsum(axis=0) / n.cumsum(axis=0),
-                sums / n.cumsum(axis=0),
-                _carried(sums, n),
-            ],
-        }
-
     if not agree(theirs.means, right.means):
-        candidates = wrong_means(g.T @ points, (g**2).T @ points, np.ones_like(g).T @ points)
+        candidates = _wrong_averages(g, g.T @ points, (g**2).T @ points, np.ones_like(g).T @ points)
         candidates["θ for the mean"] = [right.means / (right.density.trials or 1)]
         return found + _matching(theirs.means, candidates)
-    if not agree(theirs.covariances, right.covariances) and not has_ridge(
-        replace(theirs, weights=right.weights), right
-    ):
-        offsets = points[:, None] - right.means
-        products = offsets[..., :, None] * offsets[..., None, :]
-        candidates = wrong_means(*(np.einsum("ij,ijab->jab", g**power, products) for power in (1, 2, 0)))
-        candidates["tilt ignored"] = [right.covariances * np.eye(right.d)]
-        candidates["mean not subtracted"] = [
-            right.covariances + right.means[:, :, None] * right.means[:, None]
-        ]
-        variances = right.covariances.diagonal(0, 1, 2)[:, None]  # x * x.T gives these in every row
-        total = variances.sum(axis=2, keepdims=True)
-        candidates["x @ x.T for the outer product"] = [variances, total, total * np.eye(right.d)]
-        members = [points[g.argmax(axis=1) == j] for j in range(right.k)]
-        candidates["np.cov without weights"] = [
+    sigma = theirs.covariances
+    if agree(sigma, right.covariances) or has_ridge(replace(theirs, weights=right.weights), right):
+        return found
+    candidates = _wrong_covariances(right, points, g)
+    for ridge in (0, 1e-3, 1e-2):
+        if names := _matching(sigma - ridge * np.eye(right.d), candidates):
+            return found + names
+    if right.d > 1 and np.ptp(sigma - right.covariances) < STRICT:
+        return [*found, "a constant on all of Σ"]
+    return found + (["the old mean in Σ"] if _off_centre(theirs, right) else [])
+
+
+def _wrong_averages(g: Array, sums: Array, squared: Array, plain: Array) -> dict[str, list[Array]]:
+    """What the usual slips make of Σᵢ gᵢⱼ tᵢⱼ / Nⱼ, given the sums of g t, g² t and t."""
+    m = len(g)
+    n, n2 = (weights.sum(axis=0).reshape(-1, *[1] * (sums.ndim - 1)) for weights in (g, g**2))
+    return {
+        "N - 1": [sums / (n - 1), sums / (n - n2 / n)],
+        "g² for g": [squared / n, squared / n2],
+        "m for N": [sums / m],
+        "division left out": [sums],
+        "g left out": [plain / m, plain / n],
+        "sum not reset": [
+            sums.cumsum(axis=0) / n,
+            sums.cumsum(axis=0) / n.cumsum(axis=0),
+            sums / n.cumsum(axis=0),
+            _carried(sums, n),
+        ],
+    }
+
+
+def _wrong_covariances(right: Mixture, points: Array, g: Array) -> dict[str, list[Array]]:
+    """What the usual slips make of Σ, when the means are right."""
+    sigma, means, identity = right.covariances, right.means, np.eye(right.d)
+    offsets = points[:, None] - means
+    products = offsets[..., :, None] * offsets[..., None, :]
+    variances = sigma.diagonal(0, 1, 2)[:, None]  # x * x.T gives these in every row
+    total = variances.sum(axis=2, keepdims=True)
+    members = [points[g.argmax(axis=1) == j] for j in range(right.k)]
+
+    def about(centres: Array) -> Array:
+        return sigma + (means - centres)[:, :, None] * (means - centres)[:, None]
+
+    return _wrong_averages(g, *(np.einsum("ij,ijab->jab", g**power, products) for power in (1, 2, 0))) | {
+        "tilt ignored": [sigma * identity],
+        "σ and σ² confused": [np.sqrt(sigma)],
+        "mean not subtracted": [about(0 * means)],
+        "another mean in Σ": [about(means[0]), about(means[-1]), about(points.mean(axis=0))],
+        "points changed in place": [about(means.cumsum(axis=0))],
+        "division by d left out": [total * identity] if agree(sigma, total * identity / right.d) else [],
+        "x @ x.T for the outer product": [variances, total, total * identity],
+        "np.cov without weights": [
             np.array([np.atleast_2d(np.cov(rows.T, ddof=ddof)) for rows in groups])
             for groups in ([points], members)
             for ddof in (0, 1)
             if min(map(len, groups)) > 1
-        ]
-        otherwise = ["the old mean in Σ"] if _off_centre(theirs, right) else []
-        found += _matching(theirs.covariances, candidates) or otherwise
-    return found
+        ],
+    }
 
 
 def _carried(sums: Array, n: Array) -> Array:
@@ -223,6 +249,7 @@ def _log_phis(points: Array, mixture: Mixture, slips: Collection[str]) -> Iterat
         yield mixture.density.log_phi(points, mixture.means, mixture.covariances), np.zeros(mixture.k)
         return
     sigma = mixture.covariances * (np.eye(mixture.d) if "tilt ignored" in slips else 1)
+    sigma = sigma**2 if "σ and σ² confused" in slips and mixture.d == 1 else sigma
     offsets = points[:, None] - mixture.means
     middle = sigma if "Σ for its inverse" in slips else np.linalg.inv(sigma)
     exponent = -np.einsum("ija,jab,ijb->ij", offsets, middle, offsets) / (1 if "½ left out" in slips else 2)

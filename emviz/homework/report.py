@@ -28,7 +28,8 @@ class Finding:
         if not self.difference:
             return [f"{self.step} agrees with the engine.", *advice]
         named = [f"Likely mistake: {name}. To mend it: {ADVICE[name]}." for name in self.mistakes]
-        return [f"{self.step} does not agree with the engine.", self.difference, *self.lead, *named]
+        verdict = "does not pass" if "emviz's own step" in self.mistakes else "does not agree with the engine"
+        return [f"{self.step} {verdict}.", self.difference, *self.lead, *named]
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Report:
     @property
     def mistakes(self) -> tuple[str, ...]:
         """The names of the usual mistakes that were recognised."""
-        return tuple(name for finding in self.findings for name in finding.mistakes)
+        return tuple(dict.fromkeys(name for finding in self.findings for name in finding.mistakes))
 
     @property
     def advice(self) -> tuple[str, ...]:
@@ -62,7 +63,8 @@ class Report:
         return self.passed
 
     def __repr__(self) -> str:
-        return "\n".join("\n  ".join(finding.lines()) for finding in self.findings)
+        failed_first = sorted(self.findings, key=lambda finding: not finding.difference)
+        return "\n".join("\n  ".join(finding.lines()) for finding in failed_first)
 
     def _repr_html_(self) -> str:
         blocks = []

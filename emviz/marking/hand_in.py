@@ -1,4 +1,4 @@
-"""One hand-in, in a process of its own: python -m emviz.marking.hand_in FILE OPTIONS RESULT"""
+"""One hand-in, in a process of its own: python -m emviz.marking.hand_in FILE OPTIONS RESULT REACHED"""
 
 import ast
 import json
@@ -8,24 +8,28 @@ import re
 import sys
 from collections.abc import Iterator
 from importlib.util import decode_source
+from inspect import isclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from unittest.mock import Mock
 
 from ..homework import check
 from ..homework.calling import own_frames
 
-MAGIC = re.compile(r"^([ \t]*)[%!].*$", re.M)  # a line for IPython or the shell
+MODULE = "hand_in"
+CELL_MAGIC = re.compile(r"\A\s*%%.*")  # such as %%time, under which the cell is still Python
 
 
-def mark(path: Path, steps: list[str], options: dict[str, Any]) -> dict[str, Any]:
-    """Its row of the table."""
-    names, skipped = _definitions(path)
+def mark(path: Path, steps: list[str], options: dict[str, Any], reached: Path) -> dict[str, Any]:
+    """Its row of the table. The file `reached` says how far it has got, in case it has to be stopped."""
+    names, unread, skipped = _definitions(path, reached)
     found = {name: names[name] for name in steps if callable(names.get(name))}
+    reached.write_text(f"the check of {' and '.join(found)}", "utf-8")
     report = check(**found, **options) if found else None
-    missing = [f"It defines no function {name}." for name in steps if name not in found]
+    missing = [_missing(name, names) for name in steps if name not in found]
     passed = bool(report) and not missing
-    lead = [*missing, "" if report is None else report.lead, *(() if passed else skipped[:2])]
+    lead = [] if passed else [*unread[:2], *missing, "" if report is None else report.lead, *skipped[:2]]
     return {
         "passed": passed,
         "mistakes": "" if report is None else "; ".join(report.mistakes),
@@ -34,30 +38,40 @@ def mark(path: Path, steps: list[str], options: dict[str, Any]) -> dict[str, Any
     }
 
 
-def _definitions(path: Path) -> tuple[dict[str, Any], list[str]]:
-    """What its code defines, and why any statements were passed over.
+def _missing(step: str, names: dict[str, Any]) -> str:
+    """With any function or method whose name is nearly right."""
+    own = {name: value for name, value in names.items() if getattr(value, "__module__", "") == MODULE}
+    methods = [f"{name}.{one}" for name, value in own.items() if isclass(value) for one in vars(value)]
+    near = [name for name in (*own, *methods) if step.replace("_", "") in name.lower().replace("_", "")]
+    return f"No function {step} was found{f', only {near[0]}' if near else ''}."
+
+
+def _definitions(path: Path, reached: Path) -> tuple[dict[str, Any], list[str], list[str]]:
+    """What its code defines, why any of it could not be read, and why any statements were passed over.
 
     One that fails, as when it reads a data file that is not here, does not stop those after it.
     """
-    module = sys.modules["hand_in"] = ModuleType("hand_in")
-    module.__file__, skipped = str(path), []
+    module = sys.modules[MODULE] = ModuleType(MODULE)
+    vars(module).update(__file__=str(path), get_ipython=Mock)  # so that IPython's commands do nothing
+    unread, skipped = [], []
     for name, source in _sources(path):
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
         try:
             statements = _parsed(source, name).body
         except (SyntaxError, ValueError) as error:
-            skipped.append(f"Not run: {type(error).__name__}: {error}.")
+            unread.append(f"Not run: {type(error).__name__}: {error}.")
             continue
         futures = [
             one for one in statements if isinstance(one, ast.ImportFrom) and one.module == "__future__"
         ]
         for statement in statements:
+            reached.write_text(f"line {statement.lineno} of {name}", "utf-8", "replace")
             try:
                 exec(compile(ast.Module([*futures, statement], []), name, "exec"), vars(module))
             except BaseException as error:
                 where = "; ".join(own_frames(error)).removeprefix("in <module>, ")
                 skipped.append(f"Passed over in {name}, {where}: {type(error).__name__}: {error}.")
-    return vars(module), skipped
+    return vars(module), unread, skipped
 
 
 def _sources(path: Path) -> Iterator[tuple[str, str]]:
@@ -65,7 +79,11 @@ def _sources(path: Path) -> Iterator[tuple[str, str]]:
     if path.suffix.lower() == ".py":
         yield path.name, decode_source(path.read_bytes())
         return
-    for number, cell in enumerate(json.loads(path.read_bytes())["cells"], 1):
+    try:
+        cells = json.loads(path.read_bytes())["cells"]
+    except (ValueError, LookupError, TypeError):
+        raise ValueError("it is empty, damaged, or no notebook of Jupyter's format 4") from None
+    for number, cell in enumerate(cells, 1):
         if cell["cell_type"] == "code":
             yield f"cell {number}", "".join(cell["source"])
 
@@ -74,13 +92,15 @@ def _parsed(source: str, name: str) -> ast.Module:
     try:
         return ast.parse(source, name)
     except SyntaxError:
-        return ast.parse(MAGIC.sub(r"\1pass", source), name)
+        from IPython.core.inputtransformer2 import TransformerManager
+
+        return ast.parse(TransformerManager().transform_cell(CELL_MAGIC.sub("pass", source)), name)
 
 
-def main(file: str, options: str, result: str) -> None:
+def main(file: str, options: str, result: str, reached: str) -> None:
     given = json.loads(options)
     try:
-        row = mark(Path(file), given.pop("steps"), given)
+        row = mark(Path(file), given.pop("steps"), given, Path(reached))
     except BaseException as error:
         row = {"passed": False, "lead": f"It could not be checked: {type(error).__name__}: {error}"}
     Path(result).write_text(json.dumps(row), "ascii")

@@ -21,6 +21,7 @@ from .. import limits
 from ..scene.words import one_line
 
 SUFFIXES = (".py", ".ipynb")
+HIDDEN = (".", "__MACOSX", "__pycache__")
 # The variables that a hand-in gets. The others may hold the marker's passwords and tokens.
 INHERITED = ("PATH", "SYSTEMROOT", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
 LONGEST = 3000  # characters in a cell
@@ -43,18 +44,15 @@ class Limits:
     megabytes: int
 
 
-def hand_ins(names: Iterable[str]) -> list[Path]:
-    """These files, and the scripts and notebooks in and under these folders. Hidden ones are left out."""
+def hand_ins(names: Iterable[str]) -> tuple[list[Path], list[Path]]:
+    """These files, and the scripts and notebooks in and under these folders; and the other files there."""
     found: list[Path] = []
     for path in (Path(name).expanduser() for name in names):
         if path.is_dir():
-            inside = sorted(
-                one for one in path.rglob("*") if one.suffix.lower() in SUFFIXES and one.is_file()
-            )
             found += [
                 one
-                for one in inside
-                if not any(part.startswith((".", "__MACOSX")) for part in one.relative_to(path).parts)
+                for one in sorted(path.rglob("*"))
+                if one.is_file() and not any(part.startswith(HIDDEN) for part in one.relative_to(path).parts)
             ]
         elif not path.is_file():
             raise FileNotFoundError(f"there is no file or folder {str(path)!r}; check the path")
@@ -62,9 +60,10 @@ def hand_ins(names: Iterable[str]) -> list[Path]:
             raise ValueError(f"{path.name} is no .py or .ipynb file; give those, or a folder of them")
         else:
             found.append(path)
-    if not found:
+    code = [path for path in dict.fromkeys(found) if path.suffix.lower() in SUFFIXES]
+    if not code:
         raise ValueError("there is no .py or .ipynb file in there; unpack any .zip first")
-    return list(dict.fromkeys(found))
+    return code, [path for path in dict.fromkeys(found) if path.suffix.lower() not in SUFFIXES]
 
 
 def marks(paths: Sequence[Path], options: dict[str, Any], allowed: Limits) -> Iterator[Mark]:
@@ -86,6 +85,7 @@ def _row(path: Path, folder: Path, fonts: str, options: dict[str, Any], allowed:
     limits.check_bytes(path.name, path.stat().st_size)
     (work := folder / "work").mkdir()
     copy, result = shutil.copyfile(path, work / path.name), folder / "result.json"
+    (reached := folder / "reached.txt").write_text("the start")
     search = [
         str(Path(__file__).parents[2]),
         *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)),
@@ -104,13 +104,15 @@ def _row(path: Path, folder: Path, fonts: str, options: dict[str, Any], allowed:
         str(copy),
         json.dumps(options),
         str(result),
+        str(reached),
     ]
     nowhere: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     process = psutil.Popen(command, cwd=work, env=environment, start_new_session=True, **nowhere)
-    if trouble := _watched(process, allowed):
-        return {"lead": trouble}
-    if not result.is_file() or result.stat().st_size > 10**6:
-        return {"lead": f"It ended Python, with status {process.returncode}, before the check was over."}
+    trouble = _watched(process, allowed)
+    if trouble or not result.is_file() or result.stat().st_size > 10**6:
+        trouble = trouble or f"It ended Python, with status {process.returncode}."
+        with reached.open(encoding="utf-8") as file:
+            return {"lead": f"{trouble} It had reached {file.read(LONGEST)}."}
     row = json.loads(result.read_bytes())
     return row if isinstance(row, dict) else {}
 

@@ -78,7 +78,12 @@ def x_extent(scene: Scene) -> float:
     count = slots(scene)[-1] if scene.sequential else max(1, scene.run[-1].iteration)
     if scene.look.future:
         return count
-    return 6 * -(-count // 6) if scene.sequential else int(nice_steps(max(10, count))[0])
+    return 6 * -(-count // 6) if scene.sequential else round_extent(count)
+
+
+def round_extent(count: float) -> int:
+    """Room for so many iterations, which does not give their number away."""
+    return int(nice_steps(max(10, count))[0])
 
 
 def x_limits(scene: Scene) -> tuple[float, float]:

@@ -146,6 +146,42 @@ def test_a_variant_is_not_passed_by_the_general_step():
     assert "should be [[2.5, 0], [0, 2.5]], and yours is [[4, 0], [0, 1]]" in report.lead
 
 
+def test_slips_that_belong_to_a_variant():
+    def summed(x, g):
+        weights, means, variances = spherical(x, g)
+        return weights, means, variances * x.shape[1]
+
+    def roots(x, g):
+        weights, means, variances = spherical(x, g)
+        return weights, means, variances**0.5
+
+    def without_roots(x, w, mu, sigma):
+        return normalised(w * norm.pdf(x, mu.ravel(), sigma.ravel()))
+
+    assert emviz.check(m_step=summed, family="spherical").mistakes == ("division by d left out",)
+    for steps in ({"m_step": roots}, {"e_step": without_roots}):
+        assert emviz.check(**steps, d=1).mistakes == ("σ and σ² confused",)
+
+
+@pytest.mark.parametrize(
+    ("e_step", "lead"),
+    [
+        (in_one_dimension, "check with d=1"),
+        (lambda x, mu, sigma, w: naive(x, Mixture(w, mu, sigma)), "in this order: points, weights, means"),
+        (lambda x, m: e_by_hand(x, m, middle=lambda s: 1 / s), "numpy warns: divide by zero"),
+        (lambda x, m: None, "points = [[1, 0]]\n"),
+    ],
+)
+def test_a_lead_says_what_the_numbers_cannot(e_step, lead):
+    report = emviz.check(e_step=e_step)
+    assert lead in report.lead
+    assert ("d=1" in report.lead) == (e_step is in_one_dimension)
+
+
+def test_the_step_that_fails_is_reported_first():
+    assert str(emviz.check(e_step=naive, m_step=spherical)).startswith("m_step does not agree")
+
+
 def test_a_wrong_shape_names_its_part():
     flat = m_with(lambda x, s, mu: np.diag(scatter(x, s, mu)))
     for step in (flat, lambda x, g: Mixture(*flat(x, g))):

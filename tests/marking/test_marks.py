@@ -12,6 +12,7 @@ from pages import RIGHT_STEPS
 from emviz import cli
 
 pytestmark = pytest.mark.slow
+IPYTHON = "np.exp?\nfiles = !ls\ntook = %timeit -o 1 + 1\nrest = (7\n  % 3)"
 
 
 def notebook(*cells):
@@ -34,7 +35,7 @@ def _in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_each_hand_in_gets_a_row_whatever_it_does(tmp_path, monkeypatch):
+def test_each_hand_in_gets_a_row_whatever_it_does(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("MARKERS_TOKEN", "secret")
     tidy = "import os\nassert 'MARKERS_TOKEN' not in os.environ\nopen('litter', 'x').close()\n"
     rows = marked(
@@ -43,11 +44,13 @@ def test_each_hand_in_gets_a_row_whatever_it_does(tmp_path, monkeypatch):
             "ada/hw.py": f"def setup():\n    exec({tidy!r})\n    return {RIGHT_STEPS!r}\nexec(setup())",
             "numpy.py": f"data = open('missing.csv')\n{RIGHT_STEPS}\nprint('x' * 10**7)\ninput()\nexit()",
             "ben.ipynb": notebook(
-                "%matplotlib inline\n!pip install x", "def oops(:", f"%%time\n{RIGHT_STEPS}"
+                "%matplotlib inline\n!pip install x", "def oops(:", f"%%time\n{RIGHT_STEPS}\n{IPYTHON}"
             ),
             "ben.ipynb_checkpoints/.old.py": "",
             "slip.py": RIGHT_STEPS.replace("N / len(points)", "N"),
             "syntax.py": "def e_step(:",
+            "names.py": "def E_step(x, mixture): pass\nclass GMM:\n    def _m_step(self): pass",
+            "carol.zip": "",
             "dies.py": "import os\nos._exit(3)",
             "broken.ipynb": "{",
             "hungry.py": "heap = [bytearray(b'x' * 10**7) for _ in range(60)]\nwhile True: pass",
@@ -56,17 +59,19 @@ def test_each_hand_in_gets_a_row_whatever_it_does(tmp_path, monkeypatch):
         "300",
     )
     passed = {name for name, row in rows.items() if row["passed"] == "True"}
-    assert (len(rows), passed) == (8, {"ada/hw.py", "numpy.py", "ben.ipynb"})
+    assert (len(rows), passed) == (9, {"ada/hw.py", "numpy.py", "ben.ipynb"})
     assert rows["slip.py"]["mistakes"] == "weights not normalised"
     for name, lead in {
         "slip.py": "weights[0] should be 1, and yours is 4",
-        "syntax.py": "It defines no function m_step. Not run: SyntaxError",
-        "dies.py": "with status 3",
-        "broken.ipynb": "could not be checked: JSONDecodeError",
+        "syntax.py": "Not run: SyntaxError",
+        "names.py": "only E_step. No function m_step was found, only GMM._m_step.",
+        "dies.py": "with status 3. It had reached line 2 of dies.py.",
+        "broken.ipynb": "no notebook of Jupyter",
         "hungry.py": "over 300 MB",
     }.items():
         assert lead in rows[name]["lead"]
     assert not list(tmp_path.rglob("litter"))
+    assert "skipped in/carol.zip" in capsys.readouterr().out
 
 
 def test_one_that_never_ends_is_stopped_with_what_it_started(tmp_path):
@@ -77,7 +82,7 @@ def test_one_that_never_ends_is_stopped_with_what_it_started(tmp_path):
         while True: pass
     """
     rows = marked(tmp_path, {"endless.py": dedent(endless)}, "--seconds", "4")
-    assert "not ended after 4 seconds" in rows["endless.py"]["lead"]
+    assert "not ended after 4 seconds, and was stopped. It had reached line 5" in rows["endless.py"]["lead"]
     pid = json.loads((tmp_path / "pid").read_text())
     assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
 

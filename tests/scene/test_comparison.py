@@ -83,3 +83,12 @@ def test_with_the_future_hidden_the_highest_value_is_named_only_at_the_end():
     first, last = (frame(runs, step, panels=["data", "bic"], future=False).words for step in (0, -1))
     assert best in last
     assert best not in first
+
+
+def test_with_the_future_hidden_the_chart_holds_the_starts_and_hides_the_length():
+    runs = emviz.example("local-optimum")
+    words = frame(runs, 0, future=False).words
+    assert f"−{-min(run[0].log_likelihood for run in runs.values()):.0f}" in words
+    assert max(int(word) for word in words if word.isdecimal()) > 1.5 * max(
+        run[-1].iteration for run in runs.values()
+    )

@@ -54,11 +54,12 @@ def trace(name: str, symbol: str, scene: Scene, decimals: int = 1) -> Trace:
 def together(scenes: list[Scene], traces: list[Trace], decimals: int = 1) -> list[Trace]:
     traces = [_ending_on_result(scene, one) for scene, one in zip(scenes, traces, strict=True)]
     values = np.concatenate([one.y for one in traces])
-    # The first gains would flatten all that tells the runs apart, so they may lie below the chart.
+    # The first gains would flatten all that tells the runs apart, so they may lie below the chart. With the
+    # future hidden they may not, or at first it would show nothing.
     late = np.concatenate([one.y[len(one.y) // 8 :] for one in traces])
     floor = (
         max(values.min(), late.min() - 0.6 * np.ptp(late))
-        if np.ptp(late) > 10 * 0.1**decimals
+        if scenes[0].look.future and np.ptp(late) > 10 * 0.1**decimals
         else values.min()
     )
     ends = np.array([floor, values.max()])

@@ -54,6 +54,7 @@ class SharedChart(Panel):
             box = cell.inset(indent, self._table.height + 62, 14, 38)
         ends = [(one.run[-1].iteration if along == "iteration" else one.most_k) for one in subject.scenes]
         least, extent = int(along == "k"), max(1 + (along == "k"), *ends)
+        extent = extent if scene.look.future or along == "k" else traces.round_extent(extent)
         ticks = [tick for tick in traces.iteration_ticks(scene, extent, box.width) if tick[0] >= least]
         x = Side(Axis.between(least - 0.03 * extent, 1.03 * extent), ticks, pad=10)
         self._area = area = Area(first.name, box, x, Side(first.axis, traces.y_ticks(first, box.height)))
@@ -87,7 +88,9 @@ class SharedChart(Panel):
             lines.append(Points("values", CIRCLE, np.concatenate(pasts), 9, scene.theme.text))
         begun = [n for n, past in enumerate(pasts) if len(past)]
         ends = area.from_corner(np.reshape([pasts[n][-1] for n in begun], (-1, 2)))
-        places = badges.in_a_row(np.clip(ends, 6, (area.box.width - 6, area.box.height - 12)), area.box.width)
+        places = badges.in_a_row(
+            np.clip(ends, (12, 6), (area.box.width - 6, area.box.height - 12)), area.box.width
+        )
         marks = [self._last_axes if moment.closing else self._axes, *self._still, area.plotted(lines)]
         for n, (x, y) in zip(begun, area.on_frame(places).tolist(), strict=True):
             marks += badge(scene, letter(n), x, y, scene.theme.text, 28, 1.5)
