@@ -20,7 +20,7 @@ ANSWERS = {
             "by_coin_1 @ heads, 10 * by_coin_1.sum(), counted(by_coin_1), (1 - by_coin_1) @ heads, "
             "counted(1 - by_coin_1)"
         ),
-        "{0.80}. Nine heads are {four} times": "(share := run[1].responsibilities[1, 0]), share / (1 - share)",
+        "{0.80}. Nine heads are {four} times": "(g := run[1].responsibilities[1, 0]), g / (1 - g)",
         "Further apart: {0.713} and {0.581}": "*run[2].mixture.means[:, 0] / 10",
         "ends at {0.797} and {0.520}": "*run.mixture.means[:, 0] / 10",
         "gives {0.40} of it to coin 2": "run.mixture.predict_proba([7])[0, 1]",
@@ -116,7 +116,7 @@ ANSWERS = {
         "{−65.8} against {−71.5}": (
             "*[emviz.fit('fifteen', start=start, prior=prior).log_likelihood for prior in (False, True)]"
         ),
-        "a weight of {0.15}": "emviz.fit('outliers', 3, noise=True).mixture.noise.weight",
+        "a weight of {0.15}": "robust.mixture.noise.weight",
         "{four} without labels, and {eight} with them": (
             f"*[sum({IRISES} < 10 for n in range(10)) for share in (None, 0.1)]"
         ),

@@ -56,6 +56,7 @@ def with_value(values: Values, name: str, value: Any) -> Values:
         x, y = values["dims"]
         dims = (value, x if value == y else y) if name == "x" else (y if value == x else x, value)
         return values | {"dims": dims}
+    was_counted = density_of(values).discrete
     values = values | {name: for_any_data(value) if name == "family" else tidy(name, value)}
     if name == "rule" and values["m0"] == 0:
         values["m0"] = None  # only BIC can do without m₀
@@ -65,6 +66,8 @@ def with_value(values: Values, name: str, value: Any) -> Values:
         values |= {"m0": None, "dims": None}  # a count of points means little in another data set
         values |= {"density": None, "trials": None, "known": None}
         values["held_out"] = None if isinstance(values["held_out"], Given) else values["held_out"]
+        if density_of(values).discrete != was_counted:  # these are folded away, and would puzzle
+            values |= {option: DEFAULTS[option] for option in ("prior", "noise", "held_out")}
     if name == "density":
         data = values["data"].dataset
         own = data.density and data.density.name == value

@@ -38,7 +38,9 @@ class PointerTools:
         state = self._state
         self.tool, self._inspected, self._begins = tool, None, True
         state.revision += 1
-        if tool == "means" and not (state.finished or state.unfitted is not None):
+        if not state.drawing.hit_test:
+            state.notice = Notice(state.say("one_panel"))
+        elif tool == "means" and not (state.finished or state.unfitted is not None):
             if state.run.settings.rule:
                 self._start_from(_rounded(state.run[state.step].mixture))
             state.go(0)

@@ -8,10 +8,12 @@ from ..engine import Dataset, Run
 from ..scene.axis import Axis
 from ..scene.data_axes import column_axes
 from ..scene.drawing import Drawing
+from ..scene.narration.band import band_of_step
 from ..scene.panels import panel_names, usual_panels, view_in
 from ..scene.subjects import Runs, subject_of
 from ..scene.truth import knows_truth
 from ..scene.typesetter import Typesetter
+from ..scene.words import one_line
 from . import choices
 from .calls import Call
 from .captions import say
@@ -106,8 +108,12 @@ class State:
             return Notice(self.say("searching"))
         if not self.look.future and self.step < len(self.run) - 1:
             return Notice(self.say("secret"))
-        verdict = self.subject.band(self.subject.lead.moment(-1)).verdict
-        return Notice(" · ".join(filter(None, (self.say("ends", k=self.run.mixture.k), verdict))))
+        scene = self.subject.lead
+        verdict = (
+            one_line(self.run.error) if self.run.error else band_of_step(scene, scene.moment(-1)).verdict
+        )
+        ends = scene.words.lettered(self.say("ends", k=self.run.mixture.k))
+        return Notice(" · ".join(filter(None, (ends, verdict))))
 
     def set(self, name: str, value: Any) -> None:
         """Move one control."""

@@ -102,11 +102,14 @@ def _on_known(start: Mixture, points: Array, known: Indices, density: Density) -
 def named_start(
     name: str, points: Array, k: int, assumptions: Assumptions, random: np.random.Generator
 ) -> Mixture:
-    """Means at k random points. In the article's start, μ₁ is mean(X) instead, and every Σ is cov(X)."""
+    """Means at k random points. In the article's start, μ₁ is mean(X) instead, and every Σ is cov(X).
+
+    That is for Gaussians alone. Among counts, such a μ₁ often equals another mean, or takes every point.
+    """
     _, firsts = np.unique(points, axis=0, return_index=True)
     seeds = points[random.choice(np.sort(firsts), k, replace=False)]
     means, whole = assumptions.density.guess(seeds, points, random), one_gaussian(points)
-    if name == "random":
+    if name == "random" or assumptions.density.discrete:
         start = around(points, means)
     else:
         start = Mixture(np.full(k, 1 / k), [whole.means[0], *means[1:]], whole.covariances.repeat(k, axis=0))

@@ -30,7 +30,8 @@ def introduction(step: str, case: Case) -> str:
         simplest = simplest.replace("one point", "copies of one point")
     if not case.complications:
         return f"It goes wrong already in the simplest case: {simplest}."
-    return f"The simplest case is {simplest}. What first breaks it is {', with '.join(case.complications)}."
+    added = " and ".join(case.complications)
+    return f"The simplest case is {simplest}. It goes wrong once you add {added}, as here:"
 
 
 def given(step: str, case: Case) -> list[str]:

@@ -29,7 +29,7 @@ class Finding:
             return [f"{self.step} agrees with the engine.", *advice]
         named = [f"Likely mistake: {name}. To mend it: {ADVICE[name]}." for name in self.mistakes]
         verdict = "does not pass" if "emviz's own step" in self.mistakes else "does not agree with the engine"
-        return [f"{self.step} {verdict}.", self.difference, *self.lead, *named]
+        return [f"{self.step} {verdict}.", *named, self.difference, *self.lead]
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ class Scene:
     @cached_property
     def truth(self) -> Mixture | None:
         """What is laid under the fit."""
-        return true_mixture(self.run.data) if self.look.truth else None
+        return true_mixture(self.run.data, self.run.mixture.density) if self.look.truth else None
 
     @cached_property
     def held_out(self) -> Array:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..engine import Dataset, Floor, Mixture, e_step, m_step
+from ..engine import Dataset, Density, Floor, Mixture, e_step, m_step
 from ..engine.arrays import Indices
 from ..engine.classes import numbered
 from ..engine.densities import GAUSSIAN
@@ -28,19 +28,22 @@ def knows_truth(data: Dataset) -> bool:
     return data.truth is not None or 0 <= origins(data).max(initial=-1) < len(COLOURS)
 
 
-def true_mixture(data: Dataset) -> Mixture:
-    """The mixture that made the points; or else a Gaussian for each class."""
+def true_mixture(data: Dataset, density: Density = GAUSSIAN) -> Mixture:
+    """The mixture that made the points; or else a component of this density for each class."""
     if not knows_truth(data):
         raise ValueError(
             f"truth needs data that were drawn from a mixture, or that have up to {len(COLOURS)} classes; "
             "give them with the option classes, or leave truth out"
         )
     if data.truth:
-        return checked(data.truth, "the truth")
-    indices = origins(data)
-    known = indices >= 0
-    fitted = m_step(data.points[known], np.eye(indices.max() + 1)[indices[known]], data.density or GAUSSIAN)
-    return replace(fitted, covariances=Floor.coarse(data.points).clip(fitted.covariances))
+        truth = checked(data.truth, "the truth")
+        if truth.density.has_covariances or not density.has_covariances:
+            return truth
+    else:
+        indices = origins(data)
+        truth = m_step(data.points[indices >= 0], np.eye(indices.max() + 1)[indices[indices >= 0]], density)
+    # A class may have no width along some column, and a count's component too; no ellipse could show that.
+    return replace(truth, covariances=Floor.coarse(data.points).clip(truth.covariances), density=density)
 
 
 def like_components(indices: Indices, data: Dataset, fit: Mixture) -> Indices:

@@ -277,3 +277,12 @@ def test_poisson_rates_far_apart_are_all_found(rates):
         [emviz.fit(counts, k, density="poisson", seed=n).log_likelihood for n in (0, 1)], best, atol=0.05
     )
     assert emviz.select(counts, range(k - 1, k + 2), density="poisson").best.mixture.k == k
+
+
+@pytest.mark.parametrize("start", ["article", "random"])
+def test_no_named_start_gives_counts_twin_or_empty_components(start):
+    for seed in range(8):
+        for counts in ([5, 9, 8, 4, 7], [6, 7, 6, 7]):
+            means = emviz.fit(counts, 2, trials=10, start=start, seed=seed, max_iter=1)[0].mixture.means
+            assert np.ptp(means) > 0.4
+    assert emviz.fit("digits", 3, start=start, prior=True).mixture.weights.min() > 0.1

@@ -95,7 +95,7 @@ class Counts(Density):
 
     def guess(self, seeds: Array, points: Array, random: np.random.Generator) -> Array:
         """A mean at the end of its range could never leave it, so each is a little nearer the data's."""
-        return seeds + (points.mean(axis=0) - seeds).clip(-0.5, 0.5)
+        return seeds + ((points.mean(axis=0) - seeds) / 2).clip(-0.5, 0.5)  # by half, so that no two meet
 
     def evened(self, points: Array) -> Array:
         """A count's spread grows as its root, away from the nearer end of its range."""

@@ -1,6 +1,7 @@
 """The table of controls as ipywidgets."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -11,13 +12,15 @@ from ..choices import Shown, tidy
 from ..controls import Range, is_folded
 from ..state import State
 
+NONE = "none"  # stands for None, which to a Dropdown means that no line is chosen
+
 
 class Inputs:
     """A slider or a menu for each control. A change by the user calls `on_change` with its name and value."""
 
     def __init__(self, state: State, wanted: Collection[str], on_change: Callable[[str, Any], None]) -> None:
         self._state, self._wanted, self._on_change, self._updating = state, wanted, on_change, False
-        self.widgets = {name: _widget(shown) for name, shown in state.controls().items()}
+        self.widgets = {name: _widget(shown) for name, shown in self._controls().items()}
         self.leading: list[Any] = []
         self.folded: list[Any] = []
         self._cards = {}
@@ -33,7 +36,7 @@ class Inputs:
         """Make the widgets show the settings, and hide those that do not apply."""
         self._updating = True
         try:
-            for name, shown in self._state.controls().items():
+            for name, shown in self._controls().items():
                 widget = self.widgets[name]
                 display = None if shown.applies and name in self._wanted else "none"
                 widget.layout.display = self._cards[name].layout.display = display
@@ -51,9 +54,19 @@ class Inputs:
         finally:
             self._updating = False
 
+    def _controls(self) -> dict[str, Shown]:
+        return {name: _without_none(shown) for name, shown in self._state.controls().items()}
+
     def _changed(self, name: str, value: Any) -> None:
         if not self._updating:
-            self._on_change(name, value)
+            self._on_change(name, None if isinstance(value, str) and value == NONE else value)
+
+
+def _without_none(shown: Shown) -> Shown:
+    if isinstance(shown.holds, Range):
+        return shown
+    menu = [(label, NONE if value is None else value) for label, value in shown.holds]
+    return replace(shown, value=NONE if shown.value is None else shown.value, holds=menu)
 
 
 def _widget(shown: Shown) -> Any:

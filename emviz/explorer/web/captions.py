@@ -13,10 +13,10 @@ from .runtime import CDN, VERSION
 WORDS = {
     "title": ("EM, step by step", "EM-алгоритм шаг за шагом", "一步一步看 EM"),
     "about": (
-        "The EM algorithm fits Gaussians to points by turns: "
-        "it shares the points out, then refits each Gaussian.",
-        "EM-алгоритм подбирает гауссианы в два приёма: делит точки между ними и заново оценивает каждую.",
-        "EM 演算法輪流做兩件事：把資料點分給各個高斯分布，再重新估計每個分布。",
+        "The EM algorithm fits a mixture to points by turns: "
+        "it shares the points out, then refits each component.",
+        "EM-алгоритм подбирает смесь в два приёма: делит точки между компонентами и заново оценивает каждую.",
+        "EM 演算法輪流做兩件事：把資料點分給各個成分，再重新估計每個成分。",
     ),
     "try.play": ("Press ▶ to watch it.", "Нажмите ▶, чтобы посмотреть.", "按 ▶ 觀看過程。"),
     "try.R": (
@@ -182,7 +182,7 @@ WORDS = {
         "{step} 與引擎的結果不一致。",
     ),
     "editor.open": (
-        "{step} is not finished, so the engine's stands in for it.",
+        "{step} is not finished, so emviz's own is used.",
         "{step} не дописан, вместо него работает эталон.",
         "{step} 尚未完成，暫以引擎的代替。",
     ),
@@ -222,7 +222,8 @@ def page_words(state: State) -> dict[str, str]:
     words |= (
         {key: captions.say(lang, key) for key in OF_THE_EXPLORER} | view_words(lang) | failures.words(lang)
     )
-    usable = {name for name, shown in state.controls().items() if shown.applies} | {"pointer"}
+    usable = {name for name, shown in state.controls().items() if shown.applies}
+    usable |= {"pointer"} if state.drawing.hit_test else set()
     to_try: list[str] = [
         name for name in ("R", "k", "pointer") if name in usable and name in state.opening.wanted
     ]

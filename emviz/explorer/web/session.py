@@ -110,11 +110,9 @@ class Session:
     def _feed_of(self, runs: Any, **look: Any) -> Feed:
         """Some finished runs, at their start."""
         now, opening = self.shown.state.look, self._opening
-        fixed = {name: getattr(now, name) for name in opening.fixed}
+        kept = {name: getattr(now, name) for name in (*opening.fixed, "lang", "notation")}
         controls = ["pointer"] if "pointer" in opening.wanted else []
-        feed = Feed(
-            State(Opening.of(runs, controls=controls, step=0, lang=now.lang, **fixed, **look), Typesetter())
-        )
+        feed = Feed(State(Opening.of(runs, controls=controls, step=0, **kept, **look), Typesetter()))
         feed.state.rewound = True
         return feed
 

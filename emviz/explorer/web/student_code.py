@@ -119,7 +119,7 @@ def _run(steps: dict[str, Any], state: State) -> Run:
 def _worded(step: str, finding: Finding | None, lang: str) -> tuple[str, list[str]]:
     kind = "open" if finding is None else "wrong" if finding.difference else "right"
     more = (
-        [finding.difference, *finding.lead, *(mistake(lang, name) for name in finding.mistakes)]
+        [*(mistake(lang, name) for name in finding.mistakes), finding.difference, *finding.lead]
         if finding
         else []
     )

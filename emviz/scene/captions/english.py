@@ -178,8 +178,8 @@ CAPTIONS = {
     "landscape": "Landscape of log L",
     "landscape.prior": "The log posterior",
     "landscape.twin": "☆ swapped",
-    "landscape.held": "all else held as at a star",
-    "landscape.held.means": "w and σ held as at a star",
+    "landscape.held": "the rest fixed at the best fit",
+    "landscape.held.means": "w and σ fixed at the best fit",
     "iteration": "iteration",
     # The key
     "key.ellipse": "95% ellipse",

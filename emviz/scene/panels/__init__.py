@@ -73,10 +73,9 @@ def usual_panels(run: Run) -> list[str]:
     if run.data.pixels is not None:
         return ["data", "picture"]
     if run[0].held_out_points is not None:
-        return [
-            "data",
-            *(["shares", "held_out", "distortion"] if method.equal_spheres else ["weights", "held_out"]),
-        ]
+        if method.equal_spheres:
+            return ["data", "shares", "held_out", "distortion"]
+        return ["data", "weights", "held_out", *(["log_posterior"] if run.assumptions.prior else [])]
     if run.settings.rule:
         return ["data", "weights", "flagged" if run.settings.m0 else "bic", "delta_g"]
     if method.equal_spheres:

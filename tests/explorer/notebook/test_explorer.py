@@ -345,3 +345,13 @@ def test_the_explorers_rule_follows_the_data_until_it_is_picked(explore):
     menu.label = "textbook"
     assert explorer.run.settings.rule == "article"
     assert explore("faithful").run.settings.rule == explore(rule="bic").run.settings.rule == "bic"
+
+
+def test_a_menu_shows_none_as_a_line_of_its_own(explore):
+    explorer = explore("iris", k=2)
+    menu = explorer.controls["held_out"]
+    assert [explorer.controls[name].label for name in ("known", "fixed", "held_out")] == ["none"] * 3
+    menu.label = "50%"
+    assert len(explorer.run.data) == 75
+    menu.label = "none"
+    assert (len(explorer.run.data), menu.label) == (150, "none")

@@ -369,3 +369,20 @@ def test_a_page_holds_only_the_labels_that_are_revealed():
     page = Page(sample, known=0.1)
     assert page.opening.values["data"].dataset.classes is None
     assert_array_equal(page.state.run.assumptions.known, emviz.fit(sample, known=0.1).assumptions.known)
+
+
+def test_the_notation_holds_in_the_status_and_in_a_students_run():
+    page = Page("faithful", k=2, notation="bishop")
+    page.set(view="regions")
+    assert re.fullmatch(r"Ends at K = 2 · Δγ = .*: stop", page.status["text"])
+    page.ask(code=RIGHT_STEPS)
+    assert page.state is not page.session.lab.state
+    assert "Δγ" in page.status["text"]
+
+
+def test_on_counts_the_hidden_settings_are_off_and_the_pointer_says_why_it_rests():
+    page = Page("outliers", k=2, noise=True, held_out=0.5)
+    page.set(data="coins")
+    assert (len(page.state.run.data), page.state.run.mixture.noise) == (5, None)
+    assert "Click" not in page.heard["words"]["try"]
+    assert "pointer works on" in page.ask(pick="spray")["status"]["text"]

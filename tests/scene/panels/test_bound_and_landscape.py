@@ -64,7 +64,7 @@ def test_many_paths_end_on_a_peak_or_its_twin():
     assert_allclose(shown.places("now", "landscape"), [peak, twin, peak], atol=0.01)
     for path, run in zip(shown.lines("paths", "landscape"), runs, strict=True):
         assert_allclose(path, [s.mixture.means[:, 0] for s in run])
-    assert "w and σ held as at a star" in shown.words
+    assert "w and σ fixed at the best fit" in shown.words
 
 
 @pytest.mark.parametrize(

@@ -112,3 +112,20 @@ def test_these_frames_can_be_read(lang):
         (emviz.fit("tilted", 3), {"panels": ["regions", "means", "weights"]}),
     ):
         assert_film_readable(subject(run, lang=lang, **look), whole=True)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [emviz.load("digits"), emviz.Mixture([1, 1], [(0, 3), (5, 9)], density="poisson").sample(80)],
+    ids=["classes", "a true mixture"],
+)
+def test_the_truth_of_counts_lies_under_a_gaussian_fit(data):
+    run = emviz.fit(data, 2, density="gaussian", start="article", max_iter=2)
+    truth = subject(run, truth=True).lead.truth
+    assert np.linalg.eigvalsh(truth.covariances).min() > 0
+    assert len(frame(run, truth=True).one("truth", "data").lines) == truth.k
+
+
+def test_with_held_out_points_a_prior_keeps_its_chart():
+    run = emviz.fit("faithful", 2, prior=True, held_out=0.5)
+    assert {"held_out", "log_posterior"} <= set(frame(run).areas)
