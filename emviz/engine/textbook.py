@@ -14,15 +14,17 @@ from numpy import ndarray
 def log_gaussian(x: ndarray, mu: ndarray, sigma: ndarray) -> ndarray:
     """ln φ(xᵢ; μ, Σ) for one component, as (m,)."""
     offsets = x - mu  # (m, d)
-    distances = np.sum(offsets @ np.linalg.inv(sigma) * offsets, axis=1)  # (x − μ)ᵀ Σ⁻¹ (x − μ)
+    inverse = np.linalg.inv(sigma)  # (d, d)
+    distances = np.sum(offsets @ inverse * offsets, axis=1)  # (x − μ)ᵀ Σ⁻¹ (x − μ)
     _, log_det = np.linalg.slogdet(2 * np.pi * sigma)  # ln (2π)ᵈ det Σ
     return -0.5 * (distances + log_det)
 
 
 def e_step(x: ndarray, w: ndarray, mu: ndarray, sigma: ndarray) -> ndarray:
     """gᵢⱼ = wⱼ φ(xᵢ; θⱼ) / p(xᵢ). Logarithms keep a far point from giving 0 / 0."""
-    logs = np.column_stack([np.log(w[j]) + log_gaussian(x, mu[j], sigma[j]) for j in range(len(w))])
-    log_p = np.logaddexp.reduce(logs, axis=1, keepdims=True)  # ln p(xᵢ), whose sum is log L
+    log_phi = [log_gaussian(x, mu[j], sigma[j]) for j in range(len(w))]
+    logs = np.log(w) + np.column_stack(log_phi)  # (m, k)
+    log_p = np.logaddexp.reduce(logs, axis=1, keepdims=True)  # ln p(xᵢ); sums to log L
     return np.exp(logs - log_p)  # (m, k)
 
 
@@ -31,12 +33,17 @@ def m_step(x: ndarray, g: ndarray) -> tuple[ndarray, ndarray, ndarray]:
     N = g.sum(axis=0)  # (k,)
     w = N / len(x)  # (k,)
     mu = g.T @ x / N[:, None]  # (k, d)
-    sigma = np.array([(g[:, j] * (x - mu[j]).T) @ (x - mu[j]) / N[j] for j in range(len(N))])  # (k, d, d)
-    return w, mu, sigma
+    sigma = [(g[:, j] * (x - mu[j]).T) @ (x - mu[j]) / N[j] for j in range(len(N))]
+    return w, mu, np.array(sigma)  # sigma is (k, d, d)
 
 
 def em(
-    x: ndarray, w: ndarray, mu: ndarray, sigma: ndarray, delta: float = 1e-3, max_iter: int = 500
+    x: ndarray,
+    w: ndarray,
+    mu: ndarray,
+    sigma: ndarray,
+    delta: float = 1e-3,
+    max_iter: int = 500,
 ) -> tuple[ndarray, ndarray, ndarray]:
     """E, M, and again, until no responsibility changes by more than δ."""
     g_before = None
