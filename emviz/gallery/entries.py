@@ -237,7 +237,9 @@ SECTIONS = (
     Section(
         "Beyond the plain Gaussian",
         "The same loop, with another density, a prior, or a few known labels.",
-        'coins = emviz.fit("coins", start=[6, 5], fixed="weights")',
+        'coins = emviz.fit("coins", start=[6, 5], fixed="weights")\n'
+        "chances = [[0.9] * 4 + [0.1] * 4, [0.1] * 4 + [0.8] * 4, [0.9, 0.1] * 4]\n"
+        'answers = emviz.Mixture([0.5, 0.3, 0.2], chances, density="bernoulli").sample(300)',
         (
             Entry(
                 "coins.png",
@@ -256,6 +258,12 @@ SECTIONS = (
                 "Digits emerge from noise",
                 "Each mean is an image, as in Bishop's figure 9.10. Digits: Alpaydin and Kaynak, CC BY 4.0.",
                 'emviz.animate(emviz.fit("digits", 3))',
+            ),
+            Entry(
+                "strips.png",
+                "Answers of yes and no",
+                "Where the columns are no image, each mean is a strip of probabilities.",
+                "emviz.plot(emviz.fit(answers, 3))",
             ),
             Entry(
                 "prior.png",
