@@ -193,6 +193,9 @@ def _usual_chart(runs: Sequence[Run]) -> str:
         all(one.m0 for one in settings) or len({one.R for one in settings}) > 1
     ):
         return "flagged"
+    # The prior depends on k, so only runs with one k climb the same posterior.
+    if all(run.assumptions.prior for run in runs) and len({now.k for run in runs for now in run}) == 1:
+        return "log_posterior"
     return "distortion" if all(METHODS[one.method].equal_spheres for one in settings) else "log_likelihood"
 
 

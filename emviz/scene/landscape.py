@@ -17,6 +17,7 @@ from .numbers import SUBSCRIPTS
 LINES = 45  # of the grid, each way
 LEVELS = 9
 SYMBOLS = {"mean": "μ", "sigma": "σ", "weight": "w"}
+MEANS = {"poisson": "λ", "binomial": "tθ"}  # under the densities whose formulas have no μ
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,9 @@ class Parameter:
     component: int
     column: int
 
-    @property
-    def symbol(self) -> str:
-        return SYMBOLS[self.kind] + str(self.component + 1).translate(SUBSCRIPTS)
+    def symbol(self, density: str) -> str:
+        letters = SYMBOLS | {"mean": MEANS.get(density, SYMBOLS["mean"])}
+        return letters[self.kind] + str(self.component + 1).translate(SUBSCRIPTS)
 
     def of(self, mixture: Mixture) -> float:
         j, c = self.component, self.column

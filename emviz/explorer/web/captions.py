@@ -18,6 +18,11 @@ WORDS = {
         "EM-алгоритм подбирает смесь в два приёма: делит точки между компонентами и заново оценивает каждую.",
         "EM 演算法輪流做兩件事：把資料點分給各個成分，再重新估計每個成分。",
     ),
+    "about.story": (
+        "A mixture makes each point in two moves: it picks a component by its weight, and draws from it.",
+        "Смесь порождает каждую точку в два приёма: выбирает компоненту по весу и берёт из неё точку.",
+        "混合模型分兩步產生每個點：先依權重選一個成分，再從中抽出一個點。",
+    ),
     "try.play": ("Press ▶ to watch it.", "Нажмите ▶, чтобы посмотреть.", "按 ▶ 觀看過程。"),
     "try.R": (
         "Then move R, and see which points are flagged.",
@@ -230,4 +235,6 @@ def page_words(state: State) -> dict[str, str]:
     if "R" in to_try and rule_of(state.values) != "article":
         to_try.insert(1, "squared")
     words["try"] = ("" if lang == "zh-Hant" else " ").join(words[f"try.{name}"] for name in ("play", *to_try))
+    if state.subject.lead.tells_story:
+        words["about"] = words["about.story"]
     return words | {"lang": lang, "no_script": captions.say(lang, "player.no_script")}

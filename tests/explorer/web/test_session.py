@@ -380,6 +380,11 @@ def test_the_notation_holds_in_the_status_and_in_a_students_run():
     assert "Δγ" in page.status["text"]
 
 
+def test_the_page_opens_with_a_line_on_what_it_shows():
+    assert "EM algorithm fits" in Page("faithful", k=2).heard["words"]["about"]
+    assert "makes each point" in Page(emviz.Mixture([1, 1], [0, 5], [1, 2])).heard["words"]["about"]
+
+
 def test_on_counts_the_hidden_settings_are_off_and_the_pointer_says_why_it_rests():
     page = Page("outliers", k=2, noise=True, held_out=0.5)
     page.set(data="coins")

@@ -110,3 +110,18 @@ def test_the_band_shows_only_the_updates_that_are_made(fixed, made):
 @pytest.mark.parametrize("name", ["noise", "known", "coins"])
 def test_the_bound_touches_whatever_is_climbed(name):
     assert frame(run_of(name), 3, panels=["data", "bound"]).text("reading", "bound") == "KL = 0"
+
+
+@pytest.mark.parametrize(("data", "letter"), [("coins", "tθ"), ("notices", "λ"), ("galaxies", "μ")])
+def test_the_landscape_names_a_mean_as_the_formulas_do(data, letter):
+    assert {f"{letter}₁", f"{letter}₂"} <= set(frame(emviz.fit(data, 2), panels="landscape").words)
+
+
+def test_runs_under_one_prior_share_the_chart_that_never_falls():
+    runs = [emviz.fit("faithful", 4, start="random", seed=seed, prior=True) for seed in (0, 1)]
+    for n, run in enumerate(runs):
+        heights = frame(runs).lines(f"past {n}", "log_posterior")[0][:, 1]
+        assert heights[-1] == pytest.approx(run.objective)
+        assert np.diff(heights).min() > -1e-9
+    for other in (emviz.fit("faithful", 4), emviz.fit("faithful", 2, prior=True)):
+        assert "log_likelihood" in frame([runs[0], other]).areas
