@@ -10,14 +10,15 @@ import numpy as np
 from .. import options
 from ..engine import Mixture, Run
 from ..engine.arrays import Array
+from ..engine.densities import Density
 from .axis import Axis
 from .density import Region, regions
+from .formulas import LETTERS
 from .numbers import SUBSCRIPTS
 
 LINES = 45  # of the grid, each way
 LEVELS = 9
 SYMBOLS = {"mean": "μ", "sigma": "σ", "weight": "w"}
-MEANS = {"poisson": "λ", "binomial": "tθ"}  # under the densities whose formulas have no μ
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,11 @@ class Parameter:
     component: int
     column: int
 
-    def symbol(self, density: str) -> str:
-        letters = SYMBOLS | {"mean": MEANS.get(density, SYMBOLS["mean"])}
-        return letters[self.kind] + str(self.component + 1).translate(SUBSCRIPTS)
+    def symbol(self, density: Density) -> str:
+        letter = SYMBOLS[self.kind]
+        if self.kind == "mean" and density.name in LETTERS:
+            letter = ("t" if density.trials else "") + LETTERS[density.name]
+        return letter + str(self.component + 1).translate(SUBSCRIPTS)
 
     def of(self, mixture: Mixture) -> float:
         j, c = self.component, self.column

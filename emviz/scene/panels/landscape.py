@@ -112,7 +112,7 @@ def _area(scene: Scene, slot: Slot, land: Landscape) -> Area:
 
     def name(parameter: Parameter, room: float) -> list[str]:
         plain = parameter.kind == "weight" or scene.run.mixture.d == 1
-        symbol = scene.words.lettered(parameter.symbol(scene.run.mixture.density.name))
+        symbol = scene.words.lettered(parameter.symbol(scene.run.mixture.density))
         words = symbol if plain else f"{symbol}: {scene.words.column_name(parameter.column)}"
         return [typesetter.shortened(words, SMALL, room)]
 

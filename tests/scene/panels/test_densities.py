@@ -119,8 +119,9 @@ def test_the_landscape_names_a_mean_as_the_formulas_do(data, letter):
 
 def test_runs_under_one_prior_share_the_chart_that_never_falls():
     runs = [emviz.fit("faithful", 4, start="random", seed=seed, prior=True) for seed in (0, 1)]
+    shown = frame(runs)
     for n, run in enumerate(runs):
-        heights = frame(runs).lines(f"past {n}", "log_posterior")[0][:, 1]
+        heights = shown.lines(f"past {n}", "log_posterior")[0][:, 1]
         assert heights[-1] == pytest.approx(run.objective)
         assert np.diff(heights).min() > -1e-9
     for other in (emviz.fit("faithful", 4), emviz.fit("faithful", 2, prior=True)):

@@ -11,6 +11,7 @@ from ... import badges
 from ...area import Area, Side, axes_marks, widest
 from ...axis import Axis
 from ...bars import bar_layers, bar_marks
+from ...formulas import LETTERS
 from ...histogram import Histogram
 from ...markers import CIRCLE
 from ...marks import Box, Group, Mark, Path, Points
@@ -25,7 +26,6 @@ from ..base import Panel
 from ..points import badge_marks, cut_marks, known_dots, known_marks, note
 
 MOST_VALUES = 400  # at which the probabilities are worked out
-LETTERS = {"poisson": "λ", "binomial": "θ"}  # of the parameter that is stated; else it is μ
 
 
 class CountsPanel(Panel):
