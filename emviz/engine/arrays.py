@@ -130,7 +130,7 @@ def weighted_scatters(points: Array, shares: Array, means: Array) -> Array:
 
 def log_factorials(counts: Array) -> Array:
     """ln x! for whole numbers: from a table, and beyond it by Stirling's series."""
-    x = np.maximum(counts, len(_LOG_FACTORIALS))
+    x = np.maximum(counts, len(_LOG_FACTORIALS), dtype=np.float64)  # as an integer, x³ would overflow
     small = _LOG_FACTORIALS[np.minimum(counts, len(_LOG_FACTORIALS) - 1).astype(np.intp)]
     if (counts < len(_LOG_FACTORIALS)).all():
         return small

@@ -13,12 +13,13 @@ from typing import Self
 import numpy as np
 
 from .arrays import Array, Indices
-from .basic import bayes_rule, hold_empty, log_terms, m_step
+from .basic import EMPTY, bayes_rule, log_terms, m_step
 from .densities import GAUSSIAN, Density, Prior
-from .families import Family
+from .families import Family, Shaper
 from .floor import Floor
 from .mixture import Mixture
 from .noise import Noise
+from .stack import Stack, stacked
 
 PARTS = ("weights", "means", "covariances")
 
@@ -51,25 +52,56 @@ class Assumptions:
 
     def m_step(self, points: Array, g: Array, old: Mixture, family: Family, floor: Floor) -> Mixture:
         """The best parameters that are not fixed, within a family and above the floor."""
-        free = hold_empty(m_step(points, g[:, : old.k], self.density), old)
-        if self.plain:
-            return family.constrain(free, floor, old)
-        N: Array = len(points) * free.weights
-        means = self.prior.means(N, free.means) if self.prior else free.means
-        means = old.means if "means" in self.fixed else means
-        sigma = old.covariances
-        if self.density.has_covariances and "covariances" not in self.fixed:
-            offsets = free.means - means
-            S: Array = free.covariances + offsets[:, :, None] * offsets[:, None]  # about those means
-            S, worth = self.prior.covariances(N, means, S) if self.prior else (S, N)
-            sigma = family.covariances(S, worth / worth.sum(), floor, sigma) if worth.any() else sigma
-        new = replace(old, means=means, covariances=sigma)
-        weights = np.append(free.weights, g[:, old.k :].mean(axis=0))  # the noise's is last
-        return new if "weights" in self.fixed else new.reweighted(weights)
+        free = stacked([m_step(points, g, self.density)])
+        return self.unstacked(self.refit(free, stacked([old]), len(points), family.shaper(floor)))
+
+    def refit(self, free: Stack, old: Stack, m: int, shape: Shaper) -> Stack:
+        """The M-step for some mixtures, from what it would be without assumptions.
+
+        `free` has the weight, the mean and the covariance of each column of g.
+        """
+        N = m * free.weights[:, : old.k]  # (n, k)
+        centres, S = free.means[:, : old.k], free.covariances[:, : old.k]
+        if not N.all():  # a component that has lost all its points stays where it was
+            centres = np.where(N[..., None] > 0, centres, old.means)
+            S = np.where(N[..., None, None] > 0, S, old.covariances)
+
+        weights = old.weights if "weights" in self.fixed else free.weights
+        means = self.prior.means(N, centres) if self.prior else centres
+        if "means" in self.fixed:
+            means = old.means
+        if "covariances" in self.fixed or not self.density.has_covariances:
+            return Stack(weights, means, old.covariances, old.ks)
+
+        worth = N  # of each S, in points
+        if means is not centres:  # S has to be about the means that are taken
+            offsets = centres - means
+            S = S + offsets[..., :, None] * offsets[..., None, :]
+        if self.prior:
+            S, worth = self.prior.covariances(N, means, S, old.ks)
+        worth = (worth + EMPTY) * old.own  # so that the sum is above 0 even if the noise has every point
+        shares = worth / worth.sum(axis=1, keepdims=True)
+        return Stack(weights, means, shape(old.padded(S), shares, old.covariances), old.ks)
+
+    def allowed(self, stack: Stack, old: Stack, m: int, shape: Shaper) -> Stack:
+        """The nearest mixtures that have the family's shape and the old fixed parts."""
+        return replace(self, prior=None).refit(stack, old, m, shape)
+
+    def log_priors(self, stack: Stack) -> Array:
+        """ln p(θ) of each mixture, or 0 without a prior."""
+        if not self.prior:
+            return np.zeros(len(stack.ks))
+        return self.prior.log_density(stack.means, stack.covariances, stack.ks).sum(axis=1, where=stack.own)
 
     def log_prior(self, mixture: Mixture) -> float:
         """ln p(θ), or 0 without a prior."""
-        return self.prior.log_density(mixture.means, mixture.covariances) if self.prior else 0.0
+        return self.log_priors(stacked([mixture])).item() if self.prior else 0.0
+
+    def unstacked(self, stack: Stack, n: int = 0) -> Mixture:
+        """One mixture of a Stack, with this density and this noise."""
+        k = stack.ks[n]
+        noise = self.noise and replace(self.noise, weight=float(stack.weights[n, -1]))
+        return Mixture(stack.weights[n, :k], stack.means[n, :k], stack.covariances[n, :k], self.density, noise)
 
     def objective(self, points: Array, mixture: Mixture) -> float:
         """What EM raises."""

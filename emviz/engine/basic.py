@@ -7,8 +7,6 @@ Densities are kept as logarithms: forty standard deviations from its mean, φ is
 φ itself is in `densities/gaussian.py` and its neighbours. `loop.py` repeats the two steps.
 """
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -99,13 +97,3 @@ def lower_bound(points: ArrayLike, responsibilities: ArrayLike, mixture: Mixture
 def one_gaussian(points: Array) -> Mixture:
     """w = 1, μ = mean(X), Σ = cov(X): an M-step in which one component has every point."""
     return m_step(points, np.ones((len(points), 1)))
-
-
-def hold_empty(new: Mixture, old: Mixture) -> Mixture:
-    """A component that has lost all its points stays where it was."""
-    empty = new.weights == 0
-    if not empty.any():
-        return new
-    means = np.where(empty[:, None], old.means, new.means)
-    covariances = np.where(empty[:, None, None], old.covariances, new.covariances)
-    return replace(new, means=means, covariances=covariances)

@@ -1,4 +1,4 @@
-"""What a mixture is judged by: its points of low density, its BIC, and whether it has a spike."""
+"""What a mixture is judged by: its points of low density, its BIC, and whether it is sound."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,7 @@ from .mixture import Mixture
 
 NEAR = 5  # standard deviations: a component farther than this from the others describes outliers
 NARROW = 5  # times
+ALIKE = 0.1  # standard deviations, and shares of a variance
 SMALL = 20  # a sample is small below this many times d + 1 points
 
 
@@ -36,6 +37,16 @@ def bic(log_likelihood: float, mixture: Mixture, m: int, family: str = "VVV") ->
 def has_few_points(mixture: Mixture, m: int) -> Mask:
     """Which components have under 2 (d + 1) of the m points."""
     return mixture.weights * m < 2 * (mixture.d + 1)
+
+
+def is_sound(mixture: Mixture, floor: Floor, m: int, assumptions: Assumptions) -> bool:
+    """Whether a fit to m points may win a comparison: every component counts, and none is a spike."""
+    if (mixture.weights * m < 0.5).any():  # of one point
+        return False
+    # The prior lets every component be narrower as k grows, so even a copy of one would raise log L.
+    if assumptions.prior and mixture.density.has_covariances and _has_twins(mixture):
+        return False
+    return not has_spike(mixture, floor, m)
 
 
 def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
@@ -69,3 +80,12 @@ def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
         if (near & (collapsed[j] | (thinnest < NARROW**-2))).any():
             return True
     return False
+
+
+def _has_twins(mixture: Mixture) -> bool:
+    """Whether two components are all but the same."""
+    first, second = np.triu_indices(mixture.k, 1)
+    whiten = whiteners(np.linalg.cholesky(mixture.covariances[first]))
+    offsets = whiten @ (mixture.means[second] - mixture.means[first])[..., None]
+    stretches = whiten @ mixture.covariances[second] @ whiten.swapaxes(1, 2) - np.eye(mixture.d)
+    return bool((np.abs(np.concatenate([offsets, stretches], axis=2)).max(axis=(1, 2)) < ALIKE).any())

@@ -5,6 +5,7 @@
 Each of the three is equal for all components, variable, or the identity: round, or along the data's axes.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache, cached_property
@@ -48,6 +49,9 @@ class Part(Enum):
 
 
 EQUAL, VARIABLE, IDENTITY = Part
+# From the unconstrained covariances, the weights and any old Σ, to the best Σ of a family above the floor.
+# The arrays may have further axes in front.
+Shaper = Callable[[Array, Array, Array | None], Array]
 SCIKIT_LEARN = {"spherical": "VII", "diag": "VVI", "tied": "EEE", "full": "VVV"}
 
 
@@ -87,25 +91,50 @@ class Family:
         """The floor in a form that the family's Σ can take."""
         return floor.round if self.spherical else floor.upright if self.orientation is IDENTITY else floor
 
-    def constrain(self, mixture: Mixture, floor: Floor, old: Mixture | None = None) -> Mixture:
-        """The nearest mixture that is in the family and above the floor, and fits no worse than `old`."""
+    def constrain(self, mixture: Mixture, floor: Floor) -> Mixture:
+        """The nearest mixture that is in the family and above the floor."""
         if not mixture.density.has_covariances:
             return mixture
         w = mixture.weights / mixture.weights.sum() if mixture.noise else mixture.weights
-        sigma = self.covariances(mixture.covariances, w, floor, old.covariances if old else None)
+        sigma = self.shaper(floor)(mixture.covariances, w, None)
         return mixture if sigma is mixture.covariances else replace(mixture, covariances=sigma)
 
-    def covariances(self, S: Array, w: Array, floor: Floor, old: Array | None = None) -> Array:
-        """The same, on arrays, which may have further axes in front."""
+    def shaper(self, floor: Floor, rounds: int = MOST_ROUNDS) -> Shaper:
+        """The family's M-step for Σ, above a floor."""
+        return shaper(self, self.rule, floor, self.volume is EQUAL, rounds)
+
+    def collapsing(self, mixture: Mixture, floor: Floor, scatters: Callable[[], Array]) -> Mask:
+        """Which components only the floor keeps from a collapse. `scatters` gives their unconstrained Σ.
+
+        Where the floor is met by swelling, Σ itself may stay above it. The unconstrained one then tells.
+        """
+        collapsed = floor.collapsed(mixture)
         if self.survives_clipping:
-            return self.floor(floor).clip(self.rule(S, w, S, MOST_ROUNDS))
-        return swollen(self.rule, S, w, self.floor(floor), old, self.volume is EQUAL, MOST_ROUNDS)
+            return collapsed
+        flat = floor.directions_on(scatters())
+        if self.shape is VARIABLE:
+            collapsed = collapsed | (flat > 0)
+        if self.volume is VARIABLE:
+            collapsed = collapsed | (flat >= max(1, floor.wide_directions))
+        return collapsed
 
     def __repr__(self) -> str:
         return f"Family({self.name!r})"
 
 
-def swollen(
+def shaper(kind: Family, rule: Rule, floor: Floor, one_volume: bool | Mask, rounds: int) -> Shaper:
+    """The M-step for Σ by a rule that meets the floor as this kind of family does."""
+    floor = kind.floor(floor)
+
+    def shape(S: Array, w: Array, old: Array | None) -> Array:
+        if kind.survives_clipping:
+            return floor.clip(rule(S, w, S, rounds))
+        return _swollen(rule, S, w, floor, old, one_volume, rounds)
+
+    return shape
+
+
+def _swollen(
     rule: Rule, S: Array, w: Array, floor: Floor, old: Array | None, one_volume: bool | Mask, rounds: int
 ) -> Array:
     """A rule's Σ above the floor, where clipping would take it out of its family.

@@ -1,6 +1,7 @@
 """The ways to share out the points and refit the mixture. `loop.py` runs any of them.
 
 "em"           a point goes to every component, by Bayes' rule
+"accelerated"  the same, with a leap after each iteration
 "kmeans"       wholly to the one with the nearest mean
 "stochastic"   wholly to one drawn at random, with the probabilities of Bayes' rule
 "student"      EM, to be given a student's steps
@@ -50,11 +51,12 @@ class Method:
     hard: bool = False  # every g is 0 or 1, so progress is the share of points that are reassigned
     random: bool = False  # it draws, and so never settles
     equal_spheres: bool = False  # its components all have one weight and one round Σ
+    leaps: bool = False  # it extrapolates between its iterations
     trusted: bool = True  # if not, its steps may be wrong, and each g is kept as it came
 
     @property
     def plain(self) -> bool:
-        """Whether it is EM as the formulas have it."""
+        """Whether its two steps are as the formulas have them."""
         return self.trusted and not self.hard
 
 
@@ -62,6 +64,7 @@ METHODS = {
     method.name: method
     for method in (
         Method("em"),
+        Method("accelerated", leaps=True),
         Method("kmeans", to_nearest, hard=True, equal_spheres=True),
         Method("stochastic", at_random, hard=True, random=True),
         Method("student", trusted=False),

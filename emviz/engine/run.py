@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from html import escape
 from typing import Any, overload
 
@@ -11,11 +12,13 @@ from .arrays import Array, Indices, Mask
 from .assumptions import Assumptions
 from .classes import cross_counts
 from .dataset import Dataset
+from .loop import DELTA, MAX_ITER
 from .methods import METHODS
 from .mixture import Mixture
 from .sequential import Rule
 from .snapshot import Phase, Snapshot, Stop
 from .table import Table, show
+from .top import NEAR, leap_to_top
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,11 @@ class Settings:
     m0: int | None = None
     max_k: int | None = None
     method: str = "em"  # a name in METHODS
+
+    @property
+    def are_patient(self) -> bool:
+        """Whether δ and `max_iter` ask for at least as much as the usual ones."""
+        return self.delta <= DELTA and self.max_iter >= MAX_ITER
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +142,29 @@ class Run(Sequence[Snapshot]):
             return False
         return any(s.stop == "max_iter" and s.mixture is self.mixture for s in self.snapshots)
 
+    @cached_property
+    def left_to_gain(self) -> float:
+        """By how much the objective would still rise if EM went on; 0 if that is no more than 0.01.
+
+        It is 0 for k-means, stochastic EM and a student's steps, which head for no top of it.
+        """
+        if not METHODS[self.settings.method].plain:
+            return 0.0
+        gain = leap_to_top(self[-1]).objective - self.objective
+        return gain if gain > NEAR else 0.0
+
+    def _troubles(self) -> list[str]:
+        """A sentence for the final components that have collapsed, and one for those that are empty."""
+        kinds = {
+            "collapsed, with the variance held at the floor": self[-1].collapsed,
+            "empty": self[-1].empty,
+        }
+        return [
+            f"{kind}: component {', '.join(str(j + 1) for j in which.nonzero()[0])}"
+            for kind, which in kinds.items()
+            if which.any()
+        ]
+
     def find(
         self,
         *,
@@ -190,17 +221,24 @@ class Run(Sequence[Snapshot]):
         return table if self.settings.rule else table.without("stage", "flagged")
 
     def __repr__(self) -> str:
+        error = f", error={self.error!r}" if self.error else ""
+        short = f", left_to_gain={self.left_to_gain:.3g}" if self._stops_short else ""
         return (
             f"Run({len(self)} steps, k={self.mixture.k}, log_likelihood={show(self.log_likelihood)}, "
-            f"stop={self.stop!r}{f', error={self.error!r}' if self.error else ''})"
+            f"stop={self.stop!r}{error}{short})"
         )
 
+    @property
+    def _stops_short(self) -> bool:
+        return self.stop == "converged" and self.left_to_gain > 0
+
     def _repr_html_(self) -> str:
+        short = f", but {self.left_to_gain:.3g} below the top" if self._stops_short else ""
         return (
             self.mixture.table(self.data.columns).html(
                 f"Run of {len(self)} steps: k = {self.mixture.k}, {self.family}, "
                 f"log L = {show(self.log_likelihood)}, BIC = {show(self.bic)}, "
-                f"stop: {self.error or self.stop}"
+                f"stop: {self.error or self.stop}{short}"
             )
-            + f"<p>{escape(self.data.report())}</p>"
+            + f"<p>{escape('; '.join([*self._troubles(), self.data.report()]))}</p>"
         )

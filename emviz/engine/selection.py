@@ -7,7 +7,7 @@ from typing import Literal
 from .run import Run
 from .table import Table, show
 
-Blank = Literal["too many parameters", "too few distinct points", "spike"]
+Blank = Literal["too many parameters", "too few distinct points", "spike", "empty component"]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ repeat. Three rules decide when to stop:
     "bic"       R is squared too, and a trial is kept only if it raises BIC; the run ends when none does
 """
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
 from typing import Literal
 
@@ -21,13 +21,15 @@ from .basic import log_density, one_gaussian
 from .criteria import low_density
 from .families import family_called
 from .floor import Floor
-from .loop import begin, iterate
+from .loop import DELTA, MAX_ITER, begin, iterate
 from .methods import METHODS
 from .mixture import Mixture
 from .snapshot import Phase, Snapshot, Stop
 
 Rule = Literal["bic", "squared", "article"]
 Search = Callable[[Snapshot], Mixture | None]  # from the fit so far to a better one, if it finds one
+# From a stage's first snapshot, and the fit that it has to beat if there is one, to all its snapshots.
+StageFitter = Callable[[Snapshot, Snapshot | None], Iterable[Snapshot]]
 
 SPLIT = 0.8  # how far the halves of a split move, in standard deviations
 WILD = 10  # a value this many 10%-to-90% ranges from the median is wild
@@ -90,18 +92,20 @@ def sequential_em(
     *,
     R: float = 0.6,
     m0: int | None = None,
-    delta: float = 1e-3,
+    delta: float = DELTA,
     rule: Rule = "bic",
     max_k: int = 20,
-    max_iter: int = 500,
+    max_iter: int = MAX_ITER,
     family: str = "VVV",
     search: Search | None = None,
+    fit_stage: StageFitter | None = None,
     floor: Floor | None = None,
     assumptions: Assumptions = PLAIN,
 ) -> Iterator[Snapshot]:
     """Grow a mixture from one component, yielding every step. `max_iter` limits each stage.
 
-    Before the rule "bic" stops, it asks `search` for a better fit. `emviz.grow` passes one.
+    Before the rule "bic" stops, it asks `search` for a better fit. `emviz.grow` passes one, and
+    also a `fit_stage`, which does more than basic EM: it lets down the floor, and finishes a crawl.
     """
     x = frozen(as_points(points))
     m, d = x.shape
@@ -111,27 +115,37 @@ def sequential_em(
     def R_at(k: int) -> float:
         return R if rule == "article" else R ** (2.0 ** (k - 1))
 
-    def stage(now: Snapshot, phase: Phase, mixture: Mixture) -> Generator[Snapshot, None, Snapshot]:
+    def basic(start: Snapshot, rival: Snapshot | None) -> Iterator[Snapshot]:
+        yield start
+        yield from iterate(start, em, delta, max_iter)
+
+    def stage(kept: Snapshot, now: Snapshot, phase: Phase, new: Mixture) -> Generator[Snapshot, None, Snapshot]:
         """Move to another mixture, and run basic EM from it."""
-        mixture = family_called(now.family).constrain(assumptions.start_from(mixture), now.floor)
+        mixture = family_called(now.family).constrain(assumptions.start_from(new), first.floor)
         log_likelihood = float(log_density(x, mixture).sum())
-        now = now.then(phase, stage=now.stage + 1, mixture=mixture, log_likelihood=log_likelihood)
-        yield replace(now, R=R_at(now.k)) if phase == "search" else now  # the others show the U before them
-        return (yield from iterate(replace(now, R=R_at(now.k)), em, delta, max_iter))
+        start = now.then(phase, stage=now.stage + 1, mixture=mixture, log_likelihood=log_likelihood)
+        start = replace(start, floor=first.floor, R=R_at(start.k))
+        for step in (fit_stage or basic)(start, kept if rule == "bic" else None):
+            yield replace(step, R=now.R) if step.phase in ("add", "split") else step  # with the U before them
+        return step
 
     def undo(now: Snapshot, kept: Snapshot) -> Snapshot:
-        return now.then("undo", mixture=kept.mixture, log_likelihood=kept.log_likelihood, R=kept.R)
+        return now.then(
+            "undo", mixture=kept.mixture, log_likelihood=kept.log_likelihood, floor=kept.floor, R=kept.R
+        )
 
     def look_further(now: Snapshot) -> list[Snapshot]:
         """The steps of a stage that begins with what the search finds, or none unless that stage wins."""
         found = search(now) if search and rule == "bic" else None
-        steps = list(stage(now, "search", found)) if found else []
+        steps = list(stage(now, now, "search", found)) if found else []
         return steps if steps and beats(steps[-1], now, CLEARLY) else []
 
-    now = replace(begin(x, one_gaussian(x), floor or Floor.coarse(x), family, em, assumptions), R=R)
-    yield now
+    first = now = replace(begin(x, one_gaussian(x), floor or Floor.coarse(x), family, em, assumptions), R=R)
     if assumptions.noise or assumptions.prior:  # then even one component has to be fitted
-        now = yield from iterate(now, em, delta, max_iter)
+        for now in (fit_stage or basic)(first, None):
+            yield now
+    else:
+        yield first
     searched = None  # what the last search came to
     while True:
         U = low_density(x, now.mixture, R_at(now.k))
@@ -149,7 +163,7 @@ def sequential_em(
 
         for phase, mixture in trials:
             yield now
-            now = yield from stage(now, phase, mixture)
+            now = yield from stage(kept, now, phase, mixture)
             if rule != "bic" or beats(now, kept):
                 break
             now = undo(now, kept)
@@ -164,5 +178,5 @@ def sequential_em(
 
 
 def beats(trial: Snapshot, kept: Snapshot, margin: float = 0.0) -> bool:
-    """Whether a trial is to be kept: it has a higher BIC, and not by means of a spike."""
-    return trial.bic > kept.bic + margin and not trial.has_spike
+    """Whether a trial is to be kept: it has a higher BIC, and not by a spike or an empty component."""
+    return trial.bic > kept.bic + margin and trial.is_sound

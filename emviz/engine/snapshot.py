@@ -7,18 +7,19 @@ import numpy as np
 
 from .arrays import Array, Mask
 from .assumptions import PLAIN, Assumptions
-from .basic import log_density, lower_bound
-from .criteria import has_spike, low_density
+from .basic import log_density, lower_bound, m_step
+from .criteria import has_spike, is_sound, low_density
 from .families import family_called
 from .floor import Floor
 from .methods import METHODS, assign, plain_distances
 from .mixture import Mixture
 from .table import show
 
-Phase = Literal["start", "E", "M", "flag", "add", "split", "undo", "search"]
+Phase = Literal["start", "E", "M", "leap", "flag", "add", "split", "undo", "search"]
 StoryPhase = Literal["model", "pick", "draw", "forget", "problem"]  # of a film of a mixture making its points
 Stop = Literal["converged", "max_iter", "m0", "bic", "max_k", "error"]
 BEGINNINGS = ("start", "add", "split", "search")  # the phases with which a stage begins
+NO_POINTS = 0.01  # a share of one point
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -38,6 +39,7 @@ class Snapshot:
     iteration: int = 0  # rises at each E
     stage: int = 0  # rises at each add, split or search
     previous: Mixture | None = None  # the mixture of the step before
+    aim: Mixture | None = None  # where a leap pointed; an E-step and an M-step from there gave `mixture`
     delta_g: float | None = None
     R: float | None = None  # the one behind `low_density`; None in basic EM
     flagged: int | None = None  # |U|, at a flag
@@ -52,7 +54,7 @@ class Snapshot:
 
     def then(self, phase: Phase | StoryPhase, **changes: Any) -> Self:
         """The next step: this one with some changes, and without what belongs to this step alone."""
-        fresh: dict[str, Any] = {"delta_g": None, "flagged": None, "stop": None}
+        fresh: dict[str, Any] = {"aim": None, "delta_g": None, "flagged": None, "stop": None}
         return replace(self, phase=phase, previous=self.mixture, **(fresh | changes))
 
     @property
@@ -62,10 +64,10 @@ class Snapshot:
 
     @property
     def g_source(self) -> Mixture | None:
-        """The mixture that gave this step's g. An M-step holds the g that it has just used."""
+        """The mixture that gave this step's g. An M-step or a leap holds the g that it has just used."""
         if self.phase in BEGINNINGS:
             return None
-        return self.previous if self.phase == "M" else self.mixture
+        return self.previous if self.phase == "M" else self.aim or self.mixture
 
     @property
     def responsibilities(self) -> Array | None:
@@ -102,7 +104,26 @@ class Snapshot:
     @property
     def collapsed(self) -> Mask:
         """Which components have shrunk to the floor, as (k,)."""
-        return self.floor.collapsed_directions(self.mixture) > 0
+        if isinstance(self.floor.held, np.ndarray) and self.floor.held.any():  # some are known to be falling
+            return self.collapsing
+        return self.floor.collapsed(self.mixture) & ~self.empty
+
+    @property
+    def collapsing(self) -> Mask:
+        """Which components only the floor keeps from a collapse. To tell may take a pass over the points."""
+
+        def scatters() -> Array:
+            g, _ = self.assumptions.e_step(self.points, self.mixture)
+            return m_step(self.points, g[:, : self.k]).covariances
+
+        if self.assumptions.prior or "covariances" in self.assumptions.fixed:  # Σ does not follow the points
+            return self.floor.collapsed(self.mixture) & ~self.empty
+        return family_called(self.family).collapsing(self.mixture, self.floor, scatters) & ~self.empty
+
+    @property
+    def empty(self) -> Mask:
+        """Which components have lost all their points, as (k,)."""
+        return self.mixture.weights * len(self.points) < NO_POINTS
 
     @property
     def parameters(self) -> int:
@@ -137,6 +158,11 @@ class Snapshot:
     def has_spike(self) -> bool:
         """Whether a component owes its place to a few points that happen to coincide or line up."""
         return has_spike(self.mixture, self.floor, len(self.points))
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it may win a comparison: it has no spike, and every component has points of its own."""
+        return is_sound(self.mixture, self.floor, len(self.points), self.assumptions)
 
     def __repr__(self) -> str:
         return (

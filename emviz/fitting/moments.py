@@ -1,95 +1,108 @@
 """The sums over the points that EM needs, for many mixtures at once.
 
-A component is packed into one row of numbers, so that a large stack can meet the points a few mixtures at a
-time, within the processor's cache.
+Both classes give ln wⱼ φ(xᵢ; θⱼ) as (n, k, m), and turn g of that shape into each component's weight, mean and
+covariance. Noise is one more component.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from ..engine import Floor, Mixture, m_step
-from ..engine.arrays import Array, invert
-from ..engine.basic import EMPTY, log_terms
+from ..engine import Assumptions
+from ..engine.arrays import Array, Mask, invert, weighted_means, weighted_scatters
+from ..engine.basic import EMPTY
+from ..engine.stack import Stack
 
 MOST_PRODUCTS = 10_000_000  # numbers to keep
-MOST_THINNESS = 1e12  # a variance as a difference of squares loses this many of its 1e16 parts
+MOST_CANCELLED = 1e9  # where terms this large cancel in ln φ, 7 of its 16 digits are left
 
 
-class Stack(NamedTuple):
-    """n mixtures of k components."""
+class Formulas:
+    """By the density's own formulas, which lose no digits."""
 
-    weights: Array  # (n, k)
-    means: Array  # (n, k, d)
-    covariances: Array  # (n, k, d, d)
+    def __init__(self, points: Array, assumptions: Assumptions) -> None:
+        self._points, self._density, self._noise = points, assumptions.density, assumptions.noise
+
+    def log_terms(self, stack: Stack) -> Array:
+        n, k, d = stack.means.shape
+        covariances = stack.covariances.reshape(n * k, *stack.covariances.shape[2:])
+        logs = np.empty((*stack.weights.shape, len(self._points)))
+        log_phis = self._density.log_phi(self._points, stack.means.reshape(n * k, d), covariances)
+        logs[:, :k] = log_phis.T.reshape(n, k, -1)
+        if self._noise:
+            logs[:, k] = self._noise.log_phi
+        logs += _log(stack.weights)[..., None]
+        return logs
+
+    def moments(self, g: Array) -> tuple[Array, Array, Array]:
+        n, k, m = g.shape
+        N = g.sum(axis=2)
+        shares = (g / np.maximum(N, EMPTY)[..., None]).reshape(n * k, m).T
+        means = weighted_means(self._points, shares).clip(*self._density.limits)
+        if not self._density.has_covariances:
+            return N / m, means.reshape(n, k, -1), np.empty((n, k, 0, 0))
+        covariances = weighted_scatters(self._points, shares, means)
+        return N / m, means.reshape(n, k, -1), covariances.reshape(n, k, *covariances.shape[1:])
 
 
 class Products:
-    """Keeps each point's 1, x and x xᵀ. Both steps are linear in those, so each is one matrix product."""
+    """For Gaussians. Both steps are linear in each point's 1, x and x xᵀ, so each is one matrix product.
 
-    def __init__(self, points: Array) -> None:
+    A component is packed into one row of factors, so that a large stack can meet the points a few mixtures at
+    a time, within the processor's cache.
+    """
+
+    def __init__(self, points: Array, assumptions: Assumptions) -> None:
         m, d = points.shape
+        self._noise = assumptions.noise
         self._origin = points[0] + (points - points[0]).mean(axis=0)
         x = (points - self._origin).T
         self._a, self._b = a, b = np.triu_indices(d)
         self._products = np.concatenate([np.ones((1, m)), x, x[a] * x[b]])  # (1 + d + d (d + 1) / 2, m)
         self._transposed = self._products.T.copy()
+        self._largest = np.abs(self._products).max(axis=1)
         self._halves = np.where(a == b, -0.5, -1.0)
         self._rows = np.empty((d, d), dtype=np.intp)  # where each entry of x xᵀ is
         self._rows[a, b] = self._rows[b, a] = 1 + d + np.arange(len(a))
 
+    @staticmethod
+    def suit(points: Array, assumptions: Assumptions) -> bool:
+        """Whether the density is the Gaussian, and the products fit in memory."""
+        m, d = points.shape
+        return assumptions.density.has_covariances and m * (d + 1) * (d + 2) / 2 <= MOST_PRODUCTS
+
     def pack(self, stack: Stack) -> Array:
         """For each component, the factors of 1, x and x xᵀ in ln w φ(x; θ)."""
+        k, d = stack.means.shape[1:]
         means = stack.means - self._origin
         precisions, pivots = invert(stack.covariances)
         linear = np.einsum("njab,njb->nja", precisions, means)
-        constant = np.log(np.maximum(stack.weights, 1e-300))
-        constant -= 0.5 * np.einsum("nja->nj", np.log(2 * np.pi * pivots) + linear * means)
-        return np.concatenate(
-            [constant[..., None], linear, precisions[..., self._a, self._b] * self._halves], 2
-        )
+        packed = np.zeros((*stack.weights.shape, len(self._products)))
+        packed[:, :, 0] = _log(stack.weights)
+        packed[:, :k, 0] -= 0.5 * np.einsum("nja->nj", np.log(2 * np.pi * pivots) + linear * means)
+        packed[:, :k, 1 : 1 + d] = linear
+        packed[:, :k, 1 + d :] = precisions[..., self._a, self._b] * self._halves
+        if self._noise:
+            packed[:, k, 0] += self._noise.log_phi
+        return packed
+
+    def are_exact(self, packed: Array) -> Mask:
+        """Which mixtures have no component so thin, beside the data's range, that too few digits are left."""
+        return (np.abs(packed) @ self._largest).max(axis=1) < MOST_CANCELLED
 
     def log_terms(self, packed: Array) -> Array:
-        """ln wⱼ φ(xᵢ; θⱼ), with a row for each component."""
-        return packed @ self._products
+        n, k, q = packed.shape
+        return (packed.reshape(n * k, q) @ self._products).reshape(n, k, -1)
 
     def sums(self, g: Array) -> Array:
-        """For each row of g, the sums of g, g x and g x xᵀ."""
-        return g @ self._transposed
+        """For each component, the sums of g, g x and g x xᵀ."""
+        n, k, m = g.shape
+        return (g.reshape(n * k, m) @ self._transposed).reshape(n, k, -1)
 
-    def unpack(self, sums: Array) -> Stack:
-        """The unconstrained M-step."""
+    def moments(self, sums: Array) -> tuple[Array, Array, Array]:
         averages = sums / np.maximum(sums[..., :1], EMPTY)
         means = averages[..., 1 : 1 + len(self._origin)]
         covariances = averages[..., self._rows] - means[..., :, None] * means[..., None, :]
-        return Stack(sums[..., 0] / len(self._transposed), means + self._origin, covariances)
+        return sums[..., 0] / len(self._transposed), means + self._origin, covariances
 
 
-class Deviations:
-    """The same by the engine's own formulas, which are slower but lose no digits. A row is w, μ and Σ."""
-
-    def __init__(self, points: Array) -> None:
-        self._points = points
-
-    def pack(self, stack: Stack) -> Array:
-        w, means, sigma = stack
-        return np.concatenate([w[..., None], means, sigma.reshape(*w.shape, -1)], axis=-1)
-
-    def log_terms(self, packed: Array) -> Array:
-        return log_terms(self._points, Mixture(*self.unpack(packed))).T
-
-    def sums(self, g: Array) -> Array:
-        return self.pack(Stack(*m_step(self._points, g.T).parts))
-
-    def unpack(self, packed: Array) -> Stack:
-        d = self._points.shape[1]
-        return Stack(
-            packed[..., 0], packed[..., 1 : 1 + d], packed[..., 1 + d :].reshape(*packed.shape[:-1], d, d)
-        )
-
-
-def moments_of(points: Array, floor: Floor) -> Products | Deviations:
-    """The quickest way that is exact enough for these points, and fits in memory."""
-    m, d = points.shape
-    suits = m * (d + 1) * (d + 2) / 2 <= MOST_PRODUCTS and floor.thinness <= MOST_THINNESS
-    return Products(points) if suits else Deviations(points)
+def _log(weights: Array) -> Array:
+    return np.log(np.maximum(weights, 1e-300))

@@ -1,57 +1,112 @@
-"""Small changes to a mixture, from which EM may climb higher: a removal, a merger, a split or an addition."""
+"""Small changes to a mixture, from which EM may climb higher: a removal, a merger, a split or an addition.
+
+What they give has no noise. Its weights leave room for that of the mixture's own.
+"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ..engine import Mixture, e_step, log_density, m_step
 from ..engine.arrays import Array, Mask, whiteners
 from ..engine.criteria import has_few_points
-from ..engine.sequential import add_component
 
 TURNS = 3  # times that the direction of a cut is improved
+SHAKES = (0.1, 0.5, 0.8)  # shares of the way to the mean of all the points
 
 
-def removals(mixture: Mixture) -> Iterator[Mixture]:
-    """The mixture without each component in turn."""
-    for j in range(mixture.k):
-        rest = _without(mixture, j)
-        if rest.weights.any():
-            yield Mixture(rest.weights / rest.weights.sum(), rest.means, rest.covariances)
+def larger(points: Array, mixture: Mixture) -> list[Mixture]:
+    """Starts with one component more."""
+    return [_inside(points, one) for one in (*splits(points, mixture), *_additions(points, mixture))]
+
+
+def smaller(points: Array, mixture: Mixture) -> list[Mixture]:
+    """Starts with fewer components."""
+    return [_inside(points, one) for one in (*_removals(mixture), *_mergers(points, mixture))]
+
+
+def shaken(points: Array, mixture: Mixture) -> list[Mixture]:
+    """Starts with the same components, which are less sure of their points. Gaussians get none.
+
+    A probability or a rate of 0 can never rise again, and so keeps out points that would fit in all else.
+    """
+    if mixture.density.has_covariances or mixture.k == 1:
+        return []
+    return [_towards_middle(points, mixture, share) for share in SHAKES]
 
 
 def splits(points: Array, mixture: Mixture) -> Iterator[Mixture]:
     """The mixture with each component in turn cut in two, where its points come nearest to two groups."""
-    labels = e_step(points, mixture).argmax(axis=1)
-    for j, whiten in enumerate(whiteners(np.linalg.cholesky(mixture.covariances))):
+    density, labels = mixture.density, e_step(points, mixture).argmax(axis=1)
+    if density.has_covariances:
+        whitening = whiteners(np.linalg.cholesky(mixture.covariances))
+    else:
+        whitening = np.broadcast_to(np.eye(mixture.d), mixture.covariances.shape)
+    for j, whiten in enumerate(whitening):
         members = points[labels == j]
-        if len(members) >= 4 and (side := _best_cut(members - mixture.means[j], whiten)).any():
-            rest, halves = _without(mixture, j), m_step(members, np.column_stack([side, ~side]))
-            yield Mixture(
-                np.concatenate([rest.weights, mixture.weights[j] * halves.weights]),
-                np.concatenate([rest.means, halves.means]),
-                np.concatenate([rest.covariances, halves.covariances]),
-            )
+        if len(members) < 4:
+            continue
+        side = _best_cut(density.evened(members) - density.evened(mixture.means[j]), whiten)
+        if side.any():
+            halves = m_step(members, np.column_stack([side, ~side]), density)
+            yield _joined(_without(mixture, j), 1, halves, mixture.weights[j])
 
 
-def additions(points: Array, mixture: Mixture) -> Iterator[Mixture]:
+def _additions(points: Array, mixture: Mixture) -> Iterator[Mixture]:
     """The mixture with a new component on its points of lowest density: one of them, a few, or many."""
     m, d = points.shape
-    ranks = np.argsort(np.argsort(log_density(points, mixture)))
+    lowest = points[np.argsort(log_density(points, mixture))]
     for size in sorted({1, max(d + 1, m // 50), max(d + 1, m // 8)}):
-        yield add_component(points, mixture, ranks < size)
+        members = lowest[:size]
+        share = len(members) / m
+        new = m_step(members, np.ones((len(members), 1)), mixture.density)
+        yield _joined(mixture, 1 - share, new, share * mixture.weights.sum())
 
 
-def mergers(points: Array, mixture: Mixture) -> Iterator[Mixture]:
+def _removals(mixture: Mixture) -> Iterator[Mixture]:
+    """The mixture without each component in turn."""
+    for j in range(mixture.k):
+        rest = _without(mixture, j)
+        if rest.weights.any():
+            yield replace(rest, weights=rest.weights / rest.weights.sum() * mixture.weights.sum())
+
+
+def _mergers(points: Array, mixture: Mixture) -> Iterator[Mixture]:
     """The mixture with the components of stray points as one, and the next lightest one or two too."""
-    g, order = e_step(points, mixture), np.argsort(-mixture.weights.round(9), kind="stable")
     few = int(has_few_points(mixture, len(points)).sum())
-    for count in sorted({few, few + 1, few + 2} & set(range(2, mixture.k + 1))) if few else ():
-        yield m_step(points, np.column_stack([g[:, order[:-count]], g[:, order[-count:]].sum(axis=1)]))
+    if not few:
+        return
+    g, order = e_step(points, mixture), np.argsort(-mixture.weights.round(9), kind="stable")
+    for count in sorted({few, few + 1, few + 2} & set(range(2, mixture.k + 1))):
+        merged = np.column_stack([g[:, order[:-count]], g[:, order[-count:]].sum(axis=1)])
+        yield m_step(points, merged, mixture.density)
 
 
 def _without(mixture: Mixture, j: int) -> Mixture:
-    return mixture.reordered(np.delete(np.arange(mixture.k), j))
+    return Mixture(*(np.delete(part, j, axis=0) for part in mixture.parts), mixture.density)
+
+
+def _joined(old: Mixture, old_factor: float, new: Mixture, new_factor: float) -> Mixture:
+    """The components of two mixtures, with the weights of each times a factor."""
+    return Mixture(
+        np.concatenate([old_factor * old.weights, new_factor * new.weights]),
+        np.concatenate([old.means, new.means]),
+        np.concatenate([old.covariances, new.covariances]),
+        old.density,
+    )
+
+
+def _inside(points: Array, mixture: Mixture) -> Mixture:
+    """A start in which no probability or rate is 0, as if each component had seen one average point more."""
+    if mixture.density.has_covariances:
+        return mixture
+    return _towards_middle(points, mixture, 1 / (len(points) * mixture.weights[:, None] + 1))
+
+
+def _towards_middle(points: Array, mixture: Mixture, share: float | Array) -> Mixture:
+    means = mixture.means + share * (points.mean(axis=0) - mixture.means)
+    return Mixture(mixture.weights, means, None, mixture.density)
 
 
 def _best_cut(offsets: Array, whiten: Array) -> Mask:

@@ -2,24 +2,27 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..engine import METHODS, Family, Floor, Mixture, Settings, Snapshot
-from ..engine.arrays import Array
-from ..engine.assumptions import PLAIN, Assumptions
-from ..engine.criteria import has_spike
-from ..engine.loop import iterate
-from .batch import Batch, family_order, stacked
-from .moments import moments_of
+from ..engine import Assumptions, Family, Floor, Mixture, Settings, Snapshot
+from ..engine.arrays import Array, Mask
+from ..engine.criteria import has_spike, is_sound
+from ..engine.leaps import climb
+from ..engine.loop import DELTA, MAX_ITER
+from ..engine.stack import Stack, stacked
+from .batch import Batch, family_order
+from .e_pass import EPass
 
 MOST_NUMBERS = 1_500_000  # responsibilities in a batch
 SPELL = 40  # iterations, after which the attempts that are left are batched anew
 FIRST_ROUNDS = 8  # of an iterative M-step in the first iteration, when Σ moves most; then ever fewer
 MOST_PADDING = 100_000  # responsibilities; fewer cost less than a batch of their own would
 AS_GOOD = 0.01  # in log L
+COARSE_DELTA = 1e-4  # from here up, single precision is ample to judge Δg
+USUAL = Settings(DELTA, MAX_ITER)
 
 
 @dataclass(eq=False)
@@ -30,127 +33,170 @@ class Attempt:
     start: Mixture
     mixture: Mixture
     log_likelihood: float = -np.inf
+    score: float = -np.inf  # log L, or the log posterior, with every component held at the floor
+    held: Mask | bool = True  # the components that are held at the floor in `mixture`
     iteration: int = 0
     delta_g: float = np.inf  # of its next E-step
-    done: bool = False
+    done: bool = False  # whether plain EM has stopped
+    at_top: bool = False
+
+    @property
+    def model(self) -> tuple[int, Family]:
+        """Its k and its family."""
+        return self.start.k, self.family
 
 
 class Multistart:
     """Runs attempts on some points, which may be a sample of the floor's."""
 
-    def __init__(
-        self, points: Array, floor: Floor, settings: Settings, assumptions: Assumptions = PLAIN
-    ) -> None:
-        self.points, self.floor, self.settings, self.assumptions = points, floor, settings, assumptions
-        self._moments = moments_of(points, floor) if assumptions.plain else None
-        self._has_spike = lru_cache(maxsize=1024)(has_spike)
+    def __init__(self, points: Array, floor: Floor, assumptions: Assumptions) -> None:
+        self.points, self.floor, self.assumptions = points, floor.holding(True), assumptions
+        self._e_pass = EPass(points, assumptions)
+        self._soundness: WeakKeyDictionary[Mixture, bool] = WeakKeyDictionary()
 
-    def attempts(self, starts: Sequence[Mixture], family: Family) -> list[Attempt]:
+    def attempts(self, starts: Sequence[Mixture], family: Family, held: Mask | bool = True) -> list[Attempt]:
         """An attempt from each start, which is first moved into the family."""
-        if not self.assumptions.plain:
-            return [
-                Attempt(family, start, family.constrain(self.assumptions.start_from(start), self.floor))
-                for start in starts
-            ]
-        stack = stacked(starts)
-        sigma = family.covariances(stack.covariances, stack.weights, self.floor)
-        return [
-            Attempt(family, start, Mixture(start.weights, start.means, padded[: start.k]))
-            for start, padded in zip(starts, sigma, strict=True)
-        ]
+        if not starts:
+            return []
+        stack = stacked([self.assumptions.start_from(start) for start in starts])
+        if self.assumptions.density.has_covariances:
+            weights = stack.weights[:, : stack.k]
+            shares = weights / weights.sum(axis=1, keepdims=True)
+            shape = family.shaper(self.floor if held is True else self.floor.holding(held), FIRST_ROUNDS)
+            stack = stack._replace(covariances=shape(stack.covariances, shares, None))
+        mixtures = (self.assumptions.unstacked(stack, n) for n in range(len(starts)))
+        return [Attempt(family, *pair, held=held) for pair in zip(starts, mixtures, strict=True)]
 
-    def advance(self, attempts: Sequence[Attempt], iterations: int | None = None) -> None:
-        """Take attempts to their ends, or at most so many iterations further."""
-        left = iterations or self.settings.max_iter
-        if not self.assumptions.plain:
-            for attempt in (attempt for attempt in attempts if not attempt.done):
-                self._iterate_alone(attempt, left)
-        while (
-            self.assumptions.plain
-            and left > 0
-            and (running := [attempt for attempt in attempts if not attempt.done])
-        ):
-            for batch in _batches(running, len(self.points)):
-                self._iterate(batch, min(left, SPELL))
-            left -= SPELL
+    def advance(self, attempts: Sequence[Attempt], iterations: int, settings: Settings = USUAL) -> None:
+        """Take attempts at most so many iterations of plain EM further."""
+        for left in range(iterations, 0, -SPELL):
+            for batch in self._batches([attempt for attempt in attempts if not attempt.done]):
+                self._iterate(batch, min(left, SPELL), settings)
+
+    def finish(self, attempts: Sequence[Attempt]) -> None:
+        """Take attempts to their tops. Then let the floor down, except under components that would collapse."""
+        for attempt in attempts:
+            attempt.held = True
+        for attempt, (mixture, height) in self._tops(attempts).items():
+            attempt.mixture, attempt.score = mixture, height
+            attempt.done = attempt.at_top = True
+            attempt.log_likelihood = height - self.assumptions.log_prior(mixture)
+        left = [attempt for attempt in attempts if attempt.mixture.density.has_covariances]
+        for attempt in left:
+            attempt.held = np.zeros(attempt.mixture.k, dtype=bool)
+        while left:
+            tops, left = self._tops(left), []
+            for attempt, (mixture, height) in tops.items():
+                top = Snapshot("M", mixture, height, self.points, self.floor_of(attempt), attempt.family.name)
+                falling = replace(top, assumptions=self.assumptions).collapsing & ~np.asarray(attempt.held)
+                if falling.any():
+                    attempt.held = attempt.held | falling
+                    left.append(attempt)
+                else:
+                    attempt.mixture = mixture
+                    attempt.log_likelihood = height - self.assumptions.log_prior(mixture)
+
+    def floor_of(self, attempt: Attempt) -> Floor:
+        """The floor under an attempt's mixture."""
+        floor = attempt.family.floor(self.floor)
+        return floor if attempt.held is True else floor.holding(attempt.held)
 
     def bic(self, attempt: Attempt) -> float:
         """An attempt's BIC on these points."""
         nu = self.assumptions.parameters(attempt.mixture.k, attempt.mixture.d, attempt.family)
         return 2 * attempt.log_likelihood - nu * math.log(len(self.points))
 
-    def as_gaussians(self, mixture: Mixture) -> Mixture:
-        """Gaussians with the same moments, and no noise: what a move is planned on."""
-        if self.assumptions.plain:
-            return mixture
-        weights = mixture.weights + 1e-12
-        return Mixture(weights / weights.sum(), mixture.means, self.floor.clip(mixture.covariances))
-
     def has_spike(self, attempt: Attempt) -> bool:
         """Whether an attempt has a spike on these points."""
-        return self._has_spike(attempt.mixture, attempt.family.floor(self.floor), len(self.points))
+        return has_spike(attempt.mixture, self.floor_of(attempt), len(self.points))
+
+    def is_sound(self, attempt: Attempt) -> bool:
+        """Whether an attempt has neither an empty component nor a spike."""
+        mixture = attempt.mixture
+        if mixture not in self._soundness:
+            floor = self.floor_of(attempt)
+            self._soundness[mixture] = is_sound(mixture, floor, len(self.points), self.assumptions)
+        return self._soundness[mixture]
 
     def leaders(
-        self, attempts: Sequence[Attempt], count: int, unsound: Callable[[Attempt], bool] | None = None
+        self, attempts: Sequence[Attempt], count: int, may_win: Callable[[Attempt], bool] | None = None
     ) -> list[Attempt]:
-        """The few with the highest BIC, passing over spikes (or what is `unsound`) unless all are so.
+        """The few best, passing over those that are not sound unless none is.
 
-        Of those that are as good as each other, only the first is taken.
+        Attempts at one model go by their scores, and others by BIC. Of those that are as good as each other,
+        only the first is taken.
         """
-        left, chosen = {attempt: self.bic(attempt) / 2 for attempt in attempts}, list[Attempt]()
+        one_model = len({attempt.model for attempt in attempts}) == 1
+        left = {attempt: attempt.score if one_model else self.bic(attempt) / 2 for attempt in attempts}
+        chosen: list[Attempt] = []
         while left and len(chosen) < count:
             enough = max(left.values()) - AS_GOOD
             leader = next(attempt for attempt, score in left.items() if score >= enough)
-            if (unsound or self.has_spike)(leader):
-                del left[leader]
-            else:
+            if (may_win or self.is_sound)(leader):
                 chosen.append(leader)
                 left = {attempt: score for attempt, score in left.items() if score < enough}
-        return chosen or (self.leaders(attempts, count, lambda _: False) if attempts else [])
+            else:
+                del left[leader]
+        if attempts and count and not chosen:
+            return self.leaders(attempts, count, lambda _: True)
+        return chosen
 
-    def _iterate_alone(self, attempt: Attempt, iterations: int) -> None:
-        """With the engine's own loop, which knows every density and option. A batch knows only Gaussians."""
-        floor, left = attempt.family.floor(self.floor), self.settings.max_iter - attempt.iteration
-        now = Snapshot(
-            "start", attempt.mixture, 0, self.points, floor, attempt.family.name, assumptions=self.assumptions
-        )
-        *_, end = iterate(now, METHODS["em"], self.settings.delta, min(iterations, left))
-        attempt.mixture, attempt.log_likelihood = end.mixture, end.log_likelihood
-        attempt.iteration += end.iteration
-        attempt.done = end.stop == "converged" or end.iteration == left
+    def _tops(self, attempts: Sequence[Attempt]) -> dict[Attempt, tuple[Mixture, float]]:
+        """For each attempt, the mixture for which it is heading, and the objective there."""
+        found = {}
+        for batch in self._batches(attempts):
+            tops = climb(*self._stack_and_steps(batch))
+            for n, attempt in enumerate(batch):
+                found[attempt] = self.assumptions.unstacked(tops.stack, n), float(tops.height[n])
+        return found
 
-    def _iterate(self, attempts: list[Attempt], iterations: int) -> None:
-        delta, max_iter = self.settings.delta, self.settings.max_iter
-        mixtures, families = [one.mixture for one in attempts], [one.family for one in attempts]
-        assert self._moments
-        batch = Batch(mixtures, families, self._moments, self.floor, len(self.points), delta)
-        batch.delta_g = np.array([attempt.delta_g for attempt in attempts])
+    def _stack_and_steps(self, attempts: Sequence[Attempt]) -> tuple[Stack, Batch]:
+        stack = stacked([attempt.mixture for attempt in attempts])
+        held = np.ones((len(attempts), stack.k), dtype=bool)
+        for row, attempt in zip(held, attempts, strict=True):
+            row[: attempt.mixture.k] = attempt.held
+        families = [attempt.family for attempt in attempts]
+        return stack, Batch(self._e_pass, families, self.floor, stack.padded(held))
+
+    def _iterate(self, attempts: list[Attempt], iterations: int, settings: Settings) -> None:
+        stack, steps = self._stack_and_steps(attempts)
+        precision = np.float32 if settings.delta >= COARSE_DELTA else np.float64
+        g = np.zeros((*stack.weights.shape, len(self.points)), precision)
+        log_likelihoods, _, free = self._e_pass(stack, g)
+        delta_g = np.array([attempt.delta_g for attempt in attempts])
         counts = np.array([attempt.iteration for attempt in attempts])
-        iterative = np.array([family.iterative for family in families])
+        iterative = np.array([attempt.family.iterative for attempt in attempts])
         for left in reversed(range(iterations)):
-            converged, before = batch.delta_g <= delta, batch.log_likelihoods
-            batch.iterate(rounds=max(1, FIRST_ROUNDS - counts.min()))
+            converged, before = delta_g <= settings.delta, log_likelihoods
+            stack = steps.m_step(free, stack, rounds=max(1, FIRST_ROUNDS - counts.min()))
+            log_likelihoods, delta_g, free = self._e_pass(stack, g)
             counts += 1
-            settled = ~iterative | (batch.log_likelihoods - before <= delta)
-            done = (converged & settled) | (counts >= max_iter)
+            settled = ~iterative | (log_likelihoods - before <= settings.delta)
+            done = (converged & settled) | (counts >= settings.max_iter)
+            if left and not done.any():
+                continue
+            scores = log_likelihoods + self.assumptions.log_priors(stack)
             for n in np.flatnonzero(done | (left == 0)).tolist():
                 attempt = attempts[n]
-                attempt.mixture, attempt.log_likelihood = batch.mixture(n), float(batch.log_likelihoods[n])
-                attempt.iteration, attempt.delta_g, attempt.done = counts[n], batch.delta_g[n], done[n]
+                attempt.mixture = self.assumptions.unstacked(stack, n)
+                attempt.log_likelihood, attempt.score = float(log_likelihoods[n]), float(scores[n])
+                attempt.iteration, attempt.delta_g, attempt.done = counts[n], delta_g[n], done[n]
             if done.all():
                 return
-            if done.any():
-                batch.keep(stay := np.flatnonzero(~done))
-                attempts, counts, iterative = [attempts[n] for n in stay], counts[stay], iterative[stay]
+            stay = np.flatnonzero(~done)
+            attempts = [attempts[n] for n in stay]
+            stack, free, steps = stack.only(stay), free.only(stay), steps.only(stay)
+            g, log_likelihoods, delta_g = g[stay], log_likelihoods[stay], delta_g[stay]
+            counts, iterative = counts[stay], iterative[stay]
 
-
-def _batches(attempts: Sequence[Attempt], m: int) -> Iterator[list[Attempt]]:
-    """The attempts in batches of like k."""
-    left = sorted(attempts, key=lambda attempt: (-attempt.start.k, family_order(attempt.family)))
-    while left:
-        k, d = left[0].start.means.shape
-        fitting = left[: max(1, MOST_NUMBERS // (k * max(m, d * d)))]
-        padding = np.cumsum([(k - attempt.start.k) * m for attempt in fitting])
-        size = int((padding <= MOST_PADDING).sum())
-        yield sorted(left[:size], key=lambda attempt: family_order(attempt.family))
-        left = left[size:]
+    def _batches(self, attempts: Sequence[Attempt]) -> Iterator[list[Attempt]]:
+        """The attempts in batches of like k."""
+        m = len(self.points)
+        left = sorted(attempts, key=lambda attempt: (-attempt.start.k, family_order(attempt.family)))
+        while left:
+            k, d = left[0].start.means.shape
+            fitting = left[: max(1, MOST_NUMBERS // (k * max(m, d * d)))]
+            padding = np.cumsum([(k - attempt.start.k) * m for attempt in fitting])
+            size = int((padding <= MOST_PADDING).sum())
+            yield sorted(left[:size], key=lambda attempt: family_order(attempt.family))
+            left = left[size:]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any, get_args
 
 import numpy as np
@@ -14,23 +15,26 @@ from ..engine import (
     Assumptions,
     Dataset,
     Family,
+    Floor,
     Method,
     Mixture,
     Run,
     Snapshot,
-    basic_em,
     sequential_em,
 )
 from ..engine.families import family_named
+from ..engine.loop import DELTA, MAX_ITER, begin, iterate
 from ..engine.sequential import Rule, default_m0
 from ..homework.calling import Step
 from ..homework.student_steps import student_method, until_error
 from ..progress import track
 from .assuming import assumptions_for, density_for, known_components
+from .best import best_attempt, run_of_attempt
 from .checks import check_load, count_distinct, fittable, floor_for, stopping
+from .finishing import whole_stage
 from .held_out import run_of, split
-from .search import search
-from .starts import STARTS, best_start, given_start, named_start
+from .search import is_better_beyond, search
+from .starts import STARTS, given_start, named_start
 
 RULES: tuple[Rule, ...] = get_args(Rule)
 METHOD_NAMES = tuple(name for name, method in METHODS.items() if method.trusted)  # that a user can choose
@@ -41,8 +45,8 @@ def fit(
     k: int | None = None,
     *,
     start: Any = "best",
-    delta: float = 1e-3,
-    max_iter: int = 500,
+    delta: float = DELTA,
+    max_iter: int = MAX_ITER,
     family: str = "VVV",
     density: str | None = None,
     trials: int | None = None,
@@ -61,8 +65,8 @@ def fit(
 
     data      a Dataset, a built-in name, a path, an array, a list or a DataFrame
     k         the number of components; may be left out when `start` shows it
-    start     "best" (of 20 k-means++ starts), "article", "random", a Mixture (or a fitted
-              GaussianMixture), k means or m integer labels
+    start     "best" (of a search, and run to a true maximum), "article", "random", a Mixture (or a
+              fitted GaussianMixture), k means or m integer labels
     delta     stop once no responsibility changes by more than this
     max_iter  stop after this many iterations, converged or not
     family    what the covariances have in common: one of mclust's names, or of scikit-learn's
@@ -74,7 +78,8 @@ def fit(
     known     a label for each point, with -1 or a missing one for unknown; or the name of such a column;
               or a share of the data's classes to reveal
     fixed     "weights", "means" or "covariances", or a list of them, to hold at the start's
-    method    "em"; "kmeans"; or "stochastic", which draws labels from g for `max_iter` iterations
+    method    "em"; "accelerated", which leaps where EM crawls; "kmeans"; or "stochastic", which draws
+              labels from g for `max_iter` iterations
     seed      for the random choices of a named start, and of stochastic EM
     held_out  points that are not fitted, or a share of the data to set aside; each step is judged on them
     e_step, m_step
@@ -105,29 +110,24 @@ def fit(
         raise ValueError("fit needs k, the number of components; or let emviz.grow find it")
     _check_room(dataset, k)
 
-    if given:
-        mixture = given
-    elif name == "best":
-        mixture = best_start(points, k, kind, floor, settings, assumptions, random)
-    else:
-        mixture = named_start(str(name), points, k, assumptions, random)
-
-    if not steps.trusted and (most := limits.CELLS // (len(points) * mixture.k)) < settings.max_iter:
+    if not steps.trusted and (most := limits.CELLS // (len(points) * k)) < settings.max_iter:
         raise ValueError(
             f"every g of your own steps is kept, so here max_iter may be {most} at most; lower it"
         )
-    snapshots = basic_em(
-        points,
-        mixture,
-        delta=settings.delta,
-        max_iter=settings.max_iter,
-        floor=floor,
-        family=kind.name,
-        method=steps,
-        seed=seed,
-        assumptions=assumptions,
-    )
-    return run_of(_tracked(until_error(snapshots), progress), dataset, unseen, settings)
+
+    def first_step(mixture: Mixture, floor: Floor) -> Snapshot:
+        return replace(begin(points, mixture, floor, kind.name, steps, assumptions), seed=seed)
+
+    watch = partial(_tracked, progress=progress)
+    if name == "best":
+        attempt = best_attempt(points, k, kind, floor, steps, assumptions, random)
+        if steps.trusted:
+            return run_of(run_of_attempt(attempt, first_step, floor, settings, watch), dataset, unseen, settings)
+        first = first_step(attempt.start, floor.holding(attempt.held))
+    else:
+        first = first_step(given or named_start(str(name), points, k, assumptions, random), floor)
+    snapshots = chain([first], iterate(first, steps, settings.delta, settings.max_iter))
+    return run_of(watch(until_error(snapshots)), dataset, unseen, settings)
 
 
 def grow(
@@ -135,10 +135,10 @@ def grow(
     *,
     R: float = 0.6,
     m0: int | None = None,
-    delta: float = 1e-3,
+    delta: float = DELTA,
     rule: str = "bic",
     max_k: int = 20,
-    max_iter: int = 500,
+    max_iter: int = MAX_ITER,
     family: str = "VVV",
     density: str | None = None,
     trials: int | None = None,
@@ -217,21 +217,23 @@ def _grow(
     m0 = default_m0(known, m) if m0 is None else options.whole("m0", m0, 0 if known == "bic" else 1, m)
 
     most = count_distinct(dataset.points, max_k)
+    settings = replace(stops, rule=known, R=R, m0=m0, max_k=max_k)
     snapshots = sequential_em(
         dataset.points,
         R=R,
         m0=m0,
-        delta=stops.delta,
         rule=known,
         max_k=most,
-        max_iter=stops.max_iter,
         family=family_named(family, len(dataset.columns), phi).name,
-        floor=floor,
+        floor=floor.holding(False),
         assumptions=assumptions,
-        search=partial(search, max_k=most, settings=stops) if searches else None,
+        search=partial(search, max_k=most) if searches else None,
+        fit_stage=partial(whole_stage, settings=settings),
     )
-    settings = replace(stops, rule=known, R=R, m0=m0, max_k=max_k)
-    return run_of(_tracked(snapshots, progress), dataset, unseen, settings)
+    *steps, end = _tracked(snapshots, progress)
+    if searches and end.stop == "bic" and is_better_beyond(end, max_k):
+        end = replace(end, stop="max_k")
+    return run_of([*steps, end], dataset, unseen, settings)
 
 
 def _method(name: Any, e_step: Step | None, m_step: Step | None) -> Method:
@@ -240,7 +242,7 @@ def _method(name: Any, e_step: Step | None, m_step: Step | None) -> Method:
         return method
     if not all(step is None or callable(step) for step in (e_step, m_step)):
         raise ValueError("e_step and m_step must be functions; pass them without calling them")
-    if not method.plain:
+    if method is not METHODS["em"]:
         raise ValueError("your own steps take the place of a method; leave method out")
     return student_method(e_step, m_step)
 

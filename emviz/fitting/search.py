@@ -9,12 +9,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..engine import Family, Mixture, Settings, Snapshot, e_step
+from .. import limits
+from ..engine import Family, Mixture, Snapshot, e_step
 from ..engine.families import family_called
 from ..engine.matching import matched
 from ..engine.sequential import CLEARLY
-from .checks import has_enough_points
-from .moves import additions, mergers, removals, splits
+from .checks import count_distinct, has_enough_points
+from .contest import Heats
+from .moves import larger, shaken, smaller, splits
 from .multistart import Attempt, Multistart
 from .seeding import Seeder, sample_of, seeders_for
 
@@ -23,17 +25,19 @@ FRESH = 2  # starts for each k, on standardised columns, and as many on sphered 
 HEATS = ((5, 12), (15, 4), (30, 2))  # after so many more iterations, so many attempts go on
 IN_REACH = 0.3  # of BIC for each point: a fit that is further behind the best is not worth improving
 MOST_MOVES = 40
+LADDER = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 64, 80, 100)  # the k of a look past the limit
+GLANCE = ((3, 2), (10, 1))  # its heats
 
 
-def search(now: Snapshot, max_k: int, settings: Settings) -> Mixture | None:
-    """A mixture with a clearly higher BIC than this snapshot's and no spike, if one is found."""
+def search(now: Snapshot, max_k: int) -> Mixture | None:
+    """A mixture with a clearly higher BIC than this snapshot's that is sound, if one is found."""
     random, family = np.random.default_rng(0), family_called(now.family)
     sample = sample_of(now.points, max_k, random, SAMPLE)
     m, d = sample.shape
     ks = [k for k in range(1, max_k + 1) if has_enough_points(m, d, k, family, now.assumptions)]
     if len(ks) < 2:
         return None
-    multistart = Multistart(sample, now.floor, settings, now.assumptions)
+    multistart = Multistart(sample, now.floor, now.assumptions)
     (kept,) = multistart.attempts([now.mixture], family)
     multistart.advance([kept], sum(iterations for iterations, _ in HEATS))
 
@@ -50,6 +54,24 @@ def search(now: Snapshot, max_k: int, settings: Settings) -> Mixture | None:
     return best.mixture.reordered(np.argsort(matched(shared)))  # so that components keep their colours
 
 
+def is_better_beyond(now: Snapshot, max_k: int) -> bool:
+    """Whether a quick look at some k past the limit finds a sound fit with a clearly higher BIC."""
+    random, family = np.random.default_rng(0), family_called(now.family)
+    sample = sample_of(now.points, max_k, random, SAMPLE)
+    m, d = sample.shape
+    ladder = {max_k + 1, *(k for k in LADDER if k > max_k)}
+    most = count_distinct(sample, limits.K)
+    ks = sorted(k for k in ladder if k <= most and has_enough_points(m, d, k, family, now.assumptions))
+    if not ks:
+        return False
+    multistart = Multistart(sample, now.floor, now.assumptions)
+    (kept,) = multistart.attempts([now.mixture], family)
+    multistart.advance([kept], HEATS[0][0])
+    starts = fresh_starts(seeders_for(sample, now.assumptions)[:1], ks, random, 1)
+    found = best_of(multistart, starts, family, GLANCE)
+    return bool(found and _beats(multistart, found, kept))
+
+
 def fresh_starts(
     seeders: Sequence[Seeder], ks: Sequence[int], random: np.random.Generator, count: int = FRESH
 ) -> list[Mixture]:
@@ -57,15 +79,17 @@ def fresh_starts(
     return [start for seeder in seeders for start in seeder.nested_starts(ks, count, random)]
 
 
-def best_of(multistart: Multistart, starts: Sequence[Mixture], family: Family) -> Attempt | None:
-    """The start that ends with the highest BIC and no spike. Those that lag are dropped early."""
+def best_of(
+    multistart: Multistart, starts: Sequence[Mixture], family: Family, heats: Heats = HEATS
+) -> Attempt | None:
+    """The sound attempt that ends with the highest BIC. Those that lag are dropped early."""
     if not starts:
         return None
     attempts = multistart.attempts(starts, family)
-    for iterations, count in HEATS:
+    for iterations, count in heats:
         multistart.advance(attempts, iterations)
         attempts = multistart.leaders(attempts, count)
-    return None if multistart.has_spike(attempts[0]) else attempts[0]
+    return attempts[0] if multistart.is_sound(attempts[0]) else None
 
 
 def reshaped(
@@ -74,9 +98,7 @@ def reshaped(
     """A fit, or a better one from fresh starts that take clusters to be shaped like its components."""
     while best.mixture.d > 1 and best.mixture.density.has_covariances:
         near_or_larger = [k for k in ks if k >= best.mixture.k - 1] or ks[-1:]
-        starts = fresh_starts(
-            _seeders_like(multistart, multistart.as_gaussians(best.mixture)), near_or_larger, random, count
-        )
+        starts = fresh_starts(_seeders_like(multistart, best.mixture), near_or_larger, random, count)
         fresh = best_of(multistart, starts, best.family)
         if not (fresh and _beats(multistart, fresh, best)):
             break
@@ -98,11 +120,11 @@ def _seeders_like(multistart: Multistart, mixture: Mixture) -> list[Seeder]:
 def _improved(multistart: Multistart, attempt: Attempt, ks: Sequence[int]) -> Attempt:
     """The attempt after one move and another among these k, for as long as a move raises BIC."""
     for _ in range(MOST_MOVES):
-        points, mixture = multistart.points, multistart.as_gaussians(attempt.mixture)
-        larger = [*splits(points, mixture), *additions(points, mixture)]
-        moves = [*removals(mixture), *mergers(points, mixture), *larger]
-        if mixture.k + 1 not in ks and (grown := best_of(multistart, larger, attempt.family)):
-            moves += removals(multistart.as_gaussians(grown.mixture))  # one may come only if another goes
+        points, mixture = multistart.points, attempt.mixture
+        more = larger(points, mixture)
+        moves = [*smaller(points, mixture), *more, *shaken(points, mixture)]
+        if mixture.k + 1 not in ks and (grown := best_of(multistart, more, attempt.family)):
+            moves += smaller(points, grown.mixture)  # one may come only if another goes
         moved = best_of(multistart, [move for move in moves if move.k in ks], attempt.family)
         if not (moved and _beats(multistart, moved, attempt)):
             break

@@ -6,82 +6,25 @@ from typing import Any
 import numpy as np
 
 from .. import limits, options
-from ..engine import (
-    METHODS,
-    Assumptions,
-    Density,
-    Family,
-    Floor,
-    Mixture,
-    Settings,
-    basic_em,
-    log_density,
-    m_step,
-)
+from ..engine import Assumptions, Density, Mixture, log_density, m_step
 from ..engine.arrays import Array, Indices
 from ..engine.basic import one_gaussian
 from ..engine.matching import matched
 from ..engine.mixture import is_mixture
 from ..engine.uses import checked
-from .multistart import Attempt, Multistart
-from .search import reshaped
-from .seeding import sample_rows, seeders_for, standardised, with_one_covariance
+from .seeding import seeders_for, standardised, with_one_covariance
 
 STARTS = ("best", "article", "random")
-TRIES = 10  # on standardised columns, and as many on sphered data
+TRIES = 10  # from each seeder
 
 
-def best_start(
-    points: Array,
-    k: int,
-    family: Family,
-    floor: Floor,
-    settings: Settings,
-    assumptions: Assumptions,
-    random: np.random.Generator,
-) -> Mixture:
-    """Of several k-means++ starts, the first that leads as high as any."""
-    rows = sample_rows(points, k, random)
-    if assumptions.known is not None:
-        rows = np.union1d(rows, np.flatnonzero(assumptions.known >= 0)[: len(rows)])
-    sample, assumptions, method = points[rows], assumptions.on(rows), METHODS[settings.method]
-    seeders = seeders_for(sample, assumptions)
-    starts = [start for seeder in seeders for start in seeder.starts(k, TRIES, random)]
-    if assumptions.known is not None:
-        starts = [_agreeing(start, sample, assumptions.known) for start in starts]
-        starts.insert(0, _on_known(starts[0], sample, assumptions.known, assumptions.density))
-    multistart = Multistart(sample, floor, settings, assumptions)
-    attempts = multistart.attempts(starts, family)
-    if method.equal_spheres:
-        for attempt in attempts:
-            *_, end = basic_em(sample, attempt.start, max_iter=settings.max_iter, floor=floor, method=method)
-            # What k-means maximises, on the scale of log L.
-            attempt.log_likelihood = -sample.size / 2 * np.log(end.mixture.covariances[0, 0, 0])
-            attempt.mixture = end.mixture
-    else:
-        multistart.advance(attempts)
-
-    def unsound(attempt: Attempt) -> bool:
-        return is_sliver(attempt.mixture, family.floor(floor)) or multistart.has_spike(attempt)
-
-    (winner,) = multistart.leaders(attempts, 1, unsound)
-    if assumptions.known is not None:  # the labels settle the order
-        return winner.start
-    if k > 1 and not method.equal_spheres and not assumptions.fixed:
-        multistart.advance([rival := reshaped(multistart, winner, [k], random, TRIES // 2)])
-        (winner,) = multistart.leaders([winner, rival], 1, unsound)
-    return in_order(winner.start, winner.mixture, sample)
-
-
-def in_order(start: Mixture, end: Mixture, points: Array) -> Mixture:
-    """A start, numbered by where its means end, along the first column that is not constant."""
-    return start.reordered(np.argsort(end.means[:, np.argmax(np.ptp(points, axis=0) > 0)], kind="stable"))
-
-
-def is_sliver(mixture: Mixture, floor: Floor) -> bool:
-    """Whether a component has collapsed in some directions but not all, on points that happen to line up."""
-    collapsed = floor.collapsed_directions(mixture)
-    return bool(((collapsed > 0) & (collapsed < floor.directions)).any())
+def seeded_starts(points: Array, k: int, assumptions: Assumptions, random: np.random.Generator) -> list[Mixture]:
+    """The k-means++ starts of which the best is sought. With known labels, one more begins on those."""
+    starts = [start for seeder in seeders_for(points, assumptions) for start in seeder.starts(k, TRIES, random)]
+    if assumptions.known is None:
+        return starts
+    starts = [_agreeing(start, points, assumptions.known) for start in starts]
+    return [_on_known(starts[0], points, assumptions.known, assumptions.density), *starts]
 
 
 def _agreeing(start: Mixture, points: Array, known: Indices) -> Mixture:

@@ -6,19 +6,22 @@ from typing import ClassVar, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Mask, weighted_means
+from ..arrays import Array, Indices, Mask, weighted_means
 
 
 class Prior(Protocol):
-    """What is believed of each component's parameters before any point is seen."""
+    """What is believed of each component's parameters before any point is seen.
 
-    def log_density(self, means: Array, covariances: Array) -> float:
-        """ln p(θ), for all the components together."""
+    Its arrays hold n mixtures, as in a Stack. `ks` (n,) says how many components each has.
+    """
+
+    def log_density(self, means: Array, covariances: Array, ks: Indices) -> Array:
+        """ln p(θⱼ) for each component, as (n, k)."""
 
     def means(self, N: Array, means: Array) -> Array:
         """The likeliest means, given N points with these means."""
 
-    def covariances(self, N: Array, means: Array, S: Array) -> tuple[Array, Array]:
+    def covariances(self, N: Array, means: Array, S: Array, ks: Indices) -> tuple[Array, Array]:
         """The likeliest Σ, given N points with covariances S about the means; and its worth in points."""
 
 
@@ -65,8 +68,12 @@ class Density(ABC):
         return None
 
     def evened(self, points: Array) -> Array:
-        """The points on a scale on which components are about equally wide, for seeds to be drawn on."""
+        """Points or means on a scale on which a component's width does not depend on where it is."""
         return points
+
+    def unevened(self, values: Array) -> Array:
+        """The inverse of `evened`."""
+        return values
 
     def guess(self, seeds: Array, points: Array, random: np.random.Generator) -> Array:
         """Means to start from, given some of the points as seeds."""
@@ -96,7 +103,3 @@ class Counts(Density):
     def guess(self, seeds: Array, points: Array, random: np.random.Generator) -> Array:
         """A mean at the end of its range could never leave it, so each is a little nearer the data's."""
         return seeds + ((points.mean(axis=0) - seeds) / 2).clip(-0.5, 0.5)  # by half, so that no two meet
-
-    def evened(self, points: Array) -> Array:
-        """A count's spread grows as its root, away from the nearer end of its range."""
-        return np.sqrt(points) - np.sqrt(self.limits[1] - points)

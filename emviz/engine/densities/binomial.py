@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, log_factorials
+from ..arrays import Array, Indices, log_factorials
 from .base import Counts
 
 LEAST = 1e-12  # of θ and of 1 − θ, so that no outcome is impossible
@@ -27,6 +27,13 @@ class Binomial(Counts):
 
     def variances(self, means: Array) -> Array:
         return means * (1 - means / self.trials)
+
+    def evened(self, points: Array) -> Array:
+        """2 √t arcsin √(x / t) has a variance of about 1 at any θ."""
+        return 2 * np.sqrt(self.trials) * np.arcsin(np.sqrt(points / self.trials))
+
+    def unevened(self, values: Array) -> Array:
+        return self.trials * np.sin(values / (2 * np.sqrt(self.trials))) ** 2
 
     def sample(self, mean: Array, covariance: Array, m: int, random: np.random.RandomState) -> Array:
         return random.binomial(self.trials, mean / self.trials, (m, len(mean))).astype(np.float64)
@@ -64,14 +71,14 @@ class Beta:
 
     def means(self, N: Array, means: Array) -> Array:
         """θⱼ = (Σᵢ gᵢⱼ xᵢ + 1) / (t Nⱼ + 2)"""
-        return self.trials * (N[:, None] * means + 1) / (self.trials * N[:, None] + 2)
+        return self.trials * (N[..., None] * means + 1) / (self.trials * N[..., None] + 2)
 
-    def covariances(self, N: Array, means: Array, S: Array) -> tuple[Array, Array]:
+    def covariances(self, N: Array, means: Array, S: Array, ks: Indices) -> tuple[Array, Array]:
         return S, N
 
-    def log_density(self, means: Array, covariances: Array) -> float:
+    def log_density(self, means: Array, covariances: Array, ks: Indices) -> Array:
         theta = _probabilities(means, self.trials)
-        return float(np.log(6 * theta * (1 - theta)).sum())
+        return np.log(6 * theta * (1 - theta)).sum(axis=-1)
 
 
 def _probabilities(means: Array, trials: int) -> Array:

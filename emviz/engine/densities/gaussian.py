@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import arrays
-from ..arrays import Array
+from ..arrays import Array, Indices
 from .base import Density
 
 SHRINKAGE = 0.01  # κ: how many points the prior's mean is worth
@@ -60,30 +60,36 @@ class NormalInverseWishart:
 
     def means(self, N: Array, means: Array) -> Array:
         """μⱼ = (Nⱼ x̄ⱼ + κ μ₀) / (Nⱼ + κ)"""
-        return means + (SHRINKAGE / (N + SHRINKAGE))[:, None] * (self.mean - means)
+        return means + (SHRINKAGE / (N + SHRINKAGE))[..., None] * (self.mean - means)
 
-    def covariances(self, N: Array, means: Array, S: Array) -> tuple[Array, Array]:
+    def covariances(self, N: Array, means: Array, S: Array, ks: Indices) -> tuple[Array, Array]:
         """Σⱼ = (Nⱼ Sⱼ + Λⱼ) / (Nⱼ + 2 d + 4)"""
         worth = N + 2 * len(self.mean) + 4
-        return (N[:, None, None] * S + self._scatters(means)) / worth[:, None, None], worth
+        return (N[..., None, None] * S + self._scatters(means, ks)) / worth[..., None, None], worth
 
-    def log_density(self, means: Array, covariances: Array) -> float:
-        """ln p(θ) = −½ Σⱼ ((2 d + 4) ln det Σⱼ + tr Σⱼ⁻¹ Λⱼ), and a constant.
+    def log_density(self, means: Array, covariances: Array, ks: Indices) -> Array:
+        """ln p(θⱼ) = −½ ((2 d + 4) ln det Σⱼ + tr Σⱼ⁻¹ Λⱼ), and a constant.
 
         That leaves out ln det Λ wherever the data are flat, since the prior is then improper.
         """
-        (k, d), freedom = means.shape, len(self.mean) + 2
+        d = len(self.mean)
+        freedom = d + 2
         inverses, pivots = arrays.invert(covariances)
-        varying = (freedom + d + 2) * np.log(pivots).sum() + (inverses * self._scatters(means)).sum()
-        sign, log_det = np.linalg.slogdet(self.covariance / k ** (2 / d) / 2)
+        traces = (inverses * self._scatters(means, ks)).sum(axis=(2, 3))
+        varying = (freedom + d + 2) * np.log(pivots).sum(axis=2) + traces  # (n, k)
+        signs, log_dets = np.linalg.slogdet(self._scales(ks) / 2)  # (n, 1)
         gammas = d * (d - 1) / 4 * math.log(math.pi) + sum(math.lgamma((freedom - a) / 2) for a in range(d))
-        constant = d / 2 * math.log(SHRINKAGE / (2 * math.pi)) + freedom / 2 * (log_det if sign > 0 else 0)
-        return float(k * (constant - gammas) - varying / 2)
+        constant = d / 2 * math.log(SHRINKAGE / (2 * math.pi)) - gammas
+        return constant + freedom / 2 * np.where(signs > 0, log_dets, 0) - varying / 2
 
-    def _scatters(self, means: Array) -> Array:
+    def _scales(self, ks: Indices) -> Array:
+        """Λ = S₀ / k^(2/d), as (n, 1, d, d)."""
+        return self.covariance / ks[:, None, None, None] ** (2 / len(self.mean))
+
+    def _scatters(self, means: Array, ks: Indices) -> Array:
         """Λⱼ = Λ + κ (μⱼ − μ₀)(μⱼ − μ₀)ᵀ"""
-        (k, d), offsets = means.shape, means - self.mean
-        return self.covariance / k ** (2 / d) + SHRINKAGE * offsets[:, :, None] * offsets[:, None]
+        offsets = means - self.mean
+        return self._scales(ks) + SHRINKAGE * offsets[..., :, None] * offsets[..., None, :]
 
 
 GAUSSIAN = Gaussian()

@@ -24,6 +24,13 @@ class Poisson(Counts):
     def variances(self, means: Array) -> Array:
         return means
 
+    def evened(self, points: Array) -> Array:
+        """2 √x has a variance of about 1 at any rate."""
+        return 2 * np.sqrt(points)
+
+    def unevened(self, values: Array) -> Array:
+        return (values / 2) ** 2
+
     def sample(self, mean: Array, covariance: Array, m: int, random: np.random.RandomState) -> Array:
         return random.poisson(mean, (m, len(mean))).astype(np.float64)
 

@@ -1,0 +1,67 @@
+"""The top for which a run of EM is heading, and the leaps that take it there."""
+
+from typing import Self
+
+import numpy as np
+
+from .arrays import Array, Indices
+from .coordinates import Coordinates
+from .families import family_called
+from .leaps import Climber, Place, climb
+from .snapshot import Snapshot
+from .stack import Stack, stacked
+
+NEAR = 0.01  # in log L: a run that ends this near to its top has arrived
+
+
+class RunSteps:
+    """The two steps of one run, as leaps ask for them."""
+
+    def __init__(self, now: Snapshot) -> None:
+        self._points, self._assumptions = now.points, now.assumptions
+        self._family, self._floor = family_called(now.family), now.floor
+        self.coordinates = Coordinates(now.mixture.density, len(now.points))
+
+    def iterate(self, stack: Stack) -> tuple[Array, Stack]:
+        mixture = self._assumptions.unstacked(stack)
+        g, log_p = self._assumptions.e_step(self._points, mixture)
+        after = self._assumptions.m_step(self._points, g, mixture, self._family, self._floor)
+        return np.array([log_p.sum() + self._assumptions.log_prior(mixture)]), stacked([after])
+
+    def allowed(self, stack: Stack, old: Stack) -> Stack:
+        return self._assumptions.allowed(stack, old, len(self._points), self._family.shaper(self._floor))
+
+    def only(self, rows: Indices) -> Self:
+        return self
+
+
+def leap_to_top(now: Snapshot) -> Snapshot:
+    """One step from a snapshot to the top for which EM is heading. It is made of many leaps."""
+    return _leap(now, climb(stacked([now.mixture]), RunSteps(now)))
+
+
+class Leaper:
+    """The leaps of accelerated EM, from a run's first snapshot on."""
+
+    def __init__(self, start: Snapshot) -> None:
+        self._climber = Climber(stacked([start.mixture]), RunSteps(start))
+
+    @property
+    def has_arrived(self) -> bool:
+        """Whether there is no more to gain."""
+        return bool(self._climber.arrived.item())
+
+    def after(self, now: Snapshot) -> Snapshot | None:
+        """The leap that follows an M-step; none if it would not end higher."""
+        if self.has_arrived:
+            return None
+        self._climber.leap()
+        leap = _leap(now, self._climber.here)
+        return leap if leap.objective > now.objective else None
+
+
+def _leap(now: Snapshot, landing: Place) -> Snapshot:
+    mixture = now.assumptions.unstacked(landing.stack)
+    log_likelihood = landing.height.item() - now.assumptions.log_prior(mixture)
+    aim = now.assumptions.unstacked(landing.source)
+    return now.then("leap", mixture=mixture, log_likelihood=log_likelihood, aim=aim)

@@ -1,0 +1,201 @@
+"""The table behind `select`: the best fit of every model, and its scores."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from .. import limits
+from ..engine import FAMILIES, METHODS, Dataset, Family, Floor, Mixture, Model, Run, Selection, Settings, Snapshot
+from ..engine.arrays import Array
+from ..engine.families import family_named
+from ..engine.loop import begin
+from ..engine.selection import CRITERIA, Blank, ranked
+from ..progress import track
+from . import best
+from .checks import count_distinct, has_enough_points
+from .contest import Contest
+from .held_out import run_of
+from .multistart import Attempt, Multistart
+from .search import best_of, fresh_starts, reshaped
+from .seeding import Seeder, sample_of, seeders_for
+from .starts import TRIES, seeded_starts
+
+FEW = 20  # models: so many all get the starts and the heats of `fit`
+QUICK_TRIES = 6
+HEATS = ((6, 3), (14, 2), (20, 1))  # for more: after so many more iterations, so many unfinished starts go on
+
+Key = tuple[int, Family]
+
+
+class Comparison:
+    """The models of a selection so far, and the attempt that won each. They are sought on a sample."""
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        unseen: Array | None,
+        families: list[Family],
+        whole: Multistart,
+        settings: Settings,
+        seed: int,
+        progress: bool,
+    ) -> None:
+        self._dataset, self._unseen, self._families = dataset, unseen, families
+        self._settings, self._seed, self._progress = settings, seed, progress
+        self._whole, self._assumptions = whole, whole.assumptions
+        self._distinct = count_distinct(whole.points, limits.K)
+        sample = sample_of(whole.points, self._distinct, self._random())
+        self._sample = whole if sample is whole.points else Multistart(sample, whole.floor, whole.assumptions)
+        self._contest = Contest(self._sample)
+        self._models: dict[Key, Model] = {}
+        self._leaders: dict[Key, Attempt] = {}  # on the sample
+        self._winners: dict[Key, Attempt] = {}  # the same on all the points, if they are sound
+
+    def add(self, ks: Sequence[int]) -> None:
+        """Fit these values of k in every family."""
+        keys = [(k, family) for k in ks for family in self._families]
+        for k, family in keys:
+            why: Blank = "too many parameters" if k <= self._distinct else "too few distinct points"
+            nu = self._assumptions.parameters(k, len(self._dataset.columns), family)
+            self._models[k, family] = Model(k, family.name, nu, blank=why)
+        possible = [key for key in keys if self._is_possible(*key)]
+        if not possible:
+            return
+        if len(possible) <= FEW:
+            self._contest.admit(best.with_neighbours(possible, self._sample.points))
+            jobs = [self._race_as_fit_does, self._improve]
+        else:
+            self._contest.admit(possible)
+            jobs = [self._race_quickly, self._improve, self._race_blanks_again]
+        for job in track(jobs, "Comparing", "rounds", self._progress):
+            job(possible)
+
+    def offer(self, start: Mixture | None) -> None:
+        """Try one more start in every family, and keep what it improves."""
+        if start is not None:
+            self._contest.race([(start, family) for family in self._families], HEATS)
+            self._improve()
+
+    def best(self, criterion: str = "bic") -> Model:
+        """The model that is highest by a criterion."""
+        if not self._winners:
+            raise ValueError(
+                f"every model has too many parameters for {len(self._dataset)} points, or ends in a spike "
+                "or an empty component; try a smaller k, fewer columns, or plainer families"
+            )
+        return ranked(self._models.values(), criterion)[0]
+
+    def rival(self, ks: Sequence[int], untried: Sequence[int]) -> Mixture | None:
+        """A fit at one of `ks` that beats the best model, if a few more starts in its family find one.
+
+        They are fresh ones at the `untried` k, since on a grid or a ring BIC can fall before it rises far
+        higher. Then come those shaped like the best fit's components, which find thin parallel clusters.
+        """
+        model, random, multistart = self.best(), self._random(), self._sample
+        leader = found = self._leaders[self._key(model.k, model.family)]
+        ks = [k for k in ks if self._is_possible(k, leader.family)]
+        if untried := [k for k in untried if k in ks]:
+            starts = fresh_starts(seeders_for(multistart.points, self._assumptions), untried, random)
+            if fresh := best_of(multistart, starts, leader.family):
+                (found,) = multistart.leaders([leader, fresh], 1)
+        found = reshaped(multistart, found, ks, random, max(1, TRIES // 2 // len(ks)))
+        return None if found is leader else found.start
+
+    def selection(self, criterion: str) -> Selection:
+        """The result."""
+        model, run = self.best(criterion), lru_cache(maxsize=16)(self._run)
+        shown = run(model.k, model.family)
+        self._models[self._key(model.k, model.family)] = _scored(model, shown[-1])
+        return Selection(tuple(self._models.values()), shown, run, criterion)
+
+    def _race_as_fit_does(self, keys: list[Key]) -> None:
+        points, ks = self._sample.points, {k for k, _ in keys}
+        starts = {k: seeded_starts(points, k, self._assumptions, self._random()) for k in ks}
+        finalists = self._contest.race([(start, family) for k, family in keys for start in starts[k]], best.HEATS)
+        self._sample.finish(finalists)
+
+    def _race_quickly(self, keys: list[Key]) -> None:
+        """All the models of one k have the same starts, of which only one is drawn on sphered data."""
+        ks = sorted({k for k, _ in keys})
+        seeder = seeders_for(self._sample.points, self._assumptions)[0]
+        starts = {k: seeder.starts(k, QUICK_TRIES, self._random()) for k in ks}
+        for k, start in self._sphered_starts(ks).items():
+            starts[k].append(start)
+        self._contest.race([(start, family) for k, family in keys for start in starts[k]], HEATS)
+
+    def _race_blanks_again(self, keys: list[Key]) -> None:
+        if blanks := [key for key in keys if key not in self._winners]:
+            self._race_as_fit_does(blanks)
+            self._improve()
+
+    def _sphered_starts(self, ks: list[int]) -> dict[int, Mixture]:
+        """For each k, the best start on sphered data, judged in two families that care as little for axes."""
+        multistart = self._sample
+        ks = [k for k in ks if k > 1]
+        if not ks or multistart.points.shape[1] == 1 or not self._assumptions.density.has_covariances:
+            return {}
+        starts = Seeder.sphered(multistart.points).nested_starts(ks, TRIES, self._random())
+        attempts = [one for name in ("EEE", "VVV") for one in multistart.attempts(starts, FAMILIES[name])]
+        multistart.advance(attempts, HEATS[0][0])
+        return {k: multistart.leaders([one for one in attempts if one.start.k == k], 1)[0].start for k in ks}
+
+    def _improve(self, _keys: object = None) -> None:
+        """Pass the leaders on, and enter in the table those that are new."""
+        self._contest.improve()
+        leaders = self._contest.winners({key for key in self._models if self._is_possible(*key)})
+        new = [leader for key, leader in leaders.items() if leader is not self._leaders.get(key)]
+        self._leaders |= {leader.model: leader for leader in new}
+        for attempt in self._on_all_points(new):
+            key, model = attempt.model, self._models[attempt.model]
+            if self._whole.is_sound(attempt):
+                end = self._first_step(attempt.family, attempt.mixture, self._whole.floor_of(attempt))
+                attempt.log_likelihood = end.log_likelihood
+                self._winners[key] = attempt
+                self._models[key] = _scored(model, replace(end, held_out_points=self._unseen))
+            elif key not in self._winners:
+                why: Blank = "spike" if self._whole.has_spike(attempt) else "empty component"
+                self._models[key] = replace(model, blank=why)
+
+    def _on_all_points(self, leaders: list[Attempt]) -> list[Attempt]:
+        """At their tops; or under a coarse δ or a small `max_iter`, where plain EM stops on its way there."""
+        whole, settings = self._whole, self._settings
+        if not settings.are_patient:
+            attempts = [whole.attempts([one.start], one.family, one.held)[0] for one in leaders]
+            whole.advance(attempts, settings.max_iter, settings)
+            return attempts
+        if self._sample is whole:
+            return leaders
+        attempts = [Attempt(one.family, one.start, one.mixture) for one in leaders]
+        whole.finish(attempts)
+        return attempts
+
+    def _run(self, k: int, name: str) -> Run:
+        """The run behind an entry of the table."""
+        key = _, family = self._key(k, name)
+        if key not in self._winners:
+            why = f"is blank ({self._models[key].blank})" if key in self._models else "was not tried"
+            raise ValueError(f"{family.name} with k = {k} {why}; choose one from the table, or call emviz.fit")
+        attempt = best.in_order(self._winners[key], self._whole.points)
+        first_step = partial(self._first_step, family)
+        snapshots = best.run_of_attempt(attempt, first_step, self._whole.floor, self._settings)
+        return run_of(snapshots, self._dataset, self._unseen, self._settings)
+
+    def _first_step(self, family: Family, mixture: Mixture, floor: Floor) -> Snapshot:
+        return begin(self._whole.points, mixture, floor, family.name, METHODS["em"], self._assumptions)
+
+    def _key(self, k: int, name: str) -> Key:
+        return k, family_named(name, len(self._dataset.columns), self._assumptions.density)
+
+    def _is_possible(self, k: int, family: Family) -> bool:
+        m, d = self._dataset.points.shape
+        return k <= self._distinct and has_enough_points(m, d, k, family, self._assumptions)
+
+    def _random(self) -> np.random.Generator:
+        return np.random.default_rng(self._seed)
+
+
+def _scored(model: Model, end: Snapshot) -> Model:
+    scores = {name: getattr(end, name) for name in ("log_likelihood", *CRITERIA)}
+    return replace(model, **scores, blank=None)
