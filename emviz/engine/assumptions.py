@@ -118,16 +118,22 @@ class Assumptions:
         return sum(count for part, count in counts.items() if part not in self.fixed) + bool(self.noise)
 
     def start_from(self, mixture: Mixture) -> Mixture:
-        """A mixture with this density and this noise, which takes the weight that the others leave."""
+        """A mixture with this density and this noise, and with weights that sum to 1."""
         if self.plain and mixture.density == GAUSSIAN and not mixture.noise:
             return mixture
-        start = Mixture(
-            mixture.weights, mixture.means.clip(*self.density.limits), mixture.covariances, self.density
-        )
-        total = float(start.weights.sum())
-        left = 0 if not self.noise else 1 - total if total < 1 - 1e-9 else self.noise.weight
-        weights = np.append(start.weights * ((1 - left) / total if total else 0), left)
-        return replace(start, noise=self.noise).reweighted(weights)
+        means = mixture.means.clip(*self.density.limits)
+        start = Mixture(mixture.weights, means, mixture.covariances, self.density, self.noise)
+        total, left = float(start.weights.sum()), self._share_of_noise(mixture)
+        return start.reweighted(np.append(start.weights * ((1 - left) / total if total else 0), left))
+
+    def _share_of_noise(self, mixture: Mixture) -> float:
+        """The weight with which the noise starts: its own, or what the components leave, or the usual one."""
+        if not self.noise:
+            return 0
+        if mixture.noise:
+            return mixture.noise.weight
+        left = 1 - float(mixture.weights.sum())
+        return left if left > 1e-9 else self.noise.weight
 
     def on(self, rows: Indices) -> Self:
         """For some of the points."""

@@ -78,7 +78,8 @@ def m_step(
     N = g.sum(axis=0)  # (k,)
     weights = N / m  # (k,)
     shares = g / np.maximum(N, EMPTY)  # gᵢⱼ / Nⱼ   (m, k)
-    weights[N < EMPTY], shares[:, N < EMPTY] = 0, 1 / m
+    if N.min() < EMPTY:
+        weights[N < EMPTY], shares[:, N < EMPTY] = 0, 1 / m
     means, covariances = density.fit(x, shares)  # (k, d) and (k, d, d)
     return Mixture(weights, means, covariances, density)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Mask, whiteners
+from .arrays import Mask, squared_distances, whiteners
 from .assumptions import Assumptions
 from .basic import log_density
 from .families import family_called
@@ -12,6 +12,8 @@ from .mixture import Mixture
 
 NEAR = 5  # standard deviations: a component farther than this from the others describes outliers
 NARROW = 5  # times
+HEAP = 0.2  # of the points: a thin component with more is a group of its own, wherever it lies
+INSIDE = 3  # standard deviations
 ALIKE = 0.1  # standard deviations, and shares of a variance
 SMALL = 20  # a sample is small below this many times d + 1 points
 
@@ -52,15 +54,18 @@ def is_sound(mixture: Mixture, floor: Floor, m: int, assumptions: Assumptions) -
 def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
     """Whether a component owes its place to a few of the m points, which happen to coincide or line up.
 
-    That is one on the floor with under a tenth of the points, or a narrow one with under 2 (d + 1) of them,
-    unless it lies far from the sound components and there is no noise.
+    That is one as thin as the floor's full height with under a tenth of the points, or a narrow one with under
+    2 (d + 1) of them, unless it lies far from the sound components and there is no noise. A heap is one too.
     """
     d = mixture.d
     few, light = has_few_points(mixture, m), mixture.weights < 0.1
-    if not (mixture.density.has_covariances and (few | light).any()):
+    if not (mixture.density.has_covariances and (few | (mixture.weights < HEAP)).any()):
         return False
     collapsed = floor.collapsed_directions(mixture) > 0
-    suspect = (few | (collapsed & light)) & (mixture.weights > 0)
+    thin = collapsed if floor.held is True else floor.holding(True).collapsed_directions(mixture) > 0
+    if _has_heap(mixture, thin, ~few & ~thin):
+        return True
+    suspect = (few | (thin & light)) & (mixture.weights > 0)
     if not suspect.any():
         return False
     if suspect[mixture.weights > 0].all():
@@ -77,9 +82,18 @@ def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
         offsets = whiten @ (mixture.means[j] - mixture.means[neighbours])[..., None]
         near = ((offsets**2).sum(axis=(1, 2)) < NEAR**2 + 2 * d) & (neighbours != j)
         thinnest = np.linalg.eigvalsh(whiten @ mixture.covariances[j] @ whiten.swapaxes(1, 2))[:, 0]
-        if (near & (collapsed[j] | (thinnest < NARROW**-2))).any():
+        if (near & (collapsed[j] | (thin[j] & light[j]) | (thinnest < NARROW**-2))).any():
             return True
     return False
+
+
+def _has_heap(mixture: Mixture, thin: Mask, wide: Mask) -> bool:
+    """Whether a thin component lies inside a wide one, as where people round to a favourite value."""
+    heaps = mixture.means[thin & (mixture.weights < HEAP)]
+    if not (len(heaps) and wide.any()):
+        return False
+    factors = np.linalg.cholesky(mixture.covariances[wide])
+    return bool((squared_distances(heaps, mixture.means[wide], factors) < INSIDE**2).any())
 
 
 def _has_twins(mixture: Mixture) -> bool:

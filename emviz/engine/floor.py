@@ -92,9 +92,10 @@ class Floor:
 
     def clip(self, covariances: Array) -> Array:
         """Covariances (…, d, d) with every eigenvalue at the floor or above; the same array if they were."""
-        low, roots, whiteners = self._near(covariances)
+        low = self._may_reach(covariances)
         if not low.any():
             return covariances
+        roots, whiteners = self._roots(self._heights_under(covariances)[low])
         variances, axes = np.linalg.eigh(whiteners @ covariances[low] @ whiteners.swapaxes(1, 2))
         axes = roots @ axes
         raised = (axes * np.maximum(1 - variances, 0)[:, None]) @ axes.swapaxes(1, 2)
@@ -104,9 +105,10 @@ class Floor:
 
     def shortfall(self, covariances: Array) -> Array:
         """The factor, at least 1, by which each Σ must grow to reach the floor."""
-        low, roots, _ = self._near(covariances)
+        low = self._may_reach(covariances)
         factors = np.ones(low.shape)
         if low.any():  # the largest eigenvalue of the inverse keeps its digits, where the least of Σ may not
+            roots, _ = self._roots(self._heights_under(covariances)[low])
             inverses = roots.swapaxes(1, 2) @ invert(covariances[low])[0] @ roots
             factors[low] = np.maximum(1.0, np.linalg.eigvalsh(inverses)[:, -1])
         return factors
@@ -172,7 +174,7 @@ class Floor:
     @cached_property
     def _whitener(self) -> Array:
         """To coordinates in which the floor is I, at its full height."""
-        return self.axes.T / self.units / np.sqrt(self.heights)[:, None]
+        return self._roots(self.heights)[1]
 
     @cached_property
     def _own_heights(self) -> Array:
@@ -180,26 +182,40 @@ class Floor:
         stays = np.asarray(self.held)[..., None] | self._flat_axes
         return np.where(stays, self.heights, LET_DOWN * self.heights)
 
+    @cached_property
+    def _matrices(self) -> Array:
+        """The floor under each component, as (…, k, d, d)."""
+        roots, _ = self._roots(self._own_heights)
+        return roots @ roots.swapaxes(-1, -2)
+
+    @cached_property
+    def _unit_matrix(self) -> Array:
+        return np.diag(self.units**2)
+
+    def _traces(self, covariances: Array) -> Array:
+        """Of each Σ, in the floor's units, as (…, 1)."""
+        return diagonals(covariances) @ self.units[:, None] ** -2
+
     def _heights_under(self, covariances: Array) -> Array:
         """The heights (…, d), raised under a Σ so long that they would be lost in its rounding."""
-        traces = diagonals(covariances) @ self.units[:, None] ** -2
-        return np.maximum(self._own_heights, THINNEST * traces)
+        return np.maximum(self._own_heights, THINNEST * self._traces(covariances))
 
-    def _near(self, covariances: Array) -> tuple[Mask, Array, Array]:
-        """Which Σ are not plainly above the floor; for each, a square root of its floor, and its inverse."""
-        heights = self._heights_under(covariances)[..., None, :]
-        directions = self.units[:, None] * self.axes
-        low = ~is_positive(covariances - (directions * heights) @ directions.T)
-        widths = np.sqrt(heights[low])
-        return low, directions * widths, self.axes.T / self.units / widths.swapaxes(1, 2)
+    def _roots(self, heights: Array) -> tuple[Array, Array]:
+        """Square roots (…, d, d) of the floors with these heights, and their inverses."""
+        widths = np.sqrt(heights)[..., None]
+        return self.units[:, None] * self.axes * widths.swapaxes(-1, -2), self.axes.T / self.units / widths
+
+    def _may_reach(self, covariances: Array) -> Mask:
+        """Which Σ are not plainly above the floor: without it, what is left is not positive definite."""
+        lost = THINNEST * self._traces(covariances)[..., None] * self._unit_matrix
+        return ~is_positive(covariances - self._matrices - lost)
 
     def _directions_on(self, covariances: Array) -> Indices:
         heights = self._heights_under(covariances)  # (…, d)
-        whiteners = self.axes.T / self.units / np.sqrt(heights)[..., None]
+        _, whiteners = self._roots(heights)
         variances = np.linalg.eigvalsh(whiteners @ covariances @ whiteners.swapaxes(-1, -2))
-        traces = diagonals(covariances) @ self.units**-2
-        rounding = 1e-9 + 4 * len(self.units) * EPSILON * traces / heights.min(axis=-1)
-        return (variances <= 1 + rounding[..., None]).sum(axis=-1)
+        sizes = self._traces(covariances) / heights.min(axis=-1, keepdims=True)
+        return (variances <= 1 + 1e-9 + 4 * len(self.units) * EPSILON * sizes).sum(axis=-1)
 
 
 class UprightFloor(Floor):

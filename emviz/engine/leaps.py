@@ -16,7 +16,7 @@ from .arrays import Array, Indices, Mask
 from .coordinates import Coordinates
 from .stack import Stack
 
-MEMORY = 10  # steps
+MEMORY = 20  # steps, two to a leap
 GROWTH = 4  # where log L does not curve down, a leap is this many times the one before
 REACH = 0.25  # of a component's width: no leap changes it by more
 FLAT = 1e-10  # the square of EM's step at a top; so little can remain that no printed digit changes
@@ -87,7 +87,9 @@ class Climber:
         aim = coordinates.moved(here.stack, here.slope + beyond * (self._trust / too_far)[:, None])
         there = after_iteration(self._steps.allowed(aim, here.stack), self._steps)
 
-        self._learn(coordinates.step(here.stack, there.stack), there.slope)
+        last_step = coordinates.step(there.source, there.stack)  # it was EM's own, and so the slope there
+        self._learn(last_step, last_step, there.slope)
+        self._learn(coordinates.step(here.stack, there.stack), here.slope, there.slope)
         rose = there.height > here.height
         self._trust = np.where(rose, np.minimum(1, 2 * self._trust), self._trust / 4)
         self.here = here.put(rose, there.only(rose))
@@ -99,12 +101,12 @@ class Climber:
         self._trust = self._trust[rows]
         self._memory = [(s[rows], y[rows]) for s, y in self._memory]
 
-    def _learn(self, s: Array, new_slope: Array) -> None:
+    def _learn(self, s: Array, old_slope: Array, new_slope: Array) -> None:
         """Remember how the slope has changed along a step s.
 
         Near a saddle it does not fall, and L-BFGS would turn back. It is then taken to fall a little.
         """
-        y = self.here.slope - new_slope
+        y = old_slope - new_slope
         least = np.maximum(np.abs(_dot(s, new_slope)) / GROWTH, 1e-9 * _dot(s, s))
         y += s * _over(np.maximum(0, least - _dot(s, y)), _dot(s, s))
         self._memory = [*self._memory[1 - MEMORY :], (s, y)]

@@ -17,6 +17,7 @@ from .snapshot import Snapshot, Stop
 from .top import Leaper
 
 DELTA, MAX_ITER = 1e-3, 500  # the usual limits
+ROUNDING = 1e-9  # log L may fall by this much in its last digits
 
 
 def iterate(
@@ -115,8 +116,8 @@ def _refitted(now: Snapshot, g: Array, method: Method) -> tuple[Mixture, Array, 
         in_use = mixture.weights > 0
         mixture = mixture.reweighted(in_use / in_use.sum())
     posterior, log_p = assumptions.e_step(x, mixture)
-    fell = method.plain and log_p.sum() + assumptions.log_prior(mixture) < now.objective
-    if fell and now.floor.loses_digits(mixture):  # rounding has made the new Σ worse than the old one
+    fell = method.plain and log_p.sum() + assumptions.log_prior(mixture) < now.objective - ROUNDING
+    if fell and any(map(now.floor.loses_digits, (mixture, now.mixture))):  # rounding has misled the M-step
         mixture = replace(mixture, covariances=now.mixture.covariances)
         posterior, log_p = assumptions.e_step(x, mixture)
     return mixture, posterior, float(log_p.sum())

@@ -1,6 +1,6 @@
 """The state of EM after one step."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -22,7 +22,7 @@ BEGINNINGS = ("start", "add", "split", "search")  # the phases with which a stag
 NO_POINTS = 0.01  # a share of one point
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Snapshot:
     """One step of a run.
 
@@ -54,8 +54,11 @@ class Snapshot:
 
     def then(self, phase: Phase | StoryPhase, **changes: Any) -> Self:
         """The next step: this one with some changes, and without what belongs to this step alone."""
-        fresh: dict[str, Any] = {"aim": None, "delta_g": None, "flagged": None, "stop": None}
-        return replace(self, phase=phase, previous=self.mixture, **(fresh | changes))
+        step = object.__new__(type(self))  # `dataclasses.replace` would take a tenth of a small iteration
+        fields = vars(step)
+        fields.update(vars(self), aim=None, delta_g=None, flagged=None, stop=None)
+        fields.update(changes, phase=phase, previous=self.mixture)
+        return step
 
     @property
     def k(self) -> int:
@@ -104,12 +107,20 @@ class Snapshot:
     @property
     def collapsed(self) -> Mask:
         """Which components have shrunk to the floor, as (k,)."""
-        if isinstance(self.floor.held, np.ndarray) and self.floor.held.any():  # some are known to be falling
-            return self.collapsing
+        if isinstance(self.floor.held, np.ndarray) and self.floor.held.any():  # some are known to collapse
+            return self._collapsing()
         return self.floor.collapsed(self.mixture) & ~self.empty
 
-    @property
-    def collapsing(self) -> Mask:
+    def to_hold(self) -> Mask:
+        """The components that are held at the floor, with those that need to be.
+
+        Where they share a shape or a volume, one cannot be held without the others.
+        """
+        collapsing = self._collapsing()
+        one_by_one = family_called(self.family).survives_clipping
+        return self.floor.held | (collapsing if one_by_one else np.full(self.k, collapsing.any()))
+
+    def _collapsing(self) -> Mask:
         """Which components only the floor keeps from a collapse. To tell may take a pass over the points."""
 
         def scatters() -> Array:

@@ -83,8 +83,7 @@ def run_of_attempt(
 
     It can, since the search holds every component at the floor, leaps early, and may see only a sample.
     """
-    floor = floor.holding(False)
-    steps = whole_run(first_step(attempt.start, floor), settings, watch)
+    steps = whole_run(first_step(attempt.start, floor.holding(False)), settings, watch)
     if not (settings.are_patient and METHODS[settings.method].plain):
         return steps
     end, known = steps[-1], first_step(attempt.mixture, floor.holding(attempt.held))
@@ -93,7 +92,7 @@ def run_of_attempt(
     most = SAME_END if saw_all_points else np.inf  # what is higher may be a few points that happen to crowd
     if -SAME_END < end.objective - known.objective < most and not fell_apart:
         return steps
-    return whole_run(first_step(attempt.mixture, floor), settings, watch)
+    return whole_run(known, settings, watch)
 
 
 def _k_means(multistart: Multistart, start: Mixture, family: Family, method: Method) -> Attempt:

@@ -67,6 +67,7 @@ class EPass:
                 whole[rows] = part
         weights, means, covariances = moments
         weights[weights * m < EMPTY] = 0
+        weights /= weights.sum(axis=1, keepdims=True)  # in single precision, g does not quite sum to 1
         return Passed(log_likelihoods, delta_g, Stack(weights, means, covariances, stack.ks))
 
     def _bayes_rule(self, terms: Array, precision: Any) -> tuple[NDArray[Any], Array]:

@@ -22,6 +22,7 @@ FIRST_ROUNDS = 8  # of an iterative M-step in the first iteration, when Σ moves
 MOST_PADDING = 100_000  # responsibilities; fewer cost less than a batch of their own would
 AS_GOOD = 0.01  # in log L
 COARSE_DELTA = 1e-4  # from here up, single precision is ample to judge Δg
+JOLT = 0.05  # standard deviations
 USUAL = Settings(DELTA, MAX_ITER)
 
 
@@ -81,20 +82,35 @@ class Multistart:
             attempt.mixture, attempt.score = mixture, height
             attempt.done = attempt.at_top = True
             attempt.log_likelihood = height - self.assumptions.log_prior(mixture)
-        left = [attempt for attempt in attempts if attempt.mixture.density.has_covariances]
-        for attempt in left:
+        if self.assumptions.density.has_covariances:
+            self._let_down(attempts)
+
+    def _let_down(self, attempts: Sequence[Attempt]) -> None:
+        """Go on with no component held at the floor; then again, holding those that have collapsed."""
+        for attempt in attempts:
+            attempt.mixture = self._jolted(attempt)
             attempt.held = np.zeros(attempt.mixture.k, dtype=bool)
-        while left:
-            tops, left = self._tops(left), []
+        while attempts:
+            tops, attempts = self._tops(attempts), []
             for attempt, (mixture, height) in tops.items():
                 top = Snapshot("M", mixture, height, self.points, self.floor_of(attempt), attempt.family.name)
-                falling = replace(top, assumptions=self.assumptions).collapsing & ~np.asarray(attempt.held)
-                if falling.any():
-                    attempt.held = attempt.held | falling
-                    left.append(attempt)
+                held = replace(top, assumptions=self.assumptions).to_hold()
+                if (held != attempt.held).any():
+                    attempt.held = held
+                    attempts.append(attempt)
                 else:
                     attempt.mixture = mixture
                     attempt.log_likelihood = height - self.assumptions.log_prior(mixture)
+
+    def _jolted(self, attempt: Attempt) -> Mixture:
+        """Its mixture, with the means on the floor moved a little. Two that it has made one could never part."""
+        mixture = attempt.mixture
+        on_floor = self.floor_of(attempt).collapsed(mixture)
+        if "means" in self.assumptions.fixed or not on_floor.any():
+            return mixture
+        luck = np.random.default_rng(0).normal(0, JOLT, mixture.means.shape) * on_floor[:, None]
+        offsets = np.linalg.cholesky(mixture.covariances) @ luck[..., None]
+        return replace(mixture, means=mixture.means + offsets[..., 0])
 
     def floor_of(self, attempt: Attempt) -> Floor:
         """The floor under an attempt's mixture."""

@@ -22,11 +22,12 @@ from .seeding import Seeder, sample_of, seeders_for
 
 SAMPLE = 3000  # points
 FRESH = 2  # starts for each k, on standardised columns, and as many on sphered data
-HEATS = ((5, 12), (15, 4), (30, 2))  # after so many more iterations, so many attempts go on
+HEATS = ((5, 12), (5, 8), (10, 4), (30, 2))  # after so many more iterations, so many attempts go on
+CATCH_UP = 4  # an attempt may yet gain this many times what it has gained in its last heat
 IN_REACH = 0.3  # of BIC for each point: a fit that is further behind the best is not worth improving
 MOST_MOVES = 40
 LADDER = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 64, 80, 100)  # the k of a look past the limit
-GLANCE = ((3, 2), (10, 1))  # its heats
+GLANCE = ((2, 3), (2, 2), (10, 1))  # its heats
 
 
 def search(now: Snapshot, max_k: int) -> Mixture | None:
@@ -46,7 +47,7 @@ def search(now: Snapshot, max_k: int) -> Mixture | None:
     for rival in multistart.leaders([kept, fresh] if fresh else [kept], 2):
         if multistart.bic(rival) > multistart.bic(best) - IN_REACH * m:
             improved = _improved(multistart, rival, ks)
-            best = improved if _beats(multistart, improved, best) else best
+            best = improved if multistart.bic(improved) > multistart.bic(best) + CLEARLY else best
     best = reshaped(multistart, best, ks, random)
     if best is kept:
         return None
@@ -68,8 +69,7 @@ def is_better_beyond(now: Snapshot, max_k: int) -> bool:
     (kept,) = multistart.attempts([now.mixture], family)
     multistart.advance([kept], HEATS[0][0])
     starts = fresh_starts(seeders_for(sample, now.assumptions)[:1], ks, random, 1)
-    found = best_of(multistart, starts, family, GLANCE)
-    return bool(found and _beats(multistart, found, kept))
+    return best_of(multistart, starts, family, GLANCE, to_beat=kept) is not None
 
 
 def fresh_starts(
@@ -80,16 +80,27 @@ def fresh_starts(
 
 
 def best_of(
-    multistart: Multistart, starts: Sequence[Mixture], family: Family, heats: Heats = HEATS
+    multistart: Multistart,
+    starts: Sequence[Mixture],
+    family: Family,
+    heats: Heats = HEATS,
+    to_beat: Attempt | None = None,
 ) -> Attempt | None:
-    """The sound attempt that ends with the highest BIC. Those that lag are dropped early."""
-    if not starts:
-        return None
+    """The sound attempt that ends with the highest BIC; none unless it clearly beats the fit `to_beat`.
+
+    Those that lag are dropped early, and so are those that are too slow to catch up with that fit.
+    """
+    bar = multistart.bic(to_beat) + CLEARLY if to_beat else -np.inf
     attempts = multistart.attempts(starts, family)
     for iterations, count in heats:
+        before = {attempt: multistart.bic(attempt) for attempt in attempts}
         multistart.advance(attempts, iterations)
-        attempts = multistart.leaders(attempts, count)
-    return attempts[0] if multistart.is_sound(attempts[0]) else None
+        gains = {attempt: multistart.bic(attempt) - before[attempt] for attempt in attempts}
+        hopeful = [one for one in attempts if multistart.bic(one) + CATCH_UP * (gains[one] + 1) > bar]
+        attempts = multistart.leaders(hopeful, count)
+    if attempts and multistart.is_sound(attempts[0]) and multistart.bic(attempts[0]) > bar:
+        return attempts[0]
+    return None
 
 
 def reshaped(
@@ -99,8 +110,8 @@ def reshaped(
     while best.mixture.d > 1 and best.mixture.density.has_covariances:
         near_or_larger = [k for k in ks if k >= best.mixture.k - 1] or ks[-1:]
         starts = fresh_starts(_seeders_like(multistart, best.mixture), near_or_larger, random, count)
-        fresh = best_of(multistart, starts, best.family)
-        if not (fresh and _beats(multistart, fresh, best)):
+        fresh = best_of(multistart, starts, best.family, to_beat=best)
+        if not fresh:
             break
         best = _improved(multistart, fresh, ks)
     return best
@@ -125,12 +136,8 @@ def _improved(multistart: Multistart, attempt: Attempt, ks: Sequence[int]) -> At
         moves = [*smaller(points, mixture), *more, *shaken(points, mixture)]
         if mixture.k + 1 not in ks and (grown := best_of(multistart, more, attempt.family)):
             moves += smaller(points, grown.mixture)  # one may come only if another goes
-        moved = best_of(multistart, [move for move in moves if move.k in ks], attempt.family)
-        if not (moved and _beats(multistart, moved, attempt)):
+        moved = best_of(multistart, [move for move in moves if move.k in ks], attempt.family, to_beat=attempt)
+        if not moved:
             break
         attempt = moved
     return attempt
-
-
-def _beats(multistart: Multistart, rival: Attempt, other: Attempt) -> bool:
-    return multistart.bic(rival) > multistart.bic(other) + CLEARLY
