@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .explorer.notebook.opening import explore
     from .plotting import plot
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Animation",

@@ -22,8 +22,8 @@ def _slow() -> Runs:
     points = np.random.RandomState(1).standard_normal((500, 2)) + np.repeat([(0, 0), (1.9, 0.9)], 250, axis=0)
     data, start = Dataset(points, ("x", "y")), [(0, 2), (1, -1)]
     return {
-        "any Σ": fit(data, start=start),
-        "remedy: equal circles": fit(data, start=start, family="EII"),
+        "plain EM": fit(data, start=start),
+        "remedy: leaps": fit(data, start=start, method="accelerated"),
     }
 
 
@@ -75,7 +75,7 @@ def _outliers() -> Runs:
 
 
 EXAMPLES = {
-    "slow": Example("Where clusters overlap, EM is slow", _slow, "delta_g"),
+    "slow": Example("Where clusters overlap, EM is slow", _slow),
     "start": Example("The result depends on the start", _start),
     "local-optimum": Example("Converged, but not on the highest hill", _local_optimum),
     "collapse": Example("A component collapses onto one point", _collapse),

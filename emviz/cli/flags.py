@@ -146,7 +146,7 @@ fitting = _together(
         "--start", "NAME", "With -k: best (default), article, random, or means such as 6,5.", callback=start
     ),
     flag("--seed", "N", "With -k: the random seed (0).", type=int),
-    flag("--method", "NAME", "With -k: em (default), kmeans or stochastic."),
+    flag("--method", "NAME", "With -k: em (default), accelerated, kmeans or stochastic."),
     flag(
         "--known",
         "COLUMN|SHARE",

@@ -8,29 +8,47 @@ from textwrap import fill
 import numpy as np
 
 from ..engine import METHODS, Dataset, Run, Selection
+from ..engine.arrays import Mask
 from ..engine.selection import CRITERIA
 from ..engine.table import WIDTH, Table, show
 
+ARTICLES = {"spike": "a ", "empty component": "an "}  # of the reasons for a blank
+
 
 def why_stopped(run: Run) -> str:
-    """Why a run ended."""
-    end, settings = run[-1], run.settings
-    limit = "its limit" if end.k == settings.max_k else "the number of distinct points"
-    reasons = {
-        "converged": f"converged, with Δg ≤ δ = {settings.delta:g} at iteration {end.iteration}",
-        "max_iter": f"not converged after the limit of {settings.max_iter} iterations",
-        "m0": f"U has {end.flagged} points, fewer than m₀ = {settings.m0}",
-        "bic": "of the other fits that were tried, none is better by BIC",
-        "max_k": f"k has reached {limit}",
-    }
-    reasons["error"] = f"{run.error}, in iteration {end.iteration + (end.phase != 'E')}"
-    if METHODS[settings.method].hard:
-        reasons["converged"] = f"converged, with no point reassigned at iteration {end.iteration}"
-    if METHODS[settings.method].random:
-        reasons["max_iter"] = f"stochastic EM has made its {settings.max_iter} draws"
+    """Why a run ended, and whether that was short of the top."""
+    reason = _reason(run)
     if run.cut_short and run.stop != "max_iter":
-        return f"{reasons[run.stop or '']}; this fit had not converged after {settings.max_iter} iterations"
-    return reasons[run.stop or ""]
+        return f"{reason}; this fit had not converged after {run.settings.max_iter} iterations"
+    if run.left_to_gain:
+        climbed = "the log posterior" if run.assumptions.prior else "log L"
+        return f"{reason}, but short of the top: {climbed} can still rise by {run.left_to_gain:.3g}"
+    return reason
+
+
+def _reason(run: Run) -> str:
+    end, settings, method = run[-1], run.settings, METHODS[run.settings.method]
+    match run.stop:
+        case "converged" if method.hard:
+            return f"converged, with no point reassigned at iteration {end.iteration}"
+        case "converged":
+            verb = "stalled" if run.left_to_gain else "converged"
+            return f"{verb}, with Δg ≤ δ = {settings.delta:g} at iteration {end.iteration}"
+        case "max_iter" if method.random:
+            return f"stochastic EM has made its {settings.max_iter} draws"
+        case "max_iter":
+            return f"not converged after the limit of {settings.max_iter} iterations"
+        case "m0":
+            return f"U has {end.flagged} points, fewer than m₀ = {settings.m0}"
+        case "bic":
+            return "of the other fits that were tried, none is better by BIC"
+        case "max_k" if end.phase == "undo":
+            return f"a k above the limit, max_k = {settings.max_k}, is better by BIC; raise --max-k"
+        case "max_k" if end.k == settings.max_k:
+            return f"k has reached its limit, max_k = {settings.max_k}; raise --max-k to go on"
+        case "max_k":
+            return "k has reached the number of distinct points"
+    return f"{run.error}, in iteration {end.iteration + (end.phase != 'E')}"
 
 
 def as_text(run: Run, written: Path | None = None) -> str:
@@ -50,6 +68,7 @@ def as_text(run: Run, written: Path | None = None) -> str:
         lines.append(("fixed", ", ".join(sorted(run.assumptions.fixed))))
     if METHODS[run.settings.method].equal_spheres:
         lines.append(("J", show(run[-1].distortion)))
+        lines.append(("shares", ", ".join(map(show, _shares(run)))))
     if run.held_out is not None:
         fitted = run.log_likelihood / len(run.data)
         lines.append(
@@ -57,9 +76,10 @@ def as_text(run: Run, written: Path | None = None) -> str:
         )
     if flags := [s.flagged for s in run if s.phase == "flag"]:
         lines.append(("|U|", f"{', '.join(map(show, flags))} (at each k)"))
-    for label, which in (("collapsed", run[-1].collapsed), ("empty", run.mixture.weights == 0)):
-        if which.any():
-            lines.append((label, "component " + ", ".join(str(j + 1) for j in which.nonzero()[0])))
+    if (collapsed := run[-1].collapsed).any():
+        lines.append(("collapsed", f"{_numbered(collapsed)}, whose variance is held at the floor"))
+    if (empty := run[-1].empty).any():
+        lines.append(("empty", _numbered(empty)))
     if run.mixture.density.has_covariances and run[-1].floor.flat_directions:
         lines.append(("flat", f"{_flat_columns(run)}; there Σ is only its floor"))
     lines.append(("stopped", why_stopped(run)))
@@ -83,6 +103,15 @@ def page_as_text(data: Dataset, written: Path, offline: bool) -> str:
 def _about(data: Dataset) -> list[tuple[str, str]]:
     name = ("data", f"{data.name}, {len(data)} points")
     return [name, ("columns", ", ".join(data.columns)), *(("", note) for note in data.notes)]
+
+
+def _numbered(which: Mask) -> str:
+    return "component " + ", ".join(str(j + 1) for j in which.nonzero()[0])
+
+
+def _shares(run: Run) -> list[float]:
+    """Of the points, by their labels."""
+    return (np.bincount(run.labels, minlength=run.mixture.k) / len(run.data)).tolist()
 
 
 def _aligned(lines: list[tuple[str, str]], written: Path | None) -> str:
@@ -135,9 +164,7 @@ def comparison_as_text(runs: dict[str, Run], written: Path) -> str:
 def selection_as_text(selection: Selection, written: Path | None) -> str:
     """The table of the criterion, why any of it is blank, and the best fit."""
     blanks = Counter(model.blank for model in selection.models if model.blank)
-    why = "".join(
-        f"\nblank for {'a spike' if reason == 'spike' else reason}: {n}" for reason, n in blanks.items()
-    )
+    why = "".join(f"\nblank for {ARTICLES.get(reason, '')}{reason}: {n}" for reason, n in blanks.items())
     criterion = CRITERIA[selection.criterion]
     table = selection.table().rounded(criterion.decimals)
     return f"{criterion.label} (higher is better)\n{table}{why}\n\n{fit_as_text(selection.best, written)}"
@@ -162,11 +189,13 @@ def as_json(run: Run, selection: Selection | None = None) -> str:
             "held_out": run.held_out,
             "iterations": run[-1].iteration,
             "stop": run.stop,
+            "left_to_gain": run.left_to_gain,
             "flagged": [s.flagged for s in run if s.phase == "flag"],
             "weights": run.mixture.weights.tolist(),
             "means": run.mixture.means.tolist(),
             "covariances": run.mixture.covariances.tolist(),
             "collapsed": run[-1].collapsed.tolist(),
+            "empty": run[-1].empty.tolist(),
             "labels": run.labels.tolist(),
         }
         | ({"models": list(map(vars, selection.models))} if selection else {})

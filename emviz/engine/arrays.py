@@ -7,6 +7,7 @@ column by column, which keeps the formulas that use them quick too.
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -21,6 +22,7 @@ T = TypeVar("T")
 
 ROWS = 8192  # points in a block
 BLOCK = 40_000  # numbers in a block of deviations
+FEW = 200  # numbers in a small stack of matrices
 _LOG_FACTORIALS = np.array([math.lgamma(n + 1) for n in range(512)])
 
 
@@ -85,9 +87,16 @@ def invert(matrices: Array) -> tuple[Array, Array]:
     return -A.transpose(2, 0, 1).reshape(matrices.shape), pivots.T.reshape(matrices.shape[:-1])
 
 
-@np.errstate(all="ignore")  # a pivot may be 0
 def is_positive(matrices: Array) -> Mask:
-    """Which symmetric matrices (…, d, d) are positive definite: elimination leaves every pivot above 0."""
+    """Which symmetric matrices (…, d, d) are positive definite."""
+    if matrices.size <= FEW:  # LAPACK is quicker, but only tells whether all are
+        with suppress(np.linalg.LinAlgError):
+            return np.linalg.cholesky(matrices)[..., 0, 0] > 0
+    return _have_positive_pivots(matrices)
+
+
+@np.errstate(all="ignore")  # a pivot may be 0
+def _have_positive_pivots(matrices: Array) -> Mask:
     d = matrices.shape[-1]
     A = matrices.reshape(-1, d, d).transpose(1, 2, 0).copy()  # (d, d, n)
     for p in range(1, d):

@@ -13,7 +13,7 @@ from typing import Self
 import numpy as np
 
 from .arrays import Array, Indices
-from .basic import EMPTY, bayes_rule, log_terms, m_step
+from .basic import bayes_rule, log_terms, m_step, shares_of
 from .densities import GAUSSIAN, Density, Prior
 from .families import Family, Shaper
 from .floor import Floor
@@ -62,7 +62,8 @@ class Assumptions:
         """
         N = m * free.weights[:, : old.k]  # (n, k)
         centres, S = free.means[:, : old.k], free.covariances[:, : old.k]
-        if not N.all():  # a component that has lost all its points stays where it was
+        all_have_points = N.all()
+        if not all_have_points:  # a component that has lost all its points stays where it was
             centres = np.where(N[..., None] > 0, centres, old.means)
             S = np.where(N[..., None, None] > 0, S, old.covariances)
 
@@ -79,9 +80,11 @@ class Assumptions:
             S = S + offsets[..., :, None] * offsets[..., None, :]
         if self.prior:
             S, worth = self.prior.covariances(N, means, S, old.ks)
-        worth = (worth + EMPTY) * old.own  # so that the sum is above 0 even if the noise has every point
-        shares = worth / worth.sum(axis=1, keepdims=True)
-        return Stack(weights, means, shape(old.padded(S), shares, old.covariances), old.ks)
+            worth = worth * old.own
+        shares = shares_of(worth)
+        return Stack(
+            weights, means, shape(S if all_have_points else old.padded(S), shares, old.covariances), old.ks
+        )
 
     def allowed(self, stack: Stack, old: Stack, m: int, shape: Shaper) -> Stack:
         """The nearest mixtures that have the family's shape and the old fixed parts."""
@@ -101,7 +104,9 @@ class Assumptions:
         """One mixture of a Stack, with this density and this noise."""
         k = stack.ks[n]
         noise = self.noise and replace(self.noise, weight=float(stack.weights[n, -1]))
-        return Mixture(stack.weights[n, :k], stack.means[n, :k], stack.covariances[n, :k], self.density, noise)
+        return Mixture(
+            stack.weights[n, :k], stack.means[n, :k], stack.covariances[n, :k], self.density, noise
+        )
 
     def objective(self, points: Array, mixture: Mixture) -> float:
         """What EM raises."""

@@ -98,3 +98,9 @@ def lower_bound(points: ArrayLike, responsibilities: ArrayLike, mixture: Mixture
 def one_gaussian(points: Array) -> Mixture:
     """w = 1, μ = mean(X), Σ = cov(X): an M-step in which one component has every point."""
     return m_step(points, np.ones((len(points), 1)))
+
+
+def shares_of(weights: Array) -> Array:
+    """The components' weights (…, k), scaled to sum to 1. If noise has taken them all, they are equal."""
+    weights = weights + EMPTY
+    return weights / weights.sum(axis=-1, keepdims=True)

@@ -54,8 +54,9 @@ def is_sound(mixture: Mixture, floor: Floor, m: int, assumptions: Assumptions) -
 def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
     """Whether a component owes its place to a few of the m points, which happen to coincide or line up.
 
-    That is one as thin as the floor's full height with under a tenth of the points, or a narrow one with under
-    2 (d + 1) of them, unless it lies far from the sound components and there is no noise. A heap is one too.
+    That is one as thin as the floor's full height with under a tenth of the points, or a narrow one with
+    under 2 (d + 1) of them, unless it lies far from the sound components and there is no noise. A heap is one
+    too.
     """
     d = mixture.d
     few, light = has_few_points(mixture, m), mixture.weights < 0.1

@@ -15,6 +15,7 @@ import numpy as np
 
 from .. import options
 from .arrays import Array, Mask, diagonals
+from .basic import shares_of
 from .constraints import (
     MOST_ROUNDS,
     Rule,
@@ -95,7 +96,7 @@ class Family:
         """The nearest mixture that is in the family and above the floor."""
         if not mixture.density.has_covariances:
             return mixture
-        w = mixture.weights / mixture.weights.sum() if mixture.noise else mixture.weights
+        w = shares_of(mixture.weights) if mixture.noise else mixture.weights
         sigma = self.shaper(floor)(mixture.covariances, w, None)
         return mixture if sigma is mixture.covariances else replace(mixture, covariances=sigma)
 

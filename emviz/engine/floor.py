@@ -114,7 +114,7 @@ class Floor:
         return factors
 
     def directions_on(self, covariances: Array) -> Indices:
-        """For each Σ (…, d, d), in how many directions it is at the floor or below, where the data are not."""
+        """For each Σ (…, d, d), in how many directions it is not above the floor. Flat ones do not count."""
         return self._directions_on(covariances) - self._flat_axes.sum()
 
     def collapsed(self, mixture: Mixture) -> Mask:
@@ -124,7 +124,7 @@ class Floor:
         return self.directions_on(mixture.covariances) > 0
 
     def collapsed_directions(self, mixture: Mixture) -> Indices:
-        """For each component, in how many directions it lies on the floor while the data stand clear of it."""
+        """For each component, in how many directions it is on the floor while the data are well above it."""
         if not mixture.density.has_covariances:
             return np.zeros(mixture.k, dtype=np.intp)
         shared = np.where(self.held, mixture.d - self.directions, self._flat_axes.sum())
@@ -192,9 +192,13 @@ class Floor:
     def _unit_matrix(self) -> Array:
         return np.diag(self.units**2)
 
+    @cached_property
+    def _per_variance(self) -> Array:
+        return self.units[:, None] ** -2
+
     def _traces(self, covariances: Array) -> Array:
         """Of each Σ, in the floor's units, as (…, 1)."""
-        return diagonals(covariances) @ self.units[:, None] ** -2
+        return diagonals(covariances) @ self._per_variance
 
     def _heights_under(self, covariances: Array) -> Array:
         """The heights (…, d), raised under a Σ so long that they would be lost in its rounding."""

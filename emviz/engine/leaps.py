@@ -1,9 +1,9 @@
 """Leaps: a quicker way up where EM crawls.
 
-EM's step points uphill, but on a long, flat ridge it is far too short. From how the step has changed along the
-way, the quasi-Newton method L-BFGS (Nocedal 1980) tells how long it should be, and in which direction. A leap
-goes there, makes one E-step and one M-step, and counts only if log L has not fallen. It knows of a density,
-a family or a prior only through those two steps.
+EM's step points uphill, but on a long, flat ridge it is far too short. From how the step has changed along
+the way, the quasi-Newton method L-BFGS (Nocedal 1980) tells how long it should be, and in which direction. A
+leap goes there, makes one E-step and one M-step, and counts only if log L has not fallen. It knows of a
+density, a family or a prior only through those two steps.
 
 Everything here works on a Stack, with a row for each mixture.
 """
@@ -111,6 +111,7 @@ class Climber:
         y += s * _over(np.maximum(0, least - _dot(s, y)), _dot(s, s))
         self._memory = [*self._memory[1 - MEMORY :], (s, y)]
 
+    @np.errstate(all="ignore")  # steps that are only rounding can overflow; EM's own is then taken
     def _newton_step(self) -> Array:
         """The slope over the curvature, by the two loops of L-BFGS. With no memory, it is EM's own step."""
         step = self.here.slope
@@ -120,7 +121,7 @@ class Climber:
             step = step - shares[-1] * y
         for s, y in self._memory:
             step = step + (shares.pop() - _over(_dot(y, step), _dot(s, y))) * s
-        return step
+        return np.where(_dot(step, step) < 1e200, step, self.here.slope)
 
 
 def climb(start: Stack, steps: Steps) -> Place:

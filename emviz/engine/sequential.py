@@ -119,7 +119,9 @@ def sequential_em(
         yield start
         yield from iterate(start, em, delta, max_iter)
 
-    def stage(kept: Snapshot, now: Snapshot, phase: Phase, new: Mixture) -> Generator[Snapshot, None, Snapshot]:
+    def stage(
+        kept: Snapshot, now: Snapshot, phase: Phase, new: Mixture
+    ) -> Generator[Snapshot, None, Snapshot]:
         """Move to another mixture, and run basic EM from it."""
         mixture = family_called(now.family).constrain(assumptions.start_from(new), first.floor)
         log_likelihood = float(log_density(x, mixture).sum())

@@ -19,6 +19,7 @@ Phase = Literal["start", "E", "M", "leap", "flag", "add", "split", "undo", "sear
 StoryPhase = Literal["model", "pick", "draw", "forget", "problem"]  # of a film of a mixture making its points
 Stop = Literal["converged", "max_iter", "m0", "bic", "max_k", "error"]
 BEGINNINGS = ("start", "add", "split", "search")  # the phases with which a stage begins
+CLIMBING = ("E", "M", "leap")  # the phases of EM itself
 NO_POINTS = 0.01  # a share of one point
 
 

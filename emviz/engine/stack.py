@@ -37,14 +37,14 @@ class Stack(NamedTuple):
 
     def only(self, rows: Indices | Mask | slice) -> "Stack":
         """Some of the mixtures."""
-        return Stack(*(part[rows] for part in self))
+        return Stack._make(part[rows] for part in self)
 
     def put(self, rows: Indices | Mask, others: "Stack") -> "Stack":
         """The same mixtures, with others in place of some."""
         parts = [part.copy() for part in self]
         for part, other in zip(parts, others, strict=True):
             part[rows] = other
-        return Stack(*parts)
+        return Stack._make(parts)
 
 
 def stacked(mixtures: Sequence[Mixture]) -> Stack:

@@ -172,6 +172,11 @@ WORDS = {
         "по параметрам до этого M-шага",
         "依此 M 步驟之前的參數",
     ),
+    "before_leap": (
+        "by the parameters that this leap aimed at",
+        "по параметрам, куда целил скачок",
+        "依此次跳躍所瞄準的參數",
+    ),
     "plain": (
         "as in plain EM, and not in this run",
         "как в обычном EM, а не в этом запуске",

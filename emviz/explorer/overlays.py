@@ -128,13 +128,14 @@ def _table(scene: Scene, step: int, row: int) -> tuple[list[Sequence[str]], list
         )
         for j in likeliest
     ]
+    source = say(lang, f"before_{now.phase}") if now.phase in ("M", "leap") else ""
     notes = [
         say(lang, "is_known") if is_known else "",
         listed(
             scene.words.lettered(say(lang, "share")),
             say(lang, "likeliest", n=MOST_ROWS, k=mixture.k) if mixture.k > MOST_ROWS else "",
         ),
-        say(lang, "plain") if not scene.method.plain else say(lang, "before_M") if now.phase == "M" else "",
+        source if scene.method.plain else say(lang, "plain"),
     ]
     return (
         [("j", "w", "phi", "term", "g"), *lines, (say(lang, "sum"), "1", "", _exp(log_p), "1")],

@@ -96,6 +96,6 @@ def _a_share_of(indices: Indices, share: Any) -> Indices:
 def _box(data: Dataset, floor: Floor, density: Density) -> Noise:
     """The data's own. Along a constant column it is as dense as a Gaussian on the floor."""
     low, high = data.points.min(axis=0), data.points.max(axis=0)
-    margins = np.where(low == high, np.sqrt(np.pi / 2) * floor.units, 0)
+    margins = np.where(low == high, np.maximum(np.sqrt(np.pi / 2) * floor.units, np.abs(np.spacing(low))), 0)
     margins = np.full_like(margins, 0.5) if density.discrete else margins
     return Noise(FIRST_NOISE, low - margins, high + margins)

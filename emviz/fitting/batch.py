@@ -1,7 +1,7 @@
 """The two steps for many mixtures together, of any k and family.
 
-This is the engine's EM but for one thing: an M-step that has no closed form gets only a round or a few in each
-iteration, and settles along with the rest.
+This is the engine's EM but for one thing: an M-step that has no closed form gets only a round or a few in
+each iteration, and settles along with the rest.
 """
 
 from collections.abc import Iterable, Sequence

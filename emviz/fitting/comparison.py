@@ -7,7 +7,19 @@ from functools import lru_cache, partial
 import numpy as np
 
 from .. import limits
-from ..engine import FAMILIES, METHODS, Dataset, Family, Floor, Mixture, Model, Run, Selection, Settings, Snapshot
+from ..engine import (
+    FAMILIES,
+    METHODS,
+    Dataset,
+    Family,
+    Floor,
+    Mixture,
+    Model,
+    Run,
+    Selection,
+    Settings,
+    Snapshot,
+)
 from ..engine.arrays import Array
 from ..engine.families import family_named
 from ..engine.loop import begin
@@ -113,7 +125,9 @@ class Comparison:
     def _race_as_fit_does(self, keys: list[Key]) -> None:
         points, ks = self._sample.points, {k for k, _ in keys}
         starts = {k: seeded_starts(points, k, self._assumptions, self._random()) for k in ks}
-        finalists = self._contest.race([(start, family) for k, family in keys for start in starts[k]], best.HEATS)
+        finalists = self._contest.race(
+            [(start, family) for k, family in keys for start in starts[k]], best.HEATS
+        )
         self._sample.finish(finalists)
 
     def _race_quickly(self, keys: list[Key]) -> None:
@@ -176,7 +190,9 @@ class Comparison:
         key = _, family = self._key(k, name)
         if key not in self._winners:
             why = f"is blank ({self._models[key].blank})" if key in self._models else "was not tried"
-            raise ValueError(f"{family.name} with k = {k} {why}; choose one from the table, or call emviz.fit")
+            raise ValueError(
+                f"{family.name} with k = {k} {why}; choose one from the table, or call emviz.fit"
+            )
         attempt = best.in_order(self._winners[key], self._whole.points)
         first_step = partial(self._first_step, family)
         snapshots = best.run_of_attempt(attempt, first_step, self._whole.floor, self._settings)

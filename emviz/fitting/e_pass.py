@@ -61,7 +61,11 @@ class EPass:
         if products:
             moments = products.moments(sums)
         else:
-            moments = np.empty((n, k)), *(np.empty((n, k, *part.shape[2:])) for part in stack[1:3])
+            moments = (
+                np.empty((n, k)),
+                np.empty((n, k, stack.means.shape[2])),
+                np.empty((n, k, *stack.covariances.shape[2:])),
+            )
         for rows, parts in exact:
             for whole, part in zip(moments, parts, strict=True):
                 whole[rows] = part

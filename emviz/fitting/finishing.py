@@ -1,7 +1,7 @@
 """The run that users see where emviz chooses for them: plain EM, which ends at a true maximum.
 
-The floor holds only the components that would collapse without it. And where EM stops short of its top, a leap
-takes it there.
+The floor holds only the components that would collapse without it. And where EM stops short of its top, a
+leap takes it there.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -25,7 +25,7 @@ def whole_run(start: Snapshot, settings: Settings, watch: Watch = iter) -> list[
 
 
 def whole_stage(start: Snapshot, rival: Snapshot | None, settings: Settings) -> list[Snapshot]:
-    """The same for a stage of sequential EM. Only the rule "bic" leaps, and not in a trial that loses anyway."""
+    """The same for a stage of sequential EM. Only the rule "bic" leaps, and not in a trial that loses."""
     may_leap = settings.are_patient and settings.rule == "bic"
     hidden = HIDDEN + HIDDEN_PER_POINT * len(start.points)
 

@@ -1,14 +1,15 @@
 """The sums over the points that EM needs, for many mixtures at once.
 
-Both classes give ln wⱼ φ(xᵢ; θⱼ) as (n, k, m), and turn g of that shape into each component's weight, mean and
-covariance. Noise is one more component.
+Both classes give ln wⱼ φ(xᵢ; θⱼ) as (n, k, m), and turn g of that shape into each component's weight, mean
+and covariance. Noise is one more component.
 """
 
 import numpy as np
 
 from ..engine import Assumptions
-from ..engine.arrays import Array, Mask, invert, weighted_means, weighted_scatters
+from ..engine.arrays import Array, Mask, diagonals, invert, weighted_means, weighted_scatters
 from ..engine.basic import EMPTY
+from ..engine.floor import EPSILON
 from ..engine.stack import Stack
 
 MOST_PRODUCTS = 10_000_000  # numbers to keep
@@ -100,7 +101,11 @@ class Products:
     def moments(self, sums: Array) -> tuple[Array, Array, Array]:
         averages = sums / np.maximum(sums[..., :1], EMPTY)
         means = averages[..., 1 : 1 + len(self._origin)]
-        covariances = averages[..., self._rows] - means[..., :, None] * means[..., None, :]
+        squares = averages[..., self._rows]
+        covariances = squares - means[..., :, None] * means[..., None, :]
+        # Where the difference has lost every digit, a variance must not come out below 0.
+        variances = np.einsum("...aa->...a", covariances)
+        np.maximum(variances, 4 * EPSILON * diagonals(squares), out=variances)
         return sums[..., 0] / len(self._transposed), means + self._origin, covariances
 
 

@@ -84,7 +84,8 @@ def _mergers(points: Array, mixture: Mixture) -> Iterator[Mixture]:
 
 
 def _without(mixture: Mixture, j: int) -> Mixture:
-    return Mixture(*(np.delete(part, j, axis=0) for part in mixture.parts), mixture.density)
+    weights, means, covariances = (np.delete(part, j, axis=0) for part in mixture.parts)
+    return Mixture(weights, means, covariances, mixture.density)
 
 
 def _joined(old: Mixture, old_factor: float, new: Mixture, new_factor: float) -> Mixture:
@@ -117,10 +118,12 @@ def _best_cut(offsets: Array, whiten: Array) -> Mask:
     between the means of its two sides, as in 2-means.
     """
     z, sizes = offsets @ whiten.T, np.arange(1, len(offsets))[:, None]  # z is sphered
+    z /= np.abs(z).max() or 1  # its powers must not overflow
     far = (z**2).sum(axis=1)
     along = np.column_stack([offsets, z @ np.linalg.eigh((z.T * far) @ z)[1], z @ (far @ z)])
     for _ in range(TURNS):
         along -= along.mean(axis=0)
+        along /= np.maximum(np.abs(along).max(axis=0), 1e-300)
         ordered = np.sort(along, axis=0)
         # The variance that each cut explains.
         between = ordered.cumsum(axis=0)[:-1] ** 2 / (sizes * sizes[::-1])

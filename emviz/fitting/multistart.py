@@ -9,6 +9,7 @@ import numpy as np
 
 from ..engine import Assumptions, Family, Floor, Mixture, Settings, Snapshot
 from ..engine.arrays import Array, Mask
+from ..engine.basic import shares_of
 from ..engine.criteria import has_spike, is_sound
 from ..engine.leaps import climb
 from ..engine.loop import DELTA, MAX_ITER
@@ -61,8 +62,7 @@ class Multistart:
             return []
         stack = stacked([self.assumptions.start_from(start) for start in starts])
         if self.assumptions.density.has_covariances:
-            weights = stack.weights[:, : stack.k]
-            shares = weights / weights.sum(axis=1, keepdims=True)
+            shares = shares_of(stack.weights[:, : stack.k])
             shape = family.shaper(self.floor if held is True else self.floor.holding(held), FIRST_ROUNDS)
             stack = stack._replace(covariances=shape(stack.covariances, shares, None))
         mixtures = (self.assumptions.unstacked(stack, n) for n in range(len(starts)))
@@ -75,7 +75,7 @@ class Multistart:
                 self._iterate(batch, min(left, SPELL), settings)
 
     def finish(self, attempts: Sequence[Attempt]) -> None:
-        """Take attempts to their tops. Then let the floor down, except under components that would collapse."""
+        """Take attempts to their tops. Then let the floor down wherever nothing would collapse."""
         for attempt in attempts:
             attempt.held = True
         for attempt, (mixture, height) in self._tops(attempts).items():
@@ -103,7 +103,7 @@ class Multistart:
                     attempt.log_likelihood = height - self.assumptions.log_prior(mixture)
 
     def _jolted(self, attempt: Attempt) -> Mixture:
-        """Its mixture, with the means on the floor moved a little. Two that it has made one could never part."""
+        """Its mixture, with the means moved a little where the floor may have merged two components."""
         mixture = attempt.mixture
         on_floor = self.floor_of(attempt).collapsed(mixture)
         if "means" in self.assumptions.fixed or not on_floor.any():

@@ -122,7 +122,9 @@ def fit(
     if name == "best":
         attempt = best_attempt(points, k, kind, floor, steps, assumptions, random)
         if steps.trusted:
-            return run_of(run_of_attempt(attempt, first_step, floor, settings, watch), dataset, unseen, settings)
+            return run_of(
+                run_of_attempt(attempt, first_step, floor, settings, watch), dataset, unseen, settings
+            )
         first = first_step(attempt.start, floor.holding(attempt.held))
     else:
         first = first_step(given or named_start(str(name), points, k, assumptions, random), floor)

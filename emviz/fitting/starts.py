@@ -18,9 +18,13 @@ STARTS = ("best", "article", "random")
 TRIES = 10  # from each seeder
 
 
-def seeded_starts(points: Array, k: int, assumptions: Assumptions, random: np.random.Generator) -> list[Mixture]:
+def seeded_starts(
+    points: Array, k: int, assumptions: Assumptions, random: np.random.Generator
+) -> list[Mixture]:
     """The k-means++ starts of which the best is sought. With known labels, one more begins on those."""
-    starts = [start for seeder in seeders_for(points, assumptions) for start in seeder.starts(k, TRIES, random)]
+    starts = [
+        start for seeder in seeders_for(points, assumptions) for start in seeder.starts(k, TRIES, random)
+    ]
     if assumptions.known is None:
         return starts
     starts = [_agreeing(start, points, assumptions.known) for start in starts]

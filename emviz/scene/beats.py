@@ -1,7 +1,8 @@
 """The beats of one stage at a given pace: which iterations are told as E and M, and which are hurried."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ BEATS = {
     "start": (0.0, 2.0, 0),
     "E": (0.4, 1.0, 12),
     "M": (0.7, 0.8, 16),
+    "leap": (0.9, 1.3, 16),
     "flag": (0.0, 2.0, 0),
     "add": (0.4, 1.4, 16),
     "split": (0.6, 1.2, 16),
@@ -77,19 +79,25 @@ class StageBeats:
         first, last = self._stage.steps[0], self._stage.steps[-1]
         beats = [self._beat(first, pace.tempo, pace)] if pace.explains or first == 0 else []
         told, shown = self._told(pace.iterations), self._spread_out(pace.hurried)
-        for is_told, stretch in groupby(sorted({*told, *shown}), key=told.__contains__):
-            if not is_told:
-                beats += self._hurried(list(stretch), pace)
-                continue
-            for n in stretch:
-                tempo = pace.tempo * 0.8 ** max(0, told.index(n) - 2)  # three slow iterations, then quicker
-                beats += [
-                    self._beat(self._refits[n] - 1, tempo, pace),
-                    self._beat(self._refits[n], tempo, pace),
-                ]
+        leaps = self._leaps_shown(told) if shown or told else {}
+        iterations = sorted({*told, *shown, *leaps})
+        for n, stretch in _stretches(iterations, alone={*told}, ends={*leaps}):
+            tempo = pace.tempo
+            if n in told:
+                tempo *= 0.8 ** max(0, told.index(n) - 2)  # three slow iterations, then quicker
+                beats += [self._beat(step, tempo, pace) for step in (self._refits[n] - 1, self._refits[n])]
+            else:
+                beats += self._hurried(stretch, pace)
+            if n in leaps:
+                beats.append(self._beat(leaps[n], tempo, pace))
         if pace.explains and last > self._stage.fitted:
             beats.append(self._beat(last, pace.tempo, pace))
         return beats
+
+    def _leaps_shown(self, told: list[int]) -> dict[int, int]:
+        """The step of each leap that gets a beat, by the iteration before it. Of many, only the told do."""
+        steps = {n: step + 1 for n, step in enumerate(self._refits[:-1]) if self._refits[n + 1] > step + 2}
+        return {n: step for n, step in steps.items() if n in told or not self._scene.method.leaps}
 
     def _told(self, count: int) -> list[int]:
         """The iterations, from 0, of the stretch in which most happens. Basic EM also tells its first."""
@@ -132,6 +140,17 @@ class StageBeats:
         return Beat(Moment(step), hold * tempo, move * tempo, fps if pace.glides else 0)
 
 
+def _stretches(iterations: list[int], alone: set[int], ends: set[int]) -> Iterator[tuple[int, list[int]]]:
+    """Some iterations in stretches, each with its last. Some stand alone, and some end their stretch."""
+    stretch = []
+    for n, following in pairwise([*iterations, None]):
+        assert n is not None
+        stretch.append(n)
+        if following is None or n in ends or {n, following} & alone:
+            yield n, stretch
+            stretch = []
+
+
 def story_beats(scene: Scene, most_frames: int) -> list[Beat]:
     """The first points slowly, and then ever faster."""
     beats, glides = [], most_frames >= 4 * len(scene.run)
@@ -153,7 +172,7 @@ def changes(scene: Scene, refits: list[int]) -> Array:
         now = scene.run[step]
         if now.reassigned is not None:
             shares[n] = now.reassigned
-        elif (now.delta_g or 0) < 5 * STILL:  # too little to be worth working out
+        elif (now.delta_g or 0) < 5 * STILL and not scene.method.leaps:  # too little to be worth working out
             shares[n] = (now.delta_g or 0) / 20
         else:
             old, new = responsibilities(scene, before, rows), responsibilities(scene, step, rows)

@@ -43,7 +43,7 @@ class Section:
 def iteration_shown(scene: Scene, moment: Moment) -> int | None:
     """The M-step of the iteration that a moment is in, is about to begin, or has last finished."""
     run, phase = scene.run, scene.run[moment.step].phase
-    ahead = {"M": 0, "E": 1} | dict.fromkeys(BEGINNINGS, 2)
+    ahead = {"M": 0, "E": 1} | dict.fromkeys((*BEGINNINGS, "leap"), 2)
     step = moment.step + ahead[phase] if phase in ahead else scene.stages.shown(moment.step).fitted
     return step if step < len(run) and run[step].phase == "M" else None
 

@@ -1,6 +1,7 @@
 """The frames of several runs on the same data, played in step."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -69,7 +70,9 @@ class Comparison:
             replace(scene, numbers=_matched(scene, first), label=_lettered(scene, label))
             for scene, label in zip(plain, labels or _labels(plain), strict=True)
         ]
-        subject = cls(max(scenes, key=lambda scene: (scene.run[-1].stage, len(scene.run))), scenes, panels)
+        subject = cls(
+            max(scenes, key=lambda scene: (scene.run[-1].stage, scene.run[-1].iteration)), scenes, panels
+        )
         for name in panels:
             PANELS[name].check(subject)
         return subject
@@ -148,17 +151,33 @@ class Comparison:
         """Where one run is at a moment. Sequential runs keep step by stage, and one that has ended waits."""
         if moment.opening:
             return moment
-        step = (
-            _step_in_stage(scene, self.lead, moment.step)
-            if self.lead.sequential and scene.sequential
-            else moment.step
-        )
+        in_stages = self.lead.sequential and scene.sequential
+        step = (_step_in_stage if in_stages else _step_in_iteration)(scene, self.lead, moment.step)
         if moment.closing or step >= len(scene.run):
             if self._shows_U:
                 return Moment(max(n for n, now in enumerate(scene.run) if now.phase == "flag"), closing=True)
             return replace(scene.moment(-1), result=scene.sequential)
-        glides = step and scene.run[step].phase == self.lead.run[moment.step].phase
+        phase = self.lead.run[moment.step].phase
+        if phase == "M" and _leaps_after(scene, step) and not _leaps_after(self.lead, moment.step):
+            # The lead has no beat for this run's leap, which therefore shares the M-step's.
+            if moment.t <= 0.5:
+                return replace(moment, step=step, t=2 * moment.t)
+            return replace(moment, step=step + 1, t=2 * moment.t - 1)
+        glides = step and scene.run[step].phase == phase
         return replace(moment, step=step, t=moment.t if glides else 1.0)
+
+
+def _leaps_after(scene: Scene, step: int) -> bool:
+    return step + 1 < len(scene.run) and scene.run[step + 1].phase == "leap"
+
+
+def _step_in_iteration(scene: Scene, lead: Scene, step: int) -> int:
+    """The step of a scene that answers to one of the lead's, when leaps are left out of the count."""
+    count = bisect_right(lead.steps_without_leaps, step) - 1
+    if count >= len(scene.steps_without_leaps):
+        return len(scene.run)
+    own = scene.steps_without_leaps[count]
+    return own + 1 if lead.run[step].phase == "leap" and _leaps_after(scene, own) else own
 
 
 def _step_in_stage(scene: Scene, lead: Scene, step: int) -> int:

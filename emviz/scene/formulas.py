@@ -14,6 +14,7 @@ from .notation import NOTATIONS
 SUM = r"{\sum}"  # in braces, so that its index stands beside it
 MIXTURE = rf"p(x) = {SUM}_j\, w_j\, \varphi(x;\, \mu_j, \mathbf{{\Sigma}}_j)"
 DELTA_G = r"\Delta g = \mathrm{max}_{ij}\, |g_{ij} - g_{ij}^{\,\mathrm{old}}|"
+LOG_L = rf"\log L = {SUM}_i\, \ln p(x_i)"
 BIC = r"\mathrm{BIC} = 2\, \log L - \nu\, \ln m"
 DISTORTION = rf"J = {SUM}_{{ij}}\, g_{{ij}}\, |x_i - \mu_j|^2"
 SIGMA = r"\mathbf{\Sigma}"
@@ -50,6 +51,8 @@ FORMULAS = {
     ),
     "E.noise": (r"g_{ij} = w_j\, \varphi(x_i;\, \theta_j)\ /\ p(x_i)", r"g_{i0} = w_0\ /\ V\ /\ p(x_i)"),
     "hurried": (DELTA_G,),
+    "leap": (LOG_L,),
+    "leap.known": (WITH_KNOWN,),
     "flag": (r"U = \{\, x : p(x) < R \cdot p_\mathrm{max} \}",),
     "add": (r"w = |U|\, /\, m", r"\mu = \mathrm{mean}(U)", r"\mathbf{\Sigma} = \mathrm{cov}(U)"),
     "split": (
@@ -61,7 +64,9 @@ FORMULAS = {
     "search": (BIC,),
     "converged": (DELTA_G,),
     "max_iter": (DELTA_G,),
+    "short": (DELTA_G,),
     "bic": (BIC,),
+    "beyond": (BIC,),
     "opening": (r"X = \{\, x_1, \ldots, x_m \}",),
     "surface": (
         r"\varphi(x;\, \mu, \mathbf{\Sigma}) = "
@@ -88,7 +93,7 @@ FORMULAS = {
     "bound.prior": (r"\log L(\theta) + \ln p(\theta) = F(g, \theta) + \mathrm{KL}(g\, \|\, g^{\,\theta})",),
     "start.known": (WITH_KNOWN,),
     "comparison.known": (WITH_KNOWN,),
-    "comparison": (rf"\log L = {SUM}_i\, \ln p(x_i)", MIXTURE),
+    "comparison": (LOG_L, MIXTURE),
     "result": (MIXTURE,),
     "classification": (r"c_i = \mathrm{argmax}_j\, g_{ij}",),
     "uncertainty": (r"u_i = 1 - \mathrm{max}_j\, g_{ij}",),

@@ -72,6 +72,10 @@ class Scene:
         return Stages(self.run)
 
     @cached_property
+    def steps_without_leaps(self) -> list[int]:
+        return [step for step, now in enumerate(self.run) if now.phase != "leap"]
+
+    @cached_property
     def most_k(self) -> int:
         return max(stage.k for stage in self.stages)
 

@@ -74,7 +74,7 @@ def ghost(scene: Scene, moment: Moment) -> Mixture | None:
     now = scene.run[moment.step]
     if now.phase == "E":
         now = scene.run[moment.step - 1]
-    moved = now.phase in ("M", "split", "undo", "search") and not (moment.hurried or moment.closing)
+    moved = now.phase in ("M", "leap", "split", "undo", "search") and not (moment.hurried or moment.closing)
     return now.previous if moved and scene.view == "data" else None
 
 

@@ -15,7 +15,7 @@ import emviz
 from emviz import engine
 from emviz.engine import FAMILIES, Floor, Settings
 from emviz.engine.families import families_in
-from emviz.fitting.moments import Deviations, Products, moments_of
+
 from emviz.fitting.multistart import Multistart
 from emviz.fitting.seeding import Seeder
 

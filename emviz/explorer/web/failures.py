@@ -17,20 +17,19 @@ EXAMPLES = {
     "slow": Exercise(
         ("Clusters that overlap", "Кластеры перекрываются", "重疊的群集"),
         (
-            "A may give its Gaussians any shape, and B only equal circles. "
-            "Which converges first, and by how much?",
-            "В A у гауссиан любая форма, в B — только равные круги. "
-            "Какой запуск сойдётся раньше и насколько?",
-            "A 的高斯分布可以是任何形狀，B 只能是等大的圓。哪一個先收斂？快多少？",
+            "Both runs have the same start. B leaps ahead after each iteration, along the way that EM is "
+            "going. Which ends first, and by how much?",
+            "Начало у запусков общее. B после каждой итерации делает скачок туда, куда идёт EM. "
+            "Какой запуск закончится раньше и насколько?",
+            "兩次執行的初始值相同。B 在每次迭代後，都沿著 EM 前進的方向跳躍。哪一個先結束？快多少？",
         ),
         (
-            "B, about ten times sooner. "
-            "Here many different mixtures are almost equally likely, and EM creeps "
-            "among them. Fewer parameters leave it fewer ways to creep.",
-            "B, примерно в десять раз. Здесь многие смеси почти равно правдоподобны, и EM медленно блуждает "
-            "между ними. Чем меньше параметров, тем короче путь.",
-            "B，大約快十倍。這裡有許多混合模型的概似度幾乎相同，"
-            "EM 只能緩慢移動。參數越少，可走的方向也越少。",
+            "B, in under a tenth of the iterations, and on the same hill. Here many different mixtures are "
+            "almost equally likely, so EM takes tiny steps, all in one direction. A leap takes many at once.",
+            "B: итераций в десять с лишним раз меньше, а вершина та же. Здесь многие смеси почти равно "
+            "правдоподобны, и EM делает крошечные шаги в одну сторону. Скачок заменяет сразу много шагов.",
+            "B，迭代次數不到十分之一，而且登上同一座山。這裡有許多混合模型的概似度幾乎相同，"
+            "EM 只能朝同一方向小步前進。一次跳躍抵得上許多步。",
         ),
     ),
     "start": Exercise(
@@ -143,7 +142,7 @@ EXAMPLES = {
 }
 ONE, ANOTHER = ("one start", "одно начало", "一種初始值"), ("another", "другое", "另一種")
 LABELS: dict[str, list[Texts | str]] = {  # of the runs; those of `example` name the remedy
-    "slow": [("any Σ", "любая Σ", "任意 Σ"), ("equal circles", "равные круги", "等大的圓")],
+    "slow": [("plain EM", "обычный EM", "一般 EM"), ("with leaps", "со скачками", "加上跳躍")],
     "start": [ONE, ANOTHER, ("a third", "третье", "第三種")],
     "local-optimum": [ONE, ANOTHER],
     "collapse": [

@@ -12,7 +12,7 @@ from ..numbers import SUPERSCRIPTS, against, apart, fixed, short, significant
 from ..scene import Scene
 from ..steps import log_likelihood_falls
 from ..words import one_line
-from .headings import beat_of, undoes_spike
+from .headings import beat_of, ending, fault_of_trial
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ def band_of_step(scene: Scene, moment: Moment) -> Band:
         return Band(scene.formulas("start.kmeans"), f"J = {significant(now.distortion)}")
     if scene.method.hard and now.phase != "start":
         return _hard_step(scene, moment)
+    if moment.closing and ending(scene) == "beyond":
+        return Band(scene.formulas("beyond"), scene.words.say("verdict.beyond", k=scene.run.settings.max_k))
     if moment.result:
         return Band(scene.formulas("result"), _after_flag(scene, now))
     return BY_PHASE.get(now.phase, _beginning)(scene, moment)
@@ -74,8 +76,23 @@ def _e_step(scene: Scene, moment: Moment) -> Band:
     test = scene.words.lettered(f"Δg = {value} {'>' if now.delta_g > settings.delta else '≤'} δ")
     if now.delta_g > settings.delta:
         return replace(band, verdict=say("verdict.go_on", test=test))
-    ending = "verdict.stop" if moment.step == len(scene.run) - 1 else "verdict.stage"
-    return replace(band, verdict=say(ending, test=test, k=now.k) if now.stop else test)
+    is_last = moment.step == len(scene.run) - 1
+    if not (now if now.phase == "M" or is_last else scene.run[moment.step + 1]).stop:
+        return replace(band, verdict=say("verdict.crawls", test=test))
+    if not now.stop:
+        return replace(band, verdict=test)
+    if is_last and ending(scene) == "short":
+        short_test = scene.words.lettered("Δg ≤ δ")
+        return replace(
+            band, verdict=say("verdict.short", test=short_test, gain=short(scene.run.left_to_gain))
+        )
+    return replace(band, verdict=say("verdict.stop" if is_last else "verdict.stage", test=test, k=now.k))
+
+
+def _leap(scene: Scene, moment: Moment) -> Band:
+    gain = scene.run[moment.step].objective - scene.run[moment.step - 1].objective
+    key = "verdict.rose.prior" if scene.run.assumptions.prior else "verdict.rose"
+    return Band(scene.formulas("leap"), scene.words.say(key, gain=short(gain)))
 
 
 def _m_step(scene: Scene, moment: Moment) -> Band:
@@ -109,7 +126,8 @@ def _flag(scene: Scene, moment: Moment) -> Band:
 def _undo(scene: Scene, moment: Moment) -> Band:
     now, say = scene.run[moment.step], scene.words.say
     test = "BIC {} ≤ {}".format(*apart(scene.run[moment.step - 1].bic, now.bic))
-    test = say("verdict.spike") if undoes_spike(scene, moment) else test
+    if fault := fault_of_trial(scene, moment):
+        test = say(f"verdict.{fault}")
     return Band(
         _formulas(scene, moment), say("verdict.keep" if now.stop else "verdict.back", test=test, k=now.k)
     )
@@ -152,6 +170,7 @@ def _value_of_R(scene: Scene, now: Snapshot) -> str:
 BY_PHASE: dict[str, Callable[[Scene, Moment], Band]] = {
     "E": _e_step,
     "M": _m_step,
+    "leap": _leap,
     "flag": _flag,
     "undo": _undo,
     "search": _search,

@@ -31,8 +31,8 @@ def step_title(scene: Scene, moment: Moment, method: str) -> str:
     now, beat, m, say = scene.run[moment.step], beat_of(scene, moment), len(scene.run.data), scene.words.say
     if beat == "classification" and scene.run.data.classes is not None:
         return say("title.misclassified", n=scene.class_counts(moment.step)[2].sum(), m=m)
-    if beat == "undo" and undoes_spike(scene, moment):
-        return say("title.undo.spike")
+    if beat == "undo" and (fault := fault_of_trial(scene, moment)):
+        return say(f"title.undo.{fault}")
     if beat == "draw" and now.iteration > TOLD:
         return say("title.draw.more")
     if beat == "flag" and not now.flagged:
@@ -91,16 +91,28 @@ def beat_of(scene: Scene, moment: Moment) -> str:
     if scene.view != "data":
         return scene.view
     if moment.closing and now.stop:
-        return now.stop
+        return ending(scene)
     if now.phase == "start" and scene.sequential and not now.mixture.noise:
         return "start.sequential"
     return "hurried" if moment.hurried else now.phase
 
 
-def undoes_spike(scene: Scene, moment: Moment) -> bool:
-    """Whether a trial is undone although it raised BIC."""
-    now = scene.run[moment.step]
-    return now.phase == "undo" and scene.run[moment.step - 1].bic > now.bic
+def ending(scene: Scene) -> str:
+    """The key of a run's last frame: its stop, unless there is more to say of that."""
+    run = scene.run
+    if run.stop == "converged" and run.left_to_gain:
+        return "short"
+    if run.stop == "max_k" and run[-1].phase == "undo":  # below the limit, but a look past it found better
+        return "beyond"
+    return run.stop or ""
+
+
+def fault_of_trial(scene: Scene, moment: Moment) -> str:
+    """Why a trial is undone although it raised BIC: "spike" or "empty". At any other step, nothing."""
+    now, trial = scene.run[moment.step], scene.run[moment.step - 1]
+    if now.phase != "undo" or trial.bic <= now.bic:
+        return ""
+    return "spike" if trial.has_spike else "empty"
 
 
 def for_method(key: str, method: str, scene: Scene) -> str:

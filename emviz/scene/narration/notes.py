@@ -6,10 +6,11 @@ from ..scene import Scene
 from ..words import listed
 
 
-def left_out(scene: Scene, is_cut: bool, stretched: bool) -> str:
-    """What the data panel leaves out, and whether its spheres are `stretched`."""
+def left_out(scene: Scene, is_cut: bool, stretched: bool, collapsed: bool = False) -> str:
+    """What the data panel leaves out, whether its spheres are `stretched`, and what holds a collapse."""
     (m, d), say = scene.run.data.points.shape, scene.words.say
     return listed(
+        say("note.floor") if collapsed else "",
         say("note.held_out") if len(scene.held_out) and scene.beside else "",
         say("note.sample", n=len(scene.points), m=m) if len(scene.points) < m and len(scene.dims) > 1 else "",
         say("note.marginal", n=len(scene.dims), d=d) if d > len(scene.dims) else "",
@@ -25,8 +26,7 @@ def troubles(scene: Scene, snapshot: Snapshot) -> str:
     say = scene.words.say
     if abs((total := float(snapshot.mixture.all_weights.sum())) - 1) > 1e-4:  # as a student's may
         return say("weights.sum", total=short(total, 5))
-    empty = snapshot.mixture.weights == 0
-    kinds = {"collapsed": snapshot.collapsed & ~empty, "empty": empty}
+    kinds = {"collapsed": snapshot.collapsed, "empty": snapshot.empty}
     numbers = {
         kind: [scene.numbers[j] + 1 for j in which.nonzero()[0]]
         for kind, which in kinds.items()

@@ -5,7 +5,7 @@ from ..moment import Moment
 from ..numbers import SUPERSCRIPTS, fixed, short, significant
 from ..scene import Scene
 from ..steps import is_flagging
-from .headings import beat_of, for_method, undoes_spike, where
+from .headings import beat_of, ending, fault_of_trial, for_method, where
 from .notes import troubles
 
 BY_LOG_L = ("start", "add", "split")  # phases whose only verdict is their log L
@@ -14,7 +14,10 @@ BY_LOG_L = ("start", "add", "split")  # phases whose only verdict is their log L
 def explanation(scene: Scene, moment: Moment, method: str) -> str:
     """A sentence or two on what a step does."""
     beat = beat_of(scene, moment) if scene.view == "data" or moment.opening else scene.run[moment.step].phase
-    beat = "end" if moment.closing else "undo.spike" if undoes_spike(scene, moment) else beat
+    if moment.closing:
+        beat = "end"
+    elif fault := fault_of_trial(scene, moment):
+        beat = f"undo.{fault}"
     return scene.words.say(for_method(f"speech.{beat}", method, scene))
 
 
@@ -34,8 +37,9 @@ def standing(scene: Scene, moment: Moment, *, with_k: bool) -> list[str]:
     """How one of several runs stands, in pieces: what matters most comes first."""
     now, say = scene.run[moment.step], scene.words.say
     ended = moment.step == len(scene.run) - 1
-    how = "comparison.cut_short" if scene.run.cut_short or now.error else "comparison.ended"
-    place = "" if scene.sequential else say(how, n=now.iteration) if ended else where(scene, moment)
+    place = ""
+    if not scene.sequential:
+        place = say(_how_it_ended(scene), n=now.iteration) if ended else where(scene, moment)
     if is_flagging(scene, moment):
         value, place = say("key.flagged", n=now.flagged, m=len(now.points)), _R_in_use(scene, now)
     elif all(run[0].held_out_points is not None for run in scene.beside):
@@ -46,6 +50,12 @@ def standing(scene: Scene, moment: Moment, *, with_k: bool) -> list[str]:
         value = f"log L {fixed(now.log_likelihood)}"
     k = say("where.k", k=now.k) if with_k else ""
     return [] if moment.opening else list(filter(None, [troubles(scene, now), k, value, place]))
+
+
+def _how_it_ended(scene: Scene) -> str:
+    if scene.run.cut_short or scene.run.error:
+        return "comparison.cut_short"
+    return "comparison.short" if ending(scene) == "short" else "comparison.ended"
 
 
 def _R_in_use(scene: Scene, now: Snapshot) -> str:

@@ -60,7 +60,7 @@ class BoundPanel(Panel):
         if step is None:
             return self._still
         area, theme, curves = self._area, self._scene.theme, self._section(step)
-        progress, begins = moment.t if phase in ("E", "M") else 1.0, phase in BEGINNINGS
+        progress, begins = moment.t if phase in ("E", "M") else 1.0, phase in (*BEGINNINGS, "leap")
         low, high = curves.limits
         tops, bounds = (
             np.clip((y - low) / (high - low), -9, 9) for y in (curves.log_likelihood, curves.bound)

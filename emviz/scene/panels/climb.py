@@ -21,7 +21,7 @@ FLATTENS = 3  # a first gain this many times all the later ones is left out
 
 def valued(name: str) -> Callable[[Snapshot], float | None]:
     """A snapshot's field, at the steps that bring a new mixture."""
-    return lambda now: getattr(now, name) if now.phase in ("start", "search", "M") else None
+    return lambda now: getattr(now, name) if now.phase in ("start", "search", "M", "leap") else None
 
 
 def trace(name: str, symbol: str, scene: Scene, decimals: int = 1) -> Trace:

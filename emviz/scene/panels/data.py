@@ -31,22 +31,24 @@ class DataPanel(Panel):
         scene = subject.lead
         is_cut = any(axis.is_cut for axis in column_axes(scene))
         spheres = scene.family.spherical and len(scene.dims) == 2
+        self._run, collapses = scene.run, bool(scene.run[-1].collapsed.any())
         for with_note in (False, True):  # saying so takes a line
-            box = slot.inset(GUTTER, 12, 30, 12 + LINE * (2 + bool(left_out(scene, is_cut, with_note))))
+            lines = 2 + bool(left_out(scene, is_cut, with_note, collapses))
+            box = slot.inset(GUTTER, 12, 30, 12 + LINE * lines)
             self._parts = {1: _line, 2: _plane}.get(len(scene.dims), _pairs)(scene, box, slot.exact)
             if not (stretched := spheres and not self._parts[0].areas[0].equal):
                 break
         self.areas = [area for part in self._parts for area in part.areas]
         self.hit_test = self._parts[0].hit_test if len(self._parts) == 1 else None
-        self._note = note(
-            scene,
-            left_out(scene, is_cut, stretched),
-            self.areas[-1],
-            box.width + 60 if slot.exact else box.width,
+        room = box.width + 60 if slot.exact else box.width
+        self._note = note(scene, left_out(scene, is_cut, stretched), self.areas[-1], room)
+        self._note_on_collapse = note(
+            scene, left_out(scene, is_cut, stretched, collapses), self.areas[-1], room
         )
 
     def marks(self, moment: Moment) -> list[Mark]:
-        return [*(Group(part.areas[0].name, part.marks(moment)) for part in self._parts), self._note]
+        parts = [Group(part.areas[0].name, part.marks(moment)) for part in self._parts]
+        return [*parts, self._note_on_collapse if self._run[moment.step].collapsed.any() else self._note]
 
 
 def _line(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:

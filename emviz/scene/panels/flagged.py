@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...engine import Settings
+from ...engine.snapshot import CLIMBING
 from .. import traces
 from ..area import Side
 from ..formulas import SYMBOLS
@@ -26,7 +27,7 @@ def trace(scene: Scene) -> Trace:
     x, y, steps = np.array(flags, dtype=np.float64).T
 
     def reading(step: int) -> str:
-        current = step >= steps[0] and (run[step].phase not in ("E", "M"))  # EM makes the last count stale
+        current = step >= steps[0] and run[step].phase not in CLIMBING  # EM makes the last count stale
         return f"{y[steps <= step][-1]:.0f}" if current else ""
 
     top, limit = max(*y, m0, 1) if scene.look.future else m, (m0, SYMBOLS["m0"]) if m0 else None

@@ -37,10 +37,10 @@ def small_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[li
     first, axes = scenes[0], column_axes(*scenes)
     top = tallest(*scenes, axis=axes[0]) if len(axes) == 1 else 0
     is_cut = any(axis.is_cut for axis in axes)
+    collapses = any(scene.run[-1].collapsed.any() for scene in scenes)
+    words = left_out(first, is_cut, False, collapses)
     for room in range(13, 300, 13):  # for the numbers along y
-        inner = cell.inset(
-            GUTTER + LINE + 12 + room, 0, GUTTER - BETWEEN, LINE * (2 + bool(left_out(first, is_cut, False)))
-        )
+        inner = cell.inset(GUTTER + LINE + 12 + room, 0, GUTTER - BETWEEN, LINE * (2 + bool(words)))
         boxes = [box.inset(0, caption, BETWEEN, 12) for box in grid(inner, len(scenes), 1.5 if top else 1.2)]
         pair = None if top else fitted_pair(scenes, axes, boxes[0].width, boxes[0].height)
         if (
@@ -62,9 +62,7 @@ def small_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[li
             if pair
             else LinePanel(scene, name, box, axes[0], labels, top)
         )
-    return panels, note(
-        first, left_out(first, is_cut, False), panels[-1].areas[0], boxes[-1].right - cell.left
-    )
+    return panels, note(first, words, panels[-1].areas[0], boxes[-1].right - cell.left)
 
 
 class RunsPanel(Panel):

@@ -7,6 +7,7 @@ import numpy as np
 from ...engine.arrays import Array
 from ..marks import Mark
 from ..moment import Moment
+from ..narration.notes import troubles
 from ..steps import points_made, responsibilities
 from ..subject import Subject
 from .base import PanelType, Slot
@@ -24,7 +25,7 @@ class SharesPanel(WeightsPanel):
         return self._at(moment.step, points_made(self._scene, moment))
 
     def reading(self, moment: Moment) -> str:
-        return ""
+        return troubles(self._scene, self._scene.run[moment.step])
 
     def marks(self, moment: Moment) -> list[Mark]:
         return super().marks(moment) if len(self.shares(moment)) else []

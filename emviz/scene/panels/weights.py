@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...engine.arrays import Array
+from ...engine.snapshot import CLIMBING
 from ..area import Area
 from ..layout import GUTTER
 from ..marks import Group, Mark, Path
@@ -54,7 +55,7 @@ class WeightsPanel(Panel):
             for j, (left, right) in enumerate(spans)
         ]
         # While a component comes or goes, the parts are not yet those that the numbers are of.
-        settled = moment.t == 1 or now.phase in ("E", "M") or scene.tells_story
+        settled = moment.t == 1 or now.phase in CLIMBING or scene.tells_story
         numbers = self._labels(self.shares(replace(moment, t=1)), widths) if settled else []
         middle = (box.top + box.bottom) / 2
         labels = [
