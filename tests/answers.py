@@ -50,7 +50,7 @@ ANSWERS = {
         "{Four}. One component must cover": "len({tuple(one.mixture.means[:, 0].round()) for one in runs})",
     },
     "when-em-fails": {
-        "B takes {32} iterations, and A {312}": (
+        "B takes {25} iterations, and A {312}": (
             "*[one[-1].iteration for one in emviz.example('slow').values()][::-1]"
         ),
         "after {6} iterations A takes": "(ends := list(emviz.example('plateau').values()))[0][-1].iteration",

@@ -15,9 +15,9 @@ example = cache(lambda name: list(emviz.example(name).values()))
 
 
 def test_slow():
-    free, tied = example("slow")
-    assert free[-1].iteration > 5 * tied[-1].iteration
-    assert tied.bic > free.bic
+    plain, accelerated = example("slow")
+    assert plain[-1].iteration > 10 * accelerated[-1].iteration
+    assert plain.log_likelihood < accelerated.log_likelihood < plain.log_likelihood + 0.05
 
 
 @pytest.mark.parametrize("name", ["start", "local-optimum"])
@@ -43,6 +43,7 @@ def test_collapse():
 def test_plateau():
     early, patient = example("plateau")
     assert early.stop == "converged"
+    assert early.left_to_gain == pytest.approx(patient.log_likelihood - early.log_likelihood, abs=0.01)
     assert patient[len(early) - 1].log_likelihood == early.log_likelihood < patient.log_likelihood - 600
 
 

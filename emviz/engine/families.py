@@ -79,6 +79,11 @@ class Family:
         return self.volume is self.shape is self.orientation is VARIABLE
 
     @property
+    def shares_nothing(self) -> bool:
+        """Whether one component's Σ has no say in another's."""
+        return EQUAL not in (self.volume, self.shape, self.orientation)
+
+    @property
     def spherical(self) -> bool:
         """Whether the components are round."""
         return self.shape is IDENTITY

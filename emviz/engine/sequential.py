@@ -15,7 +15,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Mask, as_points, frozen
+from .arrays import Array, Mask, as_points, frozen, whiteners
 from .assumptions import PLAIN, Assumptions
 from .basic import log_density, one_gaussian
 from .criteria import low_density
@@ -62,6 +62,9 @@ def split_widest(points: Array, mixture: Mixture) -> Mixture:
     j = int(np.argmax(variances[:, -1] * (mixture.weights > 0)))
     axis = axes[j, :, -1] * np.sign(axes[j, :, -1] @ np.arange(1, mixture.d + 1))  # pointing one fixed way
     v = SPLIT * np.sqrt(variances[j, -1]) * axis * spread  # back in the data's units
+    if mixture.density.has_covariances:  # beside wild values, rounding can make v too long for Σ − v vᵀ
+        length = np.linalg.norm(whiteners(np.linalg.cholesky(mixture.covariances[j])) @ v)
+        v *= SPLIT / max(float(length), SPLIT)
 
     order = [*range(mixture.k), j]  # one half keeps its place, the other comes last
     weights, means, covariances = mixture.weights[order], mixture.means[order], mixture.covariances[order]

@@ -115,10 +115,10 @@ class Snapshot:
     def to_hold(self) -> Mask:
         """The components that are held at the floor, with those that need to be.
 
-        Where they share a shape or a volume, one cannot be held without the others.
+        Where they share any part of Σ, one cannot be held without the others.
         """
         collapsing = self._collapsing()
-        one_by_one = family_called(self.family).survives_clipping
+        one_by_one = family_called(self.family).shares_nothing
         return self.floor.held | (collapsing if one_by_one else np.full(self.k, collapsing.any()))
 
     def _collapsing(self) -> Mask:

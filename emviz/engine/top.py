@@ -12,6 +12,7 @@ from .snapshot import Snapshot
 from .stack import Stack, stacked
 
 NEAR = 0.01  # in log L: a run that ends this near to its top has arrived
+ASTRAY = 0.15  # standard errors
 
 
 class RunSteps:
@@ -38,6 +39,18 @@ class RunSteps:
 def leap_to_top(now: Snapshot) -> Snapshot:
     """One step from a snapshot to the top for which EM is heading. It is made of many leaps."""
     return _leap(now, climb(stacked([now.mixture]), RunSteps(now)))
+
+
+def has_arrived(end: Snapshot, top: Snapshot) -> bool:
+    """Whether a run ends so near to its top that a leap would change nothing worth having."""
+    gain = top.objective - end.objective
+    if max(gain, abs(top.log_likelihood - end.log_likelihood)) > NEAR:  # under a prior, the two differ
+        return False
+    if gain < NEAR / 100:
+        return True
+    # On a ridge that is all but level, the parameters can be far off although log L is not.
+    coordinates = Coordinates(end.mixture.density, len(end.points))
+    return bool(np.abs(coordinates.step(stacked([end.mixture]), stacked([top.mixture]))).max() < ASTRAY)
 
 
 class Leaper:

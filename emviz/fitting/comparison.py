@@ -75,14 +75,16 @@ class Comparison:
         possible = [key for key in keys if self._is_possible(*key)]
         if not possible:
             return
-        if len(possible) <= FEW:
-            self._contest.admit(best.with_neighbours(possible, self._sample.points))
-            jobs = [self._race_as_fit_does, self._improve]
-        else:
-            self._contest.admit(possible)
-            jobs = [self._race_quickly, self._improve, self._race_blanks_again]
-        for job in track(jobs, "Comparing", "rounds", self._progress):
-            job(possible)
+        are_few = len(possible) <= FEW
+        self._contest.admit(best.with_neighbours(possible, self._sample.points) if are_few else possible)
+        rounds = [
+            self._race_as_fit_does if are_few else self._race_quickly,
+            self._race_blanks,
+            self._fit_blanks,
+        ]
+        for race in track(rounds, "Comparing", "rounds", self._progress):
+            race(possible)
+            self._improve()
 
     def offer(self, start: Mixture | None) -> None:
         """Try one more start in every family, and keep what it improves."""
@@ -139,10 +141,22 @@ class Comparison:
             starts[k].append(start)
         self._contest.race([(start, family) for k, family in keys for start in starts[k]], HEATS)
 
-    def _race_blanks_again(self, keys: list[Key]) -> None:
-        if blanks := [key for key in keys if key not in self._winners]:
-            self._race_as_fit_does(blanks)
-            self._improve()
+    def _race_blanks(self, keys: list[Key]) -> None:
+        """If many models have ended in spikes, they get the starts of `fit` together."""
+        if len(spiked := self._spiked(keys)) > FEW:
+            self._race_as_fit_does(spiked)
+
+    def _fit_blanks(self, keys: list[Key]) -> None:
+        """If a few are left, each gets the whole search of `fit`."""
+        points, floor, spiked = self._whole.points, self._whole.floor, self._spiked(keys)
+        for k, family in spiked if len(spiked) <= FEW else ():
+            found = best.best_attempt(
+                points, k, family, floor, METHODS["em"], self._assumptions, self._random()
+            )
+            self._contest.race([(found.start, family), (found.mixture, family)], HEATS)
+
+    def _spiked(self, keys: list[Key]) -> list[Key]:
+        return [key for key in keys if self._models[key].blank == "spike"]
 
     def _sphered_starts(self, ks: list[int]) -> dict[int, Mixture]:
         """For each k, the best start on sphered data, judged in two families that care as little for axes."""
@@ -155,7 +169,7 @@ class Comparison:
         multistart.advance(attempts, HEATS[0][0])
         return {k: multistart.leaders([one for one in attempts if one.start.k == k], 1)[0].start for k in ks}
 
-    def _improve(self, _keys: object = None) -> None:
+    def _improve(self) -> None:
         """Pass the leaders on, and enter in the table those that are new."""
         self._contest.improve()
         leaders = self._contest.winners({key for key in self._models if self._is_possible(*key)})

@@ -10,7 +10,7 @@ from dataclasses import replace
 from ..engine import METHODS, Settings, Snapshot
 from ..engine.loop import iterate, restarted
 from ..engine.sequential import beats
-from ..engine.top import NEAR, leap_to_top
+from ..engine.top import has_arrived, leap_to_top
 
 Watch = Callable[[Iterator[Snapshot]], Iterable[Snapshot]]  # passes snapshots on, and may show progress
 
@@ -61,8 +61,7 @@ def _plain_run(
 
 def _with_leap(steps: list[Snapshot], leap: Snapshot, settings: Settings) -> list[Snapshot]:
     """A run that ends near its top, as it is; or else with the leap, and EM from there."""
-    # Under a prior, log L can have further to go than the log posterior has.
-    if max(leap.objective - steps[-1].objective, abs(leap.log_likelihood - steps[-1].log_likelihood)) <= NEAR:
+    if has_arrived(steps[-1], leap):
         return steps
     left = settings.max_iter - (steps[-1].iteration - steps[0].iteration)
     if not left:  # the last iteration makes way for the one after the leap

@@ -13,6 +13,7 @@ from ..engine.arrays import Array, Mask, whiteners
 from ..engine.criteria import has_few_points
 
 TURNS = 3  # times that the direction of a cut is improved
+FOLDS = 10
 SHAKES = (0.1, 0.5, 0.8)  # shares of the way to the mean of all the points
 
 
@@ -33,7 +34,10 @@ def shaken(points: Array, mixture: Mixture) -> list[Mixture]:
     """
     if mixture.density.has_covariances or mixture.k == 1:
         return []
-    return [_towards_middle(points, mixture, share) for share in SHAKES]
+    return [
+        *(_towards_middle(points, mixture, share) for share in SHAKES),
+        _judged_by_others(points, mixture),
+    ]
 
 
 def splits(points: Array, mixture: Mixture) -> Iterator[Mixture]:
@@ -81,6 +85,17 @@ def _mergers(points: Array, mixture: Mixture) -> Iterator[Mixture]:
     for count in sorted({few, few + 1, few + 2} & set(range(2, mixture.k + 1))):
         merged = np.column_stack([g[:, order[:-count]], g[:, order[-count:]].sum(axis=1)])
         yield m_step(points, merged, mixture.density)
+
+
+def _judged_by_others(points: Array, mixture: Mixture) -> Mixture:
+    """The M-step after each point has been shared out by a fit to other points, which it has not shaped."""
+    g, folds = e_step(points, mixture)[:, : mixture.k], np.arange(len(points)) % FOLDS
+    new_g = np.empty_like(g)
+    for fold in np.unique(folds):
+        own = folds == fold
+        others = _inside(points, m_step(points[~own], g[~own] + 1e-9, mixture.density))
+        new_g[own] = e_step(points[own], others) * g[own].sum(axis=1, keepdims=True)
+    return _inside(points, m_step(points, new_g, mixture.density))
 
 
 def _without(mixture: Mixture, j: int) -> Mixture:

@@ -27,7 +27,8 @@ CATCH_UP = 4  # an attempt may yet gain this many times what it has gained in it
 IN_REACH = 0.3  # of BIC for each point: a fit that is further behind the best is not worth improving
 MOST_MOVES = 40
 LADDER = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 64, 80, 100)  # the k of a look past the limit
-GLANCE = ((2, 3), (2, 2), (10, 1))  # its heats
+GLANCE = ((3, 2), (4, 1))  # its heats
+CLOSE = 0.6  # of what BIC charges for more components; by chance alone they gain less
 
 
 def search(now: Snapshot, max_k: int) -> Mixture | None:
@@ -56,20 +57,39 @@ def search(now: Snapshot, max_k: int) -> Mixture | None:
 
 
 def is_better_beyond(now: Snapshot, max_k: int) -> bool:
-    """Whether a quick look at some k past the limit finds a sound fit with a clearly higher BIC."""
+    """Whether a quick look at some k past the limit finds a sound fit with a clearly higher BIC.
+
+    If BIC rises again out there, or comes close, the look is closer: at every k near by, and with a few
+    moves.
+    """
     random, family = np.random.default_rng(0), family_called(now.family)
     sample = sample_of(now.points, max_k, random, SAMPLE)
     m, d = sample.shape
-    ladder = {max_k + 1, *(k for k in LADDER if k > max_k)}
-    most = count_distinct(sample, limits.K)
-    ks = sorted(k for k in ladder if k <= most and has_enough_points(m, d, k, family, now.assumptions))
+    beyond = range(max_k + 1, count_distinct(sample, limits.K) + 1)
+    ks = [k for k in beyond if has_enough_points(m, d, k, family, now.assumptions)]
     if not ks:
         return False
     multistart = Multistart(sample, now.floor, now.assumptions)
     (kept,) = multistart.attempts([now.mixture], family)
-    multistart.advance([kept], HEATS[0][0])
-    starts = fresh_starts(seeders_for(sample, now.assumptions)[:1], ks, random, 1)
-    return best_of(multistart, starts, family, GLANCE, to_beat=kept) is not None
+    multistart.advance([kept], 1)
+    bar = multistart.bic(kept) + CLEARLY
+
+    def is_close(attempt: Attempt) -> bool:
+        gain = 2 * (attempt.log_likelihood - kept.log_likelihood)
+        price = gain - (multistart.bic(attempt) - bar)
+        return gain > CLOSE * price
+
+    seeders = seeders_for(sample, now.assumptions)[:1]
+    rungs = [k for k in ks if k == ks[0] or k in LADDER]
+    found = best_of(multistart, fresh_starts(seeders, rungs, random, 1), family, GLANCE)
+    if not found or (found.mixture.k == ks[0] and not is_close(found)):
+        return False
+    if multistart.bic(found) <= bar:
+        near = [k for k in ks if abs(k - found.mixture.k) <= found.mixture.k / 4]
+        found = best_of(multistart, fresh_starts(seeders, near, random), family, to_beat=found) or found
+    if multistart.bic(found) <= bar and is_close(found):
+        found = _improved(multistart, found, ks, most_moves=3)
+    return multistart.bic(found) > bar
 
 
 def fresh_starts(
@@ -128,9 +148,11 @@ def _seeders_like(multistart: Multistart, mixture: Mixture) -> list[Seeder]:
     return [Seeder.shaped_like(points, sizeable[j]) for j in dict.fromkeys(order[[0, len(order) // 2]])]
 
 
-def _improved(multistart: Multistart, attempt: Attempt, ks: Sequence[int]) -> Attempt:
+def _improved(
+    multistart: Multistart, attempt: Attempt, ks: Sequence[int], most_moves: int = MOST_MOVES
+) -> Attempt:
     """The attempt after one move and another among these k, for as long as a move raises BIC."""
-    for _ in range(MOST_MOVES):
+    for _ in range(most_moves):
         points, mixture = multistart.points, attempt.mixture
         more = larger(points, mixture)
         moves = [*smaller(points, mixture), *more, *shaken(points, mixture)]

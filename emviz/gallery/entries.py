@@ -38,7 +38,7 @@ CHANGE = (
 )
 
 FAILURES = {
-    "slow": "The two fits are much the same, and one takes ten times as long.",
+    "slow": "Both runs climb the same hill. With leaps it takes under a tenth of the iterations.",
     "start": "Three components for four clusters: each run has converged, and no two agree.",
     "local-optimum": "Two components share one cluster, and one is left for two.",
     "collapse": "The spike has the higher log L, and describes nothing.",

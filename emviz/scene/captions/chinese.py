@@ -15,7 +15,7 @@ CAPTIONS = {
     "title.split": "分裂最寬的成分：第 {j} 個",
     "title.undo": "撤回：第 {k} 個成分沒有提高 BIC",
     "title.undo.spike": "撤回：增益只來自一個尖峰",
-    "title.undo.empty": "撤回：有個成分沒有自己的點",
+    "title.undo.empty": "撤回：這次嘗試留下空的成分",
     "title.search": "擴大搜尋，找到更好的模型",
     "title.converged": "收斂：顏色不再改變",
     "title.short": "未到山頂就停止：EM 進展太慢",

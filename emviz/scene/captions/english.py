@@ -16,7 +16,7 @@ CAPTIONS = {
     "title.split": "Split the widest component, number {j}",
     "title.undo": "Undo: component {k} does not raise BIC",
     "title.undo.spike": "Undo: the gain comes from a spike",
-    "title.undo.empty": "Undo: a component has no points of its own",
+    "title.undo.empty": "Undo: the trial left a component empty",
     "title.search": "A wider search leads to a better fit",
     "title.converged": "Converged: the colours have settled",
     "title.short": "Stopped short of the top: EM is crawling",

@@ -10,7 +10,6 @@ def left_out(scene: Scene, is_cut: bool, stretched: bool, collapsed: bool = Fals
     """What the data panel leaves out, whether its spheres are `stretched`, and what holds a collapse."""
     (m, d), say = scene.run.data.points.shape, scene.words.say
     return listed(
-        say("note.floor") if collapsed else "",
         say("note.held_out") if len(scene.held_out) and scene.beside else "",
         say("note.sample", n=len(scene.points), m=m) if len(scene.points) < m and len(scene.dims) > 1 else "",
         say("note.marginal", n=len(scene.dims), d=d) if d > len(scene.dims) else "",
@@ -18,6 +17,7 @@ def left_out(scene: Scene, is_cut: bool, stretched: bool, collapsed: bool = Fals
         say("note.repeats") if scene.repeats is not None and scene.view != "uncertainty" else "",
         say("note.cut") if is_cut else "",
         say("note.stretched") if stretched else "",
+        say("note.floor") if collapsed else "",  # the last is the last to be dropped
     )
 
 

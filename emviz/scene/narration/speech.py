@@ -5,10 +5,11 @@ from ..moment import Moment
 from ..numbers import SUPERSCRIPTS, fixed, short, significant
 from ..scene import Scene
 from ..steps import is_flagging
-from .headings import beat_of, ending, fault_of_trial, for_method, where
+from .headings import beat_of, fault_of_trial, for_method, where
 from .notes import troubles
 
 BY_LOG_L = ("start", "add", "split")  # phases whose only verdict is their log L
+LAST_DIGIT = 0.1  # of log L, as it is shown beside other runs
 
 
 def explanation(scene: Scene, moment: Moment, method: str) -> str:
@@ -55,7 +56,8 @@ def standing(scene: Scene, moment: Moment, *, with_k: bool) -> list[str]:
 def _how_it_ended(scene: Scene) -> str:
     if scene.run.cut_short or scene.run.error:
         return "comparison.cut_short"
-    return "comparison.short" if ending(scene) == "short" else "comparison.ended"
+    is_short = scene.run.stop == "converged" and scene.run.left_to_gain >= LAST_DIGIT
+    return "comparison.short" if is_short else "comparison.ended"
 
 
 def _R_in_use(scene: Scene, now: Snapshot) -> str:

@@ -274,7 +274,7 @@ def test_a_page_of_examples_alone_opens_on_the_first(explore):
     ) as page:
         wait_until_live(page)
         expect(page.locator(".question")).to_be_visible()
-        expect(canvas(page)).to_have_attribute("aria-label", re.compile("equal circles"))
+        expect(canvas(page)).to_have_attribute("aria-label", re.compile("with leaps"))
         expect(page.locator("#tabs")).to_be_hidden()
 
 
