@@ -44,8 +44,9 @@ def best_attempt(
     contest = Contest(multistart)
     contest.admit(with_neighbours([(k, family)], sample) if may_move else [(k, family)])
     multistart.finish(contest.race([(start, family) for start in starts], HEATS))
-    if may_move:
-        leader = contest.leaders()[k, family]
+    tried = None
+    while may_move and (leader := contest.leaders()[k, family]) is not tried:
+        tried = leader
         rival = reshaped(multistart, leader, [k], random, TRIES // 2)
         contest.race([] if rival is leader else [(rival.start, family)], HEATS)
         contest.improve()

@@ -84,7 +84,6 @@ class Comparison:
         ]
         for race in track(rounds, "Comparing", "rounds", self._progress):
             race(possible)
-            self._improve()
 
     def offer(self, start: Mixture | None) -> None:
         """Try one more start in every family, and keep what it improves."""
@@ -131,6 +130,7 @@ class Comparison:
             [(start, family) for k, family in keys for start in starts[k]], best.HEATS
         )
         self._sample.finish(finalists)
+        self._improve()
 
     def _race_quickly(self, keys: list[Key]) -> None:
         """All the models of one k have the same starts, of which only one is drawn on sphered data."""
@@ -140,6 +140,7 @@ class Comparison:
         for k, start in self._sphered_starts(ks).items():
             starts[k].append(start)
         self._contest.race([(start, family) for k, family in keys for start in starts[k]], HEATS)
+        self._improve()
 
     def _race_blanks(self, keys: list[Key]) -> None:
         """If many models have ended in spikes, they get the starts of `fit` together."""
@@ -154,6 +155,7 @@ class Comparison:
                 points, k, family, floor, METHODS["em"], self._assumptions, self._random()
             )
             self._contest.race([(found.start, family), (found.mixture, family)], HEATS)
+            self._improve()
 
     def _spiked(self, keys: list[Key]) -> list[Key]:
         return [key for key in keys if self._models[key].blank == "spike"]

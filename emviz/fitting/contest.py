@@ -8,6 +8,8 @@ two gets free that way: a cut takes it to k + 1, and a removal brings it back.
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 
+import numpy as np
+
 from ..engine import Family, Mixture
 from .moves import larger, shaken, smaller
 from .multistart import Attempt, Multistart
@@ -15,9 +17,10 @@ from .multistart import Attempt, Multistart
 Model = tuple[int, Family]
 Heats = Sequence[tuple[int, int]]  # after so many more iterations, so many unfinished attempts go on
 
-MOVE_HEATS = ((4, 2), (10, 1), (20, 1))
-WORTH_PASSING_ON = 1.0  # a gain in log L
-MOST_ROUNDS = 12
+MOVE_HEATS = ((2, 4), (3, 2), (10, 1), (20, 1))
+WORTH_PASSING_ON = 0.03  # in log L, for each parameter
+MOST_ROUNDS = 5
+MOST_FAMILIES = 6  # the nearest, to which a fit is offered
 
 
 class Contest:
@@ -73,7 +76,9 @@ class Contest:
 
     def _is_new(self, leader: Attempt) -> bool:
         before = self._passed_on.get(leader.model)
-        if before is None or leader.score > before.score + WORTH_PASSING_ON:
+        if before is None or leader.score > before.score + WORTH_PASSING_ON * self._multistart.parameters(
+            leader
+        ):
             return True
         return self._multistart.is_sound(leader) and not self._multistart.is_sound(before)
 
@@ -86,6 +91,7 @@ class Contest:
         if (k - 1, family) in self._entries:
             moves += smaller(points, leader.mixture)
         others = [other for n, other in self._entries if n == k and other is not family]
+        others = sorted(others, key=lambda other: _letters_apart(family, other))[:MOST_FAMILIES]
         return [*((move, family) for move in moves), *((leader.mixture, other) for other in others)]
 
     def _heats(self, starts: Iterable[tuple[Mixture, Family]], heats: Heats) -> list[list[Attempt]]:
@@ -99,9 +105,18 @@ class Contest:
             for attempt in self._multistart.attempts(mixtures, family):
                 groups[attempt.model].append(attempt)
 
+        leaders = self.leaders()
+        bars = {model: one.score for model, one in leaders.items() if self._multistart.is_sound(one)}
         for iterations, count in heats:
             self._multistart.advance([one for group in groups.values() for one in group], iterations)
-            for group in groups.values():
-                going_on = self._multistart.leaders([one for one in group if not one.done], count)
-                group[:] = [one for one in group if one.done or one in going_on]
-        return list(groups.values())
+            for model, group in groups.items():
+                hopeful = [one for one in group if one.score + one.hope > bars.get(model, -np.inf)]
+                going_on = self._multistart.leaders([one for one in hopeful if not one.done], count)
+                group[:] = [one for one in hopeful if one.done or one in going_on]
+        return [group for group in groups.values() if group]
+
+
+def _letters_apart(family: Family, other: Family) -> int:
+    return sum(
+        getattr(family, part) is not getattr(other, part) for part in ("volume", "shape", "orientation")
+    )

@@ -19,10 +19,11 @@ from .e_pass import EPass
 
 MOST_NUMBERS = 1_500_000  # responsibilities in a batch
 SPELL = 40  # iterations, after which the attempts that are left are batched anew
-FIRST_ROUNDS = 8  # of an iterative M-step in the first iteration, when Σ moves most; then ever fewer
+FIRST_ROUNDS = 4  # of an iterative M-step in the first iteration, when Σ moves most; then ever fewer
 MOST_PADDING = 100_000  # responsibilities; fewer cost less than a batch of their own would
 AS_GOOD = 0.01  # in log L
 COARSE_DELTA = 1e-4  # from here up, single precision is ample to judge Δg
+CATCH_UP = 4  # times its last gain
 JOLT = 0.05  # standard deviations
 USUAL = Settings(DELTA, MAX_ITER)
 
@@ -36,6 +37,7 @@ class Attempt:
     mixture: Mixture
     log_likelihood: float = -np.inf
     score: float = -np.inf  # log L, or the log posterior, with every component held at the floor
+    gain: float = np.inf  # of the score, when it was last advanced
     held: Mask | bool = True  # the components that are held at the floor in `mixture`
     iteration: int = 0
     delta_g: float = np.inf  # of its next E-step
@@ -46,6 +48,11 @@ class Attempt:
     def model(self) -> tuple[int, Family]:
         """Its k and its family."""
         return self.start.k, self.family
+
+    @property
+    def hope(self) -> float:
+        """How much more its score may be expected to rise, at most."""
+        return CATCH_UP * (self.gain + 0.5)
 
 
 class Multistart:
@@ -70,9 +77,12 @@ class Multistart:
 
     def advance(self, attempts: Sequence[Attempt], iterations: int, settings: Settings = USUAL) -> None:
         """Take attempts at most so many iterations of plain EM further."""
+        before = [attempt.score for attempt in attempts]
         for left in range(iterations, 0, -SPELL):
             for batch in self._batches([attempt for attempt in attempts if not attempt.done]):
                 self._iterate(batch, min(left, SPELL), settings)
+        for attempt, score in zip(attempts, before, strict=True):
+            attempt.gain = attempt.score - score
 
     def finish(self, attempts: Sequence[Attempt]) -> None:
         """Take attempts to their tops. Then let the floor down wherever nothing would collapse."""
@@ -117,10 +127,13 @@ class Multistart:
         floor = attempt.family.floor(self.floor)
         return floor if attempt.held is True else floor.holding(attempt.held)
 
+    def parameters(self, attempt: Attempt) -> int:
+        """ν: how many numbers an attempt fits."""
+        return self.assumptions.parameters(attempt.mixture.k, attempt.mixture.d, attempt.family)
+
     def bic(self, attempt: Attempt) -> float:
         """An attempt's BIC on these points."""
-        nu = self.assumptions.parameters(attempt.mixture.k, attempt.mixture.d, attempt.family)
-        return 2 * attempt.log_likelihood - nu * math.log(len(self.points))
+        return 2 * attempt.log_likelihood - self.parameters(attempt) * math.log(len(self.points))
 
     def has_spike(self, attempt: Attempt) -> bool:
         """Whether an attempt has a spike on these points."""

@@ -15,7 +15,6 @@ from ..engine.families import family_called
 from ..engine.matching import matched
 from ..engine.sequential import CLEARLY
 from .checks import count_distinct, has_enough_points
-from .contest import Heats
 from .moves import larger, shaken, smaller, splits
 from .multistart import Attempt, Multistart
 from .seeding import Seeder, sample_of, seeders_for
@@ -23,11 +22,10 @@ from .seeding import Seeder, sample_of, seeders_for
 SAMPLE = 3000  # points
 FRESH = 2  # starts for each k, on standardised columns, and as many on sphered data
 HEATS = ((5, 12), (5, 8), (10, 4), (30, 2))  # after so many more iterations, so many attempts go on
-CATCH_UP = 4  # an attempt may yet gain this many times what it has gained in its last heat
 IN_REACH = 0.3  # of BIC for each point: a fit that is further behind the best is not worth improving
 MOST_MOVES = 40
 LADDER = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 64, 80, 100)  # the k of a look past the limit
-GLANCE = ((3, 2), (4, 1))  # its heats
+GLANCE = 4  # iterations at each of them
 CLOSE = 0.6  # of what BIC charges for more components; by chance alone they gain less
 
 
@@ -81,15 +79,18 @@ def is_better_beyond(now: Snapshot, max_k: int) -> bool:
 
     seeders = seeders_for(sample, now.assumptions)[:1]
     rungs = [k for k in ks if k == ks[0] or k in LADDER]
-    found = best_of(multistart, fresh_starts(seeders, rungs, random, 1), family, GLANCE)
-    if not found or (found.mixture.k == ks[0] and not is_close(found)):
+    attempts = multistart.attempts(fresh_starts(seeders, rungs, random, 1), family)
+    multistart.advance(attempts, GLANCE)
+    top = max(attempts, key=multistart.bic)
+    if top.mixture.k == ks[0] and not is_close(top):
         return False
-    if multistart.bic(found) <= bar:
-        near = [k for k in ks if abs(k - found.mixture.k) <= found.mixture.k / 4]
-        found = best_of(multistart, fresh_starts(seeders, near, random), family, to_beat=found) or found
-    if multistart.bic(found) <= bar and is_close(found):
+    if multistart.bic(top) > bar and multistart.is_sound(top):
+        return True
+    near = [k for k in ks if abs(k - top.mixture.k) <= top.mixture.k / 3]
+    found = best_of(multistart, fresh_starts(seeders, near, random), family)
+    if found and multistart.bic(found) <= bar and is_close(found):
         found = _improved(multistart, found, ks, most_moves=3)
-    return multistart.bic(found) > bar
+    return bool(found and multistart.bic(found) > bar)
 
 
 def fresh_starts(
@@ -103,7 +104,6 @@ def best_of(
     multistart: Multistart,
     starts: Sequence[Mixture],
     family: Family,
-    heats: Heats = HEATS,
     to_beat: Attempt | None = None,
 ) -> Attempt | None:
     """The sound attempt that ends with the highest BIC; none unless it clearly beats the fit `to_beat`.
@@ -112,11 +112,9 @@ def best_of(
     """
     bar = multistart.bic(to_beat) + CLEARLY if to_beat else -np.inf
     attempts = multistart.attempts(starts, family)
-    for iterations, count in heats:
-        before = {attempt: multistart.bic(attempt) for attempt in attempts}
+    for iterations, count in HEATS:
         multistart.advance(attempts, iterations)
-        gains = {attempt: multistart.bic(attempt) - before[attempt] for attempt in attempts}
-        hopeful = [one for one in attempts if multistart.bic(one) + CATCH_UP * (gains[one] + 1) > bar]
+        hopeful = [one for one in attempts if multistart.bic(one) + 2 * one.hope > bar]
         attempts = multistart.leaders(hopeful, count)
     if attempts and multistart.is_sound(attempts[0]) and multistart.bic(attempts[0]) > bar:
         return attempts[0]

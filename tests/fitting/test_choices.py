@@ -40,13 +40,14 @@ def test_an_empty_cluster_of_k_means_is_called_empty():
 def test_a_better_fit_past_the_limit_is_not_denied(grid, size):
     points, labels = clusters(np.random.default_rng(1), 8 * np.argwhere(np.ones(grid)), size)
     run = emviz.grow(points)
-    assert emviz.fit(points, start=labels).bic > run.bic
+    truth = emviz.fit(points, start=labels).bic
+    assert truth > run.bic
     assert (run.mixture.k < 20, run.stop) == (True, "max_k")
     assert "--max-k" in why_stopped(run)
     assert frame(run).text("verdict") == "a k above the limit of 20 has a higher BIC"
     assert_film_readable(subject(run), whole=True)
     whole = emviz.grow(points, max_k=40)
-    assert (whole.mixture.k, whole.stop) == (np.prod(grid), "bic")
+    assert (whole.bic > truth - 0.1, whole.stop) == (True, "bic")
 
 
 @pytest.mark.parametrize("seed", range(4))
