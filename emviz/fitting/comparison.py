@@ -155,7 +155,7 @@ class Comparison:
                 points, k, family, floor, METHODS["em"], self._assumptions, self._random()
             )
             self._contest.race([(found.start, family), (found.mixture, family)], HEATS)
-            self._improve()
+        self._record()
 
     def _spiked(self, keys: list[Key]) -> list[Key]:
         return [key for key in keys if self._models[key].blank == "spike"]
@@ -172,8 +172,11 @@ class Comparison:
         return {k: multistart.leaders([one for one in attempts if one.start.k == k], 1)[0].start for k in ks}
 
     def _improve(self) -> None:
-        """Pass the leaders on, and enter in the table those that are new."""
         self._contest.improve()
+        self._record()
+
+    def _record(self) -> None:
+        """Enter in the table the leaders that are new."""
         leaders = self._contest.winners({key for key in self._models if self._is_possible(*key)})
         new = [leader for key, leader in leaders.items() if leader is not self._leaders.get(key)]
         self._leaders |= {leader.model: leader for leader in new}
