@@ -41,7 +41,7 @@ class Animation:
         every_step  in the last three, a page for every step, and not only for the beats that matter
         progress    show a bar on a terminal
         """
-        target = output_path(path, ANIMATIONS)
+        target = output_path(path, ANIMATIONS, self.run.data.origin.files)
         check_format(target, self.size, every_step)
         film = replace(self._film, every_step=every_step, progress=progress)
         with replacing(target) as file:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -11,6 +12,7 @@ from . import options
 from .engine import Dataset, Mixture, Run, Selection
 from .engine.mixture import is_mixture
 from .engine.selection import CRITERIA
+from .formats.files import check_not_an_input
 from .look_options import look_from, takes_look
 from .painters import fonts
 from .painters.axes import add_legend, paint_into, room_in
@@ -70,10 +72,10 @@ def _plot_runs(runs: Any, step: Any, look: Look, ax: Axes | None, several: bool)
         )
     if several:
         moments = [scene.moment(one) for one in options.several(step, MOST_STEPS)]
-        return _figure(storyboard(subject, moments), scene.moment(-1))
+        return _figure(storyboard(subject, moments), scene.moment(-1), scene)
     moment = scene.moment(step)
     if ax is None:
-        return _figure(subject.drawing(), moment)
+        return _figure(subject.drawing(), moment, scene)
     if len(subject.panels) > 1 or len(scene.dims) > 2:
         raise ValueError("ax takes one panel and at most two dims; call plot once for each")
     panel = subject.panel(subject.panels[0], Slot(room_in(ax), exact=True))
@@ -90,12 +92,14 @@ def _plot_selection(selection: Selection, look: Look, ax: Axes | None) -> Figure
             "plot one panel of a Selection at a time, in at most two dims; 'families' cannot go into an ax"
         )
     if ax is None:
-        return _figure(FRAMES[view](scene, selection), scene.moment(-1))
+        return _figure(FRAMES[view](scene, selection), scene.moment(-1), scene)
     panel = SelectionPanel(scene, Slot(room_in(ax), exact=True), selection, view)
     paint_into(ax, panel.areas[0], panel.marks(scene.moment(-1)), scene.theme)
     add_legend(ax, panel.areas[0], panel.legend())
     return ax.figure.figure
 
 
-def _figure(drawing: Drawing, moment: Moment) -> Figure:
-    return figure_of(drawing.picture(moment), drawing.areas)
+def _figure(drawing: Drawing, moment: Moment, scene: Scene) -> Figure:
+    figure = figure_of(drawing.picture(moment), drawing.areas)
+    figure.check_output = partial(check_not_an_input, inputs=scene.run.data.origin.files)
+    return figure

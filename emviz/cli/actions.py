@@ -1,6 +1,6 @@
 """From the command line's flags to runs and files. All that can be checked before the long work is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,11 +8,12 @@ from typing import Any
 import emviz
 
 from .. import options
-from ..datasets import BUILT_IN, READING
+from ..datasets import BUILT_IN, reading_in
 from ..datasets.builtin import ARTICLE, ARTICLES_RULE, PICTURES_MAX_K
 from ..engine import Dataset, Run, Settings
+from ..fitting.replay import SEQUENTIAL, replayed
 from ..fitting.runs import METHOD_NAMES
-from ..formats.files import STILLS, check_format
+from ..formats.files import STILLS, check_format, output_path
 from ..look_options import NAMES as DRAWING
 from ..scene.columns import chosen_dims
 from ..scene.look import Look
@@ -20,7 +21,7 @@ from ..scene.panels import panel_names
 from ..scene.scene import check_drawable
 from ..scene.story import POINTS
 from ..scene.truth import true_mixture
-from .flags import ASSUMING, BASIC, SEQUENTIAL, STOPPING
+from .flags import ASSUMING, BASIC, STOPPING
 
 Given = dict[str, Any]
 FITTING = ("k", "family", "held_out", *ASSUMING, *STOPPING, *BASIC, *SEQUENTIAL)
@@ -33,10 +34,9 @@ def pick(given: Given, names: Sequence[str]) -> Given:
 
 def runs(given: Given, *, drawn: bool) -> Run | dict[str, Run]:
     """The run that the options describe, or with --versus one for each value."""
-    if isinstance(given.get("known"), str):  # the column is read as the classes, and all are revealed
-        given = given | {"classes": given["known"], "known": 1.0}
     name, values = given.get("versus") or ("", [None])
     variants = {f"{name} = {value}": given | ({name: value} if name else {}) for value in values}
+    variants = {label: replayed(given["data"], variant) for label, variant in variants.items()}
     for variant in variants.values():
         _check_algorithm(variant)
         if variant["data"] is None and not _is_basic(variant):
@@ -69,7 +69,13 @@ def story(given: Given) -> Dataset:
 
 def load(given: Given) -> Dataset:
     """The data that the options describe."""
-    return emviz.load(ARTICLE if given["data"] is None else given["data"], **pick(given, READING))
+    return emviz.load(ARTICLE if given["data"] is None else given["data"], **reading_in(given))
+
+
+def output_file(name: str, suffixes: Collection[str], given: Given) -> Path:
+    """The path of a file to write, which is none of those that are read."""
+    sources = (given.get("data"), given.get("held_out"))
+    return output_path(name, suffixes, [Path(one) for one in sources if isinstance(one, str)])
 
 
 def check_output(path: Path, given: Given) -> None:

@@ -60,7 +60,8 @@ def commands(context: click.Context) -> None:
 def animate(output: str, story: bool, **given: Any) -> None:
     """Write a run of EM as a film, slides or a web page.
 
-    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it.
+    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it,
+    and so are coins, textbook and digits by their names alone.
 
     \b
     Examples:
@@ -72,9 +73,9 @@ def animate(output: str, story: bool, **given: Any) -> None:
       python -m emviz animate tilted -k 3 --versus method=em,kmeans
       python -m emviz animate tilted --story
       python -m emviz animate photo -k 4
-      python -m emviz animate coins -k 2 --start 6,5 --fixed weights
+      python -m emviz animate coins
     """
-    path = output_path(output, ANIMATIONS)
+    path = actions.output_file(output, ANIMATIONS, given)
     actions.check_output(path, given)
     if story:
         actions.write(data := actions.story(given), path, given, still=False)
@@ -101,7 +102,8 @@ def animate(output: str, story: bool, **given: Any) -> None:
 def plot(output: str, **given: Any) -> None:
     """Write one step of a run as a picture, or several as a storyboard.
 
-    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it.
+    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it,
+    and so are coins, textbook and digits by their names alone.
 
     \b
     Examples:
@@ -110,7 +112,7 @@ def plot(output: str, **given: Any) -> None:
       python -m emviz plot faithful -k 2 --start article --step data,0,1,2,10,-1 -o story.svg
       python -m emviz plot iris -k 3 --dims "petal length,petal width" --panels data
     """
-    path = output_path(output, STILLS)
+    path = actions.output_file(output, STILLS, given)
     runs = actions.runs(given, drawn=True)
     actions.write(runs, path, given)
     _report(runs, path)
@@ -123,7 +125,8 @@ def plot(output: str, **given: Any) -> None:
 def fit(as_json: bool, steps: bool, **given: Any) -> None:
     """Fit a mixture and print it.
 
-    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it.
+    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it,
+    and so are coins, textbook and digits by their names alone.
 
     \b
     Examples:
@@ -166,7 +169,7 @@ def select(output: str | None, as_json: bool, **given: Any) -> None:
       python -m emviz select article -k 4 --panels families -o families.pdf
       python -m emviz select faithful --families VVV --held-out 0.5 --criterion held_out -o k.png
     """
-    path = None if output is None else output_path(output, (*STILLS, *ANIMATIONS))
+    path = None if output is None else actions.output_file(output, (*STILLS, *ANIMATIONS), given)
     data = actions.load(given)
     still = path is not None and path.suffix.lower() in STILLS
     if path:
@@ -203,7 +206,8 @@ def select(output: str | None, as_json: bool, **given: Any) -> None:
 def page(output: str, offline: bool, data: str | None, **given: Any) -> None:
     """Write the explorer as one web page, for a class that has no Python.
 
-    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it.
+    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it,
+    and so are coins, textbook and digits by their names alone.
 
     \b
     Examples:
@@ -213,7 +217,7 @@ def page(output: str, offline: bool, data: str | None, **given: Any) -> None:
     from ..explorer.opening import Opening
     from ..explorer.web.page import write_page
 
-    output_path(output, (".html",))
+    actions.output_file(output, (".html",), given | {"data": data})
     opening = Opening.of(data, **actions.pick(given, list(given)))
     path = write_page(opening, output, offline=offline)
     click.echo(summary.page_as_text(opening.values["data"].dataset, path, offline))

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ..fitting.replay import SEQUENTIAL
 from ..look_options import described
 from ..scene.look import Look
 
@@ -15,7 +16,6 @@ Decorator = Callable[[Command], Command]
 STOPPING = ("delta", "max_iter")
 ASSUMING = ("density", "trials", "prior", "noise")
 BASIC = ("start", "seed", "method", "known", "fixed")
-SEQUENTIAL = ("R", "m0", "rule", "max_k")
 
 
 def names(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
@@ -143,7 +143,10 @@ reading = _together(
 fitting = _together(
     flag("-k --k", "K", "Run basic EM with K components. Without it, they are added one by one.", type=int),
     flag(
-        "--start", "NAME", "With -k: best (default), article, random, or means such as 6,5.", callback=start
+        "--start",
+        "NAME",
+        "With -k: best (default), article, random, or means such as 6,5; for coins, also chances.",
+        callback=start,
     ),
     flag("--seed", "N", "With -k: the random seed (0).", type=int),
     flag("--method", "NAME", "With -k: em (default), accelerated, kmeans or stochastic."),

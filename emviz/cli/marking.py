@@ -9,7 +9,7 @@ import click
 
 from .. import options
 from ..engine.table import WIDTH
-from ..formats.files import replacing
+from ..formats.files import check_not_an_input, replacing
 from ..formats.table import as_spreadsheet
 from ..homework.checking import course_for
 from ..marking.marks import Limits, Mark, hand_ins, marks
@@ -26,6 +26,8 @@ def mark(names: Sequence[str], output: Path | None, given: dict[str, Any]) -> No
     seconds = options.number("seconds", given["seconds"], "from 1 to 3600", 1, 3600, ends="[]")
     allowed = Limits(seconds, options.whole("memory", given["memory"], 100))
     paths, others = hand_ins(names)
+    if output:
+        check_not_an_input(output, paths)
     click.echo(f"Running the code of {len(paths)} hand-in{'s' if len(paths) > 1 else ''}.", err=True)
     rows = []
     for row in marks(paths, course | {"strict": given["strict"], "steps": steps}, allowed):

@@ -86,9 +86,11 @@ def _flattened(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple
 
 
 def _chosen(found: Mapping[str, Any], file: str, reading: Reading) -> RawTable:
-    """The arrays that `array` names, or the only one of numbers, with those of classes and counts."""
+    """The arrays that `array` names, or the only one of numbers, with those of labels and counts."""
     arrays = {name: one for name, one in found.items() if type(one) is np.ndarray and one.size > 1}
-    roles = [key.casefold() for key in (reading.classes, reading.counts) if isinstance(key, str)]
+    roles = [
+        key.casefold() for key in (reading.classes, reading.counts, reading.known) if isinstance(key, str)
+    ]
     for name in (name for name, one in found.items() if one is None and name.casefold() in roles):
         raise ValueError(f"array {name!r} holds objects, which are never read; save it as numbers or text")
     beside = [name for name in arrays if name.casefold() in roles]

@@ -1,21 +1,33 @@
 """From a table to a Dataset: which columns are fitted, and which rows are points."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import limits, options
 from ..engine import Dataset
 from ..engine.arrays import Array, Indices
+from ..engine.dataset import Origin
+from ..engine.names import places_of
 from .columns import Column, RawTable, Reading, place
 from .labels import labels_of
-from .roles import frequencies_in, holds_classes, is_mostly_empty, why_not_measured
+from .roles import (
+    are_counts,
+    frequencies_in,
+    holds_classes,
+    is_coded,
+    is_mostly_empty,
+    why_not_measured,
+    with_switches_as_numbers,
+)
 
 
 def assemble(table: RawTable, reading: Reading, name: str = "") -> Dataset:
     """The Dataset that a table holds, with a note on everything that is left out."""
+    table = replace(table, columns=with_switches_as_numbers(table.columns, (reading.classes, reading.known)))
     columns = table.columns
     if not columns or not len(columns[0].values):
         raise ValueError("there are no points; give at least one row of numbers")
@@ -23,69 +35,123 @@ def assemble(table: RawTable, reading: Reading, name: str = "") -> Dataset:
         sizes = " and ".join(map(str, sorted(lengths)))
         raise ValueError(f"the columns differ in length ({sizes}); give one value in each for every point")
 
+    reading = reading.for_table(_titles(columns))
     listed = np.ndim(reading.classes) > 0
     classes = None if listed or reading.classes is None else _named(reading.classes, columns)
+    known = None if reading.known is None else _named(reading.known, columns)
     counts = None if reading.counts is None else _numbers(_named(reading.counts, columns), "counts")
     if reading.columns is None:
-        used, left_out = _measurements(table, classes, counts)
+        used, left_out = _measurements(table, {classes, known}, counts)
     else:
         used = _chosen(columns, reading.columns, counts)
-        left_out = {column: "" for column in columns if column not in (*used, classes, counts)}
-    if reading.classes is None:
-        found = [column for column in left_out if column is table.classes or holds_classes(column, columns)]
-        classes = max(found, key=lambda column: (column is table.classes, column.numeric), default=None)
+        left_out = {column: "" for column in columns if column not in (*used, classes, known, counts)}
     limits.check_table(len(columns[0].values), len(used), limits.COLUMNS)
+    found = [column for column in left_out if column is table.classes or holds_classes(column, columns)]
+    if reading.classes is None:
+        classes = max(found, key=lambda column: (column is table.classes, column.numeric), default=known)
 
-    def called(column: Column) -> str:
-        return column.name or f"number {columns.index(column)}"
-
-    said = [
-        f"{called(one)} ({why})" if why else called(one)
-        for one, why in left_out.items()
-        if one is not classes
-    ]
-    notes = [*table.notes, *([f"columns left out: {', '.join(said)}"] if said else [])]
-    notes += [f"{role}: {called(one)}" for role, one in (("classes", classes), ("counts", counts)) if one]
+    left_out = {column: why for column, why in left_out.items() if column is not classes}
+    notes = [*table.notes, *_notes(columns, left_out, {"classes": classes, "known": known, "counts": counts})]
     rows = _rows(table, used, counts, notes)
+    titles = dict(zip(columns, _titles(columns), strict=True))
+    if listed:
+        labels = _listed_labels(reading.classes, len(columns[0].values), rows, notes)
+    elif classes in found:
+        labels = _found_labels(classes, columns, titles[classes], rows, notes)
+    else:
+        labels = _labels(classes.values[rows], notes) if classes else None
 
-    labels = classes.values if classes else np.asarray(reading.classes) if listed else None
-    if labels is not None:
-        if labels.shape != columns[0].values.shape:
-            raise ValueError(
-                f"classes has shape {labels.shape}; give one label for each of {lengths.pop()} rows"
-            )
-        labels, about_labels = labels_of(labels[rows])
-        notes += about_labels
     numbers = [columns.index(one) if table.all_measured else n for n, one in enumerate(used)]
-    titles = tuple(column.title(n + 1) for column, n in zip(used, numbers, strict=True))
-    return Dataset(np.array([one.values[rows] for one in used]).T, titles, labels, name, notes=tuple(notes))
+    return Dataset(
+        np.array([one.values[rows] for one in used]).T,
+        tuple(column.title(n + 1) for column, n in zip(used, numbers, strict=True)),
+        labels,
+        name,
+        notes=tuple(notes),
+        label_columns={titles[one]: one.values[rows] for one in (*found, classes, known) if one},
+        origin=Origin(columns_chosen=reading.columns is not None),
+    )
 
 
 def part_of(dataset: Dataset, reading: Reading) -> Dataset:
     """A Dataset with the options applied. Unless others are given, its classes stay as they are."""
     columns = [Column(name, values) for name, values in zip(dataset.columns, dataset.points.T, strict=True)]
-    known = dataset.classes if reading.classes is None else None
-    if known is not None:  # each row's number goes along as its label
-        reading = replace(reading, classes=np.arange(len(dataset)))
-    part = assemble(RawTable(columns, list(dataset.notes), all_measured=True, complete=True), reading)
-    titles = [column.title(j + 1) for j, column in enumerate(columns)]
-    same_rows = reading.counts is None
+    if reading.known is not None and places_of([str(reading.known)], list(dataset.label_columns)):
+        reading = replace(reading, known=None)  # it has been set aside already
+    carried = reading.classes is None
+    numbered = replace(reading, classes=np.arange(len(dataset)))  # each row's number goes along as its label
+    table = RawTable(columns, list(dataset.notes), all_measured=True, complete=True)
+    part = assemble(table, numbered if carried else reading)
+    rows = part.classes if carried else assemble(table, numbered).classes
+    classes = part.classes
+    if carried and dataset.classes is not None:
+        classes = dataset.classes[rows]
+    elif carried:  # known labels stand in for them, as they do in a table
+        classes = next((labels_of(values)[0] for values in part.label_columns.values()), None)
+    same_rows, titles = reading.counts is None, _titles(columns)
+    truth = dataset.truth if same_rows else None
     return replace(
         dataset,
         points=part.points,
         columns=part.columns,
-        classes=part.classes if known is None else known[part.classes],
+        classes=classes,
         notes=part.notes,
-        truth=dataset.truth.marginal([*map(titles.index, part.columns)])
-        if dataset.truth and same_rows
-        else None,
+        truth=truth and truth.marginal([*map(titles.index, part.columns)]),
         pixels=dataset.pixels if same_rows else None,
+        label_columns={name: values[rows] for name, values in dataset.label_columns.items()}
+        | {**part.label_columns},
+        origin=replace(
+            dataset.origin, columns_chosen=dataset.origin.columns_chosen or part.origin.columns_chosen
+        ),
     )
+
+
+def _titles(columns: Sequence[Column]) -> list[str]:
+    return [column.title(j + 1) for j, column in enumerate(columns)]
+
+
+def _notes(
+    columns: Sequence[Column], left_out: dict[Column, str], roles: dict[str, Column | None]
+) -> list[str]:
+    """What is said of the columns that are not fitted."""
+
+    def called(column: Column) -> str:
+        return column.name or f"number {columns.index(column)}"
+
+    said = [f"{called(one)} ({why})" if why else called(one) for one, why in left_out.items()]
+    notes = [f"columns left out: {', '.join(said)}"] if said else []
+    return notes + [f"{role}: {called(one)}" for role, one in roles.items() if one]
+
+
+def _labels(values: NDArray[Any], notes: list[str]) -> NDArray[Any] | None:
+    labels, about_labels = labels_of(values)
+    notes += about_labels
+    return labels
+
+
+def _listed_labels(given: Any, count: int, rows: Indices, notes: list[str]) -> NDArray[Any] | None:
+    values = np.asarray(given)
+    if values.shape != (count,):
+        raise ValueError(f"classes has shape {values.shape}; give one label for each of {count} rows")
+    return _labels(values[rows], notes)
+
+
+def _found_labels(
+    column: Column, table: Sequence[Column], title: str, rows: Indices, notes: list[str]
+) -> NDArray[Any] | None:
+    """The classes that nobody has named. Where they are coded, -1 means none, unless the code is ±1."""
+    values = column.values[rows]
+    if not is_coded(column, table) or set(values.tolist()) == {-1, 1}:
+        return _labels(values, notes)
+    labels = _labels(np.where(values == -1, np.nan, values), notes)
+    if (values == -1).any():
+        notes.append(f"to let the labels guide the fit, give --known {title}")
+    return labels
 
 
 def _named(key: Any, columns: Sequence[Column]) -> Column:
     """The column with this index or name. Its unit may be left out."""
-    titles = [column.title(j + 1) for j, column in enumerate(columns)]
+    titles = _titles(columns)
     with_unit = {one.name.casefold(): title for one, title in zip(columns, titles, strict=True) if one.unit}
     return columns[options.column(with_unit.get(str(key).casefold(), key), titles)]
 
@@ -109,7 +175,7 @@ def _chosen(columns: Sequence[Column], keys: Any, counts: Column | None) -> list
 
 
 def _measurements(
-    table: RawTable, classes: Column | None, counts: Column | None
+    table: RawTable, labels: Collection[Column | None], counts: Column | None
 ) -> tuple[list[Column], dict[Column, str]]:
     """The columns that are fitted by default, and why each of the others is not."""
     reasons = {
@@ -117,19 +183,28 @@ def _measurements(
         if table.all_measured and column.numeric
         else why_not_measured(table.columns, j, may_count_up=counts is not None)
         for j, column in enumerate(table.columns)
-        if column not in (classes, counts)
+        if column not in (*labels, counts)
     }
     used = [column for column, why in reasons.items() if not why] or [one for one in reasons if one.numeric]
     if not used:
         raise ValueError(
             "no column holds numbers to fit; check the data, or give a file's delimiter or decimal"
         )
-    if not (counts or table.all_measured) and (found := frequencies_in(table.columns)) in used:
-        raise ValueError(
-            f"this looks like a frequency table; give the option counts={found.name!r} to repeat each row "
-            "so many times, or name the columns to fit with the option columns"
-        )
+    if not (counts or table.all_measured):
+        _ask_about_frequencies(table.columns, used)
     return used, {column: why for column, why in reasons.items() if column not in used}
+
+
+def _ask_about_frequencies(columns: Sequence[Column], used: Sequence[Column]) -> None:
+    found = frequencies_in(columns)
+    if not found or not (found in used or is_coded(found, columns)):
+        return
+    name = found.title(columns.index(found) + 1)
+    first = "" if are_counts(found) else f"turn the shares in {name!r} into whole numbers of points and "
+    raise ValueError(
+        f"this looks like a frequency table; {first}give the option counts={name!r} to repeat each row "
+        "so many times, or name the columns to fit with the option columns"
+    )
 
 
 def _rows(table: RawTable, used: Sequence[Column], counts: Column | None, notes: list[str]) -> Indices:

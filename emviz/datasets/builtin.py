@@ -4,6 +4,7 @@ import csv
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib.resources import as_file, files
+from typing import Any
 
 import numpy as np
 
@@ -120,7 +121,11 @@ def digits() -> Dataset:
     """541 handwritten 2s, 3s and 4s, each as 8 by 8 pixels that are 0 or 1."""
     _, *rows = _rows("digits.csv")
     pixels = np.unpackbits(np.array([list(bytes.fromhex(bits)) for _, bits in rows], dtype=np.uint8), axis=1)
-    source = "Alpaydin and Kaynak (1998), UCI Machine Learning Repository, CC BY 4.0; made black and white"
+    source = (
+        "Alpaydin and Kaynak (1998), Optical Recognition of Handwritten Digits, "
+        "https://doi.org/10.24432/C50P49, CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/); "
+        "made black and white"
+    )
     names, classes = tuple(f"pixel {n}" for n in range(64)), np.array([int(digit) for digit, _ in rows])
     return Dataset(pixels.astype(np.float64), names, classes, "Digits", source, density=Bernoulli())
 
@@ -130,7 +135,8 @@ def photo() -> Dataset:
     from .pictures import read_picture  # it loads imageio
 
     source = (
-        "danielbuechele, https://www.flickr.com/photos/danielbuechele/6061409035, CC BY 2.0; made smaller"
+        "danielbuechele, https://www.flickr.com/photos/danielbuechele/6061409035, "
+        "CC BY 2.0 (https://creativecommons.org/licenses/by/2.0/); made smaller"
     )
     with as_file(files(__package__) / "files" / "photo.jpg") as path:
         return replace(read_picture(path), name="Pagoda", source=source)
@@ -151,6 +157,12 @@ BUILT_IN: dict[str, Callable[[], Dataset]] = {
     "notices": notices,
     "digits": digits,
     "photo": photo,
+}
+# How its source ran each worked example. The commands and the explorer replay that.
+WORKED: dict[str, dict[str, Any]] = {
+    "coins": {"k": 2, "start": [[6.0], [5.0]], "fixed": ["weights"]},
+    "textbook": {"k": 3, "start": Mixture([1 / 3] * 3, [-4, 0, 8], [1, 0.2, 3])},
+    "digits": {"k": 3},
 }
 NOT_IN_MENUS = ("photo",)  # too many points for a slider, and a page cannot decode it
 

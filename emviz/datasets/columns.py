@@ -8,6 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engine.names import are_stand_ins, places_of
+from ..options import several
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -22,12 +25,42 @@ class Reading:
     header: bool | None = None
     sheet: str | None = None
     array: Any = None
+    known: Any = None
 
     def allow(self, options: Collection[str], source: str) -> None:
         """Refuse the options that are for other kinds of source."""
         for name, value in vars(self).items():
-            if value is not None and name not in ("columns", "classes", "counts", *options):
+            if value is not None and name not in ("columns", "classes", "counts", "known", *options):
                 raise ValueError(f"{name} does not apply to {source}; leave it out")
+
+    def for_table(self, titles: Sequence[str]) -> "Reading":
+        """The options for a table whose columns are called so."""
+        return self
+
+
+@dataclass(frozen=True)
+class ReadingAlike(Reading):
+    """The options that one file was read with, for another. Those that find nothing to act on are dropped."""
+
+    fitted: Sequence[str] = ()  # the names of the first file's columns
+
+    def allow(self, options: Collection[str], source: str) -> None:
+        pass
+
+    def for_table(self, titles: Sequence[str]) -> Reading:
+        def found(key: Any) -> Any:
+            """A name that the table lacks stands for nothing. An index stands for whatever is there."""
+            if key is None or np.ndim(key):
+                return None
+            is_index = str(key).removeprefix("-").isdecimal()
+            return key if is_index or places_of([str(key)], titles) else None
+
+        columns = self.columns
+        if not are_stand_ins(self.fitted) and (places := places_of(self.fitted, titles)):
+            columns = places
+        elif columns is not None and not all(map(found, map(str, several(columns)))):
+            columns = None
+        return Reading(columns, found(self.classes), found(self.counts), known=found(self.known))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from .numerals import is_blank, is_numeral, is_quantity, unit_in, unit_of
 UNIT = re.compile(
     r"[(\[].*[)\]]|([kmcµμn]?[gms]|m?l|min|h|k?hz|°[cf]?|[%$€£])[23²³]?|\S+/\w+[23²³]?|[кмс]?[гм]|мин|с", re.I
 )
+MISTYPED = re.compile(r"[-+]?(\d[\d.,]*[^\W\d_]?[\d.,]*|[lIoO]\d*[.,]\d+)\W?")  # such as 1.2.3, 5x or l2.5
 
 
 class Row(NamedTuple):
@@ -51,7 +52,9 @@ def layout_of(head: Sequence[Row], count: int, delimiter: str, header: bool | No
     def is_incomplete_data(cells: Sequence[str]) -> bool:
         if len(cells) <= max(numeric, default=0):
             return all(map(is_numeral, cells)) and "." in "".join(cells)
-        return numbers_in(cells) > 0 or all(is_blank(cells[j]) for j in numeric)
+        if numbers_in(cells) > 0 or all(is_blank(cells[j]) for j in numeric):
+            return True
+        return not header and _is_point_with_a_word(cells, columns, numeric)
 
     def names_above(n: int) -> list[str]:
         return _names(rows[n - 1], columns, numeric, delimiter) if n > 0 and header is not False else []
@@ -63,10 +66,39 @@ def layout_of(head: Sequence[Row], count: int, delimiter: str, header: bool | No
         first += _numbers_are_names(head[first:], numeric) if header is None else header
     names = names_above(first)
     skipped = first - bool(names)
+    if names and header is None and len(numeric) == 1 and not UNIT.fullmatch(names[numeric[0]]):
+        _check_one_header(head[:first], names_above(skipped))
     if names and width > 1 and all(UNIT.fullmatch(names[j]) for j in numeric) and names_above(skipped):
         pairs = zip(names_above(skipped), names, strict=True)
         names, skipped = [f"{name} ({u.strip('()[]')})" if u else name for name, u in pairs], skipped - 1
     return Layout(first, names, units, [f"lines skipped above the table: {skipped}"] if skipped else [])
+
+
+def _is_point_with_a_word(
+    cells: Sequence[str], columns: Sequence[Sequence[str]], numeric: Sequence[int]
+) -> bool:
+    """Whether a row without numbers is no header: they are mistyped, or its text is like that below it."""
+    if len(cells) != len(columns):
+        return False
+    if all(MISTYPED.fullmatch(cells[j]) for j in numeric):
+        return True
+    texts = [j for j in range(len(columns)) if j not in numeric and cells[j] and any(columns[j])]
+    return bool(texts) and all(_pattern(cells[j]) in map(_pattern, columns[j]) for j in texts)
+
+
+def _pattern(text: str) -> str:
+    """Both p7 and p12 as p0."""
+    return re.sub(r"\d+", "0", text)
+
+
+def _check_one_header(above: Sequence[Row], upper_names: Sequence[str]) -> None:
+    """Over one column of numbers, two rows of names may be a title and a header, or a header and a point."""
+    is_title = len(upper_names) == 1 and (" " in upper_names[0] or not upper_names[0][-1].isalnum())
+    if upper_names and all(upper_names) and not is_title and above[-1].line == above[-2].line + 1:
+        raise ValueError(
+            f"line {above[-1].line} ({', '.join(above[-1].cells)[:60]!r}) may be a header, or a point with a "
+            "word for its number; correct it, or if it is the header give the option header"
+        )
 
 
 def _gives_size(cells: Sequence[str], m: int, below: Sequence[Sequence[str]], d: int) -> bool:

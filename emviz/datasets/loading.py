@@ -1,14 +1,16 @@
 """`load`: whatever a user calls data, as a Dataset."""
 
-from dataclasses import fields
+from collections.abc import Mapping
+from dataclasses import fields, replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from .. import options
 from ..engine import Dataset
 from .assembly import assemble, part_of
 from .builtin import BUILT_IN
-from .columns import Reading
+from .columns import Reading, ReadingAlike
 from .memory import table_in_memory
 
 Data = Any  # a Dataset, a built-in name, a path, an array, a list, a dict of columns or a DataFrame
@@ -27,6 +29,7 @@ def load(
     header: bool | None = None,
     sheet: str | None = None,
     array: Any = None,
+    known: str | None = None,
 ) -> Dataset:
     """Make a Dataset from a built-in name, a file ("-" is standard input), an array, a list or a DataFrame.
 
@@ -40,19 +43,43 @@ def load(
     header     whether a file's first row holds names, where emviz cannot tell
     sheet      the name of a workbook's sheet; by default the first visible one with a table of numbers
     array      the name of an array in a .mat or .npz, or several names to set side by side
+    known      the name of a column of labels for `fit`'s option of that name; it is not fitted
     """
-    for name, value in (("delimiter", delimiter), ("encoding", encoding)):
+    for name, value in (("delimiter", delimiter), ("encoding", encoding), ("known", known)):
         if not isinstance(value, str | None):
             raise ValueError(f"{name} must be text, not {value!r}")
     decimal = None if decimal is None else options.choice("decimal mark", decimal, ".,")
     header = None if header is None else bool(header)
-    reading = Reading(columns, classes, counts, delimiter, decimal, encoding, header, sheet, array)
+    reading = Reading(columns, classes, counts, delimiter, decimal, encoding, header, sheet, array, known)
+    return _read(data, reading)
 
-    if isinstance(data, str) and data.casefold() in BUILT_IN:
-        data = BUILT_IN[data.casefold()]()
-    if isinstance(data, str | PathLike):
+
+def load_alike(data: Data, model: Dataset) -> Dataset:
+    """More data like some that are loaded. A file is read with the options that theirs was read with."""
+    if _is_file(data):
+        return _read(data, ReadingAlike(**model.origin.options, fitted=model.columns))
+    return load(data)
+
+
+def reading_in(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The options of `load` among some others. `known` is one of them only where it names a column."""
+    reading = {name: given[name] for name in READING if given.get(name) is not None}
+    return {name: value for name, value in reading.items() if name != "known" or isinstance(value, str)}
+
+
+def _is_file(data: Data) -> bool:
+    return isinstance(data, PathLike) or (isinstance(data, str) and data.casefold() not in BUILT_IN)
+
+
+def _read(data: Data, reading: Reading) -> Dataset:
+    if _is_file(data):
         from .formats import read_file  # the readers would add a tenth to the time of importing emviz
 
-        return read_file(data, reading)
+        dataset = read_file(data, reading)
+        used = {name: getattr(reading, name) for name in READING}
+        files = () if data == "-" else (Path(data).expanduser().absolute(),)
+        return replace(dataset, origin=replace(dataset.origin, files=files, options=used))
+    if isinstance(data, str):
+        data = BUILT_IN[data.casefold()]()
     reading.allow((), "data in memory")
     return part_of(data, reading) if isinstance(data, Dataset) else assemble(table_in_memory(data), reading)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from .. import limits
+from ..engine.names import names_in
 from .columns import Column, RawTable
 from .numerals import read_cells, unit_of
 
@@ -13,7 +14,7 @@ from .numerals import read_cells, unit_of
 def table_in_memory(data: Any) -> RawTable:
     """The table that an object holds."""
     try:
-        return _from_array(data) if (names := _names_in(data)) is None else _from_columns(data, names)
+        return _from_array(data) if (names := names_in(data)) is None else _from_columns(data, names)
     except (TypeError, LookupError, OverflowError):
         raise ValueError(
             f"cannot read this {type(data).__name__} as points; "
@@ -51,20 +52,10 @@ def spelled(value: Any, decimal: str = ".") -> str:
     return "" if value is None else value.decode(errors="replace") if type(value) is bytes else str(value)
 
 
-def _names_in(data: Any) -> Any:
-    if isinstance(data, Mapping):
-        return list(data)
-    if isinstance(data, np.ndarray):
-        return data.dtype.names
-    return data.column_names if hasattr(type(data), "column_names") else getattr(data, "columns", None)
-
-
 def _from_columns(data: Any, names: Any) -> RawTable:
     limits.check_table(0 if isinstance(data, Mapping) else len(data), len(names))
     if len(set(names)) < len(names):
         raise ValueError("two columns have the same name; rename one")
-    if all(np.asarray(data[name]).dtype == bool for name in names):  # beside numbers, they are left out
-        return RawTable([Column(str(name), np.asarray(data[name], dtype=np.float64)) for name in names])
     return RawTable([column_of(str(name), data[name]) for name in names])
 
 

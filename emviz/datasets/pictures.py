@@ -1,44 +1,47 @@
 """A picture as data: each pixel is a point, and its colour the columns."""
 
+import sys
 import warnings
 from pathlib import Path
+from typing import Any
 
 import imageio.v3 as imageio
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from .. import limits
 from ..engine import Dataset
+from ..engine.arrays import Mask
 
 MOST_PIXELS = limits.PLOT_POINTS  # that are fitted
-DEEP = ("I", "I;16", "I;16B", "I;16L")  # Pillow's modes for 16-bit grey, which it would clip and not scale
+DEEP = ("I", "F", "I;16", "I;16B", "I;16L")  # Pillow's modes for grey of more than 8 bits
+# Of 16-bit colour Pillow keeps each upper byte. Told that the bytes lie the other way, it keeps the lower.
+OTHER_BYTE = {"16B": "16L", "16L": "16B", "16N": "16B" if sys.byteorder == "little" else "16L"}
 
 
 def read_picture(path: Path) -> Dataset:
-    """Red, green and blue from 0 to 255, or grey alone. Of a large picture, an even grid of its pixels."""
-    whole = _decoded(path)
+    """Red, green and blue in the file's own levels, or grey alone. Of a large picture, an even grid."""
+    whole, opaque = _decoded(path)
     (height, width), notes = whole.shape[:2], []
     if (shrink := np.sqrt(MOST_PIXELS / (height * width))) < 1:
         rows = int(np.clip(height * shrink, 1, MOST_PIXELS))
         columns = min(max(1, int(width * shrink)), MOST_PIXELS // rows)
-        whole = whole[_spread(rows, height)][:, _spread(columns, width)]
+        grid = np.ix_(_spread(rows, height), _spread(columns, width))
+        whole, opaque = whole[grid], opaque[grid]
         notes.append(f"pixels used: {columns}x{rows} of {width}x{height}")
-    if whole.ndim == 2:
-        colours, opaque = np.round(whole / 257).astype(np.uint8)[..., None], np.ones(whole.shape, dtype=bool)
-    else:
-        colours, opaque = whole[..., :3], whole[..., 3] >= 128
     if not opaque.any():
         raise ValueError(f"{path.name} is transparent all over; give a picture that shows something")
     if not opaque.all():
         notes.append(f"transparent pixels left out: {(~opaque).sum()}")
-    points = colours[opaque].astype(np.float64)
+    points = whole[opaque].astype(np.float64)
     grey = (points == points[:, :1]).all()
     names = ("grey",) if grey else ("red", "green", "blue")
     return Dataset(points[:, : len(names)], names, name=path.stem, notes=tuple(notes), pixels=opaque)
 
 
-def _decoded(path: Path) -> NDArray[np.uint8]:
-    """The first frame, turned as the camera says: RGBA, or if it is 16-bit grey as (height, width)."""
+def _decoded(path: Path) -> tuple[NDArray[Any], Mask]:
+    """The first frame as (height, width, channels), turned as the camera says; and which pixels show."""
     try:
         with warnings.catch_warnings(action="ignore"), imageio.imopen(path, "r", plugin="pillow") as file:
             height, width = file.properties(index=0).shape[:2]
@@ -46,7 +49,12 @@ def _decoded(path: Path) -> NDArray[np.uint8]:
                 raise OverflowError
             deep = file.metadata(index=0)["mode"] in DEEP
             pixels = file.read(index=0, mode=None if deep else "RGBA")  # type: ignore[call-arg]
-            return _upright(pixels, file.metadata(index=0, exclude_applied=False).get("Orientation"))
+            orientation = file.metadata(index=0, exclude_applied=False).get("Orientation")
+            if deep:
+                levels, opaque = pixels[..., None], np.isfinite(pixels)
+            else:
+                levels, opaque = _with_lower_bytes(path, pixels[..., :3]), pixels[..., 3] >= 128
+        return _upright(levels, orientation), _upright(opaque, orientation)
     except (OSError, SyntaxError, ValueError, OverflowError):
         raise ValueError(
             f"cannot read {path.name}; save it as a whole .jpg or .png of up to "
@@ -54,7 +62,22 @@ def _decoded(path: Path) -> NDArray[np.uint8]:
         ) from None
 
 
-def _upright(pixels: NDArray[np.uint8], orientation: object) -> NDArray[np.uint8]:
+def _with_lower_bytes(path: Path, colours: NDArray[Any]) -> NDArray[Any]:
+    """The colours that Pillow has read, with all 16 bits if the file has them."""
+    with Image.open(path) as picture:
+        settings = [tile[3] if isinstance(tile[3], tuple) else (tile[3],) for tile in picture.tile]
+        channels, _, depth = str(settings[0][0] if settings and settings[0] else "").partition(";")
+        if depth not in OTHER_BYTE:
+            return colours
+        # Grey with transparency has no such form, but its four bytes can be read as four channels.
+        mode, kept = ("RGBA", [1]) if channels == "LA" else (f"{channels};{OTHER_BYTE[depth]}", [0, 1, 2])
+        picture.tile = [
+            tile._replace(args=(mode, *rest)) for tile, (_, *rest) in zip(picture.tile, settings, strict=True)
+        ]
+        return 256 * colours.astype(np.uint16) + np.asarray(picture)[..., kept]
+
+
+def _upright(pixels: NDArray[Any], orientation: object) -> NDArray[Any]:
     """By EXIF's code. imageio's own `rotate` flips the wrong axis once it has converted grey or a palette."""
     turned = pixels.swapaxes(0, 1) if orientation in (5, 6, 7, 8) else pixels
     return turned[:: -1 if orientation in (3, 4, 7, 8) else 1, :: -1 if orientation in (2, 3, 6, 7) else 1]

@@ -2,15 +2,18 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
 
 from ..engine.arrays import Array
 from .columns import Column
 from .labels import spellings
+from .numerals import MISSING
 
 MOST_CLASSES = 20
+MOST_CODES, CODED_ROWS = 10, 30  # of classes that only their values and their place give away
 FEWEST_ROWS = 10  # from which values alone can show an identifier
 
 # Each pattern is matched against a name's words, in lower case, with one space between them.
@@ -29,6 +32,10 @@ CLASSES = re.compile(
     r"|outcome|diagnosis|класс|метка|кластер|группа|[類类][別别]|標籤|标签)( ?(id|no|nr|number|code))?"
 )
 COUNTS = re.compile(r"(.* )?(freq\w*|counts?|частота|[頻频次人][數数])|n|f|number|obs(erved)?|количество")
+SHARES = re.compile(
+    r"(.* )?(shares?|proportions?|prop|fractions?|percent\w*|pct|probabilit\w+|prob|p|density|доля|比例)"
+)
+SWITCHES = {"true": 1.0, "false": 0.0}
 
 
 def why_not_measured(table: Sequence[Column], j: int, *, may_count_up: bool = False) -> str:
@@ -38,24 +45,31 @@ def why_not_measured(table: Sequence[Column], j: int, *, may_count_up: bool = Fa
         return "mostly empty"
     if not column.numeric:
         return "mostly not numbers"
-    if not len(values := _whole_numbers(column)):
+    if not len(_whole_numbers(column)):
         return ""
     if holds_classes(column, table):
         return "class labels"
+    return "identifiers or dates" if _identifies(table, j, may_count_up=may_count_up) else ""
+
+
+def _identifies(table: Sequence[Column], j: int, *, may_count_up: bool = False) -> bool:
+    """Whether a column of whole numbers holds identifiers or dates."""
+    column, values = table[j], _whole_numbers(table[j])
+    if not len(values):
+        return False
     # Reading R's row names back and writing them again puts them second, under X.
     first = j == 0 or (j, table[0].name, column.name) == (1, "", "X")
     named = bool(column.name) or (first and any(other.name for other in table))
     shuffled = first and (values.min() in (0, 1) or len(values) >= 3 * FEWEST_ROWS)  # as its rows may be
     counts_up = not may_count_up and _count_up(np.sort(values) if shuffled else values)
-    if (named and _is_named_as_identifier(column)) or (
-        len(values) >= FEWEST_ROWS and (counts_up or _are_dates(values))
-    ):
-        return "identifiers or dates"
-    return ""
+    by_value = len(values) >= FEWEST_ROWS and (counts_up or _are_dates(values))
+    return by_value or (named and _is_named_as_identifier(column))
 
 
 def holds_classes(column: Column, table: Sequence[Column]) -> bool:
-    """Whether a column has a few values, each in several rows: words, or whole numbers named as classes."""
+    """Whether a column has a few values, each in several rows: words, or whole numbers as classes."""
+    if is_coded(column, table):
+        return True
     if column.numeric:
         # Beside x1 and x2, y is what they predict. Beside x, it is the other coordinate.
         is_y = _words(column) == "y" and not any(_words(other) == "x" for other in table) and len(table) > 2
@@ -74,9 +88,46 @@ def is_named_as_classes(column: Column) -> bool:
     return bool(CLASSES.fullmatch(_words(column)))
 
 
+def is_coded(column: Column, table: Sequence[Column]) -> bool:
+    """Whether a first or last column has a few whole values that recur, beside columns with fractions."""
+    if len(column.values) < CODED_ROWS or column not in (table[0], table[-1]) or column.fault:
+        return False
+    _, times = np.unique(_whole_numbers(column), return_counts=True)
+    if not (2 <= len(times) <= MOST_CODES and times.min() >= 2):
+        return False
+    others = [one for one in table if one is not column and one.numeric and not is_mostly_empty(one)]
+    whole = [one for one in others if _are_whole(one.values[~np.isnan(one.values)])]
+    are_measured = (not (is_named_as_classes(one) or _identifies(table, table.index(one))) for one in whole)
+    return len(whole) < len(others) and not any(are_measured)
+
+
+def with_switches_as_numbers(table: Sequence[Column], labels: Collection[Any]) -> Sequence[Column]:
+    """A table in which True and False are 1 and 0, if all that it measures is 0 or 1. `labels` stay words."""
+    named = {str(key).casefold() for key in labels if not np.ndim(key)}
+    switches = [
+        one
+        for one in table
+        if not (one.numeric or is_named_as_classes(one) or one.name.casefold() in named) and _is_switch(one)
+    ]
+    measured = (one for j, one in enumerate(table) if not why_not_measured(table, j))
+    if not switches or not all(np.isin(one.values[~np.isnan(one.values)], (0, 1)).all() for one in measured):
+        return table
+    return [
+        Column(one.name, np.array([SWITCHES.get(word.casefold(), np.nan) for word in one.values]))
+        if one in switches
+        else one
+        for one in table
+    ]
+
+
+def are_counts(column: Column) -> bool:
+    """Whether a column is named as counts, and holds whole numbers."""
+    return bool(COUNTS.fullmatch(_words(column)) and len(_whole_numbers(column)))
+
+
 def frequencies_in(table: Sequence[Column]) -> Column | None:
-    """The column of a frequency table's counts: it is named so, and the others list the cells of a grid."""
-    named = [one for one in table if COUNTS.fullmatch(_words(one)) and len(_whole_numbers(one))]
+    """The column of a frequency table's counts or shares. The others list the cells of a grid."""
+    named = [one for one in table if are_counts(one) or _are_shares(one, table)]
     if not named or np.nanmin(named[-1].values) < 0:
         return None
     others = [j for j, column in enumerate(table) if column is not named[-1]]
@@ -114,7 +165,31 @@ def _is_named_as_identifier(column: Column) -> bool:
 def _whole_numbers(column: Column) -> Array:
     """A column's values if all that it has are whole numbers, and otherwise none."""
     values = column.values[~np.isnan(column.values)] if column.numeric and not column.unit else np.empty(0)
-    return values if np.isfinite(values).all() and np.array_equal(values, np.round(values)) else values[:0]
+    return values if _are_whole(values) else values[:0]
+
+
+def _are_whole(values: Array) -> bool:
+    return bool(np.isfinite(values).all() and np.array_equal(values, np.round(values)))
+
+
+def _are_shares(column: Column, table: Sequence[Column]) -> bool:
+    """Whether a column sums to 1; or by its name or unit holds shares, and sums to 100 or integrates to 1."""
+    if not (column.numeric and np.isfinite(column.values).all()):
+        return False
+    totals = [1.0]
+    if column.unit == "%" or SHARES.fullmatch(_words(column)) or COUNTS.fullmatch(_words(column)):
+        gaps = (np.diff(np.unique(one.values)) for one in table if one.numeric and one is not column)
+        totals += [100, *(1 / float(np.median(steps)) for steps in gaps if len(steps))]
+    elif len(_whole_numbers(column)):
+        return False
+    return bool(np.isclose(column.values.sum(), totals, rtol=0.02, atol=0).any())
+
+
+def _is_switch(column: Column) -> bool:
+    if not len(column.values) or str(column.values[0]).casefold() not in (*SWITCHES, *MISSING):
+        return False
+    words = {word.casefold() for word in set(column.values.tolist())} - MISSING
+    return bool(words) and words <= SWITCHES.keys()
 
 
 def _count_up(values: Array) -> bool:

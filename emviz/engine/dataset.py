@@ -1,6 +1,8 @@
 """Points, with their names."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
@@ -9,6 +11,15 @@ from .arrays import Array, Mask, as_points, frozen
 from .densities import Density
 from .mixture import Mixture
 from .table import Table
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How some data were read."""
+
+    files: tuple[Path, ...] = ()  # which no output may replace
+    options: Mapping[str, Any] = field(default_factory=dict)  # of `load`, for another file of the same kind
+    columns_chosen: bool = False  # whether the user has named the columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +36,9 @@ class Dataset:
     truth: Mixture | None = None  # that the points were drawn from, if that is known
     pixels: Mask | None = None  # (height, width): if they are a picture's colours, its pixels, row by row
     density: Density | None = None  # that they are fitted with, unless another is named
+    # Columns of labels that are not fitted, by name. `known` can name one.
+    label_columns: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    origin: Origin = field(default_factory=Origin)
 
     def __post_init__(self) -> None:
         points = frozen(as_points(self.points))
@@ -48,7 +62,12 @@ class Dataset:
         if self.pixels is not None:
             pixels = self.pixels.copy()
             pixels[self.pixels] = kept
-        return replace(self, points=self.points[kept], classes=classes, pixels=pixels)
+        labels = {name: values[kept] for name, values in self.label_columns.items()}
+        return replace(self, points=self.points[kept], classes=classes, pixels=pixels, label_columns=labels)
+
+    def noting(self, *notes: str) -> "Dataset":
+        """The same data, with more in their report."""
+        return replace(self, notes=(*self.notes, *notes))
 
     def __len__(self) -> int:
         return len(self.points)

@@ -52,6 +52,11 @@ class Mixture:
         trials: int | None = None,
         columns: Sequence[str] = (),
     ) -> None:
+        if not isinstance(noise, Noise | None):
+            raise ValueError(
+                "a Mixture's noise needs its box: give emviz.engine.Noise(weight, low, high), with the "
+                "corners low and high; or fit with noise=True"
+            )
         w, mu, density = frozen(weights), frozen(means), density_named(density, trials)
         mu = mu[:, None] if mu.ndim == 1 else mu
         given = density.covariances(mu, covariances) if mu.ndim == 2 else covariances
@@ -59,8 +64,12 @@ class Mixture:
         sigma = sigma[:, None, None] if sigma.ndim == 1 and sigma.size else sigma
         if mu.ndim != 2 or w.shape != mu.shape[:1] or sigma.shape != (*mu.shape, mu.shape[1]):
             raise MismatchError(weights, means, covariances)
+        if noise and noise.low.shape != mu.shape[1:]:
+            raise ValueError(f"the noise's box has {noise.low.size} sides but the means have {mu.shape[1]}")
+        if len(columns) not in (0, mu.shape[1]) or isinstance(columns, str):
+            raise ValueError(f"columns must be a list of {mu.shape[1]} names, one for each dimension")
         vars(self).update(weights=w, means=mu, covariances=sigma, density=density, noise=noise)
-        vars(self).update(columns=tuple(columns))
+        vars(self).update(columns=tuple(map(str, columns)))
 
     @staticmethod
     def of(given: Any) -> "Mixture":
@@ -106,16 +115,17 @@ class Mixture:
     def reordered(self, order: ArrayLike) -> "Mixture":
         """The components with these indices, in this order, with their weights as they are."""
         rows = np.asarray(order)
-        return Mixture(self.weights[rows], self.means[rows], self.covariances[rows], self.density, self.noise)
+        return replace(
+            self, weights=self.weights[rows], means=self.means[rows], covariances=self.covariances[rows]
+        )
 
     def marginal(self, dims: Sequence[int]) -> "Mixture":
         """The exact distribution of some of the columns."""
         columns = list(dims)
-        sigma, noise = (
-            self.covariances[:, columns][:, :, columns],
-            self.noise and self.noise.marginal(columns),
-        )
-        return Mixture(self.weights, self.means[:, columns], sigma, self.density, noise)
+        sigma = self.covariances[:, columns][:, :, columns]
+        noise = self.noise and self.noise.marginal(columns)
+        names = [self.columns[a] for a in columns] if self.columns else ()
+        return Mixture(self.weights, self.means[:, columns], sigma, self.density, noise, columns=names)
 
     def sample(self, m: int, seed: int = 0, *, columns: Sequence[str] = ()) -> "Dataset":
         """m points drawn from it. Their `classes` are their components, from 1, and it is their `truth`."""

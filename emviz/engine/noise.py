@@ -19,6 +19,14 @@ class Noise:
     low: Array  # (d,)
     high: Array
 
+    def __post_init__(self) -> None:
+        low, high = (np.atleast_1d(np.asarray(corner, dtype=np.float64)) for corner in (self.low, self.high))
+        if low.shape != high.shape or not (low < high).all():
+            raise ValueError(
+                "the noise's box needs corners low and high, with low below high in every column"
+            )
+        vars(self).update(low=low, high=high)
+
     @property
     def log_phi(self) -> float:
         """−ln V"""

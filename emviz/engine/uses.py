@@ -14,6 +14,7 @@ from .basic import bayes_rule
 from .dataset import Dataset
 from .densities import Density, takes_trials
 from .mixture import Mixture
+from .names import matching_columns, names_in
 
 
 def sample(mixture: Mixture, m: int, seed: int, columns: Sequence[str]) -> Dataset:
@@ -36,19 +37,42 @@ def sample(mixture: Mixture, m: int, seed: int, columns: Sequence[str]) -> Datas
 
 
 def judged(mixture: Mixture, given: Any) -> tuple[Array, Array]:
-    """g and ln p for a Dataset, an array or a DataFrame. Columns go by name where both have names."""
-    values = given.points if isinstance(given, Dataset) else given
-    names = [str(name).casefold() for name in getattr(given, "columns", ())]
-    wanted = [name.casefold() for name in mixture.columns]
-    if wanted and set(wanted) <= set(names) and len(set(wanted)) == len(wanted):
-        values = np.asarray(values)[:, [*map(names.index, wanted)]]
-    points = as_points(values)
+    """g and ln p for an array, or for anything with columns. Those go by name where both sides have names."""
+    values = in_columns(mixture.columns, given, ("the fit has", "the points have"))
+    try:
+        points = as_points(values)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"cannot read this {type(given).__name__} as points; give rows of numbers, all of one length"
+        ) from None
     if points.ndim != 2 or points.shape[1] != mixture.d or not len(points):
         raise ValueError(f"the points have shape {np.shape(values)}; give (m, {mixture.d}), one row a point")
     if not np.isfinite(points).all():
         raise ValueError("the points hold NaN or infinity; leave those rows out")
     check_range(mixture.density, Dataset(points))
     return bayes_rule(points, checked(mixture, "the mixture"))
+
+
+def in_columns(wanted: Sequence[str], given: Any, whose: tuple[str, str]) -> Any:
+    """The wanted columns of a table, side by side; or anything else as it is."""
+    columns = _named_columns(given)
+    if not columns:
+        return given
+    places = matching_columns(wanted, [name for name, _ in columns], whose)
+    chosen = [np.atleast_1d(columns[n][1]) for n in places or range(len(columns))]
+    if len({column.shape for column in chosen}) > 1:
+        raise ValueError("the columns differ in length; give one value in each for every point")
+    return np.array(chosen).T
+
+
+def _named_columns(given: Any) -> list[tuple[str, Any]]:
+    """Each name with its values, if there are names."""
+    if isinstance(given, Dataset):
+        return list(zip(given.columns, given.points.T, strict=True))
+    if isinstance(getattr(given, "name", None), str) and np.ndim(given) == 1:  # a DataFrame's column
+        return [(given.name, given)]
+    names = names_in(given)
+    return [] if names is None else [(str(name), given[name]) for name in names]
 
 
 def check_range(density: Density, data: Dataset) -> None:

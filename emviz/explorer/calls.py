@@ -71,11 +71,14 @@ class Call:
 
     def run(self, *, quick: bool = False) -> Run:
         """Its result; if `quick`, without that search."""
+        data = self.source.dataset
+        if self.source.drawn and self.algorithm == "sequential" and len(data) <= len(data.columns) + 1:
+            raise ValueError("a drawing needs more points than one Gaussian passes through; spray more")
         function: Callable[..., Run] = (
             fit if self.algorithm == "basic" else grow_without_search if quick else grow
         )
         keywords = {name: value.value if isinstance(value, Given) else value for name, value in self.keywords}
-        return function(self.source.dataset, **keywords)
+        return function(data, **keywords)
 
 
 def rule_of(values: dict[str, Any]) -> Any:

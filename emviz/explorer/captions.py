@@ -130,6 +130,11 @@ WORDS = {
         "Слишком мало точек: добавьте ещё или уменьшите k или m₀.",
         "點太少：請再噴點，或調低 k 或 m₀。",
     ),
+    "no_run": (
+        "Nothing was saved: these points are too few to fit.",
+        "Ничего не сохранено: точек слишком мало.",
+        "未儲存：點太少，無法擬合。",
+    ),
     "one_panel": (
         "The pointer works on one data panel of Gaussians, in one column or two.",
         "Указатель работает на одной панели с гауссианами, в одном или двух столбцах.",

@@ -1,13 +1,13 @@
 """What the controls are set to, and how one bears on another."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from typing import Any
 
 from .. import options
 from ..datasets import READING
-from ..datasets.builtin import PICTURES_MAX_K
+from ..datasets.builtin import PICTURES_MAX_K, WORKED
 from ..engine import Dataset
 from ..engine.densities import GAUSSIAN, takes_trials
 from ..engine.families import family_named
@@ -32,9 +32,8 @@ def opening_values(sources: list[Source], given: Values) -> Values:
     checks = {name: control.check for name, control in CONTROLS.items() if control.check}
     checks["max_iter"] = lambda value, _: options.whole("max_iter", value, 1)
     for name in given.keys() - checks.keys():
-        raise ValueError(
-            f"explore has no option {name!r}; it takes {', '.join([*checks, *READING])}, and those of plot"
-        )
+        taken = ", ".join(dict.fromkeys([*checks, *READING]))
+        raise ValueError(f"explore has no option {name!r}; it takes {taken}, and those of plot")
     data = {"data": sources[0], "sources": sources}
     values = {name: checks[name](value, data) for name, value in given.items() if value is not None}
     if isinstance(values.get("start"), Given) or "known" in values:  # which may settle k and the density
@@ -57,6 +56,8 @@ def with_value(values: Values, name: str, value: Any) -> Values:
         dims = (value, x if value == y else y) if name == "x" else (y if value == x else x, value)
         return values | {"dims": dims}
     was_counted = density_of(values).discrete
+    if name == "data" and "fixed" in WORKED.get(values["data"].label, ()):  # which belongs to that example
+        values = values | {"fixed": None}
     values = values | {name: for_any_data(value) if name == "family" else tidy(name, value)}
     if name == "rule" and values["m0"] == 0:
         values["m0"] = None  # only BIC can do without m₀
@@ -88,14 +89,14 @@ def with_drawing(values: Values, dataset: Dataset, lang: str, *, anew: bool = Fa
     taken = {one.label for one in sources}
     labels = (f"{say(lang, 'drawn')} {n}" if n > 1 else say(lang, "drawn") for n in count(1))
     label = source.label if source.drawn and not anew else next(name for name in labels if name not in taken)
-    dataset = replace(dataset, name="", notes=(), truth=None, pixels=None, density=None)
-    drawn = Source(label, dataset, dataset, drawn=True, rule=source.rule)
+    dataset = Dataset(
+        dataset.points, dataset.columns, dataset.classes, source=dataset.source, unit=dataset.unit
+    )
+    drawn = Source(label, dataset, dataset, drawn=True)
     sources = (
         [drawn if one.label == label else one for one in sources] if label in taken else [*sources, drawn]
     )
-    known = (
-        None if isinstance(values["known"], Given) else values["known"]
-    )  # a label for each of other points
+    known = values["known"] if isinstance(values["known"], float) else None  # labels are of other points
     return values | {"data": drawn, "sources": sources, "known": known}
 
 

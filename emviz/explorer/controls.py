@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from .. import options
-from ..datasets import load
 from ..engine import DENSITIES
 from ..engine.assumptions import PARTS
 from ..engine.densities import GAUSSIAN
 from ..engine.families import families_in, family_named
 from ..fitting.assuming import fixed_parts
+from ..fitting.held_out import in_the_same_columns
 from ..fitting.runs import METHOD_NAMES, RULES
 from ..fitting.starts import STARTS
 from ..scene.scene import MOST_COMPONENTS
@@ -92,26 +92,31 @@ def _in_order(parts: frozenset[str]) -> tuple[str, ...] | None:
 def _checked_known(given: Any, _values: Values) -> Any:
     if isinstance(given, Real):
         return options.number("known", float(given), "a share above 0 and up to 1", 0, 1, ends="(]")
-    return Given(given)
+    return given if isinstance(given, str) else Given(given)
 
 
 def _shares(name: str, usual: tuple[float, ...], values: Values, say: Say) -> Menu:
     now = values[name]
-    yours = [(say("yours"), now)] if isinstance(now, Given) else []
+    yours = [(say("yours"), now)] if isinstance(now, Given | str) else []
     shares = sorted({*usual, *([now] if isinstance(now, float) else [])})
     return [*yours, (say("none"), None), *((f"{100 * share:g}%", share) for share in shares)]
 
 
-def _checked_held_out(given: Any, _values: Values) -> Any:
+def _checked_held_out(given: Any, values: Values) -> Any:
     if isinstance(given, Real):
         return options.number("held_out", given, "a share above 0 and below 1", 0, 1)
-    return Given(load(given))
+    return Given(in_the_same_columns(given, values["data"].dataset))
 
 
 def _checked_start(start: Any, _values: Values) -> Any:
     if isinstance(start, str):
         return options.choice("start", start, STARTS)
-    return Given(start)
+    is_means = isinstance(start, list) and len(start) <= MOST_COMPONENTS and all(map(_is_mean, start))
+    return Given(start, literal=is_means)
+
+
+def _is_mean(row: Any) -> bool:
+    return isinstance(row, list) and all(type(number) is float for number in row)
 
 
 def _families(values: Values, say: Say) -> Menu:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from .. import options
-from ..datasets import READING, Data
+from ..datasets import READING, Data, reading_in
 from ..engine.mixture import Mixture, is_mixture
+from ..fitting.replay import replayed
 from ..look_options import NAMES
 from ..scene.look import Look
 from ..scene.panels import view_in
@@ -33,22 +34,22 @@ class Opening:
         """From the options of `explore`."""
         named = () if controls is None else options.several(controls)
         asked = tuple(options.choice("control", name, PARTS) for name in named)
-        if isinstance(given.get("known"), str):  # the column is read as the classes, and all are revealed
-            given |= {"classes": given["known"], "known": 1.0}
+        basic, sequential = (set(asked) & set(KEYWORDS[name]) for name in ("basic", "sequential"))
+        if not sequential > basic:  # or else its controls are those of sequential EM
+            given = replayed(data, given)
         drawing = {name: value for name, value in given.items() if name in NAMES and value is not None}
-        reading = {name: value for name, value in given.items() if name in READING and value is not None}
-        settings = {name: value for name, value in given.items() if name not in (*NAMES, *READING)}
+        reading = reading_in(given)
+        settings = {name: given[name] for name in given if name == "known" or name not in (*NAMES, *READING)}
         look, finished = Look(**drawing), data if are_runs(data) else None
         finished = Mixture.of(data) if is_mixture(data) else finished
         if finished:
             fitting = [name for name in asked if name in CONTROLS and name not in OF_THE_PICTURE]
-            if fitting := [*settings, *reading, *fitting]:
+            if fitting := [*(settings | reading), *fitting]:
                 raise ValueError(f"a Run is already fitted; leave out {', '.join(fitting)}, or pass its data")
             dataset = subject_of(data, look, Typesetter()).lead.run.data
             sources = [Source("", dataset, dataset)]
         else:
             sources = with_built_in([source_of(data, reading)])
-        basic, sequential = (set(asked) & set(KEYWORDS[name]) for name in ("basic", "sequential"))
         if basic > sequential and "algorithm" not in asked:
             settings.setdefault("seed", 0)  # which opens on basic EM, where those controls apply
         values = choices.opening_values(sources, settings)

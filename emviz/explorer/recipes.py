@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from .. import options
+from ..datasets.builtin import WORKED
 from ..scene.look import Look
-from .calls import Call, Given
+from .calls import DEFAULTS, Call, Given
 from .state import State
 
 NameOf = Callable[[Any, str], str]  # a variable that holds a value; a new one is named after the word
@@ -55,6 +56,8 @@ def shell(state: State) -> tuple[str, str]:
         return "", state.say("no_shell.python")
     if not isinstance(call.source.origin, str):
         return "", state.say("no_shell.data")
+    if call.source.origin in WORKED and call.algorithm == "sequential":
+        given = {"rule": DEFAULTS["rule"]} | given  # the name alone would replay the worked example
     path = call.source.origin.replace(os.sep, "/")
     words = ["python", "-m", "emviz", "plot", f"./{path}" if path.startswith("-") else path]
     for name, value in given.items():

@@ -15,7 +15,7 @@ from ..scene.truth import knows_truth
 from ..scene.typesetter import Typesetter
 from ..scene.words import one_line
 from . import choices
-from .calls import Call
+from .calls import Call, Source
 from .captions import say
 from .controls import OF_THE_PICTURE, Values
 from .opening import Opening
@@ -59,6 +59,11 @@ class State:
     @property
     def run(self) -> Run:
         return self.subject.lead.run
+
+    @property
+    def data(self) -> Dataset:
+        """The points on screen, with all that is to be reported of them."""
+        return self.run.data if self.unfitted is None else self.unfitted
 
     @property
     def can_undo(self) -> bool:
@@ -132,7 +137,13 @@ class State:
     def restore(self, values: Values, step: int | None, *, future: bool) -> None:
         """Take all the settings at once, and go to a step of their whole run. An error changes nothing."""
         call = Call.of(values)
-        runs = self.finished or self._runs(call, False)
+        try:
+            runs = self.finished or self._runs(call, False)
+        except ValueError:
+            if not self._can_show_alone(values["data"]):
+                raise
+            self._refit("points", values)
+            return
         self._subject_of(runs, values, ()).lead.moment(step or 0)
         self.look, self._fixed_axes = replace(self.look, future=future), ()
         self._show(runs, values)
@@ -193,7 +204,7 @@ class State:
             self._show(self._runs(call, call.searches), values)
         except ValueError as error:
             self.values = values | {"dims": values["dims"] or self._first_columns(source.dataset)}
-            if source.drawn and source.dataset.columns == old.data.columns and source.dataset is not old.data:
+            if self._can_show_alone(source):
                 self.unfitted = source.dataset
                 self.notice = Notice(self.say("too_few" if len(source.dataset) else "empty"))
                 self.searching, self.revision, self.jumps = False, self.revision + 1, self.jumps + 1
@@ -208,6 +219,11 @@ class State:
         self.rewound = self.step >= result(old)
         self.step = step_after(cause, old, self.step, self.run, future=self.look.future)
         self.jumps += 1
+
+    def _can_show_alone(self, source: Source) -> bool:
+        """Whether points that cannot be fitted are a drawing, which can be shown on the axes on screen."""
+        data = self.run.data
+        return source.drawn and source.dataset.columns == data.columns and source.dataset is not data
 
     def _show(self, runs: Any, values: Values | None = None) -> None:
         """Lay out some runs, and with `values` take those settings. After an error, all is as it was."""

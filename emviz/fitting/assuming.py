@@ -1,5 +1,6 @@
 """From the options density, trials, prior, noise, known and fixed to the engine's Assumptions."""
 
+from itertools import combinations
 from numbers import Real
 from typing import Any
 
@@ -37,6 +38,7 @@ def assumptions_for(
 ) -> Assumptions:
     """Checked against the data and each other."""
     check_range(density, data)
+    _ask_about_tails(data, density)
     belief = density.prior(data.points) if options.switch("prior", prior) else None
     if prior and not belief:
         raise ValueError(f"the density {density.name} has no prior; leave prior out")
@@ -55,7 +57,7 @@ def fixed_parts(fixed: Any, density: Density) -> frozenset[str]:
 
 
 def known_components(known: Any, data: Dataset, k: int | None) -> Indices:
-    """For each point its component, or -1: from a label for each, or from a share of the data's classes.
+    """For each point its component, or -1: from a label for each, a column's name, or a share of the classes.
 
     Whole numbers from 0 to k - 1 are the components' indices. Other labels are numbered in order.
     """
@@ -63,6 +65,9 @@ def known_components(known: Any, data: Dataset, k: int | None) -> Indices:
         raise ValueError(
             "these data have no classes to reveal; give classes, or as known a label for each point"
         )
+    if isinstance(known, str):
+        columns = list(data.label_columns)
+        known = data.label_columns[columns[options.column(known, columns)]]
     labels = np.asarray(data.classes if isinstance(known, Real) else known, dtype=object)
     if labels.shape != (len(data),):
         raise ValueError(
@@ -91,6 +96,22 @@ def _a_share_of(indices: Indices, share: Any) -> Indices:
         members = order[indices[order] == j]
         kept[members[: max(1, round(share * len(members)))]] = j
     return kept
+
+
+def _ask_about_tails(data: Dataset, density: Density) -> None:
+    """Columns that always sum to the trials are one variable: heads, and the tails that follow from them."""
+    m, d = data.points.shape
+    if not takes_trials(density.name) or data.origin.columns_chosen or min(m, d) < 2:
+        return
+    for group in dict.fromkeys([*combinations(range(d), 2), tuple(range(d))]):
+        if all(
+            (rows[:, group].sum(axis=1) == density.trials).all() for rows in (data.points[:9], data.points)
+        ):
+            names = [data.columns[a] for a in group]
+            raise ValueError(
+                f"{' and '.join(names)} always sum to the {density.trials} trials, as heads and tails do; "
+                f"say which to fit with the option columns, such as columns={names[0]!r}"
+            )
 
 
 def _box(data: Dataset, floor: Floor, density: Density) -> Noise:

@@ -1,5 +1,7 @@
 """What must be true of the data before EM can run on them."""
 
+from typing import Any
+
 import numpy as np
 
 from .. import limits, options
@@ -12,9 +14,9 @@ from ..engine.floor import column_step
 LARGEST = 1e50  # with steps no finer than its inverse, every squared distance fits in a float64
 
 
-def fittable(data: Data) -> Dataset:
+def fittable(data: Data, **reading: Any) -> Dataset:
     """The data, loaded and within the range of the arithmetic."""
-    dataset = load(data)
+    dataset = load(data, **reading)
     for name, values in zip(dataset.columns, dataset.points.T, strict=True):
         if np.abs(values).max() > LARGEST:
             raise ValueError(f"column {name!r} has values beyond ±1e50; rescale it")
@@ -24,8 +26,15 @@ def fittable(data: Data) -> Dataset:
 
 
 def floor_for(data: Dataset, *, fine: bool = False) -> Floor:
-    """A picture's values go in steps of 1, however few colours it has."""
-    return (Floor.fine if fine else Floor.coarse)(data.points, None if data.pixels is None else 1)
+    """The floor under a fit to some data."""
+    return (Floor.fine if fine else Floor.coarse)(data.points, _step_of_picture(data))
+
+
+def _step_of_picture(data: Dataset) -> int | None:
+    """A picture's values go in steps of 1, however few colours it has; 8 bits saved as 16 in steps of 257."""
+    if data.pixels is None or (data.points % 1).any():
+        return None
+    return 1 if (data.points % 257).any() or not data.points.any() else 257
 
 
 def check_load(m: int, k: int) -> None:

@@ -8,31 +8,64 @@ from typing import Any
 import numpy as np
 
 from .. import options
-from ..datasets import load
+from ..datasets import Data, load, load_alike
 from ..engine import Dataset, Density, Run, Settings, Snapshot
-from ..engine.arrays import Array, Indices
+from ..engine.arrays import Array, Indices, Mask, frozen
+from ..engine.names import matching_columns
 from ..engine.uses import check_range
 from .checks import fittable
 
 
-def split(dataset: Dataset, held_out: Any, density: Density) -> tuple[Dataset, Array | None, Indices]:
+def split(
+    dataset: Dataset, held_out: Any, density: Density, labelled: Mask | None = None
+) -> tuple[Dataset, Array | None, Indices]:
     """The data to fit, the held-out points (those given, or a share), and the rows that are fitted.
 
-    A share always takes the same rows, whatever the seed, so that fits can be compared on them.
+    A share always takes the same rows, whatever the seed, so that fits can be compared on them. It passes
+    over the rows that are `labelled`.
     """
+    m = len(dataset)
     if held_out is None:
-        return dataset, None, np.arange(len(dataset))
+        return dataset, None, np.arange(m)
     if not isinstance(held_out, Real):
-        check_range(density, unseen := _in_the_same_columns(load(held_out), dataset))
-        return dataset, unseen.points, np.arange(len(dataset))
+        unseen = in_the_same_columns(held_out, dataset)
+        check_range(density, unseen)
+        origin = replace(dataset.origin, files=(*dataset.origin.files, *unseen.origin.files))
+        notes = (f"in the held-out points, {note}" for note in unseen.notes if "--known" not in note)
+        return replace(dataset, origin=origin).noting(*notes), unseen.points, np.arange(m)
+
     check_range(density, dataset)
     share = options.number("held_out", held_out, "points, or a share above 0 and below 1, such as 0.25", 0, 1)
-    m = len(dataset)
     if not 0 < (count := round(share * m)) < m:
         raise ValueError(f"held_out={share:g} takes {count} of the {m} points; leave some on each side")
-    aside = np.random.RandomState(0).permutation(m) < count
-    training = replace(dataset.only(~aside), notes=(*dataset.notes, f"points held out: {count} of {m}"))
-    return training, dataset.only(aside).points, np.flatnonzero(~aside)
+    in_turn = np.argsort(np.random.RandomState(0).permutation(m))
+    if labelled is not None:
+        in_turn = in_turn[~labelled[in_turn]]
+    if len(in_turn) < count:
+        raise ValueError(
+            f"held_out={share:g} takes {count} points, but only {len(in_turn)} have no known label, and "
+            "known points are never set aside; hold out fewer, or give other points"
+        )
+    aside = np.isin(np.arange(m), in_turn[:count])
+    training = dataset.only(~aside).noting(f"points held out: {count} of {m}")
+    return training, frozen(dataset.points[aside]), np.flatnonzero(~aside)
+
+
+def in_the_same_columns(held_out: Data, dataset: Dataset) -> Dataset:
+    """Other points, in the data's columns: by their names, or in their order if either has no names."""
+    try:
+        unseen = load_alike(held_out, dataset)
+    except ValueError as error:
+        raise ValueError(f"in the held-out points, {error}") from None
+    places = matching_columns(dataset.columns, unseen.columns, ("the data have", "the held-out points have"))
+    if places and places != list(range(len(unseen.columns))):
+        unseen = load(unseen, columns=places)
+    if len(unseen.columns) != len(dataset.columns):
+        raise ValueError(
+            f"the held-out points have the columns {', '.join(unseen.columns)}, "
+            f"and the data {', '.join(dataset.columns)}; make them agree"
+        )
+    return fittable(unseen)
 
 
 def run_of(snapshots: Iterable[Snapshot], data: Dataset, unseen: Array | None, settings: Settings) -> Run:
@@ -41,17 +74,3 @@ def run_of(snapshots: Iterable[Snapshot], data: Dataset, unseen: Array | None, s
     for one in steps:  # no user has seen these mixtures yet
         vars(one.mixture).update(columns=data.columns)
     return Run(steps, data, settings)
-
-
-def _in_the_same_columns(held_out: Dataset, dataset: Dataset) -> Dataset:
-    """By their names, or in their order if either has no names."""
-    theirs, ours = ([name.casefold() for name in one.columns] for one in (held_out, dataset))
-    unnamed = [f"x{j + 1}" for j in range(len(ours))]
-    if set(ours) <= set(theirs) and theirs != ours:
-        held_out = load(held_out, columns=dataset.columns)
-    elif len(theirs) != len(ours) or (theirs != ours and unnamed not in (theirs, ours)):
-        raise ValueError(
-            f"the held-out points have the columns {', '.join(held_out.columns)}, "
-            f"and the data {', '.join(dataset.columns)}; make them agree"
-        )
-    return fittable(held_out)

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import numpy as np
 
 from .. import limits, options
-from ..datasets import Data, load
+from ..datasets import Data, reading_in
 from ..engine import (
     METHODS,
     Assumptions,
@@ -91,15 +91,14 @@ def fit(
     random = np.random.default_rng(seed := options.whole("seed", seed, 0))
     k = None if k is None else options.whole("k", k, 1, limits.K)
     name = options.choice("start", start, STARTS) if isinstance(start, str) else None
-    if isinstance(known, str):
-        data, known = load(data, classes=known), 1.0
-    whole = fittable(data)
+    whole = fittable(data, **reading_in({"known": known}))
     usual = start.density if isinstance(start, Mixture) and start.density.discrete else whole.density
     phi = density_for(density, trials, None if steps.equal_spheres else usual)
-    dataset, unseen, rows = split(whole, held_out, phi)
+    labelled = None if known is None else known_components(known, whole, None) >= 0
+    dataset, unseen, rows = split(whole, held_out, phi, labelled)
     points, kind = dataset.points, family_named(family, len(dataset.columns), phi)
     floor = floor_for(dataset, fine=name != "best")
-    given = None if name else given_start(start, points, k, phi)
+    given, dataset = (None, dataset) if name else given_start(start, dataset, k, phi)
     k = given.k if given else k
     labels = None if known is None else known_components(known, whole, k)
     k = k or (None if labels is None else int(labels.max()) + 1)

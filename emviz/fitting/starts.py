@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from .. import limits, options
-from ..engine import Assumptions, Density, Mixture, log_density, m_step
+from ..engine import Assumptions, Dataset, Density, Mixture, log_density, m_step
 from ..engine.arrays import Array, Indices
 from ..engine.basic import one_gaussian
 from ..engine.matching import matched
 from ..engine.mixture import is_mixture
-from ..engine.uses import checked
+from ..engine.names import matching_columns, names_in
+from ..engine.table import show
+from ..engine.uses import checked, in_columns
 from .seeding import seeders_for, standardised, with_one_covariance
 
 STARTS = ("best", "article", "random")
@@ -63,26 +65,40 @@ def named_start(
     return start if assumptions.known is None else _agreeing(start, points, assumptions.known)
 
 
-def given_start(start: Any, points: Array, k: int | None, density: Density) -> Mixture:
-    """The start that a Mixture, k means or m labels describe."""
-    m, d = points.shape
+def given_start(start: Any, data: Dataset, k: int | None, density: Density) -> tuple[Mixture, Dataset]:
+    """The start that a Mixture, k means or m labels describe; and the data, with any note on it."""
+    points, (m, d) = data.points, data.points.shape
     if is_mixture(start):
-        mixture = _checked(Mixture.of(start), points, density)
+        mixture = _checked(Mixture.of(start), data, density)
     else:
+        if names_in(start) is not None:  # a table of means
+            start = in_columns(data.columns, start, ("the data have", "the start has"))
         values = _numbers(start)
         is_labels = values.shape == (m,) and values.dtype.kind in "iub" and not (d == 1 and k == m)
-        options.whole(
-            "the number of components in start",
-            len(np.unique(values) if is_labels else np.atleast_1d(values)),
-            1,
-            limits.K,
-        )
-        mixture = _from_labels(values, points) if is_labels else around(points, _means(values, m, d))
-        if not (is_labels or density.has_covariances):
-            checked(replace(mixture, density=density), "the start")
+        count = len(np.unique(values) if is_labels else np.atleast_1d(values))
+        options.whole("the number of components in start", count, 1, limits.K)
+        if is_labels:
+            mixture = _from_labels(values, points)
+        else:
+            means = _means(values, m, d)
+            if _are_chances(means, points, density):
+                means = means * density.limits[1]
+                data = data.noting(
+                    f"the start is read as chances, and so as the means {show(means.squeeze())}"
+                )
+            mixture = around(points, means)
+            if not density.has_covariances:
+                checked(replace(mixture, density=density), "the start")
     if k not in (None, mixture.k):
         raise ValueError(f"k is {k} but the start has {mixture.k} components; make them agree")
-    return mixture
+    return mixture, data
+
+
+def _are_chances(means: Array, points: Array, density: Density) -> bool:
+    """Whether the means of a binomial start are written as books write them: as chances of a success."""
+    if (density.trials or 1) == 1 or not (means % 1).any():
+        return False
+    return bool(((means >= 0) & (means <= 1)).all() and points.mean() > 1)
 
 
 def around(points: Array, means: Array) -> Mixture:
@@ -122,12 +138,15 @@ def _from_labels(labels: Any, points: Array) -> Mixture:
     return m_step(points, labels[:, None] == np.unique(labels))
 
 
-def _checked(start: Mixture, points: Array, density: Density) -> Mixture:
-    """A user's Mixture, with its weights scaled to sum to 1."""
+def _checked(start: Mixture, data: Dataset, density: Density) -> Mixture:
+    """A user's Mixture, with the data's order of columns, and with its weights scaled to sum to 1."""
+    points = data.points
     if start.d != points.shape[1]:
         raise ValueError(
             f"the start has {start.d} dimensions but the data have {points.shape[1]}; match them"
         )
+    if places := matching_columns(data.columns, start.columns, ("the data have", "the start has")):
+        start = start.marginal(places)
     mixture = checked(replace(start, density=density, columns=()), "the start")
     with np.errstate(all="ignore"):
         reachable = density.discrete or np.isfinite(log_density(points, mixture)).all()

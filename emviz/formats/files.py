@@ -3,8 +3,8 @@
 import os
 import secrets
 import shutil
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from math import ceil
 from pathlib import Path
@@ -17,7 +17,7 @@ STILLS = (".png", ".svg", ".pdf")
 LEVEL_5_1 = 36_864  # blocks of 16x16 pixels in a frame of an MP4
 
 
-def output_path(name: str | os.PathLike[str], suffixes: Collection[str]) -> Path:
+def output_path(name: str | os.PathLike[str], suffixes: Collection[str], inputs: Iterable[Path] = ()) -> Path:
     """The path of a file to write, checked before any long work."""
     path = Path(name).expanduser()
     if path.is_dir():
@@ -31,7 +31,18 @@ def output_path(name: str | os.PathLike[str], suffixes: Collection[str]) -> Path
         raise FileNotFoundError(f"there is no folder {str(path.parent)!r}; create it, or save elsewhere")
     if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
         raise PermissionError(f"no permission to write {str(name)!r}; save elsewhere")
+    check_not_an_input(path, inputs)
     return path
+
+
+def check_not_an_input(path: Path, inputs: Iterable[Path]) -> None:
+    """Refuse an output that is one of the files that were read, under any of its names."""
+    for source in inputs:
+        with suppress(OSError):  # one of the two does not exist
+            if path.samefile(source.expanduser()):
+                raise ValueError(
+                    f"{str(path)!r} is an input, and would be lost; give the output another name"
+                )
 
 
 def check_format(path: Path, size: tuple[int, int], every_step: bool) -> None:

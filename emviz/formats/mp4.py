@@ -1,53 +1,63 @@
 """H.264 in MP4, as PowerPoint and Keynote play it."""
 
+import subprocess
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-import imageio.v2 as imageio
+from imageio_ffmpeg import get_ffmpeg_exe
 
 from ..painters.raster import FrameRenderer
 from .film import Film
 
 RATE = 25  # frames a second
-ENCODING: dict[str, Any] = {
-    "codec": "libx264",
-    "pixelformat": "yuv420p",
-    "quality": None,  # which leaves it to -crf
-    "macro_block_size": 2,  # with more, imageio would stretch 1080 rows to 1088
-    "ffmpeg_log_level": "error",
-    "output_params": [
-        *("-vf", "scale=out_color_matrix=bt709:out_range=tv", "-preset", "veryfast", "-crf", "17"),
-        *("-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"),
-        *("-profile:v", "high", "-movflags", "+faststart"),
-    ],
-}
+ENCODING = (
+    *("-c:v", "libx264", "-pix_fmt", "yuv420p", "-profile:v", "high", "-preset", "veryfast", "-crf", "17"),
+    *("-vf", "scale=out_color_matrix=bt709:out_range=tv"),
+    *("-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"),
+    *("-movflags", "+faststart"),
+)
 
 
 def write(film: Film, file: BinaryIO) -> None:
     with TemporaryDirectory() as folder:
-        path = Path(folder, "film.mp4")
-        try:
-            seconds = _encode(film, path) / RATE
-            with imageio.get_reader(path, "FFMPEG") as written:
-                if written.get_meta_data()["duration"] < seconds - 0.1:  # ffmpeg can fail without a word
-                    raise OSError("it is cut short")
-        except OSError as error:
-            raise OSError(f"ffmpeg could not write the film: {str(error).splitlines()[0]}") from error
+        path, log = Path(folder, "film.mp4"), Path(folder, "errors.txt")
+        status = _encode(film, path, log)
+        if (errors := log.read_text("utf-8", "replace").strip()) or status:
+            why = errors.splitlines()[0] if errors else "it was stopped; is the disk full?"
+            raise OSError(f"ffmpeg could not write the film: {why}")
         with path.open("rb") as finished:
             copyfileobj(finished, file)
 
 
-def _encode(film: Film, path: Path) -> int:
-    """Returns how many frames it has sent."""
+def _encode(film: Film, path: Path, log: Path) -> int:
+    """Returns ffmpeg's exit status. It is run here, as imageio would let it print on the user's terminal."""
+    width, height = film.scene.look.size
+    frames = ("-f", "rawvideo", "-pix_fmt", "rgba", "-s", f"{width}x{height}", "-r", str(RATE), "-i", "-")
+    command = [get_ffmpeg_exe(), "-loglevel", "error", *frames, *ENCODING, str(path)]
+    with log.open("wb") as errors:
+        ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=errors, stderr=errors)
+    assert ffmpeg.stdin
+    try:
+        with suppress(OSError):  # ffmpeg has ended early, and its status and its log say why
+            ffmpeg.stdin.writelines(_frames(film))
+            ffmpeg.stdin.close()
+        return ffmpeg.wait()
+    finally:
+        ffmpeg.kill()  # after Ctrl-C it is still at work
+        ffmpeg.wait()
+        with suppress(OSError):
+            ffmpeg.stdin.close()
+
+
+def _frames(film: Film) -> Iterator[bytes]:
+    """The pixels of each frame, at a steady rate."""
     drawing, renderer, elapsed, sent = film.subject.drawing(), FrameRenderer(), 0.0, 0
-    with imageio.get_writer(path, "FFMPEG", fps=RATE, **ENCODING) as writer:
-        for moment, seconds in film.counted(film.frames(rate=RATE), "frames"):
-            elapsed += seconds
-            if (due := round(elapsed * RATE)) > sent:
-                pixels = renderer.render(drawing.picture(moment))
-                for _ in range(due - sent):
-                    writer.append_data(pixels)
-                sent = due
-    return sent
+    for moment, seconds in film.counted(film.frames(rate=RATE), "frames"):
+        elapsed += seconds
+        if (due := round(elapsed * RATE)) > sent:
+            yield from [renderer.render(drawing.picture(moment)).tobytes()] * (due - sent)
+            sent = due

@@ -1,5 +1,6 @@
 """One figure as a PNG, SVG or PDF file."""
 
+from io import BytesIO
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -10,5 +11,8 @@ from .files import replacing
 
 def save_picture(figure: Figure, path: Path) -> None:
     """Write the figure at its own size, whole or not at all."""
-    with plain_style(), replacing(path) as file:
-        figure.savefig(file, format=path.suffix[1:].lower(), dpi="figure", bbox_inches=figure.bbox_inches)
+    content = BytesIO()  # if the disk is full, matplotlib's PDF writer hides that error behind one of its own
+    with plain_style():
+        figure.savefig(content, format=path.suffix[1:].lower(), dpi="figure", bbox_inches=figure.bbox_inches)
+    with replacing(path) as file:
+        file.write(content.getbuffer())

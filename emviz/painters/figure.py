@@ -1,8 +1,10 @@
 """A picture as a matplotlib Figure."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from io import BytesIO
+from os import PathLike
+from pathlib import Path
 from typing import Any, Protocol
 
 import matplotlib
@@ -56,7 +58,13 @@ class Marks(Artist):
 class FrameFigure(Figure):
     """A Figure that keeps its text editable, and shows once as a notebook cell's last value."""
 
+    check_output: Callable[[Path], None] | None = None  # refuses a file that it must not replace
+
     def savefig(self, fname: Any, **options: Any) -> None:
+        if self.check_output and isinstance(fname, str | PathLike):
+            path = Path(fname)
+            suffix = "" if path.suffix or "format" in options else f".{self.canvas.get_default_filetype()}"
+            self.check_output(Path(f"{path}{suffix}"))  # under the name that matplotlib will give it
         # PdfPages embeds its fonts when it is closed, by the setting that holds then.
         with matplotlib.rc_context({} if isinstance(fname, PdfPages) else EDITABLE):
             super().savefig(fname, **options)

@@ -1,5 +1,7 @@
 """The colours that a picture's points stand for."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,7 +15,14 @@ def paints(data: Dataset, values: Array) -> NDArray[np.uint8]:
         values[:, data.columns.index(name)] if name in data.columns else values.mean(axis=1)
         for name in ("red", "green", "blue")
     ]
-    return np.column_stack(channels).round().clip(0, 255).astype(np.uint8)
+    return (np.column_stack(channels) * (255 / _white(data))).round().clip(0, 255).astype(np.uint8)
+
+
+@lru_cache(maxsize=2)
+def _white(data: Dataset) -> float:
+    """The level that shows as white. With more than 8 bits it is the highest, so that a dim picture shows."""
+    highest = float(data.points.max())
+    return highest if highest > 255 or (highest > 0 and (data.points % 1).any()) else 255
 
 
 def as_hex(paint: NDArray[np.uint8]) -> str:

@@ -1,11 +1,15 @@
 """Pictures as data."""
 
+import struct
+import zlib
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, ImageOps
 
 import emviz
+from emviz.scene.paints import paints
 
 COLOURS = np.random.default_rng(0).integers(0, 256, (6, 8, 3), dtype=np.uint8)
 
@@ -31,17 +35,53 @@ def test_transparent_pixels_are_no_points(tmp_path):
     assert_array_equal(data.points, COLOURS[opaque])
 
 
-def test_sixteen_bits_are_scaled(tmp_path):
-    Image.fromarray(COLOURS[..., 0].astype(np.uint16) * 257).save(tmp_path / "scan.png")
-    assert_array_equal(emviz.load(tmp_path / "scan.png").points[:, 0], COLOURS[..., 0].ravel())
+DEEP = np.random.default_rng(0).integers(0, 2**16, (6, 8, 4)).astype(np.uint16)
+
+
+def deep_png(samples):
+    """A PNG of 16 bits, which Pillow cannot write in colour."""
+
+    def chunk(kind, content):
+        return (
+            struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
+        )
+
+    height, width, channels = samples.shape
+    header = struct.pack(">IIBBBBB", width, height, 16, {1: 0, 2: 4, 3: 2, 4: 6}[channels], 0, 0, 0)
+    rows = b"".join(b"\0" + row.astype(">u2").tobytes() for row in samples)
+    chunks = chunk(b"IHDR", header), chunk(b"IDAT", zlib.compress(rows)), chunk(b"IEND", b"")
+    return b"\x89PNG\r\n\x1a\n" + b"".join(chunks)
+
+
+@pytest.mark.parametrize(("channels", "colours"), [(1, 1), (2, 1), (3, 3), (4, 3)])
+def test_sixteen_bits_keep_their_levels(tmp_path, channels, colours):
+    samples = DEEP[..., :channels].copy()
+    samples[..., colours:] = 2**16 - 1  # opaque
+    (tmp_path / "scan.png").write_bytes(deep_png(samples))
+    assert_array_equal(emviz.load(tmp_path / "scan.png").points, samples[..., :colours].reshape(-1, colours))
+
+
+@pytest.mark.parametrize("levels", [DEEP[..., 0], DEEP[..., 0].astype(np.float32) / 2**16])
+def test_a_deep_tiff_keeps_its_levels(tmp_path, levels):
+    Image.fromarray(levels).save(tmp_path / "scan.tif")
+    assert_array_equal(emviz.load(tmp_path / "scan.tif").points[:, 0], levels.ravel())
+
+
+def test_a_dim_picture_is_fitted_and_can_be_seen(tmp_path):
+    levels = np.random.default_rng(0).normal(np.repeat([300, 370], [300, 100]), 8).round().reshape(20, 20, 1)
+    (tmp_path / "dim.png").write_bytes(deep_png(levels))
+    run = emviz.fit(tmp_path / "dim.png", 2)
+    assert_allclose([*run.mixture.weights, *run.mixture.means[:, 0]], [0.75, 0.25, 300, 370], rtol=0.01)
+    dark, light = paints(run.data, run.mixture.means)[:, 0].tolist()
+    assert 100 < dark < light - 30 < 225
 
 
 def test_a_phones_photograph_keeps_its_shape_and_its_colours(tmp_path):
-    paints = np.array([[(20, 90, 200), (60, 160, 40)], [(200, 30, 30), (240, 220, 120)]], dtype=np.uint8)
-    Image.fromarray(paints).resize((4000, 3000), Image.Resampling.NEAREST).save(tmp_path / "photo.jpg")
+    colours = np.array([[(20, 90, 200), (60, 160, 40)], [(200, 30, 30), (240, 220, 120)]], dtype=np.uint8)
+    Image.fromarray(colours).resize((4000, 3000), Image.Resampling.NEAREST).save(tmp_path / "photo.jpg")
     run = emviz.fit(tmp_path / "photo.jpg", 4, method="kmeans")
     assert run.data.pixels.shape == (193, 258)
-    assert_allclose(run.mixture.means, paints.reshape(4, 3), atol=2)
+    assert_allclose(run.mixture.means, colours.reshape(4, 3), atol=2)
 
 
 def test_what_is_refused(tmp_path):

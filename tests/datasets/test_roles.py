@@ -66,7 +66,7 @@ def test_coded_classes(name):
 
 
 def test_what_else_has_few_whole_values():
-    assert beside_heights("class size", CODES).columns == ("h", "class size")
+    assert emviz.load({"h": HEIGHTS, "class size": CODES, "w": -HEIGHTS}).columns == ("h", "class size", "w")
     assert emviz.load({"x1": HEIGHTS, "x2": WHOLE, "y": CODES}).columns == ("x1", "x2")
     assert emviz.load({"x": HEIGHTS, "y": CODES, "z": WHOLE}).columns == ("x", "y", "z")
     both = emviz.load({"sex": ["f", "m"] * 20, "h": HEIGHTS, "target": CODES, "cluster": CODES[::-1]})
@@ -90,7 +90,7 @@ def test_a_frequency_table():
     assert emviz.load(TALLY, columns=["goals", "freq"]).points.shape == (10, 2)
     assert emviz.fit(emviz.load(TALLY, columns=["goals", "freq"]), 1).mixture.d == 2
     assert len(emviz.load([(1.5, 2), (2.5, 0), (4, 3)], counts=1)) == 5
-    assert beside_heights("Frequency", CODES).columns == ("h", "Frequency")
+    assert beside_heights("Frequency", WHOLE).columns == ("h", "Frequency")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """MP4, PDF, PPTX and stills, read back with another reader."""
 
-import gc
 import re
 import xml.etree.ElementTree as ET
 import zipfile
@@ -53,13 +52,11 @@ def test_the_largest_mp4_is_within_level_5_1(tmp_path):
         assert film.streams[0].codec_context.level == 51
 
 
-@pytest.mark.filterwarnings("ignore::ResourceWarning")  # imageio leaves the pipe to a dead ffmpeg open
 def test_a_failed_encoder_leaves_the_old_file(tmp_path, monkeypatch):
-    monkeypatch.setitem(mp4.ENCODING, "codec", "nonesuch")
+    monkeypatch.setattr(mp4, "ENCODING", ("-c:v", "nonesuch"))
     (tmp_path / "em.mp4").write_text("old")
-    with pytest.raises(OSError, match="could not write the film"):
+    with pytest.raises(OSError, match="could not write the film: .*nonesuch"):
         emviz.animate(run_of("k=1"), size=SMALL).save(tmp_path / "em.mp4")
-    gc.collect()
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 

@@ -124,7 +124,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             self._keep_still()
 
     def _describe(self) -> None:
-        state, data = self._state, self._state.values["data"].dataset
+        state, data = self._state, self._state.data
         self._announce(state.status())
         self._report.value = escape(data.report()) if data.notes or not data.source else ""
         if not state.finished:
@@ -196,6 +196,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def _save_gif(self) -> None:
         state = self._state
+        if state.unfitted is not None:
+            state.notice = Notice(state.say("no_run"), problem=True)
+            return
         self._announce(Notice(state.say("saving")))
         state.finish_search()
         saving.save(

@@ -50,7 +50,7 @@ export class View {
       className: "emviz-view",
       onkeydown: (/** @type {KeyboardEvent} */ e) => this.key(e),
     });
-    this.root.dataset.lmSuppressShortcuts = "true"; // JupyterLab leaves the keys to it
+    addEventListener("keydown", this.#claimKey, true);
     this.stage = append(this.root, "div", { className: "emviz-stage" });
     this.canvas = append(this.stage, "canvas", { role: "img", tabIndex: 0, height: 0 });
     this.brush = append(this.stage, "div", { className: "emviz-brush", hidden: true });
@@ -121,6 +121,7 @@ export class View {
   }
 
   close() {
+    removeEventListener("keydown", this.#claimKey, true);
     for (const timer of Object.values(this.#timers)) clearTimeout(timer);
     this.player.go(this.player.step);
     this.link.onNews = () => {};
@@ -128,6 +129,30 @@ export class View {
 
   /** @param {KeyboardEvent} event */
   key(event) {
+    const action = this.#actionFor(event);
+    if (!action) return;
+    action();
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /**
+   * Before JupyterLab sees a key, tell it whether to leave that one alone. Others, such as Ctrl+S, stay its own.
+   * @param {KeyboardEvent} event
+   */
+  #claimKey = (event) => {
+    const target = /** @type {HTMLElement} */ (event.target);
+    if (!this.root.contains(target)) return;
+    const isPlain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
+    const worksControl = isPlain && target !== this.canvas && /^(Enter| |Arrow.*)$/.test(event.key);
+    this.root.toggleAttribute("data-lm-suppress-shortcuts", worksControl || Boolean(this.#actionFor(event)));
+  };
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {(() => void) | undefined} what the key does here, if anything
+   */
+  #actionFor(event) {
     const { player } = this;
     const target = /** @type {HTMLElement} */ (event.target);
     if (target.matches("textarea")) return;
@@ -142,12 +167,9 @@ export class View {
       Object.assign(keys, { Home: () => player.go(0), End: () => player.go(player.last) });
     }
     if (!target.matches("button, select, summary, [contenteditable]")) keys[" "] = () => player.toggle();
-    const undoes = event.key === "z" && (event.ctrlKey || event.metaKey);
-    if (undoes) this.link.ask({ undo: true });
-    else if (!Object.hasOwn(keys, event.key) || event.altKey || event.ctrlKey || event.metaKey) return;
-    else this.act(keys[event.key]);
-    event.preventDefault();
-    event.stopPropagation();
+    if (event.key === "z" && (event.ctrlKey || event.metaKey)) return () => this.link.ask({ undo: true });
+    if (!Object.hasOwn(keys, event.key) || event.altKey || event.ctrlKey || event.metaKey) return;
+    return () => this.act(keys[event.key]);
   }
 
   /**

@@ -9,11 +9,12 @@ from urllib.parse import parse_qsl, urlencode
 
 from ... import options
 from ...examples import EXAMPLES
-from ..calls import KEYWORDS, Given
+from ..calls import KEYWORDS, Given, Source
 from ..captions import LANGUAGES
 from ..choices import with_value
 from ..controls import CONTROLS, OF_THE_LOOK, VIEWS, Values
 from ..opening import Opening
+from .keeping import is_own
 
 LONGEST = 50_000  # characters: room for 20 means in 100 columns
 SETTINGS = [name for name in CONTROLS if name not in ("x", "y")]
@@ -49,8 +50,12 @@ def written(opening: Opening, now: Opening, example: str | None) -> str:
     return urlencode(({"example": example} if example else changed) | lang, safe=",;")
 
 
-def read(text: str, opening: Opening, values: Values) -> Address:
-    """What an address asks for, or a ValueError. `values` are the opening ones, with the present menu."""
+def read(text: str, opening: Opening, values: Values, own: Source | None = None) -> Address:
+    """What an address asks for, or a ValueError.
+
+    `values` are the opening ones, with the present menu. `own` are the student's own points, if there are
+    any.
+    """
     if len(text) > LONGEST:
         raise ValueError(f"it is over {LONGEST:,} characters long")
     given = dict(parse_qsl(text, keep_blank_values=True))
@@ -58,7 +63,8 @@ def read(text: str, opening: Opening, values: Values) -> Address:
     known = [*(OF_THE_LOOK if opening.finished else SETTINGS), "dims", "future", "lang", *examples, "step"]
     given = {options.choice("setting", name, known): value for name, value in given.items()}
     for name in sorted(given.keys() & SETTINGS, key=lambda name: (name == "start", SETTINGS.index(name))):
-        value = _value(name, given[name], values, opening)
+        means_own = own and (name, given[name]) == ("data", OWN)
+        value = own if means_own else _value(name, given[name], values, opening)
         values = with_value(values, name, value) if name == "data" else values | {name: value}
     if "dims" in given:
         columns = values["data"].dataset.columns
@@ -76,7 +82,7 @@ def read(text: str, opening: Opening, values: Values) -> Address:
 def _text(name: str, values: Values) -> str:
     value = values[name]
     if name == "data":
-        return OWN if value.yours or value.drawn else value.label
+        return OWN if is_own(value) else value.label
     if isinstance(value, Given):
         return ";".join(",".join(map(repr, mean)) for mean in value.value) if value.literal else GIVEN
     if isinstance(value, bool):
@@ -90,7 +96,7 @@ def _value(name: str, text: str, values: Values, opening: Opening) -> Any:
     if name == "data":
         if text == OWN:
             raise MissingPointsError
-        sources = {one.label: one for one in values["sources"] if not (one.yours or one.drawn)}
+        sources = {one.label: one for one in values["sources"] if not is_own(one)}
         return sources[options.choice("data set", text, sources)]
     if name == "algorithm":
         return options.choice(name, text, KEYWORDS)

@@ -14,7 +14,19 @@ from ...scene.typesetter import dejavu_metrics
 from .. import view
 
 HERE = files(__package__)
-SCRIPTS = ("dom", "recording", "runtime", "connection", "address", "form", "tabs", "editor", "files", "page")
+SCRIPTS = (
+    "dom",
+    "recording",
+    "runtime",
+    "connection",
+    "address",
+    "form",
+    "tabs",
+    "editor",
+    "files",
+    "keeping",
+    "page",
+)
 SHIPPED = (".py", ".json", ".csv", ".bin")  # of emviz and of chardet, whose compiled parts are only for speed
 UNUSED = re.compile(
     r"emviz/(cli|gallery|marking|explorer/notebook|painters/(?!canvas|__)|formats/(?!files|table|__))"
@@ -25,6 +37,11 @@ ALPHABETS = ((0x20, 0x17F), (0x391, 0x3C9), (0x400, 0x45F), (0x2010, 0x2026), (0
 
 def text(name: str) -> str:
     return (HERE / name).read_text("utf-8")
+
+
+def licence() -> str:
+    """emviz's own, which a page carries with its source."""
+    return (files("emviz") / "LICENSE").read_text("utf-8")
 
 
 def script() -> str:

@@ -111,6 +111,16 @@ WORDS = {
         "Сделано в emviz. Алгоритмы — по статье Евгения Борисова (2013):",
         "以 emviz 製作。演算法依據 Evgeny Borisov 的文章（2013）：",
     ),
+    "licence": (
+        "emviz is under the MIT licence",
+        "emviz распространяется по лицензии MIT",
+        "emviz 採用 MIT 授權",
+    ),
+    "points.unkept": (
+        "This browser will not keep your points after a reload. Save them as a CSV file first.",
+        "Браузер не сохранит ваши точки после перезагрузки. Сначала сохраните их в файл CSV.",
+        "此瀏覽器在重新載入後不會保留你的資料點，請先儲存為 CSV 檔。",
+    ),
     # What is refused
     "refused": ("{error}.", "{error}.", "{error}。"),
     "address.bad": (

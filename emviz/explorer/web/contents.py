@@ -9,6 +9,7 @@ import numpy as np
 from ... import options
 from ...datasets import BUILT_IN
 from ...engine import Dataset, Mixture, Run
+from ...engine.dataset import Origin
 from ...engine.mixture import is_mixture
 from ...fitting.assuming import known_components
 from ..calls import Given, Source
@@ -31,9 +32,7 @@ def published(state: State) -> Opening:
         if isinstance(opening.values[name], Given)
     }
     known = opening.values["known"]
-    if isinstance(known, Given) or (
-        known and source.dataset.classes is None
-    ):  # only the labels that are revealed
+    if isinstance(known, Given | str) or (known and source.dataset.classes is None):  # only those revealed
         labels = known.value if isinstance(known, Given) else known
         given["known"] = Given(known_components(labels, opening.values["data"].dataset, opening.values["k"]))
     values = opening.values | given | {"data": source, "sources": [source], "truth": opening.look.truth}
@@ -63,7 +62,9 @@ def _source(source: Source, with_classes: bool, with_truth: bool) -> Source:
 def _bare(data: Dataset, with_classes: bool, with_truth: bool) -> Dataset:
     classes = data.classes if with_classes else None
     classes = classes.astype(str) if classes is not None and classes.dtype.kind != "i" else classes
-    return replace(data, classes=classes, notes=(), truth=data.truth if with_truth else None)
+    truth = data.truth if with_truth else None
+    origin = Origin(columns_chosen=data.origin.columns_chosen)
+    return replace(data, classes=classes, notes=(), truth=truth, label_columns={}, origin=origin)
 
 
 def _bare_runs(runs: Any, data: Dataset) -> Any:

@@ -14,11 +14,11 @@ from ..state import State
 
 def described(lab: Feed, shown: State) -> Message:
     """The controls of the `lab`, and the status of the state that is `shown`."""
-    state, data = lab.state, lab.state.values["data"].dataset
+    state = lab.state
     return {
         "controls": [_control(name, one, state) for name, one in state.controls().items()],
         "status": asdict(shown.status()),
-        "report": data.report() if state.values["data"].yours else "",
+        "report": state.data.report() if state.values["data"].yours else "",
         "code": _code(state),
         "live": state.is_live,
         "future": state.look.future,

@@ -9,6 +9,7 @@ import { all, byId, bytesOf, translate } from "./dom.js";
 import { Editor } from "./editor.js";
 import { acceptFiles, download } from "./files.js";
 import { Form } from "./form.js";
+import { keepPoints, keptPoints } from "./keeping.js";
 import { Tabs } from "./tabs.js";
 
 /** @import { Described } from "./form.js" */
@@ -37,7 +38,7 @@ const connection = new Connection(link, settings, {
       room: view.room,
       dark: isDark(),
       ...step,
-      ...(to === "live" ? { ...tabs.request, ...address.take() } : {}),
+      ...(to === "live" ? { ...keptPoints(), ...tabs.request, ...address.take() } : {}),
     };
   },
   onMode(mode, wordsKey) {
@@ -62,6 +63,7 @@ const connection = new Connection(link, settings, {
     },
     words: showWords,
     form: showForm,
+    keep: (text) => Object.assign(byId("points-unkept"), { hidden: keepPoints(text) }),
     findings: (findings) => editor.report(findings),
     printed: (text) => byId("printed").append(text),
     play() {

@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 from string import Template
 
+from ...datasets.builtin import digits
 from ...formats.files import output_path, replacing
 from ...painters import fonts
 from ...painters.raster import png
@@ -28,7 +29,7 @@ FOR_THE_FONTS = 20_000  # bytes, for letters that only the recording has
 
 def write_page(opening: Opening, name: str | PathLike[str], *, offline: bool = False) -> Path:
     """Write a page, and if it is `offline` the runtime beside it."""
-    path = output_path(name, (".html",))
+    path = output_path(name, (".html",), opening.values["data"].dataset.origin.files)
     opening = published(State(opening, fonts.typesetter(opening.look.lang)))
     if offline:
         runtime.copy_into(path.parent)
@@ -77,6 +78,8 @@ def _parts(opening: Opening, session: Session, title: str | None, source: str) -
         "title": escape(title or around["words"]["title"]),
         "no_script": escape(around["words"]["no_script"]),
         "speech": escape(speech),
+        "licence": escape(assets.licence()),
+        "credits": "".join(f"<li>{escape(line)}</li>" for line in _credits(opening)),
         "origin": runtime.CDN if source == runtime.CDN else "'self'",
         "style": assets.style(theme),
         "script": assets.script(),
@@ -85,6 +88,13 @@ def _parts(opening: Opening, session: Session, title: str | None, source: str) -
         "python": _base64(assets.python()),
         "still": _base64(png(still, small=True)),
     }
+
+
+def _credits(opening: Opening) -> list[str]:
+    """Of the data in the page whose licence asks for it: its own, and the digits, which every page has."""
+    sets = digits(), opening.values["data"].dataset
+    credited = {data.source: data.name for data in sets if "CC BY" in data.source}
+    return [f"{name}: {source}" if name else source for source, name in credited.items()]
 
 
 def _base64(content: bytes) -> str:

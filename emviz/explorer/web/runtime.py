@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+import secrets
 import shutil
 import subprocess
 import sys
 import tarfile
+from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,6 +30,7 @@ def copy_into(parent: Path) -> Path:
             raise FileExistsError(
                 f"{str(folder)!r} is not a whole copy of the runtime; delete it, and try again"
             )
+        _add_licence(folder)  # an earlier emviz has left it out
         return folder
     npm = shutil.which("npm")
     if not npm:
@@ -36,23 +39,34 @@ def copy_into(parent: Path) -> Path:
         )
     if not find_spec("pip"):
         raise FileNotFoundError("an offline page needs pip to fetch numpy; run: python -m ensurepip")
-    with TemporaryDirectory(prefix=".emviz-", dir=parent) as scratch:
-        (draft := Path(scratch, FOLDER).resolve()).mkdir()
+    # Not in a TemporaryDirectory, whose private permissions it would keep on Windows.
+    (draft := parent.resolve() / f".emviz-{secrets.token_hex(6)}.part").mkdir()
+    try:
+        _fill(draft, npm)
+        draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    return folder
+
+
+def _fill(folder: Path, npm: str) -> None:
+    with TemporaryDirectory() as scratch:
         _fetch("npm", [npm, "pack", f"pyodide@{VERSION}", "--ignore-scripts"], scratch)
         with tarfile.open(Path(scratch, f"{FOLDER}.tgz")) as archive:
             for name in CORE:
                 member = archive.extractfile(f"package/{name}")
                 assert member
-                (draft / name).write_bytes(member.read())
+                (folder / name).write_bytes(member.read())
         wheels = [f"{name}=={version}" for name, version in WHEELS.items()]
-        _fetch(
-            "pip",
-            [sys.executable, "-m", "pip", "download", "--no-deps", *PLATFORM, "-d", str(draft), *wheels],
-            scratch,
-        )
-        _list_wheels(draft)
-        draft.rename(folder)
-    return folder
+        download = [sys.executable, "-m", "pip", "download", "--no-deps", *PLATFORM, "-d", str(folder)]
+        _fetch("pip", [*download, *wheels], scratch)
+    _list_wheels(folder)
+    _add_licence(folder)
+
+
+def _add_licence(folder: Path) -> None:
+    if not (path := folder / "LICENSE.txt").exists():
+        path.write_bytes((files(__package__) / "runtime-licence.txt").read_bytes())
 
 
 def _fetch(tool: str, command: list[str], folder: str) -> None:

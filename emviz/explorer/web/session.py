@@ -18,7 +18,7 @@ from ..feed import Feed, Message
 from ..opening import Opening
 from ..saving import as_csv, file_stem
 from ..state import Notice, State
-from . import address, captions, failures, form, student_code
+from . import address, captions, failures, form, keeping, student_code
 
 MOST_POINTS = 20_000  # of a student's file
 
@@ -47,7 +47,10 @@ class Session:
         self._example: str | None = None
         self._own: Feed | None = None  # the student's last run
         self._posted: Message = {}
+        self._last_own = ""  # the label of the student's own points that were last in use
+        self._kept = "[]"  # what the browser holds of the student's own points
         self._actions: dict[str, Callable[[Any], None]] = {  # by the field of a request
+            "kept": self._take_kept,
             "address": self._open_address,
             "lang": self._set_language,
             "show": self._show_tab,
@@ -71,6 +74,11 @@ class Session:
         self._post(self.shown.answer(request))
         if "code" in request and self.shown is not self.lab:
             self._post({"play": True})
+        if keeping.is_own(source := self.lab.state.values["data"]):
+            self._last_own = source.label
+        if (own := keeping.kept(self.lab.state.values["sources"], self._last_own)) != self._kept:
+            self._post({"keep": own})
+            self._kept = own
         # The form goes back even if it is the same, since an input may hold what was refused.
         for name, part in self.surroundings().items():
             if part != self._posted.get(name) or (name == "form" and request.keys() & self._actions):
@@ -80,8 +88,11 @@ class Session:
     def surroundings(self) -> Message:
         """All that the page shows but the picture."""
         state = self.lab.state
+        now = state.on_screen()
+        if state.unfitted is not None:  # these points too come back after a reload
+            now = replace(now, values=state.values)
         place = {
-            "address": address.written(self._opening, state.on_screen(), self._example),
+            "address": address.written(self._opening, now, self._example),
             "example": self._example,
             "isLab": self.shown is self.lab,
         }
@@ -133,11 +144,23 @@ class Session:
         for feed in (self.lab, self.shown):
             feed.state.restyle(lang=lang)
 
+    def _take_kept(self, text: str) -> None:
+        """Put back in the menu the points that the student had before a reload, or before Stop."""
+        state, own = self.lab.state, keeping.sources_in(text)
+        first, *others = state.values["sources"]
+        at_hand = {source.label for source in others if keeping.is_own(source)}
+        missing = [source for source in own if source.label not in at_hand]
+        state.values = state.values | {"sources": [first, *missing, *others]}
+        self._last_own = own[0].label if own else ""
+
     def _open_address(self, text: str) -> None:
         state, opening = self.lab.state, self._opening
         sources = state.values["sources"]
         try:
-            asked = address.read(text, opening, opening.values | {"data": sources[0], "sources": sources})
+            own = next(iter(keeping.own_sources(sources, self._last_own)), None)
+            asked = address.read(
+                text, opening, opening.values | {"data": sources[0], "sources": sources}, own
+            )
             if asked.example:
                 self._show_example(asked.example, asked.step or 0, asked.lang)
             else:

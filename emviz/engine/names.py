@@ -1,0 +1,49 @@
+"""Which columns of some points answer to those of a fit."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+STAND_IN = re.compile(r"x\d+|\d\d?")  # emviz calls columns without names x1, x2, …, and pandas 0, 1, …
+
+
+def names_in(data: Any) -> Any:
+    """The names of the columns of a dict, a DataFrame, an Arrow table or an array with fields; or None."""
+    if isinstance(data, Mapping):
+        return list(data)
+    if isinstance(data, np.ndarray):
+        return data.dtype.names
+    return data.column_names if hasattr(type(data), "column_names") else getattr(data, "columns", None)
+
+
+def places_of(wanted: Sequence[str], given: Sequence[str]) -> list[int] | None:
+    """Where each wanted name is among the given ones, if all are. Letter case and outer spaces aside."""
+    for spelled in (str, lambda name: name.strip().casefold()):
+        ours, theirs = [spelled(name) for name in wanted], [spelled(name) for name in given]
+        if ours == theirs:
+            return list(range(len(ours)))
+        if len(set(ours)) == len(ours) and all(theirs.count(name) == 1 for name in ours):
+            return [theirs.index(name) for name in ours]
+    return None
+
+
+def matching_columns(wanted: Sequence[str], given: Sequence[str], whose: tuple[str, str]) -> list[int] | None:
+    """The places of the wanted columns; None if either side has no names, so that their order has to do.
+
+    Names that do not agree are refused. `whose` begins what is said of each side, as in "the fit has".
+    """
+    if wanted and given and (places := places_of(wanted, given)):
+        return places
+    if are_stand_ins(wanted) or are_stand_ins(given):
+        return None
+    raise ValueError(
+        f"{whose[1]} the columns {', '.join(given)}, but {whose[0]} {', '.join(wanted)}; "
+        "give them the same names"
+    )
+
+
+def are_stand_ins(names: Sequence[str]) -> bool:
+    """Whether some names only number their columns. So it is if there are none."""
+    return all(STAND_IN.fullmatch(name) for name in names)
