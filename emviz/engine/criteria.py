@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Mask, squared_distances, whiteners
+from .arrays import Mask, diagonals, squared_distances, whiteners
 from .assumptions import Assumptions
 from .basic import log_density
 from .families import family_called
@@ -12,7 +12,8 @@ from .mixture import Mixture
 
 NEAR = 5  # standard deviations: a component farther than this from the others describes outliers
 NARROW = 5  # times
-HEAP = 0.2  # of the points: a thin component with more is a group of its own, wherever it lies
+LIGHT, MINOR = 0.1, 0.24  # shares of the points: a narrow component with more is a group of its own
+APART = 8  # standard deviations, along some column
 INSIDE = 3  # standard deviations
 ALIKE = 0.1  # standard deviations, and shares of a variance
 SMALL = 20  # a sample is small below this many times d + 1 points
@@ -54,47 +55,65 @@ def is_sound(mixture: Mixture, floor: Floor, m: int, assumptions: Assumptions) -
 def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
     """Whether a component owes its place to a few of the m points, which happen to coincide or line up.
 
-    That is one as thin as the floor's full height with under a tenth of the points, or a narrow one with
-    under 2 (d + 1) of them, unless it lies far from the sound components and there is no noise. A heap is one
-    too.
+    A thin component is one that is no wider than the floor's full height, whether or not it has collapsed.
     """
-    d = mixture.d
-    few, light = has_few_points(mixture, m), mixture.weights < 0.1
-    if not (mixture.density.has_covariances and (few | (mixture.weights < HEAP)).any()):
+    if not mixture.density.has_covariances:
         return False
     collapsed = floor.collapsed_directions(mixture) > 0
     thin = collapsed if floor.held is True else floor.holding(True).collapsed_directions(mixture) > 0
-    if _has_heap(mixture, thin, ~few & ~thin):
+    few, minor = has_few_points(mixture, m), mixture.weights < MINOR
+    if _lie_inside(mixture, collapsed | (thin & minor), ~few & ~thin):  # a heap on a round value
         return True
-    suspect = (few | (thin & light)) & (mixture.weights > 0)
+
+    sliver = thin & (mixture.weights < LIGHT)
+    suspect = (few | sliver) & (mixture.weights > 0)
     if not suspect.any():
         return False
     if suspect[mixture.weights > 0].all():
         return bool(collapsed.any())
     if mixture.noise:  # which is there to describe outliers
         return True
+    near, narrow = _beside_the_sound(mixture, suspect, m)
+    return bool((suspect & near & (collapsed | sliver | narrow)).any())
+
+
+def _beside_the_sound(mixture: Mixture, suspect: Mask, m: int) -> tuple[Mask, Mask]:
+    """Which suspect components lie near a sound one, and which of those are far narrower than it.
+
+    One with a large share of the points may be a small group, and is narrow only beside its own length too.
+    """
     sound = np.flatnonzero(~suspect & (mixture.weights > 0))
     neighbours, sigma = sound, mixture.covariances[sound]
-    if m < SMALL * (d + 1):  # no one Σ is to be trusted, so all the components are measured by the average
+    if m < SMALL * (mixture.d + 1):  # no one Σ is to be trusted, so all are measured by the average
         neighbours = np.flatnonzero(mixture.weights)
         sigma = np.average(sigma, axis=0, weights=mixture.weights[sound])[None]
     whiten = whiteners(np.linalg.cholesky(sigma))
+    near, narrow = np.zeros((2, mixture.k), dtype=bool)
     for j in np.flatnonzero(suspect):
         offsets = whiten @ (mixture.means[j] - mixture.means[neighbours])[..., None]
-        near = ((offsets**2).sum(axis=(1, 2)) < NEAR**2 + 2 * d) & (neighbours != j)
-        thinnest = np.linalg.eigvalsh(whiten @ mixture.covariances[j] @ whiten.swapaxes(1, 2))[:, 0]
-        if (near & (collapsed[j] | (thin[j] & light[j]) | (thinnest < NARROW**-2))).any():
-            return True
-    return False
+        close = ((offsets**2).sum(axis=(1, 2)) < NEAR**2 + 2 * mixture.d) & (neighbours != j)
+        variances = np.linalg.eigvalsh(whiten @ mixture.covariances[j] @ whiten.swapaxes(1, 2))
+        measure = 1 if mixture.weights[j] < MINOR else np.minimum(1, variances[:, -1])
+        near[j], narrow[j] = close.any(), (close & (variances[:, 0] < measure / NARROW**2)).any()
+    return near, narrow
 
 
-def _has_heap(mixture: Mixture, thin: Mask, wide: Mask) -> bool:
-    """Whether a thin component lies inside a wide one, as where people round to a favourite value."""
-    heaps = mixture.means[thin & (mixture.weights < HEAP)]
-    if not (len(heaps) and wide.any()):
+def _lie_inside(mixture: Mixture, inner: Mask, outer: Mask) -> bool:
+    """Whether the mean of one of some components lies inside one of some others."""
+    if not (inner.any() and outer.any()):
         return False
-    factors = np.linalg.cholesky(mixture.covariances[wide])
-    return bool((squared_distances(heaps, mixture.means[wide], factors) < INSIDE**2).any())
+    factors = np.linalg.cholesky(mixture.covariances[outer])
+    return bool((squared_distances(mixture.means[inner], mixture.means[outer], factors) < INSIDE**2).any())
+
+
+def is_plain_to_see(mixture: Mixture, m: int) -> bool:
+    """Whether every component has more than d of the m points, and lies far from every other."""
+    if not mixture.density.has_covariances or (mixture.weights * m < mixture.d + 0.5).any():
+        return False
+    variances = np.average(diagonals(mixture.covariances), axis=0, weights=mixture.weights)
+    first, second = np.triu_indices(mixture.k, 1)
+    gaps = np.abs(mixture.means[first] - mixture.means[second]) / np.sqrt(variances)
+    return bool((gaps.max(axis=1) > APART).all())
 
 
 def _has_twins(mixture: Mixture) -> bool:

@@ -33,7 +33,7 @@ def best_attempt(
     if assumptions.known is not None:
         rows = np.union1d(rows, np.flatnonzero(assumptions.known >= 0)[: len(rows)])
     sample, assumptions = points[rows], assumptions.on(rows)
-    multistart = Multistart(sample, floor, assumptions)
+    multistart = Multistart(sample, floor, assumptions, chooses_k=False)
     starts = seeded_starts(sample, k, assumptions, random)
     if method.equal_spheres:
         attempts = [_k_means(multistart, start, family, method) for start in starts]

@@ -11,6 +11,7 @@ from ..engine.arrays import Array
 from ..engine.assumptions import Assumptions
 from ..engine.floor import column_step
 
+BLACKBOARD = 40  # points
 LARGEST = 1e50  # with steps no finer than its inverse, every squared distance fits in a float64
 
 
@@ -55,6 +56,12 @@ def has_enough_points(m: int, d: int, k: int, family: Family, assumptions: Assum
     """Whether there are two numbers of data for each parameter, and points enough to span every tilted Σ."""
     tilts = family.orientation.copies(k) if d > 1 and assumptions.density.has_covariances else 0
     return 2 * assumptions.parameters(k, d, family) <= m * d and m >= k + tilts * d
+
+
+def is_worth_trying(m: int, d: int, k: int, family: Family, assumptions: Assumptions) -> bool:
+    """Whether a model has enough points; or on a blackboard's few, enough for clusters that are plain to see."""
+    on_blackboard = m <= BLACKBOARD and assumptions.density.has_covariances and k > 1 and m >= k * (d + 1)
+    return on_blackboard or has_enough_points(m, d, k, family, assumptions)
 
 
 def count_distinct(points: Array, enough: int) -> int:

@@ -26,7 +26,7 @@ from ..engine.loop import begin
 from ..engine.selection import CRITERIA, Blank, ranked
 from ..progress import track
 from . import best
-from .checks import count_distinct, has_enough_points
+from .checks import count_distinct, is_worth_trying
 from .contest import Contest
 from .held_out import run_of
 from .multistart import Attempt, Multistart
@@ -188,8 +188,12 @@ class Comparison:
                 self._winners[key] = attempt
                 self._models[key] = _scored(model, replace(end, held_out_points=self._unseen))
             elif key not in self._winners:
-                why: Blank = "spike" if self._whole.has_spike(attempt) else "empty component"
-                self._models[key] = replace(model, blank=why)
+                self._models[key] = replace(model, blank=self._why_blank(attempt))
+
+    def _why_blank(self, attempt: Attempt) -> Blank:
+        if not self._whole.has_grounds(attempt):
+            return "too many parameters"
+        return "spike" if self._whole.has_spike(attempt) else "empty component"
 
     def _on_all_points(self, leaders: list[Attempt]) -> list[Attempt]:
         """At their tops; or under a coarse δ or a small `max_iter`, where plain EM stops on its way there."""
@@ -225,7 +229,7 @@ class Comparison:
 
     def _is_possible(self, k: int, family: Family) -> bool:
         m, d = self._dataset.points.shape
-        return k <= self._distinct and has_enough_points(m, d, k, family, self._assumptions)
+        return k <= self._distinct and is_worth_trying(m, d, k, family, self._assumptions)
 
     def _random(self) -> np.random.Generator:
         return np.random.default_rng(self._seed)

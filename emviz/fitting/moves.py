@@ -13,13 +13,15 @@ from ..engine.arrays import Array, Mask, whiteners
 from ..engine.criteria import has_few_points
 
 TURNS = 3  # times that the direction of a cut is improved
+PEAK, CENTRES = 25, 60  # a peak has one in so many points, and is sought round so many
 FOLDS = 10
 SHAKES = (0.1, 0.5, 0.8)  # shares of the way to the mean of all the points
 
 
 def larger(points: Array, mixture: Mixture) -> list[Mixture]:
     """Starts with one component more."""
-    return [_inside(points, one) for one in (*splits(points, mixture), *_additions(points, mixture))]
+    additions = (_with_one_on(members, mixture, len(points)) for members in _ill_fitted(points, mixture))
+    return [_inside(points, one) for one in (*splits(points, mixture), *additions)]
 
 
 def smaller(points: Array, mixture: Mixture) -> list[Mixture]:
@@ -57,15 +59,35 @@ def splits(points: Array, mixture: Mixture) -> Iterator[Mixture]:
             yield _joined(_without(mixture, j), 1, halves, mixture.weights[j])
 
 
-def _additions(points: Array, mixture: Mixture) -> Iterator[Mixture]:
-    """The mixture with a new component on its points of lowest density: one of them, a few, or many."""
+def _ill_fitted(points: Array, mixture: Mixture) -> Iterator[Array]:
+    """Points that may deserve a component: one, a few or many of the lowest density; and a peak."""
     m, d = points.shape
-    lowest = points[np.argsort(log_density(points, mixture))]
+    log_p = log_density(points, mixture)
+    lowest = points[np.argsort(log_p)]
     for size in sorted({1, max(d + 1, m // 50), max(d + 1, m // 8)}):
-        members = lowest[:size]
-        share = len(members) / m
-        new = m_step(members, np.ones((len(members), 1)), mixture.density)
-        yield _joined(mixture, 1 - share, new, share * mixture.weights.sum())
+        yield lowest[:size]
+    if mixture.density.has_covariances and m // PEAK >= 2 * (d + 1):
+        yield _peak(points, log_p, mixture)
+
+
+def _peak(points: Array, log_p: Array, mixture: Mixture) -> Array:
+    """The neighbours that are most crowded, beside what the mixture's density there would have them be."""
+    m, d = points.shape
+    pooled = np.average(mixture.covariances, axis=0, weights=mixture.weights + 1e-9)
+    z = (points - points[0]) @ whiteners(np.linalg.cholesky(pooled)).T
+    centres = np.linspace(0, m - 1, CENTRES).astype(np.intp)
+    distances = sum((column - column[centres, None]) ** 2 for column in z.T)  # (CENTRES, m), squared
+    radii = np.partition(distances, m // PEAK, axis=1)[:, m // PEAK]
+    expected = log_p[centres] + d / 2 * np.log(np.where(radii > 0, radii, np.inf))  # ties are no peak
+    best = np.argmin(expected.round(6))
+    return points[distances[best] <= radii[best] * (1 + 1e-9)]
+
+
+def _with_one_on(members: Array, mixture: Mixture, m: int) -> Mixture:
+    """The mixture with a new component on some of the m points."""
+    share = len(members) / m
+    new = m_step(members, np.ones((len(members), 1)), mixture.density)
+    return _joined(mixture, 1 - share, new, share * mixture.weights.sum())
 
 
 def _removals(mixture: Mixture) -> Iterator[Mixture]:

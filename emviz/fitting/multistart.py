@@ -10,11 +10,12 @@ import numpy as np
 from ..engine import Assumptions, Family, Floor, Mixture, Settings, Snapshot
 from ..engine.arrays import Array, Mask
 from ..engine.basic import shares_of
-from ..engine.criteria import has_spike, is_sound
+from ..engine.criteria import has_spike, is_plain_to_see, is_sound
 from ..engine.leaps import climb
 from ..engine.loop import DELTA, MAX_ITER
 from ..engine.stack import Stack, stacked
 from .batch import Batch, family_order
+from .checks import BLACKBOARD, has_enough_points
 from .e_pass import EPass
 
 MOST_NUMBERS = 1_500_000  # responsibilities in a batch
@@ -56,9 +57,15 @@ class Attempt:
 
 
 class Multistart:
-    """Runs attempts on some points, which may be a sample of the floor's."""
+    """Runs attempts on some points, which may be a sample of the floor's.
 
-    def __init__(self, points: Array, floor: Floor, assumptions: Assumptions) -> None:
+    If it `chooses_k`, a fit with too many parameters for the points is sound only if it is plain to see.
+    """
+
+    def __init__(
+        self, points: Array, floor: Floor, assumptions: Assumptions, *, chooses_k: bool = True
+    ) -> None:
+        self._chooses_k = chooses_k
         self.points, self.floor, self.assumptions = points, floor.holding(True), assumptions
         self._e_pass = EPass(points, assumptions)
         self._soundness: WeakKeyDictionary[Mixture, bool] = WeakKeyDictionary()
@@ -139,13 +146,25 @@ class Multistart:
         """Whether an attempt has a spike on these points."""
         return has_spike(attempt.mixture, self.floor_of(attempt), len(self.points))
 
+    def has_grounds(self, attempt: Attempt) -> bool:
+        """Whether there are enough points for an attempt's parameters, or its clusters are plain to see."""
+        m, d = self.points.shape
+        enough = has_enough_points(m, d, attempt.mixture.k, attempt.family, self.assumptions)
+        return enough or is_plain_to_see(attempt.mixture, m)
+
     def is_sound(self, attempt: Attempt) -> bool:
-        """Whether an attempt has neither an empty component nor a spike."""
-        mixture = attempt.mixture
-        if mixture not in self._soundness:
-            floor = self.floor_of(attempt)
-            self._soundness[mixture] = is_sound(mixture, floor, len(self.points), self.assumptions)
-        return self._soundness[mixture]
+        """Whether an attempt may win: it has grounds, and neither an empty component nor a spike."""
+        if attempt.mixture not in self._soundness:
+            self._soundness[attempt.mixture] = self._judge(attempt)
+        return self._soundness[attempt.mixture]
+
+    def _judge(self, attempt: Attempt) -> bool:
+        m = len(self.points)
+        if m <= BLACKBOARD and not attempt.at_top and is_plain_to_see(attempt.mixture, m):
+            return True  # until the floor is let down, a pair of points looks like a collapse
+        if self._chooses_k and not self.has_grounds(attempt):
+            return False
+        return is_sound(attempt.mixture, self.floor_of(attempt), m, self.assumptions)
 
     def leaders(
         self, attempts: Sequence[Attempt], count: int, may_win: Callable[[Attempt], bool] | None = None

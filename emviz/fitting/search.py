@@ -14,7 +14,7 @@ from ..engine import Family, Mixture, Snapshot, e_step
 from ..engine.families import family_called
 from ..engine.matching import matched
 from ..engine.sequential import CLEARLY
-from .checks import count_distinct, has_enough_points
+from .checks import count_distinct, has_enough_points, is_worth_trying
 from .moves import larger, shaken, smaller, splits
 from .multistart import Attempt, Multistart
 from .seeding import Seeder, sample_of, seeders_for
@@ -34,7 +34,7 @@ def search(now: Snapshot, max_k: int) -> Mixture | None:
     random, family = np.random.default_rng(0), family_called(now.family)
     sample = sample_of(now.points, max_k, random, SAMPLE)
     m, d = sample.shape
-    ks = [k for k in range(1, max_k + 1) if has_enough_points(m, d, k, family, now.assumptions)]
+    ks = [k for k in range(1, max_k + 1) if is_worth_trying(m, d, k, family, now.assumptions)]
     if len(ks) < 2:
         return None
     multistart = Multistart(sample, now.floor, now.assumptions)

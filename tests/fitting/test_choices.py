@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from problems import clusters
 from reading import assert_film_readable, frame, subject
 from scipy.stats import binom
+from sklearn.mixture import GaussianMixture
 
 import emviz
 from emviz.cli.summary import as_text, why_stopped
@@ -35,7 +36,7 @@ def test_an_empty_cluster_of_k_means_is_called_empty():
     assert "empty: 3" in frame(run).words
 
 
-@pytest.mark.parametrize(("grid", "size"), [((3, 9), 20), ((6, 6), 27)])
+@pytest.mark.parametrize(("grid", "size"), [((3, 9), 20), ((3, 9), 35)])
 @pytest.mark.slow
 def test_a_better_fit_past_the_limit_is_not_denied(grid, size):
     points, labels = clusters(np.random.default_rng(1), 8 * np.argwhere(np.ones(grid)), size)
@@ -70,6 +71,37 @@ def test_no_entry_of_a_selection_is_blank_or_far_below_fits(seed):
         run = emviz.fit(points, model.k, family=model.family)
         assert run[-1].is_sound
         assert model.log_likelihood > run.log_likelihood - 3, model
+
+
+@pytest.mark.parametrize(
+    ("points", "k"),
+    [
+        ([1, 2, 3, 101, 102, 103], 2),
+        ([1, 2, 11, 12, 21, 22], 3),
+        ([1, 2, 3, 4, 101, 102, 103, 104, 201, 202, 203, 204], 3),
+        ([(0, 0), (1, 0), (0, 1), (9, 9), (10, 9), (9, 11), (20, 0), (21, 1), (20, 2)], 3),
+    ],
+)
+def test_groups_that_are_plain_on_a_blackboard_are_found(points, k):
+    assert emviz.grow(points).mixture.k == emviz.select(points).best.mixture.k == k
+
+
+@pytest.mark.parametrize(
+    "points", [[1, 2, 3, 11, 12, 13, 21, 22, 23], [1, 2, 10, 14, 18, 22], [3, 3, 3, 3, 4, 5, 5, 6, 8, 10]]
+)
+def test_a_small_group_is_no_spike_and_ties_inside_a_group_are(points):
+    peer = GaussianMixture(2, reg_covar=0, tol=1e-10, max_iter=5000, random_state=0).fit(np.c_[points])
+    assert emviz.fit(points, 2).log_likelihood == pytest.approx(
+        len(points) * peer.score(np.c_[points]), abs=0.01
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_narrow_peak_on_a_wide_background(seed):
+    points, labels = clusters(
+        np.random.default_rng(seed), [(0,), (1,)], [300, 30], np.c_[[1] * 300 + [0.03] * 30]
+    )
+    assert emviz.grow(points).bic == pytest.approx(emviz.fit(points, start=labels).bic, abs=0.05)
 
 
 def test_millions_of_trials():
