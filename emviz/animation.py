@@ -55,8 +55,9 @@ class Animation:
     def __repr__(self) -> str:
         return f"Animation({self.size[0]}x{self.size[1]}, of {self.run!r})"
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, str]]:
-        return self._png, {"alt": self._film.name}
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, bytes], dict[str, Any]]:
+        """Not `_repr_png_`, from which marimo cannot take a description."""
+        return {"image/png": self._png}, {"image/png": {"alt": self._film.name}}
 
 
 @takes_look

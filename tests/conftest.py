@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import emviz
+from emviz.cli import main
 
 settings.register_profile(
     "seeded",
@@ -32,3 +33,18 @@ def explore(tmp_path, monkeypatch):
     yield explore
     for explorer in opened:
         explorer.close()
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Runs a command line in an empty folder, and gives its status, its output and its errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(line):
+        try:
+            main(line.split())
+        except SystemExit as end:
+            return end.code, *capsys.readouterr()
+        return 0, *capsys.readouterr()
+
+    return command

@@ -13,7 +13,7 @@ from ..engine.arrays import Array, Indices
 from ..engine.dataset import Origin
 from ..engine.names import places_of
 from .columns import Column, RawTable, Reading, place
-from .labels import labels_of
+from .labels import labels_of, with_unknown_missing
 from .roles import (
     are_counts,
     frequencies_in,
@@ -56,6 +56,8 @@ def assemble(table: RawTable, reading: Reading, name: str = "") -> Dataset:
     titles = dict(zip(columns, _titles(columns), strict=True))
     if listed:
         labels = _listed_labels(reading.classes, len(columns[0].values), rows, notes)
+    elif known and classes is known:
+        labels = _labels(with_unknown_missing(known.values[rows]), notes)
     elif classes in found:
         labels = _found_labels(classes, columns, titles[classes], rows, notes)
     else:
@@ -87,7 +89,8 @@ def part_of(dataset: Dataset, reading: Reading) -> Dataset:
     if carried and dataset.classes is not None:
         classes = dataset.classes[rows]
     elif carried:  # known labels stand in for them, as they do in a table
-        classes = next((labels_of(values)[0] for values in part.label_columns.values()), None)
+        known = map(with_unknown_missing, part.label_columns.values())
+        classes = next((labels_of(values)[0] for values in known), None)
     same_rows, titles = reading.counts is None, _titles(columns)
     truth = dataset.truth if same_rows else None
     return replace(
@@ -143,7 +146,7 @@ def _found_labels(
     values = column.values[rows]
     if not is_coded(column, table) or set(values.tolist()) == {-1, 1}:
         return _labels(values, notes)
-    labels = _labels(np.where(values == -1, np.nan, values), notes)
+    labels = _labels(with_unknown_missing(values), notes)
     if (values == -1).any():
         notes.append(f"to let the labels guide the fit, give --known {title}")
     return labels

@@ -35,3 +35,10 @@ def labels_of(values: NDArray[Any]) -> tuple[NDArray[Any] | None, list[str]]:
     if missing := int((labels == "").sum()):
         notes.append(f"points without a label: {missing}")
     return None if missing == len(labels) else labels, notes
+
+
+def with_unknown_missing(values: NDArray[Any]) -> NDArray[Any]:
+    """The labels of a partly labelled table, in which -1 means none."""
+    spelled = np.array([str(label).strip().removesuffix(".0") for label in values.tolist()])
+    unknown = np.isin(spelled, ("-1", "None", "<NA>"))
+    return np.where(unknown, "", spelled) if unknown.any() else values

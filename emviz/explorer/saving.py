@@ -3,11 +3,10 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from ..datasets import load
 from ..engine import Dataset
@@ -65,7 +64,7 @@ def _reading_options(path: Path, data: Dataset) -> dict[str, Any]:
     """What `load` must be told to get these data back from their CSV file: as a rule, nothing."""
     with suppress(ValueError):
         loaded = load(path)
-        if np.array_equal(loaded.points, data.points) and (loaded.classes is None) == (data.classes is None):
+        if as_csv(loaded) == as_csv(replace(data, columns=loaded.columns)):
             return {}
     d = len(data.columns)
     return {"header": True, "columns": list(range(d))} | ({} if data.classes is None else {"classes": d})

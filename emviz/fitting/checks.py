@@ -59,7 +59,7 @@ def has_enough_points(m: int, d: int, k: int, family: Family, assumptions: Assum
 
 
 def is_worth_trying(m: int, d: int, k: int, family: Family, assumptions: Assumptions) -> bool:
-    """Whether a model has enough points; or on a blackboard's few, enough for clusters that are plain to see."""
+    """Whether a model has enough points, or on a blackboard enough for clusters that are plain to see."""
     on_blackboard = m <= BLACKBOARD and assumptions.density.has_covariances and k > 1 and m >= k * (d + 1)
     return on_blackboard or has_enough_points(m, d, k, family, assumptions)
 

@@ -76,7 +76,9 @@ def _peak(points: Array, log_p: Array, mixture: Mixture) -> Array:
     pooled = np.average(mixture.covariances, axis=0, weights=mixture.weights + 1e-9)
     z = (points - points[0]) @ whiteners(np.linalg.cholesky(pooled)).T
     centres = np.linspace(0, m - 1, CENTRES).astype(np.intp)
-    distances = sum((column - column[centres, None]) ** 2 for column in z.T)  # (CENTRES, m), squared
+    distances = np.zeros((CENTRES, m))  # squared
+    for column in z.T:
+        distances += (column - column[centres, None]) ** 2
     radii = np.partition(distances, m // PEAK, axis=1)[:, m // PEAK]
     expected = log_p[centres] + d / 2 * np.log(np.where(radii > 0, radii, np.inf))  # ties are no peak
     best = np.argmin(expected.round(6))

@@ -42,10 +42,13 @@ def _encode(film: Film, path: Path, log: Path) -> int:
         ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=errors, stderr=errors)
     assert ffmpeg.stdin
     try:
-        with suppress(OSError):  # ffmpeg has ended early, and its status and its log say why
-            ffmpeg.stdin.writelines(_frames(film))
-            ffmpeg.stdin.close()
-        return ffmpeg.wait()
+        for frame in _frames(film):
+            try:
+                ffmpeg.stdin.write(frame)
+            except OSError:  # ffmpeg has ended early, and its status and its log say why
+                break
+        ffmpeg.communicate()
+        return ffmpeg.returncode
     finally:
         ffmpeg.kill()  # after Ctrl-C it is still at work
         ffmpeg.wait()

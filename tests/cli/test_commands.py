@@ -9,21 +9,6 @@ import pytest
 from PIL import Image
 
 import emviz
-from emviz.cli import main
-
-
-@pytest.fixture
-def command(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def command(line):
-        try:
-            main(line.split())
-        except SystemExit as end:
-            return end.code, *capsys.readouterr()
-        return 0, *capsys.readouterr()
-
-    return command
 
 
 def test_animate(command):

@@ -130,6 +130,16 @@ def test_a_click_works_out_a_points_E_step(k, room):
     assert session.frame().text("cell") != shown.text("cell")
 
 
+def test_a_new_drawing_on_the_articles_data_is_judged_by_bic():
+    state = (session := Session()).state
+    assert state.run.settings.rule == "squared"
+    session.tools.begin_drawing()
+    for centre in ((3, 2), (5.5, 5.5), (8.5, 2)):
+        session.stroke("spray", *(centre + np.random.default_rng(0).normal(0, 0.2, (8, 2))))
+    state.finish_search()
+    assert (state.run.settings.rule, state.run.mixture.k) == ("bic", 3)
+
+
 def test_a_new_drawing_does_not_start_from_the_means_of_the_old_data():
     session = Session()
     session.tools.pick("means")

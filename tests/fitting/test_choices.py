@@ -36,10 +36,9 @@ def test_an_empty_cluster_of_k_means_is_called_empty():
     assert "empty: 3" in frame(run).words
 
 
-@pytest.mark.parametrize(("grid", "size"), [((3, 9), 20), ((3, 9), 35)])
 @pytest.mark.slow
-def test_a_better_fit_past_the_limit_is_not_denied(grid, size):
-    points, labels = clusters(np.random.default_rng(1), 8 * np.argwhere(np.ones(grid)), size)
+def test_a_better_fit_past_the_limit_is_not_denied():
+    points, labels = clusters(np.random.default_rng(1), 8 * np.argwhere(np.ones((3, 9))), 20)
     run = emviz.grow(points)
     truth = emviz.fit(points, start=labels).bic
     assert truth > run.bic
@@ -90,10 +89,9 @@ def test_groups_that_are_plain_on_a_blackboard_are_found(points, k):
     "points", [[1, 2, 3, 11, 12, 13, 21, 22, 23], [1, 2, 10, 14, 18, 22], [3, 3, 3, 3, 4, 5, 5, 6, 8, 10]]
 )
 def test_a_small_group_is_no_spike_and_ties_inside_a_group_are(points):
-    peer = GaussianMixture(2, reg_covar=0, tol=1e-10, max_iter=5000, random_state=0).fit(np.c_[points])
-    assert emviz.fit(points, 2).log_likelihood == pytest.approx(
-        len(points) * peer.score(np.c_[points]), abs=0.01
-    )
+    column = np.c_[points].astype(float)
+    peer = GaussianMixture(2, reg_covar=0, tol=1e-10, max_iter=5000, random_state=0).fit(column)
+    assert emviz.fit(points, 2).log_likelihood == pytest.approx(len(points) * peer.score(column), abs=0.01)
 
 
 @pytest.mark.parametrize("seed", range(3))

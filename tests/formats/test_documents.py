@@ -55,7 +55,7 @@ def test_the_largest_mp4_is_within_level_5_1(tmp_path):
 def test_a_failed_encoder_leaves_the_old_file(tmp_path, monkeypatch):
     monkeypatch.setattr(mp4, "ENCODING", ("-c:v", "nonesuch"))
     (tmp_path / "em.mp4").write_text("old")
-    with pytest.raises(OSError, match="could not write the film: .*nonesuch"):
+    with pytest.raises(OSError, match=r"could not write the film: .*nonesuch"):
         emviz.animate(run_of("k=1"), size=SMALL).save(tmp_path / "em.mp4")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 

@@ -1,22 +1,26 @@
 """A failed export leaves an existing file whole."""
 
+import os
 import resource
 import signal
 import time
+from itertools import product
 
 import pytest
 from processes import command
 
+from emviz.formats.files import ANIMATIONS, STILLS
+
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("suffix", [".gif", ".mp4", ".pdf", ".pptx", ".html"])
-def test_a_full_disk_leaves_the_old_file(suffix, tmp_path):
+@pytest.mark.parametrize(("verb", "suffix"), [*product(["animate"], ANIMATIONS), *product(["plot"], STILLS)])
+def test_a_full_disk_leaves_the_old_file(verb, suffix, tmp_path):
     (old := tmp_path / f"em{suffix}").write_text("old")
     process = command(
-        "animate", "textbook", "-k", 1, "--size", "640x360", "-o", old, limit=(resource.RLIMIT_FSIZE, 8000)
+        verb, "textbook", "-k", 1, "--size", "640x360", "-o", old, limit=(resource.RLIMIT_FSIZE, 8000)
     )
-    assert "Traceback" not in process.communicate()[1]
+    assert len(process.communicate()[1].splitlines()) == 1
     assert process.returncode == 2
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
@@ -24,11 +28,11 @@ def test_a_full_disk_leaves_the_old_file(suffix, tmp_path):
 @pytest.mark.parametrize("suffix", [".mp4", ".pdf"])
 def test_ctrl_c_leaves_the_old_file(suffix, tmp_path):
     (old := tmp_path / f"em{suffix}").write_text("old")
-    process = command("animate", "-o", old)
+    process = command("animate", "-o", old, start_new_session=True)
     while not any(tmp_path.glob(".*.part")):
         assert process.poll() is None
         time.sleep(0.02)
     time.sleep(0.5)  # into the drawing
-    process.send_signal(signal.SIGINT)
+    os.killpg(process.pid, signal.SIGINT)  # as a terminal does, so that ffmpeg gets it too
     assert process.communicate()[1].strip() == "emviz: interrupted"
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

@@ -201,6 +201,23 @@ def test_saving_never_overwrites(explore, tmp_path):
     assert "old-faithful-2.gif" in words(explorer)
 
 
+def test_points_too_few_to_fit_save_no_film(explore, tmp_path):
+    explorer = explore()
+    explorer._tools.begin_drawing()
+    explorer._tools.handle([("down", 300, 300), ("up", 300, 300)])
+    assert len(explorer._state.data) == 3
+    explorer.controls["save"].click()
+    assert "Nothing was saved: these points are too few" in words(explorer)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_saved_csv_keeps_a_class_called_minus_one(explore):
+    classes = np.repeat([-1, 0, 1], 100)
+    explorer = explore(emviz.Dataset(three(), ("x", "y"), classes), 2)
+    explorer.controls["csv"].click()
+    assert_array_equal(eval(re.search(r"emviz.load\(.*?\)", code(explorer)[0])[0]).classes, classes)
+
+
 def test_a_saved_csv_keeps_the_classes_and_holds_no_formula(explore, tmp_path):
     classes = np.repeat(["@a", "б", "-1"], 100)
     points = np.column_stack([np.arange(300.0), three()[:, 1]])  # the first column looks like row numbers

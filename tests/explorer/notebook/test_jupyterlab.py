@@ -9,7 +9,7 @@ from base64 import b64decode
 import nbformat
 import numpy as np
 import pytest
-from browser import APP, IDLE, PANEL, ask, command, handle, jupyterlab, run_all
+from browser import APP, IDLE, PANEL, ask, handle, jupyterlab, run_all
 from nbconvert import HTMLExporter
 from PIL import Image
 from playwright.sync_api import expect
@@ -216,7 +216,11 @@ def test_a_saved_notebook_shows_the_last_picture(tmp_path):
         before = page.locator(still).get_attribute("src")
         press(page, "Forward")
         expect(page.locator(still)).not_to_have_attribute("src", before)
-        command(page, "docmanager:save")
+        canvas(page).click()
+        with page.expect_response(
+            lambda response: response.request.method == "PUT" and "lesson" in response.url
+        ):
+            page.keyboard.press("Control+s")  # the explorer takes only the keys that it uses
         page.evaluate(f"{PANEL}.sessionContext.session.kernel.restart()")
         assert_only_the_still_shows()
 

@@ -188,6 +188,11 @@ def test_a_student_brings_points_draws_and_takes_the_result_away(default, tmp_pa
         page.reload()
         wait_until_live(page)
         expect(page.locator("textarea")).to_have_value(endless)
+        assert np.array_equal(emviz.load(downloaded(page, "Save points")).points, saved)
+        page.goto("about:blank")
+        page.go_back()
+        wait_until_live(page)
+        assert np.array_equal(emviz.load(downloaded(page, "Save points")).points, saved)
 
         run_code(page, RIGHT_STEPS.replace("N / len(points)", "N"))
         expect(page.locator("#outcome")).to_contain_text(re.compile("e_step agrees.*weights not normalised"))

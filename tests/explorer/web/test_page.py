@@ -9,6 +9,8 @@ import shutil
 import sys
 import tarfile
 from base64 import b64decode
+from html import unescape
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -59,6 +61,23 @@ def test_a_page_holds_the_fitted_columns_and_nothing_else_of_a_file(clinic):
 
     shown = State(Opening.of(clinic, k=2, classes="diagnosis", panels=["data", "classes"]), Typesetter())
     assert set(published(shown).values["data"].dataset.classes) == {"ill", "healthy"}
+
+
+def test_a_page_holds_only_the_labels_that_are_revealed(clinic):
+    state = State(Opening.of(clinic, known="diagnosis"), Typesetter())
+    for private in ("confidential", "diagnosis", "healthy"):
+        assert private.encode() not in held(state)
+
+
+@pytest.mark.parametrize("name", ["fifteen", "photo"])
+def test_a_page_credits_what_it_ships(command, tmp_path, name):
+    assert command(f"page {name} -k 1 -o lab.html")[0] == 0
+    footer = unescape(
+        (tmp_path / "lab.html").read_text("utf-8").partition("<footer")[2].partition("</footer>")[0]
+    )
+    assert (Path(emviz.__file__).parent.parent / "LICENSE").read_text("utf-8") in footer
+    assert emviz.load("digits").source in footer
+    assert (emviz.load("photo").source in footer) == (name == "photo")
 
 
 def test_what_a_page_holds_needs_no_pandas():
@@ -167,6 +186,9 @@ def test_the_runtime_is_fetched_whole_or_not_at_all(tools, tmp_path, monkeypatch
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == {
         path.name: path.read_bytes() for path in local_runtime().iterdir()
     }
+    assert "Mozilla Public License" in (folder / "LICENSE.txt").read_text("utf-8")
+    (plain := site / "plain").mkdir()
+    assert folder.stat().st_mode == plain.stat().st_mode
     shutil.rmtree(tools)
     assert runtime.copy_into(site) == folder  # a second page needs neither tool
     next(folder.glob("numpy*")).unlink()

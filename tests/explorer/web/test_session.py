@@ -391,3 +391,28 @@ def test_on_counts_the_hidden_settings_are_off_and_the_pointer_says_why_it_rests
     assert (len(page.state.run.data), page.state.run.mixture.noise) == (5, None)
     assert "Click" not in page.heard["words"]["try"]
     assert "pointer works on" in page.ask(pick="spray")["status"]["text"]
+
+
+@pytest.mark.parametrize("strokes", [1, 12], ids=["too few to fit", "fitted"])
+def test_a_students_points_come_back_after_a_reload(strokes):
+    page = Page()
+    page.open(
+        "mine.csv", b"a,b,class\n" + b"".join(b"%d.5,%d.25,c%d\n" % (n, n * n, n % 2) for n in range(9))
+    )
+    page.set(data="article")
+    page.ask(clear=True)
+    for n in range(strokes):
+        page.session.lab.tools.handle([("down", 200 + 20 * n, 300), ("up", 200 + 20 * n, 300)])
+    address = page.ask()["address"]
+
+    (again := Page()).ask(kept=page.heard["keep"], address=address)
+    assert_array_equal(again.state.data.points, page.state.data.points)
+    assert not again.status["problem"]
+    again.set(data="mine.csv")
+    assert (again.state.data.columns, again.state.data.classes[:2].tolist()) == (("a", "b"), ["c0", "c1"])
+
+
+@pytest.mark.parametrize("text", ["", "{}", "[1]", '[{"label": 1}]', "null"])
+def test_kept_text_of_another_kind_is_passed_over(text):
+    (page := Page("fifteen")).ask(kept=text)
+    assert (len(page.state.data), page.status["problem"]) == (15, False)
