@@ -408,7 +408,7 @@ def test_a_students_points_come_back_after_a_reload(strokes):
     (again := Page()).ask(kept=page.heard["keep"], address=address)
     assert_array_equal(again.state.data.points, page.state.data.points)
     assert not again.status["problem"]
-    again.set(data="mine.csv")
+    again.set(data="mine.csv (yours)")
     assert (again.state.data.columns, again.state.data.classes[:2].tolist()) == (("a", "b"), ["c0", "c1"])
 
 
