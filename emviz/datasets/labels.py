@@ -2,6 +2,7 @@
 
 from collections import Counter
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,8 @@ def spellings(words: NDArray[Any]) -> dict[str, str]:
     usual, found = dict.fromkeys(MISSING, ""), {}
     for word, _ in Counter(words.tolist()).most_common():
         is_sodium = word == "Na"  # and not NA
-        found[word] = word if is_sodium else usual.setdefault("".join(word.split()).casefold(), word.strip())
+        plain = "".join(normalize("NFC", word).split()).casefold()  # é has two spellings in Unicode
+        found[word] = word if is_sodium else usual.setdefault(plain, word.strip())
     return found
 
 

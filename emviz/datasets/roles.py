@@ -68,9 +68,9 @@ def _identifies(table: Sequence[Column], j: int, *, may_count_up: bool = False) 
 
 def holds_classes(column: Column, table: Sequence[Column]) -> bool:
     """Whether a column has a few values, each in several rows: words, or whole numbers as classes."""
-    if is_coded(column, table):
-        return True
     if column.numeric:
+        if is_coded(column, table):
+            return True
         # Beside x1 and x2, y is what they predict. Beside x, it is the other coordinate.
         is_y = _words(column) == "y" and not any(_words(other) == "x" for other in table) and len(table) > 2
         if not (is_y or is_named_as_classes(column)):
@@ -89,16 +89,31 @@ def is_named_as_classes(column: Column) -> bool:
 
 
 def is_coded(column: Column, table: Sequence[Column]) -> bool:
-    """Whether a first or last column has a few whole values that recur, beside columns with fractions."""
-    if len(column.values) < CODED_ROWS or column not in (table[0], table[-1]) or column.fault:
+    """Whether a first or last column has a few whole values that recur, beside columns with fractions.
+
+    Row numbers, remarks and empty columns may stand further out.
+    """
+    if len(column.values) < CODED_ROWS or column.fault:
         return False
     _, times = np.unique(_whole_numbers(column), return_counts=True)
     if not (2 <= len(times) <= MOST_CODES and times.min() >= 2):
+        return False
+    place = table.index(column)
+    if not any(
+        all(_says_nothing(table, j) for j in side) for side in (range(place), range(place + 1, len(table)))
+    ):
         return False
     others = [one for one in table if one is not column and one.numeric and not is_mostly_empty(one)]
     whole = [one for one in others if _are_whole(one.values[~np.isnan(one.values)])]
     are_measured = (not (is_named_as_classes(one) or _identifies(table, table.index(one))) for one in whole)
     return len(whole) < len(others) and not any(are_measured)
+
+
+def _says_nothing(table: Sequence[Column], j: int) -> bool:
+    """Whether a column holds neither measurements nor classes."""
+    if is_mostly_empty(table[j]):
+        return True
+    return _identifies(table, j) if table[j].numeric else not holds_classes(table[j], table)
 
 
 def with_switches_as_numbers(table: Sequence[Column], labels: Collection[Any]) -> Sequence[Column]:

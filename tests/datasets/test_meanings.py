@@ -32,6 +32,20 @@ def test_coded_classes_are_known_by_their_values_and_their_place(saved, codes, h
     assert_array_equal(data.classes, codes)
 
 
+@pytest.mark.parametrize("first", [True, False])
+def test_row_numbers_and_remarks_do_not_hide_coded_classes(saved, first):
+    inner = (CODES, POINTS) if first else (POINTS, CODES)
+    data = emviz.load(
+        saved(np.arange(90), *inner, [f"seen {n}" for n in range(90)], header=[*"nabc", "remark"])
+    )
+    assert_array_equal(data.points, POINTS)
+    assert_array_equal(data.classes, CODES)
+
+
+def test_an_accent_is_the_same_however_it_is_stored():
+    assert emviz.load([1, 2, 3], classes=["é", "e\u0301", "é"]).classes.tolist() == ["é"] * 3
+
+
 @pytest.mark.parametrize(
     "columns",
     [
@@ -40,8 +54,16 @@ def test_coded_classes_are_known_by_their_values_and_their_place(saved, codes, h
         (POINTS, np.arange(90) % 11),
         (POINTS, np.r_[CODES[1:], 7]),
         (POINTS[:, 0], POINTS[:, 1].round(), CODES),
+        (POINTS, CODES, np.repeat(["ill", "well"], 45)),
     ],
-    ids=["few rows", "in the middle", "eleven values", "one does not recur", "beside whole numbers"],
+    ids=[
+        "few rows",
+        "in the middle",
+        "eleven values",
+        "one does not recur",
+        "beside whole numbers",
+        "before classes",
+    ],
 )
 def test_other_whole_numbers_are_measurements(saved, columns):
     assert emviz.load(saved(*columns)).points.shape[1] == 3
