@@ -20,6 +20,8 @@ from .roles import (
     holds_classes,
     is_coded,
     is_mostly_empty,
+    is_named_as_classes,
+    restates,
     why_not_measured,
     with_switches_as_numbers,
 )
@@ -27,7 +29,6 @@ from .roles import (
 
 def assemble(table: RawTable, reading: Reading, name: str = "") -> Dataset:
     """The Dataset that a table holds, with a note on everything that is left out."""
-    table = replace(table, columns=with_switches_as_numbers(table.columns, (reading.classes, reading.known)))
     columns = table.columns
     if not columns or not len(columns[0].values):
         raise ValueError("there are no points; give at least one row of numbers")
@@ -36,6 +37,7 @@ def assemble(table: RawTable, reading: Reading, name: str = "") -> Dataset:
         raise ValueError(f"the columns differ in length ({sizes}); give one value in each for every point")
 
     reading = reading.for_table(_titles(columns))
+    table = replace(table, columns=(columns := with_switches_as_numbers(columns, reading)))
     listed = np.ndim(reading.classes) > 0
     classes = None if listed or reading.classes is None else _named(reading.classes, columns)
     known = None if reading.known is None else _named(reading.known, columns)
@@ -51,7 +53,12 @@ def assemble(table: RawTable, reading: Reading, name: str = "") -> Dataset:
         classes = max(found, key=lambda column: (column is table.classes, column.numeric), default=known)
 
     left_out = {column: why for column, why in left_out.items() if column is not classes}
-    notes = [*table.notes, *_notes(columns, left_out, {"classes": classes, "known": known, "counts": counts})]
+    notes = [
+        *table.notes,
+        *_notes(
+            columns, left_out, {"classes": classes, "labels for the option known": known, "counts": counts}
+        ),
+    ]
     rows = _rows(table, used, counts, notes)
     titles = dict(zip(columns, _titles(columns), strict=True))
     if listed:
@@ -142,14 +149,17 @@ def _listed_labels(given: Any, count: int, rows: Indices, notes: list[str]) -> N
 def _found_labels(
     column: Column, table: Sequence[Column], title: str, rows: Indices, notes: list[str]
 ) -> NDArray[Any] | None:
-    """The classes that nobody has named. Where they are coded, -1 means none, unless the code is ±1."""
+    """The classes that nobody has named. Where they are coded, -1 means none, unless it is on a scale."""
     values = column.values[rows]
-    if not is_coded(column, table) or set(values.tolist()) == {-1, 1}:
+    if not is_coded(column, table):
         return _labels(values, notes)
-    labels = _labels(with_unknown_missing(values), notes)
-    if (values == -1).any():
+    if np.nanmin(values) == -1 and set(values.tolist()) != {-1, 1}:
+        labels = _labels(with_unknown_missing(values), notes)
         notes.append(f"to let the labels guide the fit, give --known {title}")
-    return labels
+        return labels
+    if not is_named_as_classes(column):
+        notes.append(f"if {title} is a measurement, name the columns to fit with the option columns")
+    return _labels(values, notes)
 
 
 def _named(key: Any, columns: Sequence[Column]) -> Column:
@@ -188,6 +198,7 @@ def _measurements(
         for j, column in enumerate(table.columns)
         if column not in (*labels, counts)
     }
+    reasons |= {one: "shares or sums of the counts" for one in reasons if counts and restates(one, counts)}
     used = [column for column, why in reasons.items() if not why] or [one for one in reasons if one.numeric]
     if not used:
         raise ValueError(

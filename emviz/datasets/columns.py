@@ -55,12 +55,18 @@ class ReadingAlike(Reading):
             is_index = str(key).removeprefix("-").isdecimal()
             return key if is_index or places_of([str(key)], titles) else None
 
+        counts = self.counts if len(titles) > len(self.fitted) else None  # or else each row is one point
+        if counts is not None and found(counts) is None:
+            raise ValueError(
+                f"there is no column {self.counts!r}, which holds the data's counts; give the counts that "
+                f"name, or keep only the columns {', '.join(self.fitted)}"
+            )
         columns = self.columns
         if not are_stand_ins(self.fitted) and (places := places_of(self.fitted, titles)):
             columns = places
         elif columns is not None and not all(map(found, map(str, several(columns)))):
             columns = None
-        return Reading(columns, found(self.classes), found(self.counts), known=found(self.known))
+        return Reading(columns, found(self.classes), counts, known=found(self.known))
 
 
 @dataclass(frozen=True, eq=False)

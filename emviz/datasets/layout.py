@@ -66,7 +66,7 @@ def layout_of(head: Sequence[Row], count: int, delimiter: str, header: bool | No
         first += _numbers_are_names(head[first:], numeric) if header is None else header
     names = names_above(first)
     skipped = first - bool(names)
-    if names and header is None and len(numeric) == 1 and not UNIT.fullmatch(names[numeric[0]]):
+    if names and header is None and _may_be_a_point([names[j] for j in numeric]):
         _check_one_header(head[:first], names_above(skipped))
     if names and width > 1 and all(UNIT.fullmatch(names[j]) for j in numeric) and names_above(skipped):
         pairs = zip(names_above(skipped), names, strict=True)
@@ -91,13 +91,20 @@ def _pattern(text: str) -> str:
     return re.sub(r"\d+", "0", text)
 
 
+def _may_be_a_point(names: Sequence[str]) -> bool:
+    """Whether the words above the numbers are no units, and are only one, or are unlike several names."""
+    if all(UNIT.fullmatch(name) for name in names if name):
+        return False
+    return len(set(names)) < max(2, len(names)) or not all(re.search(r"[^\W\d_]", name) for name in names)
+
+
 def _check_one_header(above: Sequence[Row], upper_names: Sequence[str]) -> None:
-    """Over one column of numbers, two rows of names may be a title and a header, or a header and a point."""
+    """Two rows of names may be a title and a header, or a header and a point."""
     is_title = len(upper_names) == 1 and (" " in upper_names[0] or not upper_names[0][-1].isalnum())
     if upper_names and all(upper_names) and not is_title and above[-1].line == above[-2].line + 1:
         raise ValueError(
             f"line {above[-1].line} ({', '.join(above[-1].cells)[:60]!r}) may be a header, or a point with a "
-            "word for its number; correct it, or if it is the header give the option header"
+            "word for a number; correct it, or if it is the header give the option header"
         )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from .. import options
 from ..engine import Dataset
+from ..engine.names import names_in
 from .assembly import assemble, part_of
 from .builtin import BUILT_IN
 from .columns import Reading, ReadingAlike
@@ -43,7 +44,7 @@ def load(
     header     whether a file's first row holds names, where emviz cannot tell
     sheet      the name of a workbook's sheet; by default the first visible one with a table of numbers
     array      the name of an array in a .mat or .npz, or several names to set side by side
-    known      the name of a column of labels for `fit`'s option of that name; it is not fitted
+    known      the name of a column of labels to set aside; give `fit` the same name as its `known`
     """
     for name, value in (("delimiter", delimiter), ("encoding", encoding), ("known", known)):
         if not isinstance(value, str | None):
@@ -55,10 +56,13 @@ def load(
 
 
 def load_alike(data: Data, model: Dataset) -> Dataset:
-    """More data like some that are loaded. A file is read with the options that theirs was read with."""
+    """More data like some that are loaded. A file is read with all their options, a table with its counts."""
+    used = model.origin.options
     if _is_file(data):
-        return _read(data, ReadingAlike(**model.origin.options, fitted=model.columns))
-    return load(data)
+        return _read(data, ReadingAlike(**used, fitted=model.columns))
+    if isinstance(data, Dataset) or names_in(data) is None:
+        return load(data)
+    return _read(data, ReadingAlike(counts=used.get("counts"), fitted=model.columns))
 
 
 def reading_in(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -72,13 +76,19 @@ def _is_file(data: Data) -> bool:
 
 
 def _read(data: Data, reading: Reading) -> Dataset:
+    dataset = _dataset_of(data, reading)
+    files = (Path(data).expanduser().absolute(),) if _is_file(data) and data != "-" else dataset.origin.files
+    used = {name: value for name in READING if (value := getattr(reading, name)) is not None}
+    if isinstance(data, Dataset):  # its columns no longer stand where they stood in its source
+        used = {**data.origin.options} | {name: used[name] for name in used.keys() & {"counts"}}
+    return replace(dataset, origin=replace(dataset.origin, files=files, options=used))
+
+
+def _dataset_of(data: Data, reading: Reading) -> Dataset:
     if _is_file(data):
         from .formats import read_file  # the readers would add a tenth to the time of importing emviz
 
-        dataset = read_file(data, reading)
-        used = {name: getattr(reading, name) for name in READING}
-        files = () if data == "-" else (Path(data).expanduser().absolute(),)
-        return replace(dataset, origin=replace(dataset.origin, files=files, options=used))
+        return read_file(data, reading)
     if isinstance(data, str):
         data = BUILT_IN[data.casefold()]()
     reading.allow((), "data in memory")

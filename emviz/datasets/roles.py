@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..engine.arrays import Array
-from .columns import Column
+from ..options import several
+from .columns import Column, Reading
 from .labels import spellings
 from .numerals import MISSING
 
@@ -19,7 +19,7 @@ FEWEST_ROWS = 10  # from which values alone can show an identifier
 # Each pattern is matched against a name's words, in lower case, with one space between them.
 IDENTIFIER = re.compile(
     r"|#|№.*|index|row( ?names?)?|unnamed \d+|n[or]|.* (n[or]|zip|postcode|date|timestamp)|zip|postcode|date"
-    r"|timestamp|номер|дата|.*(編號|编号|學號|学号|序號|序号|日期)"
+    r"|round|trial|experiment|timestamp|номер|дата|.*(編號|编号|學號|学号|序號|序号|日期)"
 )
 ID = re.compile(r".*id|ids|ident(ifier)?|id(?!e|le|io|ol)[a-z]{3,}|id(x|n[or])")
 NOT_ID = re.compile(  # words that merely end in id
@@ -33,8 +33,10 @@ CLASSES = re.compile(
 )
 COUNTS = re.compile(r"(.* )?(freq\w*|counts?|частота|[頻频次人][數数])|n|f|number|obs(erved)?|количество")
 SHARES = re.compile(
-    r"(.* )?(shares?|proportions?|prop|fractions?|percent\w*|pct|probabilit\w+|prob|p|density|доля|比例)"
+    r"(.* )?(shares?|proportions?|prop|fractions?|percent\w*|pct|%|probabilit\w+|prob|p|density"
+    r"|доля|比例)( .*)?"
 )
+CUMULATIVE = re.compile(r"(.* )?(cum\w*|c ?f|cdf|накопл\w+|累[計计積积]\w*)( .*)?")
 SWITCHES = {"true": 1.0, "false": 0.0}
 
 
@@ -116,17 +118,21 @@ def _says_nothing(table: Sequence[Column], j: int) -> bool:
     return _identifies(table, j) if table[j].numeric else not holds_classes(table[j], table)
 
 
-def with_switches_as_numbers(table: Sequence[Column], labels: Collection[Any]) -> Sequence[Column]:
-    """A table in which True and False are 1 and 0, if all that it measures is 0 or 1. `labels` stay words."""
-    named = {str(key).casefold() for key in labels if not np.ndim(key)}
+def with_switches_as_numbers(table: Sequence[Column], reading: Reading) -> Sequence[Column]:
+    """A table in which True and False are 1 and 0, if they are chosen or all that it measures is 0 or 1."""
+    labels = {str(key).casefold() for key in (reading.classes, reading.known) if not np.ndim(key)}
     switches = [
         one
         for one in table
-        if not (one.numeric or is_named_as_classes(one) or one.name.casefold() in named) and _is_switch(one)
+        if not (one.numeric or is_named_as_classes(one) or one.name.casefold() in labels) and _is_switch(one)
     ]
-    measured = (one for j, one in enumerate(table) if not why_not_measured(table, j))
-    if not switches or not all(np.isin(one.values[~np.isnan(one.values)], (0, 1)).all() for one in measured):
-        return table
+    if reading.columns is None:
+        measured = (one.values for j, one in enumerate(table) if not why_not_measured(table, j))
+        if switches and not all(np.isin(values[~np.isnan(values)], (0, 1)).all() for values in measured):
+            return table
+    else:
+        chosen = {str(key).casefold() for key in several(reading.columns)}
+        switches = [one for one in switches if chosen & {one.name.casefold(), str(table.index(one))}]
     return [
         Column(one.name, np.array([SWITCHES.get(word.casefold(), np.nan) for word in one.values]))
         if one in switches
@@ -142,10 +148,11 @@ def are_counts(column: Column) -> bool:
 
 def frequencies_in(table: Sequence[Column]) -> Column | None:
     """The column of a frequency table's counts or shares. The others list the cells of a grid."""
-    named = [one for one in table if are_counts(one) or _are_shares(one, table)]
+    plain = [one for one in table if not CUMULATIVE.fullmatch(_words(one))]
+    named = [*filter(are_counts, plain)] or [one for one in plain if _are_shares(one, table)]
     if not named or np.nanmin(named[-1].values) < 0:
         return None
-    others = [j for j, column in enumerate(table) if column is not named[-1]]
+    others = [j for j, one in enumerate(table) if one is not named[-1] and not restates(one, named[-1])]
     axes = [table[j].values for j in others if not why_not_measured(table, j, may_count_up=True)]
     groups = [table[j].values for j in others if holds_classes(table[j], table)]
     steps = [np.diff(np.unique(axis[np.isfinite(axis)])) for axis in axes]
@@ -154,6 +161,18 @@ def frequencies_in(table: Sequence[Column]) -> Column | None:
     if not (axes and even and 4 * m >= math.prod(len(gaps) + 1 for gaps in steps)):
         return None
     return named[-1] if len(set(zip(*axes, *groups, strict=True))) == m else None
+
+
+def restates(column: Column, counts: Column) -> bool:
+    """Whether a column holds, by its name and its values, the shares or the running sum of some counts."""
+    if not (column.numeric and (_is_named_as_shares(column) or CUMULATIVE.fullmatch(_words(column)))):
+        return False
+    both = np.isfinite(column.values) & np.isfinite(counts.values)
+    ours, theirs = column.values[both], counts.values[both]
+    return any(
+        ours @ sums > 0.999 * np.linalg.norm(ours) * np.linalg.norm(sums)  # they are in proportion
+        for sums in (theirs, theirs.cumsum())
+    )
 
 
 def is_mostly_empty(column: Column) -> bool:
@@ -165,7 +184,7 @@ def is_mostly_empty(column: Column) -> bool:
 def _words(column: Column) -> str:
     """A name such as customerID or ID_patient as "customer id" or "id patient"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]{2}|\d)", " ", column.name)
-    return " ".join(re.findall(r"[^\W_]+|[#№]", spaced)).casefold()
+    return " ".join(re.findall(r"[^\W_]+|[#№%]", spaced)).casefold()
 
 
 def _is_named_as_identifier(column: Column) -> bool:
@@ -191,13 +210,18 @@ def _are_shares(column: Column, table: Sequence[Column]) -> bool:
     """Whether a column sums to 1; or by its name or unit holds shares, and sums to 100 or integrates to 1."""
     if not (column.numeric and np.isfinite(column.values).all()):
         return False
-    totals = [1.0]
-    if column.unit == "%" or SHARES.fullmatch(_words(column)) or COUNTS.fullmatch(_words(column)):
+    totals, rounding = [1.0], 0.02
+    if _is_named_as_shares(column):
+        rounding = 0.05
         gaps = (np.diff(np.unique(one.values)) for one in table if one.numeric and one is not column)
         totals += [100, *(1 / float(np.median(steps)) for steps in gaps if len(steps))]
     elif len(_whole_numbers(column)):
         return False
-    return bool(np.isclose(column.values.sum(), totals, rtol=0.02, atol=0).any())
+    return bool(np.isclose(column.values.sum(), totals, rtol=rounding, atol=0).any())
+
+
+def _is_named_as_shares(column: Column) -> bool:
+    return column.unit == "%" or any(pattern.fullmatch(_words(column)) for pattern in (SHARES, COUNTS))
 
 
 def _is_switch(column: Column) -> bool:

@@ -14,6 +14,7 @@ DELIMITERS = "\t;|,"  # a tie goes to the earlier
 DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 # A label such as #12 or #ff0000, or an error such as #N/A, begins a row and not a comment.
 COMMENT = re.compile(r"\s*(?:#(?![,;\t|]|N/A|[A-Z/0]+[!?])(?:[ #]|-?\d*\.\d|\D*$)|%+( [^,;\t]*)?$|//)")
+SWITCH = re.compile(r"\b(?:(true)|false)\b", re.I)
 QUOTED = re.compile(r'"([^"]*)"')
 RULE = re.compile(r" *$|(?=[-=_+:|\s]*$).*[-=_]{2}")  # spaces, or a line as under a header in Markdown
 
@@ -22,6 +23,8 @@ def read_delimited(written: Sequence[str], name: str, reading: Reading) -> RawTa
     """The table in some lines. Comments become empty lines, so that line numbers hold."""
     comments = {n for n, line in enumerate(written, 1) if COMMENT.match(line)}
     lines = tuple("\n" if n in comments or RULE.match(line) else line for n, line in enumerate(written, 1))
+    if not re.search(r"\d", "".join(lines[1:HEAD])):  # True and False may be all that it holds
+        lines = tuple(SWITCH.sub(lambda word: "1" if word[1] else "0", line) for line in lines)
     delimiter = DELIMITER_NAMES.get(reading.delimiter or "", reading.delimiter)
     delimiter = _delimiter(lines[:HEAD], reading.decimal) if delimiter is None else delimiter
     if len(delimiter) != 1 or delimiter in '"\r\n':

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from .arrays import Array, Indices, frozen
 from .components import ComponentTable, MeansTable
 from .densities import GAUSSIAN, Density, density_named
+from .names import names_in
 from .noise import Noise
 from .table import Table, show
 
@@ -57,6 +58,8 @@ class Mixture:
                 "a Mixture's noise needs its box: give emviz.engine.Noise(weight, low, high), with the "
                 "corners low and high; or fit with noise=True"
             )
+        if not len(columns) and (names := names_in(means)) is not None:
+            columns = list(names)
         w, mu, density = frozen(weights), frozen(means), density_named(density, trials)
         mu = mu[:, None] if mu.ndim == 1 else mu
         given = density.covariances(mu, covariances) if mu.ndim == 2 else covariances

@@ -103,15 +103,17 @@ def _ask_about_tails(data: Dataset, density: Density) -> None:
     m, d = data.points.shape
     if not takes_trials(density.name) or data.origin.columns_chosen or min(m, d) < 2:
         return
-    for group in dict.fromkeys([*combinations(range(d), 2), tuple(range(d))]):
+    for group in dict.fromkeys([*combinations(range(d), 1), *combinations(range(d), 2), tuple(range(d))]):
         if all(
             (rows[:, group].sum(axis=1) == density.trials).all() for rows in (data.points[:9], data.points)
         ):
-            names = [data.columns[a] for a in group]
-            raise ValueError(
-                f"{' and '.join(names)} always sum to the {density.trials} trials, as heads and tails do; "
-                f"say which to fit with the option columns, such as columns={names[0]!r}"
-            )
+            names = " and ".join(data.columns[a] for a in group)
+            if len(group) == 1:
+                what, example = f"{names} is always the {density.trials} trials", data.columns[group[0] - 1]
+            else:
+                what = f"{names} always sum to the {density.trials} trials, as heads and tails do"
+                example = data.columns[group[0]]
+            raise ValueError(f"{what}; say which to fit with the option columns, such as columns={example!r}")
 
 
 def _box(data: Dataset, floor: Floor, density: Density) -> Noise:

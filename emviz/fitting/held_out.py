@@ -31,7 +31,11 @@ def split(
         unseen = in_the_same_columns(held_out, dataset)
         check_range(density, unseen)
         origin = replace(dataset.origin, files=(*dataset.origin.files, *unseen.origin.files))
-        notes = (f"in the held-out points, {note}" for note in unseen.notes if "--known" not in note)
+        notes = (
+            f"in the held-out points, {note}"
+            for note in unseen.notes
+            if "--known" not in note and "the option" not in note
+        )
         return replace(dataset, origin=origin).noting(*notes), unseen.points, np.arange(m)
 
     check_range(density, dataset)

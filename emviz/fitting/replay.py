@@ -7,7 +7,7 @@ from ..datasets.builtin import WORKED
 from ..engine import METHODS
 
 SEQUENTIAL = ("R", "m0", "rule", "max_k")  # the options that only `grow` has
-ANOTHER_PROBLEM = ("k", "density", "trials", *SEQUENTIAL, *READING)
+ANOTHER_PROBLEM = ("k", *SEQUENTIAL, *READING)
 
 
 def replayed(data: Any, given: dict[str, Any]) -> dict[str, Any]:

@@ -50,6 +50,7 @@ def test_the_explorer_and_the_page_open_on_the_example(name, k, start):
         ("textbook -k 2", lambda: emviz.fit("textbook", 2)),
         ("textbook --start 0,4", lambda: emviz.fit("textbook", start=[0, 4])),
         ("textbook --start random", lambda: emviz.fit("textbook", 3, start="random")),
+        ("coins --trials 10", lambda: emviz.fit("coins", start=[6, 5], fixed="weights")),
         ("coins --max-iter 2", lambda: emviz.fit("coins", start=[6, 5], fixed="weights", max_iter=2)),
     ],
 )

@@ -23,7 +23,9 @@ def saved(tmp_path):
     return saved
 
 
-@pytest.mark.parametrize("codes", [CODES, CODES + 1, 10.0 * CODES, np.arange(90) % 10, CODES % 2 * 2 - 1])
+@pytest.mark.parametrize(
+    "codes", [CODES, CODES + 1, 10.0 * CODES, np.arange(90) % 10, np.arange(90) % 5 - 2, CODES % 2 * 2 - 1]
+)
 @pytest.mark.parametrize("header", [False, ["z", "a", "b"], ["b", "a", "weight"]])
 @pytest.mark.parametrize("first", [True, False])
 def test_coded_classes_are_known_by_their_values_and_their_place(saved, codes, header, first):
@@ -98,6 +100,13 @@ def test_heads_and_tails_get_a_question(fitter, more):
         fitter({"heads": HEADS, "tails": 12 - HEADS} | more, density="binomial", trials=12)
 
 
+def test_rounds_and_tosses_are_no_coins():
+    table, coins = {"round": range(1, 8), "heads": HEADS}, {"density": "binomial", "trials": 12}
+    assert emviz.fit(table, 2, **coins).data.columns == ("heads",)
+    with pytest.raises(ValueError, match=r"tosses is always the 12 trials.*columns='heads'"):
+        emviz.fit(table | {"tosses": [12] * 7}, 2, **coins)
+
+
 def test_the_answer_about_heads_and_tails_is_taken():
     table, coins = {"heads": HEADS, "tails": 12 - HEADS}, {"density": "binomial", "trials": 12}
     heads = emviz.fit(emviz.load(table, columns="heads"), 2, **coins)
@@ -111,13 +120,52 @@ SHARES = np.array([2, 7, 15, 18, 11, 6, 9, 14, 12, 6]) / 100
 
 @pytest.mark.parametrize(
     ("name", "values"),
-    [("share", SHARES), ("w", SHARES), ("percent", 100 * SHARES), ("density", SHARES / 2.5)],
+    [
+        ("share", SHARES),
+        ("w", SHARES),
+        ("p", 1.03 * SHARES),
+        ("%", 100 * SHARES),
+        ("Percentage of all", 100 * SHARES),
+        ("percent", 100 * SHARES),
+        ("density", SHARES / 2.5),
+    ],
 )
 def test_a_table_of_shares_gets_the_question_of_a_frequency_table(saved, name, values):
     path = saved(150 + 2.5 * np.arange(10), values, header=["height", name])
     with pytest.raises(ValueError, match=f"frequency table.*counts='{name}'"):
         emviz.load(path)
     assert emviz.load(path, columns=[0, 1]).points.shape == (10, 2)
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"percent": (100 * SHARES).round()},
+        {"Rel. frequency": SHARES, "Cumulative frequency": (300 * SHARES).round().cumsum()},
+        {"cum %": 100 * SHARES.cumsum()},
+    ],
+)
+def test_shares_and_sums_beside_counts_are_no_measurements(more):
+    table = {"goals": np.arange(10), "freq": (300 * SHARES).round()} | more
+    with pytest.raises(ValueError, match=r"frequency table.*counts='freq'"):
+        emviz.load(table)
+    data = emviz.load(table, counts="freq")
+    assert (data.columns, len(data)) == (("goals",), 300)
+    assert "shares or sums of the counts" in data.report()
+
+
+def test_true_and_false_alone_or_chosen_are_fitted(saved):
+    bits = RANDOM.integers(0, 2, (40, 3))
+    assert_array_equal(emviz.load(saved(bits.astype(bool), header=["q1", "q2", "q3"])).points, bits)
+    path = saved(bits[:, 0], bits[:, 1] == 1, POINTS[:40, 0], header=["a", "b", "age"])
+    assert_array_equal(emviz.load(path, columns=["a", "B"]).points, bits[:, :2])
+
+
+@pytest.mark.parametrize("row", ["absent,absent", "<0.1,<0.2", ",absent"])
+def test_a_first_row_of_words_does_not_replace_the_header(tmp_path, row):
+    (path := tmp_path / "t.csv").write_text(f"x,y\n{row}\n" + "".join(f"{a},{b}\n" for a, b in POINTS[:20]))
+    with pytest.raises(ValueError, match="line 2"):
+        emviz.load(path)
 
 
 def test_true_and_false_beside_0_and_1_are_fitted(saved):

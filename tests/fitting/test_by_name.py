@@ -55,6 +55,11 @@ def test_a_start_goes_by_name():
     assert_array_equal(emviz.fit("faithful", start=TURNED.iloc[:2])[0].mixture.means, POINTS[:2])
 
 
+def test_means_in_a_table_bring_their_names():
+    start = emviz.Mixture([1, 1], TURNED.iloc[:2], [np.diag([30, 1])] * 2)
+    assert_array_equal(emviz.fit("faithful", start=start)[0].mixture.means, POINTS[:2])
+
+
 def test_noise_without_its_box_is_refused():
     with pytest.raises(ValueError, match="needs its box"):
         emviz.Mixture([0.9], [0], [1], noise=0.1)
@@ -79,6 +84,17 @@ def test_a_held_out_file_is_read_as_the_data_were(table, header):
     chosen = emviz.fit(emviz.load(path, columns=[2, 0]), 1, held_out=path)
     assert_array_equal(chosen[0].held_out_points, rows[:, [2, 0]])
     assert "in the held-out points, rows left out for an empty or NA cell: 1" in chosen.data.notes
+
+
+@pytest.mark.parametrize("source", ["file", "dict"])
+def test_a_held_out_table_has_its_counts_and_loses_no_row_to_another_column(table, source):
+    path, rows = table
+    data = emviz.load(path if source == "file" else dict(zip("abcn", rows.T, strict=True)), counts="n")
+    unseen = pd.DataFrame(rows, columns=[*"abcn"]).assign(age=[np.nan, *np.linspace(20, 60, 10)])
+    assert_array_equal(emviz.fit(data, 1, held_out=unseen)[0].held_out_points, data.points)
+    assert_array_equal(emviz.fit(data, 1, held_out=unseen[[*"cba"]])[0].held_out_points, rows[:, :3])
+    with pytest.raises(ValueError, match="no column 'n', which holds the data's counts"):
+        emviz.fit(data, 1, held_out=unseen.rename(columns={"n": "times"}))
 
 
 def test_the_command_line_reads_a_held_out_file_as_the_data(table, command):
@@ -108,6 +124,6 @@ def test_known_and_classes_both_hold(tmp_path, command):
     pd.DataFrame(iris.points).assign(lab=lab, species=iris.classes).to_csv("t.csv", index=False)
     status, out, _ = command("fit t.csv --known lab --classes species --header")
     assert status == 0
-    for words in ("classes: species", "known: lab", "versicolor", "known     15 points"):
+    for words in ("classes: species", "the option known: lab", "versicolor", "known     15 points"):
         assert words in out
     assert f"{emviz.fit(iris, known=lab).log_likelihood:.3f}" in out

@@ -6,6 +6,7 @@ Anyone can write an address, so each value is checked as an option is, and none 
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
+from zlib import crc32
 
 from ... import options
 from ...examples import EXAMPLES
@@ -50,12 +51,8 @@ def written(opening: Opening, now: Opening, example: str | None) -> str:
     return urlencode(({"example": example} if example else changed) | lang, safe=",;")
 
 
-def read(text: str, opening: Opening, values: Values, own: Source | None = None) -> Address:
-    """What an address asks for, or a ValueError.
-
-    `values` are the opening ones, with the present menu. `own` are the student's own points, if there are
-    any.
-    """
+def read(text: str, opening: Opening, values: Values) -> Address:
+    """What an address asks for, or a ValueError. `values` are the opening ones, with the present menu."""
     if len(text) > LONGEST:
         raise ValueError(f"it is over {LONGEST:,} characters long")
     given = dict(parse_qsl(text, keep_blank_values=True))
@@ -63,8 +60,7 @@ def read(text: str, opening: Opening, values: Values, own: Source | None = None)
     known = [*(OF_THE_LOOK if opening.finished else SETTINGS), "dims", "future", "lang", *examples, "step"]
     given = {options.choice("setting", name, known): value for name, value in given.items()}
     for name in sorted(given.keys() & SETTINGS, key=lambda name: (name == "start", SETTINGS.index(name))):
-        means_own = own and (name, given[name]) == ("data", OWN)
-        value = own if means_own else _value(name, given[name], values, opening)
+        value = _value(name, given[name], values, opening)
         values = with_value(values, name, value) if name == "data" else values | {name: value}
     if "dims" in given:
         columns = values["data"].dataset.columns
@@ -82,7 +78,7 @@ def read(text: str, opening: Opening, values: Values, own: Source | None = None)
 def _text(name: str, values: Values) -> str:
     value = values[name]
     if name == "data":
-        return OWN if is_own(value) else value.label
+        return _name_of(value)
     if isinstance(value, Given):
         return ";".join(",".join(map(repr, mean)) for mean in value.value) if value.literal else GIVEN
     if isinstance(value, bool):
@@ -92,11 +88,16 @@ def _text(name: str, values: Values) -> str:
     return AUTO if value is None else str(value)
 
 
+def _name_of(source: Source) -> str:
+    """A student's own data get a number, which tells them apart without giving their file's name away."""
+    return f"{OWN}-{crc32(source.label.encode()) % 10**6}" if is_own(source) else source.label
+
+
 def _value(name: str, text: str, values: Values, opening: Opening) -> Any:
     if name == "data":
-        if text == OWN:
+        sources = {_name_of(one): one for one in values["sources"]}
+        if text.startswith(OWN) and text not in sources:
             raise MissingPointsError
-        sources = {one.label: one for one in values["sources"] if not is_own(one)}
         return sources[options.choice("data set", text, sources)]
     if name == "algorithm":
         return options.choice(name, text, KEYWORDS)

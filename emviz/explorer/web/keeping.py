@@ -18,14 +18,9 @@ def is_own(source: Source) -> bool:
     return source.yours or source.drawn
 
 
-def own_sources(sources: list[Source], last: str) -> list[Source]:
-    """The student's own data sets. The one with the label that was `last` in use comes first."""
-    return sorted(filter(is_own, sources), key=lambda source: source.label != last)
-
-
-def kept(sources: list[Source], last: str) -> str:
-    """Those data sets as text."""
-    return f"[{','.join(map(_as_text, own_sources(sources, last)))}]"
+def kept(sources: list[Source]) -> str:
+    """The student's own data sets as text."""
+    return f"[{','.join(map(_as_text, filter(is_own, sources)))}]"
 
 
 def sources_in(text: str) -> list[Source]:

@@ -47,7 +47,6 @@ class Session:
         self._example: str | None = None
         self._own: Feed | None = None  # the student's last run
         self._posted: Message = {}
-        self._last_own = ""  # the label of the student's own points that were last in use
         self._kept = "[]"  # what the browser holds of the student's own points
         self._actions: dict[str, Callable[[Any], None]] = {  # by the field of a request
             "kept": self._take_kept,
@@ -74,9 +73,7 @@ class Session:
         self._post(self.shown.answer(request))
         if "code" in request and self.shown is not self.lab:
             self._post({"play": True})
-        if keeping.is_own(source := self.lab.state.values["data"]):
-            self._last_own = source.label
-        if (own := keeping.kept(self.lab.state.values["sources"], self._last_own)) != self._kept:
+        if (own := keeping.kept(self.lab.state.values["sources"])) != self._kept:
             self._post({"keep": own})
             self._kept = own
         # The form goes back even if it is the same, since an input may hold what was refused.
@@ -151,16 +148,12 @@ class Session:
         at_hand = {source.label for source in others if keeping.is_own(source)}
         missing = [source for source in own if source.label not in at_hand]
         state.values = state.values | {"sources": [first, *missing, *others]}
-        self._last_own = own[0].label if own else ""
 
     def _open_address(self, text: str) -> None:
         state, opening = self.lab.state, self._opening
         sources = state.values["sources"]
         try:
-            own = next(iter(keeping.own_sources(sources, self._last_own)), None)
-            asked = address.read(
-                text, opening, opening.values | {"data": sources[0], "sources": sources}, own
-            )
+            asked = address.read(text, opening, opening.values | {"data": sources[0], "sources": sources})
             if asked.example:
                 self._show_example(asked.example, asked.step or 0, asked.lang)
             else:

@@ -169,7 +169,7 @@ def test_a_students_file_is_read_as_it_was_saved(encoding):
     form = page.open("группа.csv", "\r\n".join(rows).encode(encoding))
     assert_array_equal(page.state.run.data.points, POINTS)
     assert "рост, масса тела" in form["report"]
-    assert form["address"] == "data=own"
+    assert re.fullmatch(r"data=own-\d+", form["address"])
     page.ask(csv=True)
     assert page.heard["download"]["text"].startswith("\ufeffрост,масса тела\r\n")
 
@@ -399,6 +399,7 @@ def test_a_students_points_come_back_after_a_reload(strokes):
     page.open(
         "mine.csv", b"a,b,class\n" + b"".join(b"%d.5,%d.25,c%d\n" % (n, n * n, n % 2) for n in range(9))
     )
+    earlier = page.ask()["address"]
     page.set(data="article")
     page.ask(clear=True)
     for n in range(strokes):
@@ -408,7 +409,7 @@ def test_a_students_points_come_back_after_a_reload(strokes):
     (again := Page()).ask(kept=page.heard["keep"], address=address)
     assert_array_equal(again.state.data.points, page.state.data.points)
     assert not again.status["problem"]
-    again.set(data="mine.csv (yours)")
+    again.ask(address=earlier)  # as Back does
     assert (again.state.data.columns, again.state.data.classes[:2].tolist()) == (("a", "b"), ["c0", "c1"])
 
 
