@@ -8,9 +8,8 @@ from textwrap import fill
 import numpy as np
 
 from ..engine import METHODS, Dataset, Run, Selection
-from ..engine.arrays import Mask
 from ..engine.selection import CRITERIA
-from ..engine.table import WIDTH, Table, show
+from ..engine.table import WIDTH, Table, components_in, show
 
 ARTICLES = {"spike": "a ", "empty component": "an "}  # of the reasons for a blank
 
@@ -77,9 +76,9 @@ def as_text(run: Run, written: Path | None = None) -> str:
     if flags := [s.flagged for s in run if s.phase == "flag"]:
         lines.append(("|U|", f"{', '.join(map(show, flags))} (at each k)"))
     if (collapsed := run[-1].collapsed).any():
-        lines.append(("collapsed", f"{_numbered(collapsed)}, whose variance is held at the floor"))
+        lines.append(("collapsed", f"{components_in(collapsed)}, whose variance is held at the floor"))
     if (empty := run[-1].empty).any():
-        lines.append(("empty", _numbered(empty)))
+        lines.append(("empty", components_in(empty)))
     if run.mixture.density.has_covariances and run[-1].floor.flat_directions:
         lines.append(("flat", f"{_flat_columns(run)}; there Σ is only its floor"))
     lines.append(("stopped", why_stopped(run)))
@@ -103,10 +102,6 @@ def page_as_text(data: Dataset, written: Path, offline: bool) -> str:
 def _about(data: Dataset) -> list[tuple[str, str]]:
     name = ("data", f"{data.name}, {len(data)} points")
     return [name, ("columns", ", ".join(data.columns)), *(("", note) for note in data.notes)]
-
-
-def _numbered(which: Mask) -> str:
-    return "component " + ", ".join(str(j + 1) for j in which.nonzero()[0])
 
 
 def _shares(run: Run) -> list[float]:

@@ -41,6 +41,6 @@ def labels_of(values: NDArray[Any]) -> tuple[NDArray[Any] | None, list[str]]:
 
 def with_unknown_missing(values: NDArray[Any]) -> NDArray[Any]:
     """The labels of a partly labelled table, in which -1 means none."""
-    spelled = np.array([str(label).strip().removesuffix(".0") for label in values.tolist()])
-    unknown = np.isin(spelled, ("-1", "None", "<NA>"))
-    return np.where(unknown, "", spelled) if unknown.any() else values
+    words = np.char.strip(as_text(values))
+    unknown = np.isin(words, ("-1", "None", "<NA>"))
+    return np.where(unknown, "", words) if unknown.any() else values

@@ -17,7 +17,7 @@ from .methods import METHODS
 from .mixture import Mixture
 from .sequential import Rule
 from .snapshot import Phase, Snapshot, Stop
-from .table import Table, show
+from .table import Table, components_in, show
 from .top import NEAR, leap_to_top
 
 
@@ -159,11 +159,7 @@ class Run(Sequence[Snapshot]):
             "collapsed, with the variance held at the floor": self[-1].collapsed,
             "empty": self[-1].empty,
         }
-        return [
-            f"{kind}: component {', '.join(str(j + 1) for j in which.nonzero()[0])}"
-            for kind, which in kinds.items()
-            if which.any()
-        ]
+        return [f"{kind}: {components_in(which)}" for kind, which in kinds.items() if which.any()]
 
     def find(
         self,

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from .arrays import Mask
+
 MOST_ROWS = 30  # in a repr; print() shows them all
 WIDTH = 100  # characters that a terminal is taken to hold
 
@@ -67,3 +69,8 @@ class Table(list[dict[str, Any]]):
 def _align(rows: list[list[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def components_in(which: Mask) -> str:
+    """Some components by their numbers, which count from 1."""
+    return "component " + ", ".join(str(j + 1) for j in which.nonzero()[0])

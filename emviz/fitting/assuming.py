@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import options
-from ..datasets.labels import labels_of
+from ..datasets.labels import labels_of, with_unknown_missing
 from ..engine import Assumptions, Dataset, Density, Floor, Noise
 from ..engine.arrays import Indices
 from ..engine.assumptions import PARTS
@@ -75,7 +75,7 @@ def known_components(known: Any, data: Dataset, k: int | None) -> Indices:
             f"give a label for each of the {len(data)} points, or a column's name"
         )
     spelled = np.array([str(label).strip().removesuffix(".0") for label in labels.tolist()])
-    tidied, _ = labels_of(np.where(np.isin(spelled, ("-1", "None", "<NA>")), "", spelled))
+    tidied, _ = labels_of(with_unknown_missing(spelled))
     if tidied is None:
         raise ValueError("known has no label but -1 or missing ones; label some points, or leave known out")
     names, indices = numbered(tidied)

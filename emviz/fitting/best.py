@@ -8,7 +8,7 @@ import numpy as np
 from ..engine import METHODS, Assumptions, Family, Floor, Method, Mixture, Settings, Snapshot, basic_em
 from ..engine.arrays import Array
 from .checks import count_distinct
-from .contest import Contest, Model
+from .contest import Contest, Key
 from .finishing import Watch, whole_run
 from .multistart import Attempt, Multistart
 from .search import reshaped
@@ -58,7 +58,7 @@ def best_attempt(
     return in_order(winner, sample) if assumptions.known is None else winner  # or the labels settle the order
 
 
-def with_neighbours(models: Iterable[Model], points: Array) -> list[Model]:
+def with_neighbours(models: Iterable[Key], points: Array) -> list[Key]:
     """Some models, and those with one component more or fewer, by way of which their fits may improve."""
     wider = dict.fromkeys((k + change, family) for k, family in models for change in (0, -1, 1))
     most = count_distinct(points, max(k for k, _ in wider))

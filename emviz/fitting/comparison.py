@@ -27,7 +27,7 @@ from ..engine.selection import CRITERIA, Blank, ranked
 from ..progress import track
 from . import best
 from .checks import count_distinct, is_worth_trying
-from .contest import Contest
+from .contest import Contest, Key
 from .held_out import run_of
 from .multistart import Attempt, Multistart
 from .search import best_of, fresh_starts, reshaped
@@ -37,8 +37,6 @@ from .starts import TRIES, seeded_starts
 FEW = 20  # models: so many all get the starts and the heats of `fit`
 QUICK_TRIES = 6
 HEATS = ((6, 3), (14, 2), (20, 1))  # for more: after so many more iterations, so many unfinished starts go on
-
-Key = tuple[int, Family]
 
 
 class Comparison:

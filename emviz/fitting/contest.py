@@ -14,7 +14,7 @@ from ..engine import Family, Mixture
 from .moves import larger, shaken, smaller
 from .multistart import Attempt, Multistart
 
-Model = tuple[int, Family]
+Key = tuple[int, Family]  # of a model
 Heats = Sequence[tuple[int, int]]  # after so many more iterations, so many unfinished attempts go on
 
 MOVE_HEATS = ((2, 4), (3, 2), (10, 1), (20, 1))
@@ -28,10 +28,10 @@ class Contest:
 
     def __init__(self, multistart: Multistart) -> None:
         self._multistart = multistart
-        self._entries: dict[Model, list[Attempt]] = {}
-        self._passed_on: dict[Model, Attempt] = {}
+        self._entries: dict[Key, list[Attempt]] = {}
+        self._passed_on: dict[Key, Attempt] = {}
 
-    def admit(self, models: Iterable[Model]) -> None:
+    def admit(self, models: Iterable[Key]) -> None:
         """Let more models take part."""
         for k, family in models:
             if (k, family) not in self._entries:
@@ -58,14 +58,14 @@ class Contest:
             self._passed_on |= {leader.model: leader for leader in new}
             self.race([start for leader in new for start in self._neighbours(leader)], MOVE_HEATS)
 
-    def leaders(self, may_win: Callable[[Attempt], bool] | None = None) -> dict[Model, Attempt]:
+    def leaders(self, may_win: Callable[[Attempt], bool] | None = None) -> dict[Key, Attempt]:
         """The best entry so far of each model that has any. It is sound if any is."""
         entries = {model: attempts for model, attempts in self._entries.items() if attempts}
         return {model: self._multistart.leaders(group, 1, may_win)[0] for model, group in entries.items()}
 
     def winners(
-        self, models: Collection[Model], may_win: Callable[[Attempt], bool] | None = None
-    ) -> dict[Model, Attempt]:
+        self, models: Collection[Key], may_win: Callable[[Attempt], bool] | None = None
+    ) -> dict[Key, Attempt]:
         """The leaders of some models, at their tops. One that proves unsound on its way gives place."""
         while True:
             leaders = {model: one for model, one in self.leaders(may_win).items() if model in models}

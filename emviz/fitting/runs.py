@@ -94,7 +94,7 @@ def fit(
     whole = fittable(data, **reading_in({"known": known}))
     usual = start.density if isinstance(start, Mixture) and start.density.discrete else whole.density
     phi = density_for(density, trials, None if steps.equal_spheres else usual)
-    labelled = None if known is None else known_components(known, whole, None) >= 0
+    labelled = None if known is None or held_out is None else known_components(known, whole, None) >= 0
     dataset, unseen, rows = split(whole, held_out, phi, labelled)
     points, kind = dataset.points, family_named(family, len(dataset.columns), phi)
     floor = floor_for(dataset, fine=name != "best")

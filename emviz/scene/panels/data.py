@@ -42,13 +42,15 @@ class DataPanel(Panel):
         self.hit_test = self._parts[0].hit_test if len(self._parts) == 1 else None
         room = box.width + 60 if slot.exact else box.width
         self._note = note(scene, left_out(scene, is_cut, stretched), self.areas[-1], room)
-        self._note_on_collapse = note(
-            scene, left_out(scene, is_cut, stretched, collapses), self.areas[-1], room
+        self._note_on_collapse = (
+            note(scene, left_out(scene, is_cut, stretched, True), self.areas[-1], room) if collapses else None
         )
 
     def marks(self, moment: Moment) -> list[Mark]:
         parts = [Group(part.areas[0].name, part.marks(moment)) for part in self._parts]
-        return [*parts, self._note_on_collapse if self._run[moment.step].collapsed.any() else self._note]
+        if self._note_on_collapse is not None and self._run[moment.step].collapsed.any():
+            return [*parts, self._note_on_collapse]
+        return [*parts, self._note]
 
 
 def _line(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
