@@ -15,7 +15,7 @@ from sklearn.mixture import GaussianMixture
 
 import emviz
 
-SHAPES = {(600, 2, 4): 100, (10_000, 2, 4): 40, (1_000_000, 2, 5): 4, (20_000, 10, 8): 10}  # (m, d, k): n
+SHAPES = {(600, 2, 4): 100, (10_000, 2, 4): 40, (300_000, 2, 5): 5, (20_000, 10, 8): 10}  # (m, d, k): n
 
 
 def ours(points, start, iterations):

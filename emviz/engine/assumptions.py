@@ -1,10 +1,11 @@
-"""What a run may assume beyond a plain Gaussian mixture, and how that changes the two steps.
+"""What a run may assume beyond a plain Gaussian mixture. `e_pass.py` and `refit.py` show what that changes.
 
 density   the φ of every component
 noise     one more component, uniform over a box
 prior     a belief about the parameters; EM then raises ln L + ln p(θ), the log posterior
 known     some points' components; their g is 0 or 1, and their term in log L is ln wⱼ φ(xᵢ; θⱼ)
 fixed     parameters that stay as they start
+diagonal  that within a component the columns are independent, so that Σ is kept as its diagonal
 """
 
 from dataclasses import dataclass, replace
@@ -13,10 +14,10 @@ from typing import Self
 import numpy as np
 
 from .arrays import Array, Indices
-from .basic import bayes_rule, log_terms, m_step, shares_of
+from .basic import bayes_rule, log_terms, shares_of
+from .covariances import in_form
 from .densities import GAUSSIAN, Density, Prior
-from .families import Family, Shaper
-from .floor import Floor
+from .families import Family
 from .mixture import Mixture
 from .noise import Noise
 from .stack import Stack, stacked
@@ -26,23 +27,23 @@ PARTS = ("weights", "means", "covariances")
 
 @dataclass(frozen=True, eq=False)
 class Assumptions:
-    """By default, none."""
+    """What is assumed of a mixture. By default it is Gaussian, and nothing more is assumed."""
 
     density: Density = GAUSSIAN
     noise: Noise | None = None  # with the weight that it starts from
     prior: Prior | None = None
     known: Indices | None = None  # (m,): each point's component, or -1
     fixed: frozenset[str] = frozenset()  # of the PARTS
+    diagonal: bool = False
 
     @property
     def plain(self) -> bool:
-        """Whether this is a Gaussian mixture and no more."""
         return (
             self.density == GAUSSIAN and self.known is None and not (self.noise or self.prior or self.fixed)
         )
 
     def e_step(self, points: Array, mixture: Mixture) -> tuple[Array, Array]:
-        """g, and each point's term in log L."""
+        """g by the exact formulas, and each point's term in log L."""
         g, log_p = bayes_rule(points, mixture)
         if self.known is not None:
             rows = np.flatnonzero(self.known >= 0)
@@ -50,51 +51,11 @@ class Assumptions:
             log_p[rows] = log_terms(points[rows], mixture)[np.arange(len(rows)), self.known[rows]]
         return g, log_p
 
-    def m_step(self, points: Array, g: Array, old: Mixture, family: Family, floor: Floor) -> Mixture:
-        """The best parameters that are not fixed, within a family and above the floor."""
-        free = stacked([m_step(points, g, self.density)])
-        return self.unstacked(self.refit(free, stacked([old]), len(points), family.shaper(floor)))
-
-    def refit(self, free: Stack, old: Stack, m: int, shape: Shaper) -> Stack:
-        """The M-step for some mixtures, from what it would be without assumptions.
-
-        `free` has the weight, the mean and the covariance of each column of g.
-        """
-        N = m * free.weights[:, : old.k]  # (n, k)
-        centres, S = free.means[:, : old.k], free.covariances[:, : old.k]
-        all_have_points = N.all()
-        if not all_have_points:  # a component that has lost all its points stays where it was
-            centres = np.where(N[..., None] > 0, centres, old.means)
-            S = np.where(N[..., None, None] > 0, S, old.covariances)
-
-        weights = old.weights if "weights" in self.fixed else free.weights
-        means = self.prior.means(N, centres) if self.prior else centres
-        if "means" in self.fixed:
-            means = old.means
-        if "covariances" in self.fixed or not self.density.has_covariances:
-            return Stack(weights, means, old.covariances, old.ks)
-
-        worth = N  # of each S, in points
-        if means is not centres:  # S has to be about the means that are taken
-            offsets = centres - means
-            S = S + offsets[..., :, None] * offsets[..., None, :]
-        if self.prior:
-            S, worth = self.prior.covariances(N, means, S, old.ks)
-            worth = worth * old.own
-        shares = shares_of(worth)
-        return Stack(
-            weights, means, shape(S if all_have_points else old.padded(S), shares, old.covariances), old.ks
-        )
-
-    def allowed(self, stack: Stack, old: Stack, m: int, shape: Shaper) -> Stack:
-        """The nearest mixtures that have the family's shape and the old fixed parts."""
-        return replace(self, prior=None).refit(stack, old, m, shape)
-
     def log_priors(self, stack: Stack) -> Array:
         """ln p(θ) of each mixture, or 0 without a prior."""
         if not self.prior:
             return np.zeros(len(stack.ks))
-        return self.prior.log_density(stack.means, stack.covariances, stack.ks).sum(axis=1, where=stack.own)
+        return self.prior.log_density(stack.means, stack.sigma, stack.ks).sum(axis=1, where=stack.own)
 
     def log_prior(self, mixture: Mixture) -> float:
         """ln p(θ), or 0 without a prior."""
@@ -103,33 +64,38 @@ class Assumptions:
     def unstacked(self, stack: Stack, n: int = 0) -> Mixture:
         """One mixture of a Stack, with this density and this noise."""
         k = stack.ks[n]
-        noise = self.noise and replace(self.noise, weight=float(stack.weights[n, -1]))
-        return Mixture(
-            stack.weights[n, :k], stack.means[n, :k], stack.covariances[n, :k], self.density, noise
+        noise = self.noise and self.noise.weighing(float(stack.weights[n, -1]))
+        return Mixture.unchecked(
+            stack.weights[n, :k], stack.means[n, :k], stack.sigma[n, :k], self.density, noise
         )
 
     def objective(self, points: Array, mixture: Mixture) -> float:
-        """What EM raises."""
-        return float(self.e_step(points, mixture)[1].sum()) + self.log_prior(mixture)
+        """What EM raises: log L, and with a prior the log posterior."""
+        _, log_p = self.e_step(points, mixture)
+        return float(log_p.sum()) + self.log_prior(mixture)
 
     def parameters(self, k: int, d: int, family: Family) -> int:
         """ν: how many numbers are fitted. As in mclust, noise counts for its weight and its volume."""
-        own = (
-            family.parameters(k, d) - (k - 1)
-            if self.density.has_covariances
-            else k * self.density.parameters(d)
-        )
-        counts = {"weights": k - 1 + bool(self.noise), "means": k * d, "covariances": own - k * d}
-        return sum(count for part, count in counts.items() if part not in self.fixed) + bool(self.noise)
+        counts = {
+            "weights": k if self.noise else k - 1,
+            "means": k * d,
+            "covariances": family.covariance_parameters(k, d) if self.density.has_covariances else 0,
+        }
+        volume = 1 if self.noise else 0
+        return volume + sum(count for part, count in counts.items() if part not in self.fixed)
 
     def start_from(self, mixture: Mixture) -> Mixture:
-        """A mixture with this density and this noise, and with weights that sum to 1."""
-        if self.plain and mixture.density == GAUSSIAN and not mixture.noise:
-            return mixture
-        means = mixture.means.clip(*self.density.limits)
-        start = Mixture(mixture.weights, means, mixture.covariances, self.density, self.noise)
-        total, left = float(start.weights.sum()), self._share_of_noise(mixture)
-        return start.reweighted(np.append(start.weights * ((1 - left) / total if total else 0), left))
+        """A mixture with this density, this noise and this form of Σ."""
+        weights, means, noise = mixture.weights, mixture.means.clip(*self.density.limits), None
+        if self.noise or mixture.noise:
+            left = self._share_of_noise(mixture)
+            weights = (1 - left) * shares_of(weights)
+            noise = self.noise and self.noise.weighing(left)
+        if self.density.has_covariances:
+            sigma = in_form(mixture.sigma, diagonal=self.diagonal)
+        else:
+            sigma = self.density.sigma_at(means)
+        return Mixture.unchecked(weights, means, sigma, self.density, noise)
 
     def _share_of_noise(self, mixture: Mixture) -> float:
         """The weight with which the noise starts: its own, or what the components leave, or the usual one."""
@@ -140,8 +106,12 @@ class Assumptions:
         left = 1 - float(mixture.weights.sum())
         return left if left > 1e-9 else self.noise.weight
 
+    def within(self, *families: Family) -> Self:
+        """The same assumptions for fits in some families. If none of those is tilted, Σ is diagonal."""
+        return replace(self, diagonal=all(family.is_diagonal for family in families))
+
     def on(self, rows: Indices) -> Self:
-        """For some of the points."""
+        """The same assumptions for some of the points."""
         return self if self.known is None else replace(self, known=self.known[rows])
 
 

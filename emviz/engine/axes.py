@@ -8,7 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from .arrays import Array, Indices, diagonals
+from .arrays import Array, Indices
+from .covariances import diagonals
 
 RELIABLE = 1e-8  # LAPACK's eigenvalues are good down to this share of the largest
 MOST_SWEEPS = 30

@@ -4,7 +4,8 @@
 
 There are m points xᵢ in d dimensions, and k components j. Shapes are noted on the right.
 Densities are kept as logarithms: forty standard deviations from its mean, φ is too small for a float.
-φ itself is in `densities/gaussian.py` and its neighbours. `loop.py` repeats the two steps.
+φ itself is in `densities/gaussian.py` and its neighbours. `loop.py` repeats the two steps, in the quicker
+form that `e_pass.py` and `refit.py` give them.
 """
 
 import numpy as np
@@ -25,7 +26,7 @@ def log_terms(points: Array, mixture: Mixture) -> Array:
 
 def log_phis(points: Array, mixture: Mixture) -> Array:
     """ln φ(xᵢ; θⱼ). Noise, if there is any, is one more column."""
-    logs = mixture.density.log_phi(points, mixture.means, mixture.covariances)  # (m, k)
+    logs = mixture.density.log_phi(points, mixture.means, mixture.sigma)  # (m, k)
     return np.vstack([logs.T, np.full(len(points), mixture.noise.log_phi)]).T if mixture.noise else logs
 
 
@@ -62,6 +63,8 @@ def m_step(
     responsibilities: ArrayLike,
     density: str | Density = GAUSSIAN,
     trials: int | None = None,
+    *,
+    diagonal: bool = False,
 ) -> Mixture:
     """The M-step: the mixture that best fits the points when each is shared out by g.
 
@@ -70,6 +73,7 @@ def m_step(
     θⱼ = the best fit of φ to the points, each weighted by gᵢⱼ / Nⱼ
 
     Where Nⱼ = 0 these say nothing of θⱼ; it is then that of all the points, with wⱼ = 0.
+    With `diagonal`, each Σ has variances but no correlations.
     """
     density = density_named(density, trials)
     x = as_points(points)  # (m, d)
@@ -80,8 +84,8 @@ def m_step(
     shares = g / np.maximum(N, EMPTY)  # gᵢⱼ / Nⱼ   (m, k)
     if N.min() < EMPTY:
         weights[N < EMPTY], shares[:, N < EMPTY] = 0, 1 / m
-    means, covariances = density.fit(x, shares)  # (k, d) and (k, d, d)
-    return Mixture(weights, means, covariances, density)
+    means, sigma = density.fit(x, shares, diagonal=diagonal)  # (k, d) and (k, d, d)
+    return Mixture(weights, means, sigma, density)
 
 
 def lower_bound(points: ArrayLike, responsibilities: ArrayLike, mixture: Mixture) -> float:
@@ -95,9 +99,9 @@ def lower_bound(points: ArrayLike, responsibilities: ArrayLike, mixture: Mixture
     return float(np.sum(g[some] * (logs[some] - np.log(g[some]))))
 
 
-def one_gaussian(points: Array) -> Mixture:
+def one_gaussian(points: Array, *, diagonal: bool = False) -> Mixture:
     """w = 1, μ = mean(X), Σ = cov(X): an M-step in which one component has every point."""
-    return m_step(points, np.ones((len(points), 1)))
+    return m_step(points, np.ones((len(points), 1)), diagonal=diagonal)
 
 
 def shares_of(weights: Array) -> Array:

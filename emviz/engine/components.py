@@ -4,12 +4,37 @@ import math
 from collections.abc import Iterable, Sequence
 from html import escape
 from textwrap import fill
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .. import limits
 from .arrays import Array
 from .table import WIDTH, Table, show
+
+if TYPE_CHECKING:
+    from .mixture import Mixture
+
+
+def component_table(mixture: "Mixture", columns: Sequence[str]) -> Table:
+    """A row for each component, and one for the noise. Of wide data, it has variances for covariances."""
+    density = mixture.density
+    rows: list[dict[str, Any]] = [
+        {"component": j + 1, "weight": float(mixture.weights[j]), "mean": mixture.means[j]}
+        for j in range(mixture.k)
+    ]
+    variances = list(mixture.variances)
+    if noise := mixture.noise:
+        rows.append({"component": "noise", "weight": noise.weight, "mean": (noise.low + noise.high) / 2})
+        variances.append((noise.high - noise.low) ** 2 / 12)
+    if not density.has_covariances:
+        return MeansTable(row | density.other_parameters(row["mean"]) for row in rows)
+    if mixture.d > limits.TILTED_COLUMNS:
+        return MeansTable(row | {"variances": own} for row, own in zip(rows, variances, strict=True))
+    covariances = [*mixture.covariances, *map(np.diag, variances[mixture.k :])]
+    return ComponentTable(
+        (row | {"covariance": S} for row, S in zip(rows, covariances, strict=True)), columns
+    )
 
 
 class ComponentTable(Table):

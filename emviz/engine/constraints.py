@@ -15,8 +15,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .arrays import Array, diagonals, invert
+from .arrays import Array
 from .axes import along, compose, eigen, rotation
+from .covariances import diagonals, from_variances, invert, is_diagonal
 
 Rule = Callable[[Array, Array, Array, int], Array]  # from S (or v), w, the old Σ (or its variances), rounds
 
@@ -26,8 +27,8 @@ MOST_ROUNDS = 200
 
 def misfit(sigma: Array, S: Array, w: Array) -> Array:
     """What the M-step minimises: −2 F(g, θ) / m, but for terms without Σ."""
-    inverses, pivots = invert(sigma)
-    return (w * (np.log(pivots).sum(axis=-1) + _trace(inverses, S))).sum(axis=-1)
+    inverses, log_dets = invert(sigma)
+    return (w * (log_dets + _trace(inverses, S))).sum(axis=-1)
 
 
 # Volume and shape: the variances along a component's own axes, from the variances v of Sⱼ along them.
@@ -76,7 +77,8 @@ def upright(variances: Rule) -> Rule:
     """D = I: the data's own axes."""
 
     def rule(S: Array, w: Array, old: Array, rounds: int) -> Array:
-        return variances(diagonals(S), w, diagonals(old), rounds)[..., None] * np.eye(S.shape[-1])
+        v = variances(diagonals(S), w, diagonals(old), rounds)
+        return from_variances(v, diagonal=is_diagonal(S))
 
     return rule
 
@@ -137,7 +139,7 @@ def _best_angles(T: Array, v: Array, w: Array) -> Array:
 
 def same_determinant(S: Array, w: Array, old: Array, rounds: int) -> Array:
     """Σⱼ = λ Sⱼ / |Sⱼ| and λ = Σⱼ wⱼ |Sⱼ|, where |S| = (det S)^(1/d)."""
-    volumes = np.exp(_mean(np.log(invert(S)[1])))[..., None]
+    volumes = np.exp(invert(S)[1] / S.shape[-1])[..., None, None]
     return S * (_pooled(volumes, w) / volumes)
 
 

@@ -6,10 +6,12 @@ however far a step goes.
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from .arrays import Array, diagonals, whiteners
+from .arrays import Array, Mask
+from .covariances import diagonals, is_diagonal, roots, times, whiteners
 from .densities import Density
 from .stack import Stack
 
@@ -25,12 +27,9 @@ class Coordinates:
         """The step that leads from some mixtures to others."""
         weights = 2 * np.sqrt(self.m) * (np.sqrt(end.weights) - np.sqrt(start.weights))
         if self.density.has_covariances:
-            whiten = whiteners(np.linalg.cholesky(start.covariances))
-            means = (whiten @ (end.means - start.means)[..., None])[..., 0]
-            stretch = whiten @ np.linalg.cholesky(end.covariances)  # lower triangular, and I for no change
-            scales = np.sqrt(2) * np.log(diagonals(stretch))
-            shears = stretch[:, :, np.tri(means.shape[2], k=-1, dtype=bool)]
-            components = np.concatenate([means, scales, shears], axis=2)
+            whiten = whiteners(roots(start.sigma))
+            means = times(whiten, end.means - start.means)
+            components = np.concatenate([means, _stretch(whiten, roots(end.sigma))], axis=2)
         else:
             components = self.density.evened(end.means) - self.density.evened(start.means)
         components *= self._root_counts(start) * start.own[..., None]
@@ -45,14 +44,10 @@ class Coordinates:
         components = of_components.reshape(n, k, -1) / self._root_counts(start)
         if not self.density.has_covariances:
             means = self.density.unevened(self.density.evened(start.means) + components)
-            return start._replace(weights=weights, means=means)
-        means, scales, shears = np.split(components, [d, 2 * d], axis=2)
-        stretch = np.exp(scales / np.sqrt(2))[..., None] * np.eye(d)
-        stretch[:, :, np.tri(d, k=-1, dtype=bool)] = shears
-        old_factors = np.linalg.cholesky(start.covariances)
-        factors = old_factors @ stretch
-        means = start.means + (old_factors @ means[..., None])[..., 0]
-        return Stack(weights, means, factors @ factors.swapaxes(2, 3), start.ks)
+            return Stack(weights, means, self.density.sigma_at(means), start.ks)
+        factors = roots(start.sigma)
+        means = start.means + times(factors, components[..., :d])
+        return Stack(weights, means, _stretched(factors, components[..., d:]), start.ks)
 
     def reach(self, start: Stack, step: Array) -> Array:
         """The largest change that a step makes in any component, in that component's own widths, as (n,)."""
@@ -62,3 +57,29 @@ class Coordinates:
     def _root_counts(self, stack: Stack) -> Array:
         """√Nⱼ as (n, k, 1). One point more keeps it above 0."""
         return np.sqrt(self.m * stack.weights[:, : stack.k, None] + 1)
+
+
+def _stretch(whiten: Array, factors: Array) -> Array:
+    """From one Σ to another: the logarithms of d scales, and then the shears, if Σ can be tilted."""
+    if is_diagonal(factors):
+        return np.sqrt(2) * np.log(diagonals(whiten * factors))
+    stretch = whiten @ factors  # lower triangular, and I for no change
+    shears = stretch[:, :, _below_diagonal(factors.shape[-1])]
+    return np.concatenate([np.sqrt(2) * np.log(diagonals(stretch)), shears], axis=2)
+
+
+def _stretched(factors: Array, step: Array) -> Array:
+    """The Σ to which a `_stretch` leads from the one with these Cholesky factors."""
+    d = factors.shape[-1]
+    scales = np.exp(step[..., :d] / np.sqrt(2))
+    if is_diagonal(factors):
+        return (factors * scales[..., None, :]) ** 2
+    stretch = scales[..., None] * np.eye(d)
+    stretch[:, :, _below_diagonal(d)] = step[..., d:]
+    factors = factors @ stretch
+    return factors @ factors.swapaxes(2, 3)
+
+
+@cache
+def _below_diagonal(d: int) -> Mask:
+    return np.tri(d, k=-1, dtype=bool)

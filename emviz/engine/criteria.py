@@ -3,9 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Mask, diagonals, squared_distances, whiteners
+from .. import limits
+from .arrays import Mask
 from .assumptions import Assumptions
 from .basic import log_density
+from .covariances import eigenvalues, is_diagonal, roots, squared_distances, times, whitened, whiteners
 from .families import family_called
 from .floor import Floor
 from .mixture import Mixture
@@ -37,9 +39,14 @@ def bic(log_likelihood: float, mixture: Mixture, m: int, family: str = "VVV") ->
     return 2 * log_likelihood - nu * float(np.log(m))
 
 
+def points_to_span(d: int) -> int:
+    """How many points it takes to span a Σ: d + 1, as far as a Σ can be tilted."""
+    return min(d, limits.TILTED_COLUMNS) + 1
+
+
 def has_few_points(mixture: Mixture, m: int) -> Mask:
-    """Which components have under 2 (d + 1) of the m points."""
-    return mixture.weights * m < 2 * (mixture.d + 1)
+    """Which components have under twice the points that span a Σ, of m in all."""
+    return mixture.weights * m < 2 * points_to_span(mixture.d)
 
 
 def is_sound(mixture: Mixture, floor: Floor, m: int, assumptions: Assumptions) -> bool:
@@ -57,7 +64,7 @@ def has_spike(mixture: Mixture, floor: Floor, m: int) -> bool:
 
     A thin component is one that is no wider than the floor's full height, whether or not it has collapsed.
     """
-    if not mixture.density.has_covariances:
+    if not mixture.density.can_collapse:
         return False
     collapsed = floor.collapsed_directions(mixture) > 0
     thin = collapsed if floor.held is True else floor.holding(True).collapsed_directions(mixture) > 0
@@ -83,16 +90,16 @@ def _beside_the_sound(mixture: Mixture, suspect: Mask, m: int) -> tuple[Mask, Ma
     One with a large share of the points may be a small group, and is narrow only beside its own length too.
     """
     sound = np.flatnonzero(~suspect & (mixture.weights > 0))
-    neighbours, sigma = sound, mixture.covariances[sound]
-    if m < SMALL * (mixture.d + 1):  # no one Σ is to be trusted, so all are measured by the average
+    neighbours, sigma = sound, mixture.sigma[sound]
+    if m < SMALL * points_to_span(mixture.d):  # no one Σ is to be trusted, so all are measured by the average
         neighbours = np.flatnonzero(mixture.weights)
         sigma = np.average(sigma, axis=0, weights=mixture.weights[sound])[None]
-    whiten = whiteners(np.linalg.cholesky(sigma))
+    whiten = whiteners(roots(sigma))
     near, narrow = np.zeros((2, mixture.k), dtype=bool)
     for j in np.flatnonzero(suspect):
-        offsets = whiten @ (mixture.means[j] - mixture.means[neighbours])[..., None]
-        close = ((offsets**2).sum(axis=(1, 2)) < NEAR**2 + 2 * mixture.d) & (neighbours != j)
-        variances = np.linalg.eigvalsh(whiten @ mixture.covariances[j] @ whiten.swapaxes(1, 2))
+        offsets = times(whiten, mixture.means[j] - mixture.means[neighbours])
+        close = ((offsets**2).sum(axis=1) < NEAR**2 + 2 * mixture.d) & (neighbours != j)
+        variances = eigenvalues(whitened(mixture.sigma[j], whiten))
         measure = 1 if mixture.weights[j] < MINOR else np.minimum(1, variances[:, -1])
         near[j], narrow[j] = close.any(), (close & (variances[:, 0] < measure / NARROW**2)).any()
     return near, narrow
@@ -102,7 +109,7 @@ def _lie_inside(mixture: Mixture, inner: Mask, outer: Mask) -> bool:
     """Whether the mean of one of some components lies inside one of some others."""
     if not (inner.any() and outer.any()):
         return False
-    factors = np.linalg.cholesky(mixture.covariances[outer])
+    factors = roots(mixture.sigma[outer])
     return bool((squared_distances(mixture.means[inner], mixture.means[outer], factors) < INSIDE**2).any())
 
 
@@ -110,7 +117,7 @@ def is_plain_to_see(mixture: Mixture, m: int) -> bool:
     """Whether every component has more than d of the m points, and lies far from every other."""
     if not mixture.density.has_covariances or (mixture.weights * m < mixture.d + 0.5).any():
         return False
-    variances = np.average(diagonals(mixture.covariances), axis=0, weights=mixture.weights)
+    variances = np.average(mixture.variances, axis=0, weights=mixture.weights)
     first, second = np.triu_indices(mixture.k, 1)
     gaps = np.abs(mixture.means[first] - mixture.means[second]) / np.sqrt(variances)
     return bool((gaps.max(axis=1) > APART).all())
@@ -119,7 +126,9 @@ def is_plain_to_see(mixture: Mixture, m: int) -> bool:
 def _has_twins(mixture: Mixture) -> bool:
     """Whether two components are all but the same."""
     first, second = np.triu_indices(mixture.k, 1)
-    whiten = whiteners(np.linalg.cholesky(mixture.covariances[first]))
-    offsets = whiten @ (mixture.means[second] - mixture.means[first])[..., None]
-    stretches = whiten @ mixture.covariances[second] @ whiten.swapaxes(1, 2) - np.eye(mixture.d)
-    return bool((np.abs(np.concatenate([offsets, stretches], axis=2)).max(axis=(1, 2)) < ALIKE).any())
+    whiten = whiteners(roots(mixture.sigma[first]))
+    offsets = times(whiten, mixture.means[second] - mixture.means[first])
+    unchanged = 1 if is_diagonal(whiten) else np.eye(mixture.d)
+    stretches = whitened(mixture.sigma[second], whiten) - unchanged
+    differences = np.maximum(np.abs(offsets).max(axis=1), np.abs(stretches).max(axis=(1, 2)))
+    return bool((differences < ALIKE).any())

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from .. import options
-from .arrays import Array, Mask, diagonals
+from .arrays import Array, Mask
 from .basic import shares_of
 from .constraints import (
     MOST_ROUNDS,
@@ -32,6 +32,7 @@ from .constraints import (
     spheres,
     upright,
 )
+from .covariances import diagonals
 from .densities import DENSITIES, GAUSSIAN, Density
 from .floor import Floor
 from .mixture import Mixture
@@ -50,8 +51,8 @@ class Part(Enum):
 
 
 EQUAL, VARIABLE, IDENTITY = Part
-# From the unconstrained covariances, the weights and any old Σ, to the best Σ of a family above the floor.
-# The arrays may have further axes in front.
+# From the unconstrained covariances, how many points stand behind each, and any old Σ, to the best Σ of a
+# family above the floor. The arrays may have further axes in front.
 Shaper = Callable[[Array, Array, Array | None], Array]
 SCIKIT_LEARN = {"spherical": "VII", "diag": "VVI", "tied": "EEE", "full": "VVV"}
 
@@ -70,8 +71,18 @@ class Family:
 
     def parameters(self, k: int, d: int) -> int:
         """The free parameters of a whole mixture: weights, means and covariances."""
-        shapes, angles = self.shape.copies(k) * (d - 1), self.orientation.copies(k) * d * (d - 1) // 2
-        return (k - 1) + k * d + self.volume.copies(k) + shapes + angles
+        return (k - 1) + k * d + self.covariance_parameters(k, d)
+
+    def covariance_parameters(self, k: int, d: int) -> int:
+        """The free parameters of the k covariances: volumes, shapes and angles."""
+        shapes = self.shape.copies(k) * (d - 1)
+        angles = self.orientation.copies(k) * d * (d - 1) // 2
+        return self.volume.copies(k) + shapes + angles
+
+    @cached_property
+    def is_diagonal(self) -> bool:
+        """Whether no Σ of the family has any correlations."""
+        return self.orientation is IDENTITY or self.one_dimensional or self.name in DENSITIES
 
     @property
     def unconstrained(self) -> bool:
@@ -95,15 +106,9 @@ class Family:
 
     def floor(self, floor: Floor) -> Floor:
         """The floor in a form that the family's Σ can take."""
-        return floor.round if self.spherical else floor.upright if self.orientation is IDENTITY else floor
-
-    def constrain(self, mixture: Mixture, floor: Floor) -> Mixture:
-        """The nearest mixture that is in the family and above the floor."""
-        if not mixture.density.has_covariances:
-            return mixture
-        w = shares_of(mixture.weights) if mixture.noise else mixture.weights
-        sigma = self.shaper(floor)(mixture.covariances, w, None)
-        return mixture if sigma is mixture.covariances else replace(mixture, covariances=sigma)
+        if self.spherical:
+            return floor.round
+        return floor.upright if self.is_diagonal else floor
 
     def shaper(self, floor: Floor, rounds: int = MOST_ROUNDS) -> Shaper:
         """The family's M-step for Σ, above a floor."""
@@ -132,7 +137,10 @@ def shaper(kind: Family, rule: Rule, floor: Floor, one_volume: bool | Mask, roun
     """The M-step for Σ by a rule that meets the floor as this kind of family does."""
     floor = kind.floor(floor)
 
-    def shape(S: Array, w: Array, old: Array | None) -> Array:
+    def shape(S: Array, N: Array, old: Array | None) -> Array:
+        if rule is free:
+            return floor.clip(S)
+        w = shares_of(N)
         if kind.survives_clipping:
             return floor.clip(rule(S, w, S, rounds))
         return _swollen(rule, S, w, floor, old, one_volume, rounds)

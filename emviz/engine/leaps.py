@@ -8,13 +8,14 @@ density, a family or a prior only through those two steps.
 Everything here works on a Stack, with a row for each mixture.
 """
 
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple
 
 import numpy as np
 
 from .arrays import Array, Indices, Mask
 from .coordinates import Coordinates
 from .stack import Stack
+from .steps import Steps
 
 MEMORY = 20  # steps, two to a leap
 GROWTH = 4  # where log L does not curve down, a leap is this many times the one before
@@ -22,21 +23,6 @@ REACH = 0.25  # of a component's width: no leap changes it by more
 FLAT = 1e-10  # the square of EM's step at a top; so little can remain that no printed digit changes
 LEAST_TRUST = 1e-4  # with less a leap is a plain iteration, and only rounding can make it fail
 MOST_LEAPS = 1000
-
-
-class Steps(Protocol):
-    """EM for the mixtures of a Stack."""
-
-    coordinates: Coordinates
-
-    def iterate(self, stack: Stack) -> tuple[Array, Stack]:
-        """The objective of each mixture, and the mixtures after an E-step and an M-step."""
-
-    def allowed(self, stack: Stack, old: Stack) -> Stack:
-        """The nearest mixtures that are in their families, above the floor, and have the old fixed parts."""
-
-    def only(self, rows: Indices) -> Self:
-        """The same for some of the mixtures."""
 
 
 class Place(NamedTuple):
@@ -62,7 +48,7 @@ def after_iteration(source: Stack, steps: Steps) -> Place:
     """Where one iteration takes some mixtures."""
     _, stack = steps.iterate(source)
     height, following = steps.iterate(stack)
-    return Place(stack, height, steps.coordinates.step(stack, following), source)
+    return Place(stack, height, _coordinates(steps).step(stack, following), source)
 
 
 class Climber:
@@ -81,7 +67,7 @@ class Climber:
 
     def leap(self) -> None:
         """Try one leap for each mixture. Where it does not end higher, the mixture stays."""
-        here, coordinates = self.here, self._steps.coordinates
+        here, coordinates = self.here, _coordinates(self._steps)
         beyond = self._newton_step() - here.slope  # beyond where EM would go
         too_far = np.maximum(1, coordinates.reach(here.stack, beyond) / REACH)
         aim = coordinates.moved(here.stack, here.slope + beyond * (self._trust / too_far)[:, None])
@@ -138,6 +124,10 @@ def climb(start: Stack, steps: Steps) -> Place:
             rows = rows[~arrived]
         climber.leap()
     return tops.put(rows, climber.here)
+
+
+def _coordinates(steps: Steps) -> Coordinates:
+    return Coordinates(steps.assumptions.density, steps.m)
 
 
 def _dot(a: Array, b: Array) -> Array:

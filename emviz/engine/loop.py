@@ -7,14 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, as_points, frozen, largest_change
+from .arrays import Array, as_points, frozen
 from .assumptions import PLAIN, Assumptions
-from .families import family_called, family_for
+from .e_pass import Shares
+from .families import Family, family_called, family_for
 from .floor import Floor
-from .methods import METHODS, Method
+from .methods import METHODS, Method, Share
 from .mixture import Mixture
-from .snapshot import Snapshot, Stop
-from .top import Leaper
+from .refit import constrained
+from .snapshot import Snapshot
+from .stack import stacked
+from .steps import Steps
+from .top import Leaper, steps_of
 
 DELTA, MAX_ITER = 1e-3, 500  # the usual limits
 ROUNDING = 1e-9  # log L may fall by this much in its last digits
@@ -24,34 +28,81 @@ def iterate(
     now: Snapshot, method: Method, delta: float, max_iter: int
 ) -> Generator[Snapshot, None, Snapshot]:
     """E, M, and again, until Δg = maxᵢⱼ |gᵢⱼ − g′ᵢⱼ| ≤ δ. Returns the last snapshot."""
-    leaper = Leaper(now) if method.leaps else None
-    g_before = now.responsibilities if now.phase == "leap" else None
-    posterior, _ = now.assumptions.e_step(now.points, now.mixture)
+    steps = steps_of(now)
+    leaper = Leaper(now, steps) if method.leaps else None
+    shares = _first_shares(now, steps)
+    before = None  # the g of the last E-step
     for count in range(1, max_iter + 1):
-        g = method.share(now.points, now.mixture, posterior, (now.seed, now.iteration + 1))
-        delta_g = None if g_before is None else largest_change(g, g_before)
-        reassigned = _reassigned(g, g_before) if method.hard else None
-        kept = None if method.trusted else g
-        now = now.then("E", iteration=now.iteration + 1, delta_g=delta_g, reassigned=reassigned, kept=kept)
+        if method.share:
+            shares = _shared_by(method.share, now, steps, shares, before)
+        now = _e_step(now, method, shares, before)
         yield now
 
-        g_before = g
-        mixture, posterior, log_likelihood = _refitted(now, g, method)
-        converged = delta_g is not None and delta_g <= delta and not method.random
+        before = shares.g
+        now, shares = _m_step(now, method, steps, shares)
+        converged = now.delta_g is not None and now.delta_g <= delta and not method.random
         if leaper and delta <= DELTA and not leaper.has_arrived:
             converged = False  # where EM crawls, Δg is small all the way
-        stop = _stop(converged, count == max_iter)
-        now = now.then("M", mixture=mixture, log_likelihood=log_likelihood, delta_g=delta_g, stop=stop)
-        yield now
-        if stop:
+        if converged or count == max_iter:
+            now = replace(now, stop="converged" if converged else "max_iter")
             break
+        yield now
 
         if leaper and (leap := leaper.after(now)):
             now = leap
             yield now
-            g_before = now.responsibilities
-            posterior, _ = now.assumptions.e_step(now.points, now.mixture)
+            shares = _first_shares(now, steps)
+    yield now
     return now
+
+
+def _first_shares(now: Snapshot, steps: Steps) -> Shares:
+    """The shares by a snapshot's mixture. After a leap, they are compared with those that led to it."""
+    before = steps.e_pass(stacked([now.aim]))[0].g if now.aim else None
+    return steps.e_pass(stacked([now.mixture]), before)[0]
+
+
+def _shared_by(share: Share, now: Snapshot, steps: Steps, by_bayes: Shares, before: Array | None) -> Shares:
+    """The shares by a method's own E-step."""
+    g = share(now.points, now.mixture, by_bayes.g[0].T, (now.seed, now.iteration + 1))
+    return steps.e_pass.shares_by(g.T[None], stacked([now.mixture]), before)
+
+
+def _e_step(now: Snapshot, method: Method, shares: Shares, before: Array | None) -> Snapshot:
+    """The snapshot of the E-step that has made these shares."""
+    reassigned = None
+    if method.hard and before is not None:
+        reassigned = float((shares.g != before).any(axis=1).mean())
+    kept = None if method.trusted else shares.g[0].T
+    return now.then(
+        "E", iteration=now.iteration + 1, delta_g=shares.delta_g, reassigned=reassigned, kept=kept
+    )
+
+
+def _m_step(now: Snapshot, method: Method, steps: Steps, shares: Shares) -> tuple[Snapshot, Shares]:
+    """The snapshot of the M-step. Its log L takes a pass over the points, which gives the next shares too."""
+    assumptions = now.assumptions
+    stack = steps.m_step(shares.moments, stacked([now.mixture]))
+    mixture = assumptions.unstacked(stack)
+    if method.refit:
+        mixture = method.refit(now.points, shares.g[0].T, mixture, family_called(now.family), now.floor)
+        stack = stacked([mixture])
+    following, (log_likelihood,) = steps.e_pass(stack, shares.g)
+    if method.plain and _is_misled(now, mixture, log_likelihood):
+        mixture = mixture.changed(sigma=now.mixture.sigma)
+        following, (log_likelihood,) = steps.e_pass(stacked([mixture]), shares.g)
+    return now.then(
+        "M", mixture=mixture, log_likelihood=float(log_likelihood), delta_g=now.delta_g
+    ), following
+
+
+def _is_misled(now: Snapshot, new: Mixture, log_likelihood: float) -> bool:
+    """Whether the objective has fallen because rounding has blurred a very thin Σ."""
+    if not (now.assumptions.prior or log_likelihood < now.log_likelihood - ROUNDING):
+        return False
+    if not (now.floor.loses_digits(new) or now.floor.loses_digits(now.mixture)):
+        return False
+    return log_likelihood + now.assumptions.log_prior(new) < now.objective - ROUNDING
 
 
 def begin(
@@ -65,11 +116,10 @@ def begin(
     """The first snapshot of a run."""
     family = family if assumptions.density.has_covariances else assumptions.density.name
     kind = family_for("EII" if method.equal_spheres else family, mixture.d)
-    mixture = assumptions.start_from(mixture)
+    assumptions = assumptions.within(kind)
     if method.equal_spheres:
         mixture = mixture.reweighted(np.full(mixture.k, 1 / mixture.k))
-    mixture = kind.constrain(mixture, floor)
-    log_likelihood = float(assumptions.e_step(points, mixture)[1].sum())
+    mixture, log_likelihood = admitted(points, mixture, kind, floor, assumptions)
     start = Snapshot("start", mixture, log_likelihood, points, kind.floor(floor), kind.name)
     return replace(start, method=method.name, assumptions=assumptions)
 
@@ -78,9 +128,19 @@ def restarted(start: Snapshot, floor: Floor) -> Snapshot:
     """The first snapshot of a run or a stage, on a floor that may be higher."""
     if not floor.collapsed(start.mixture).any():
         return replace(start, floor=floor)
-    mixture = family_called(start.family).constrain(start.mixture, floor)
-    log_likelihood = float(start.assumptions.e_step(start.points, mixture)[1].sum())
+    family = family_called(start.family)
+    mixture, log_likelihood = admitted(start.points, start.mixture, family, floor, start.assumptions)
     return replace(start, floor=floor, mixture=mixture, log_likelihood=log_likelihood)
+
+
+def admitted(
+    points: Array, start: Mixture, family: Family, floor: Floor, assumptions: Assumptions
+) -> tuple[Mixture, float]:
+    """The nearest mixture to a start that the family, the floor and the assumptions allow; and its log L."""
+    stack = constrained(stacked([assumptions.start_from(start)]), assumptions.density, family.shaper(floor))
+    mixture = assumptions.unstacked(stack)
+    _, log_p = assumptions.e_step(points, mixture)
+    return mixture, float(log_p.sum())
 
 
 def basic_em(
@@ -106,28 +166,3 @@ def basic_em(
 def hard_em(points: ArrayLike, mixture: Mixture, method: str, **options: Any) -> Iterator[Snapshot]:
     """`basic_em` by a method's name: "kmeans" until no point is reassigned, or "stochastic"."""
     return basic_em(points, mixture, method=METHODS[method], **options)
-
-
-def _refitted(now: Snapshot, g: Array, method: Method) -> tuple[Mixture, Array, float]:
-    """The M-step's mixture, with its g for the next E-step, and its log L."""
-    x, assumptions = now.points, now.assumptions
-    mixture = method.refit(assumptions, x, g, now.mixture, family_called(now.family), now.floor)
-    if method.equal_spheres:  # all that have any points have one weight
-        in_use = mixture.weights > 0
-        mixture = mixture.reweighted(in_use / in_use.sum())
-    posterior, log_p = assumptions.e_step(x, mixture)
-    fell = method.plain and log_p.sum() + assumptions.log_prior(mixture) < now.objective - ROUNDING
-    if fell and any(map(now.floor.loses_digits, (mixture, now.mixture))):  # rounding has misled the M-step
-        mixture = replace(mixture, covariances=now.mixture.covariances)
-        posterior, log_p = assumptions.e_step(x, mixture)
-    return mixture, posterior, float(log_p.sum())
-
-
-def _stop(converged: bool, is_last: bool) -> Stop | None:
-    if converged:
-        return "converged"
-    return "max_iter" if is_last else None
-
-
-def _reassigned(g: Array, g_before: Array | None) -> float | None:
-    return None if g_before is None else float((g != g_before).any(axis=1).mean())

@@ -12,27 +12,33 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, as_points, squared_distances
+from .arrays import Array, as_points, nearest
 from .assumptions import PLAIN, Assumptions
+from .covariances import squared_distances
 from .families import Family
 from .floor import Floor
 from .mixture import Mixture
 
-
-def by_bayes(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -> Array:
-    """g as Bayes' rule gives it."""
-    return g
+# From the points, the mixture, Bayes' g and a seed, to the g that the M-step is to use.
+Share = Callable[[Array, Mixture, Array, Sequence[int]], Array]
+# From the points, g, the mixture that the engine's M-step gives, its family and its floor, to the next one.
+Refit = Callable[[Array, Array, Mixture, Family, Floor], Mixture]
 
 
 def to_nearest(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -> Array:
     """gᵢⱼ = 1 for the j that makes |xᵢ − μⱼ| least."""
-    return np.eye(mixture.k)[plain_distances(points, mixture).argmin(axis=1)]
+    return np.eye(mixture.k)[nearest(points, mixture.means)]
+
+
+def equally_weighted(points: Array, g: Array, mixture: Mixture, family: Family, floor: Floor) -> Mixture:
+    """The mixture with one weight for all the components that have any points."""
+    in_use = mixture.weights > 0
+    return mixture.reweighted(in_use / in_use.sum())
 
 
 def plain_distances(points: Array, mixture: Mixture) -> Array:
     """|xᵢ − μⱼ|² as (m, k)."""
-    unscaled = np.broadcast_to(np.eye(mixture.d), mixture.covariances.shape)
-    return squared_distances(points, mixture.means, unscaled)
+    return squared_distances(points, mixture.means, np.ones((mixture.k, 1, mixture.d)))
 
 
 def at_random(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -> Array:
@@ -46,8 +52,8 @@ class Method:
     """An E-step and an M-step, and what is true of a run that uses them."""
 
     name: str
-    share: Callable[[Array, Mixture, Array, Sequence[int]], Array] = by_bayes  # is given Bayes' g and a seed
-    refit: Callable[[Assumptions, Array, Array, Mixture, Family, Floor], Mixture] = Assumptions.m_step
+    share: Share | None = None  # in place of Bayes' rule
+    refit: Refit | None = None  # after the engine's M-step
     hard: bool = False  # every g is 0 or 1, so progress is the share of points that are reassigned
     random: bool = False  # it draws, and so never settles
     equal_spheres: bool = False  # its components all have one weight and one round Σ
@@ -65,7 +71,7 @@ METHODS = {
     for method in (
         Method("em"),
         Method("accelerated", leaps=True),
-        Method("kmeans", to_nearest, hard=True, equal_spheres=True),
+        Method("kmeans", to_nearest, equally_weighted, hard=True, equal_spheres=True),
         Method("stochastic", at_random, hard=True, random=True),
         Method("student", trusted=False),
     )
@@ -77,4 +83,6 @@ def assign(
 ) -> Array:
     """g as (m, k), by the method of this name."""
     points, mixture = as_points(points), Mixture.of(mixture)
-    return METHODS[method].share(points, mixture, assumptions.e_step(points, mixture)[0], seed)
+    g, _ = assumptions.e_step(points, mixture)
+    share = METHODS[method].share
+    return share(points, mixture, g, seed) if share else g

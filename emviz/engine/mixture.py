@@ -1,14 +1,16 @@
 """The parameters of a mixture."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import limits
 from .arrays import Array, Indices, frozen
-from .components import ComponentTable, MeansTable
+from .components import component_table
+from .covariances import diagonals, from_variances, in_form, is_diagonal
 from .densities import GAUSSIAN, Density, density_named
 from .names import names_in
 from .noise import Noise
@@ -31,16 +33,19 @@ class MismatchError(ValueError):
 class Mixture:
     """k components in d dimensions. In one dimension, means and variances may be given as flat lists.
 
-    They are Gaussians, unless `density` is "binomial" (with `trials`), "poisson" or "bernoulli". Then the
-    covariances follow from the means, and may be left out. With `noise`, the weights and its own sum to 1.
+    They are Gaussians, unless `density` names another, such as "poisson", or "binomial" with `trials`. Then
+    the covariances follow from the means, and may be left out. Gaussians with no correlations may be given
+    their `variances` (k, d) instead. With `noise`, the weights and its own sum to 1.
     """
 
     weights: Array  # w (k,)
     means: Array  # μ (k, d)
-    covariances: Array  # Σ (k, d, d)
+    covariances: Array  # Σ (k, d, d), made from `sigma` when it is asked for
     density: Density
     noise: Noise | None
     columns: tuple[str, ...]  # their names, if it has been fitted to some
+    if TYPE_CHECKING:
+        sigma: Array = field(init=False)  # Σ as it is kept: whole, or only its diagonals (k, 1, d)
 
     def __init__(
         self,
@@ -51,6 +56,7 @@ class Mixture:
         noise: Noise | None = None,
         *,
         trials: int | None = None,
+        variances: ArrayLike | None = None,
         columns: Sequence[str] = (),
     ) -> None:
         if not isinstance(noise, Noise | None):
@@ -60,19 +66,50 @@ class Mixture:
             )
         if not len(columns) and (names := names_in(means)) is not None:
             columns = list(names)
-        w, mu, density = frozen(weights), frozen(means), density_named(density, trials)
-        mu = mu[:, None] if mu.ndim == 1 else mu
-        given = density.covariances(mu, covariances) if mu.ndim == 2 else covariances
-        sigma = frozen(() if given is None else given)
-        sigma = sigma[:, None, None] if sigma.ndim == 1 and sigma.size else sigma
-        if mu.ndim != 2 or w.shape != mu.shape[:1] or sigma.shape != (*mu.shape, mu.shape[1]):
+        density = density_named(density, trials)
+        w, mu = frozen(weights), frozen(means)
+        if mu.ndim == 1:
+            mu = mu[:, None]
+        if mu.ndim != 2 or w.shape != mu.shape[:1]:
             raise MismatchError(weights, means, covariances)
-        if noise and noise.low.shape != mu.shape[1:]:
-            raise ValueError(f"the noise's box has {noise.low.size} sides but the means have {mu.shape[1]}")
-        if len(columns) not in (0, mu.shape[1]) or isinstance(columns, str):
-            raise ValueError(f"columns must be a list of {mu.shape[1]} names, one for each dimension")
-        vars(self).update(weights=w, means=mu, covariances=sigma, density=density, noise=noise)
+        k, d = mu.shape
+        sigma = _sigma_from(mu, covariances, variances, density)
+        if sigma.shape not in ((k, d, d), (k, 1, d)):
+            raise MismatchError(weights, means, covariances)
+        if noise and noise.low.shape != (d,):
+            raise ValueError(f"the noise's box has {noise.low.size} sides but the means have {d}")
+        if len(columns) not in (0, d) or isinstance(columns, str):
+            raise ValueError(f"columns must be a list of {d} names, one for each dimension")
+        vars(self).update(weights=w, means=mu, sigma=sigma, density=density, noise=noise)
         vars(self).update(columns=tuple(map(str, columns)))
+
+    @property  # type: ignore[no-redef]
+    def covariances(self) -> Array:
+        """Σ as whole matrices, (k, d, d)."""
+        whole = in_form(self.sigma, diagonal=False)
+        whole.flags.writeable = False
+        return whole
+
+    @property
+    def variances(self) -> Array:
+        """The diagonals of the covariances, as (k, d)."""
+        return diagonals(self.sigma)
+
+    @classmethod
+    def unchecked(
+        cls, weights: Array, means: Array, sigma: Array, density: Density, noise: Noise | None = None
+    ) -> "Mixture":
+        """A Mixture of arrays that the engine has made, and will not write to again."""
+        mixture = object.__new__(cls)
+        weights.flags.writeable = means.flags.writeable = sigma.flags.writeable = False
+        vars(mixture).update(weights=weights, means=means, sigma=sigma)
+        vars(mixture).update(density=density, noise=noise, columns=())
+        return mixture
+
+    def changed(self, **changes: Any) -> "Mixture":
+        """A copy with some changes, as by `dataclasses.replace`, which would make every Σ a whole matrix."""
+        parts = vars(self) | changes
+        return Mixture(covariances=parts.pop("sigma"), **parts)
 
     @staticmethod
     def of(given: Any) -> "Mixture":
@@ -94,6 +131,12 @@ class Mixture:
         """The weights, the means and the covariances."""
         return self.weights, self.means, self.covariances
 
+    def spreads(self) -> dict[str, Array]:
+        """Σ for a table, by name: the covariances; or of wide data, whose Σ is diagonal, the variances."""
+        if self.d > limits.TILTED_COLUMNS:
+            return {"variances": self.variances}
+        return {"covariances": self.covariances}
+
     @property
     def all_weights(self) -> Array:
         """The weights, and last that of the noise if there is any: one for each column of g."""
@@ -101,14 +144,16 @@ class Mixture:
 
     def reweighted(self, all_weights: Array) -> "Mixture":
         """The same components, and the same noise, with other weights."""
-        noise = self.noise and replace(self.noise, weight=float(all_weights[-1]))
-        return replace(self, weights=all_weights[: self.k], noise=noise)
+        noise = self.noise and self.noise.weighing(float(all_weights[-1]))
+        return self.changed(weights=all_weights[: self.k], noise=noise)
 
     def towards(self, other: "Mixture", t: float) -> "Mixture":
         """A share t of the way to another of the same k, along a straight line through the parameters."""
-        pairs = zip((self.all_weights, *self.parts[1:]), (other.all_weights, *other.parts[1:]), strict=True)
-        weights, means, covariances = ((1 - t) * old + t * new for old, new in pairs)
-        return replace(other, means=means, covariances=covariances).reweighted(weights)
+        diagonal = is_diagonal(self.sigma) and is_diagonal(other.sigma)
+        weights = (1 - t) * self.all_weights + t * other.all_weights
+        means = (1 - t) * self.means + t * other.means
+        sigma = (1 - t) * in_form(self.sigma, diagonal=diagonal) + t * in_form(other.sigma, diagonal=diagonal)
+        return other.changed(means=means, sigma=sigma).reweighted(weights)
 
     def labels(self, g: Array) -> Indices:
         """For each row of g, the index of the likeliest component; or -1 for the noise."""
@@ -118,14 +163,14 @@ class Mixture:
     def reordered(self, order: ArrayLike) -> "Mixture":
         """The components with these indices, in this order, with their weights as they are."""
         rows = np.asarray(order)
-        return replace(
-            self, weights=self.weights[rows], means=self.means[rows], covariances=self.covariances[rows]
-        )
+        return self.changed(weights=self.weights[rows], means=self.means[rows], sigma=self.sigma[rows])
 
     def marginal(self, dims: Sequence[int]) -> "Mixture":
         """The exact distribution of some of the columns."""
         columns = list(dims)
-        sigma = self.covariances[:, columns][:, :, columns]
+        sigma = self.sigma[:, :, columns]
+        if not is_diagonal(self.sigma):
+            sigma = sigma[:, columns]
         noise = self.noise and self.noise.marginal(columns)
         names = [self.columns[a] for a in columns] if self.columns else ()
         return Mixture(self.weights, self.means[:, columns], sigma, self.density, noise, columns=names)
@@ -158,18 +203,7 @@ class Mixture:
 
     def table(self, columns: Sequence[str] = ()) -> Table:
         """A row for each component, numbered from 1 as in the pictures. A wide one prints with `columns`."""
-        rows: list[dict[str, Any]] = [
-            {"component": j + 1, "weight": float(w), "mean": mu, "covariance": S}
-            for j, (w, mu, S) in enumerate(zip(*self.parts, strict=True))
-        ]
-        if noise := self.noise:
-            middle, spread = (noise.low + noise.high) / 2, np.diag((noise.high - noise.low) ** 2 / 12)
-            rows.append({"component": "noise", "weight": noise.weight, "mean": middle, "covariance": spread})
-        if self.density.has_covariances:
-            return ComponentTable(rows, columns or self.columns or [f"x{a + 1}" for a in range(self.d)])
-        if (trials := self.density.trials or 1) > 1:
-            rows = [row | {"probability": row["mean"] / trials} for row in rows]
-        return MeansTable(Table(rows).without("covariance"))
+        return component_table(self, columns or self.columns or [f"x{a + 1}" for a in range(self.d)])
 
     def __repr__(self) -> str:
         density = "" if self.density == GAUSSIAN else f", density={self.density.name!r}"
@@ -185,14 +219,34 @@ def is_mixture(given: Any) -> bool:
     return isinstance(given, Mixture) or hasattr(type(given), "predict_proba")
 
 
+def _sigma_from(
+    means: Array, covariances: ArrayLike | None, variances: ArrayLike | None, density: Density
+) -> Array:
+    """Σ as it is kept, from whatever was given of it."""
+    if not density.has_covariances:
+        return frozen(density.sigma_at(means))
+    if variances is None:
+        sigma = frozen(() if covariances is None else covariances)
+        return sigma[:, None, None] if sigma.ndim == 1 else sigma
+    given = frozen(variances)
+    if given.ndim == 1:
+        given = given[:, None]
+    if covariances is not None or given.shape != means.shape:
+        raise ValueError(
+            f"variances need the shape of the means, {means.shape}, and no covariances beside them"
+        )
+    return from_variances(given, diagonal=True)
+
+
 def _from_scikit_learn(model: Any) -> Mixture:
     if not hasattr(model, "covariance_type"):
         raise ValueError(f"expected a Mixture or a fitted GaussianMixture, not {type(model).__name__}")
     if not hasattr(model, "covariances_"):
         raise ValueError(f"this {type(model).__name__} has not been fitted; call its fit first")
     (k, d), sigma = np.shape(model.means_), np.asarray(model.covariances_)
-    if model.covariance_type in ("diag", "spherical"):
-        sigma = sigma.reshape(k, -1, 1) * np.eye(d)
-    sigma = np.broadcast_to(sigma, (k, d, d))
     names = [str(name) for name in getattr(model, "feature_names_in_", ())]
+    if model.covariance_type in ("diag", "spherical"):
+        variances = np.broadcast_to(sigma.reshape(k, -1), (k, d))
+        return Mixture(model.weights_, model.means_, variances=variances, columns=names)
+    sigma = np.broadcast_to(sigma, (k, d, d))
     return Mixture(model.weights_, model.means_, (sigma + sigma.swapaxes(1, 2)) / 2, columns=names)

@@ -1,6 +1,8 @@
 """One more component, for the points that belong to no cluster."""
 
+from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -27,10 +29,16 @@ class Noise:
             )
         vars(self).update(low=low, high=high)
 
-    @property
+    @cached_property
     def log_phi(self) -> float:
         """−ln V"""
         return -float(np.log(self.high - self.low).sum())
+
+    def weighing(self, weight: float) -> Self:
+        """The same box with another weight."""
+        other = copy(self)  # `replace` would check the box again
+        vars(other)["weight"] = weight
+        return other
 
     def marginal(self, dims: list[int]) -> Self:
         """In some of the columns."""

@@ -209,7 +209,7 @@ class Run(Sequence[Snapshot]):
                 "flagged": s.flagged,
                 "weights": s.mixture.weights,
                 "means": s.mixture.means,
-                "covariances": s.mixture.covariances,
+                **s.mixture.spreads(),
             }
             for step, s in enumerate(self.snapshots)
         )

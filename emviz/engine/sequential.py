@@ -15,13 +15,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Mask, as_points, frozen, whiteners
+from .arrays import Array, Mask, as_points, frozen
 from .assumptions import PLAIN, Assumptions
-from .basic import log_density, one_gaussian
-from .criteria import low_density
+from .basic import one_gaussian
+from .covariances import eigenvalues, is_diagonal, longest_axis, outer, roots, times, whiteners
+from .criteria import low_density, points_to_span
 from .families import family_called
 from .floor import Floor
-from .loop import DELTA, MAX_ITER, begin, iterate
+from .loop import DELTA, MAX_ITER, admitted, begin, iterate
 from .methods import METHODS
 from .mixture import Mixture
 from .snapshot import Phase, Snapshot, Stop
@@ -42,11 +43,11 @@ def add_component(points: Array, mixture: Mixture, U: Mask) -> Mixture:
     w = |U| / m,   μ = mean(U),   Σ = cov(U),   and every other wⱼ becomes wⱼ (1 − w)
     """
     w = U.sum() / len(points)
-    new = one_gaussian(points[U])
+    new = one_gaussian(points[U], diagonal=is_diagonal(mixture.sigma))
     weights = np.append(mixture.weights * (1 - w), w)
     means = np.concatenate([mixture.means, new.means])
-    covariances = np.concatenate([mixture.covariances, new.covariances])
-    return Mixture(weights, means, covariances)
+    sigma = np.concatenate([mixture.sigma, new.sigma])
+    return Mixture(weights, means, sigma)
 
 
 def split_widest(points: Array, mixture: Mixture) -> Mixture:
@@ -58,20 +59,23 @@ def split_widest(points: Array, mixture: Mixture) -> Mixture:
     """
     spread = typical_spreads(points)  # (d,)
     per_spread = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)  # 0 if constant
-    variances, axes = np.linalg.eigh(mixture.covariances * np.outer(per_spread, per_spread))  # ascending
-    j = int(np.argmax(variances[:, -1] * (mixture.weights > 0)))
-    axis = axes[j, :, -1] * np.sign(axes[j, :, -1] @ np.arange(1, mixture.d + 1))  # pointing one fixed way
-    v = SPLIT * np.sqrt(variances[j, -1]) * axis * spread  # back in the data's units
-    if mixture.density.has_covariances:  # beside wild values, rounding can make v too long for Σ − v vᵀ
-        length = np.linalg.norm(whiteners(np.linalg.cholesky(mixture.covariances[j])) @ v)
+    diagonal = is_diagonal(mixture.sigma)
+    standardised = mixture.sigma * outer(per_spread, diagonal=diagonal)
+    longest = eigenvalues(standardised)[:, -1]  # (k,)
+    j = int(np.argmax(longest * (mixture.weights > 0)))
+    axis = longest_axis(standardised[j])
+    axis = axis * np.sign(axis @ np.arange(1, mixture.d + 1))  # pointing one fixed way
+    v = SPLIT * np.sqrt(longest[j]) * axis * spread  # back in the data's units
+    if not diagonal:  # beside wild values, rounding can make v too long for Σ − v vᵀ
+        length = np.linalg.norm(times(whiteners(roots(mixture.sigma[j])), v))
         v *= SPLIT / max(float(length), SPLIT)
 
     order = [*range(mixture.k), j]  # one half keeps its place, the other comes last
-    weights, means, covariances = mixture.weights[order], mixture.means[order], mixture.covariances[order]
+    weights, means, sigma = mixture.weights[order], mixture.means[order], mixture.sigma[order]
     weights[[j, -1]] /= 2
     means[[j, -1]] += [-v, v]
-    covariances[[j, -1]] -= np.outer(v, v)
-    return Mixture(weights, means, covariances)
+    sigma[[j, -1]] -= outer(v, diagonal=diagonal)
+    return Mixture(weights, means, sigma)
 
 
 def tame(points: Array) -> Mask:
@@ -126,8 +130,7 @@ def sequential_em(
         kept: Snapshot, now: Snapshot, phase: Phase, new: Mixture
     ) -> Generator[Snapshot, None, Snapshot]:
         """Move to another mixture, and run basic EM from it."""
-        mixture = family_called(now.family).constrain(assumptions.start_from(new), first.floor)
-        log_likelihood = float(log_density(x, mixture).sum())
+        mixture, log_likelihood = admitted(x, new, family_called(now.family), first.floor, now.assumptions)
         start = now.then(phase, stage=now.stage + 1, mixture=mixture, log_likelihood=log_likelihood)
         start = replace(start, floor=first.floor, R=R_at(start.k))
         for step in (fit_stage or basic)(start, kept if rule == "bic" else None):
@@ -145,7 +148,8 @@ def sequential_em(
         steps = list(stage(now, now, "search", found)) if found else []
         return steps if steps and beats(steps[-1], now, CLEARLY) else []
 
-    first = now = replace(begin(x, one_gaussian(x), floor or Floor.coarse(x), family, em, assumptions), R=R)
+    whole = one_gaussian(x, diagonal=family_called(family).is_diagonal)
+    first = now = replace(begin(x, whole, floor or Floor.coarse(x), family, em, assumptions), R=R)
     if assumptions.noise or assumptions.prior:  # then even one component has to be fitted
         for now in (fit_stage or basic)(first, None):
             yield now
@@ -161,7 +165,9 @@ def sequential_em(
             return
 
         trials: list[tuple[Phase, Mixture]] = []
-        if now.k < max_k and (size > d or rule != "bic"):  # fewer points have no covariance to speak of
+        if now.k < max_k and (
+            size >= points_to_span(d) or rule != "bic"
+        ):  # fewer points have no covariance to speak of
             trials.append(("add", add_component(x, kept.mixture, U)))
         if now.k < max_k and rule == "bic":
             trials.append(("split", split_widest(x, kept.mixture)))

@@ -126,7 +126,7 @@ class Snapshot:
 
         def scatters() -> Array:
             g, _ = self.assumptions.e_step(self.points, self.mixture)
-            return m_step(self.points, g[:, : self.k]).covariances
+            return m_step(self.points, g[:, : self.k], diagonal=self.assumptions.diagonal).sigma
 
         if self.assumptions.prior or "covariances" in self.assumptions.fixed:  # Σ does not follow the points
             return self.floor.collapsed(self.mixture) & ~self.empty

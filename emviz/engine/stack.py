@@ -15,7 +15,7 @@ class Stack(NamedTuple):
 
     weights: Array  # (n, k), and with noise one more column
     means: Array  # (n, k, d)
-    covariances: Array  # (n, k, d, d); or (n, k, 0, 0) for a density that has none to fit
+    sigma: Array  # (n, k, d, d), or only the diagonals (n, k, 1, d)
     ks: Indices  # (n,): how many components are each mixture's own
 
     @property
@@ -48,11 +48,10 @@ class Stack(NamedTuple):
 
 
 def stacked(mixtures: Sequence[Mixture]) -> Stack:
-    """Mixtures of one density as a Stack."""
+    """Mixtures of one density, and with one form of Σ, as a Stack."""
     first = mixtures[0]
     if len(mixtures) == 1:  # as in every iteration of a run, where the general way would take too long
-        covariances = _fitted_covariances(first)
-        return Stack(first.all_weights[None], first.means[None], covariances[None], np.array([first.k]))
+        return Stack(first.all_weights[None], first.means[None], first.sigma[None], np.array([first.k]))
     ks = np.array([mixture.k for mixture in mixtures])
     places = np.arange(ks.max())
     own = places < ks[:, None]
@@ -61,9 +60,5 @@ def stacked(mixtures: Sequence[Mixture]) -> Stack:
     if first.noise:
         weights = np.column_stack([weights, [mixture.all_weights[-1] for mixture in mixtures]])
     means = np.concatenate([mixture.means for mixture in mixtures])[rows]
-    covariances = np.concatenate([_fitted_covariances(mixture) for mixture in mixtures])[rows]
-    return Stack(weights, means, covariances, ks)
-
-
-def _fitted_covariances(mixture: Mixture) -> Array:
-    return mixture.covariances if mixture.density.has_covariances else mixture.covariances[:, :0, :0]
+    sigma = np.concatenate([mixture.sigma for mixture in mixtures])[rows]
+    return Stack(weights, means, sigma, ks)

@@ -1,44 +1,27 @@
 """The top for which a run of EM is heading, and the leaps that take it there."""
 
-from typing import Self
-
 import numpy as np
 
-from .arrays import Array, Indices
 from .coordinates import Coordinates
+from .e_pass import EPass
 from .families import family_called
 from .leaps import Climber, Place, climb
 from .snapshot import Snapshot
-from .stack import Stack, stacked
+from .stack import stacked
+from .steps import Steps
 
 NEAR = 0.01  # in log L: a run that ends this near to its top has arrived
 ASTRAY = 0.15  # standard errors
 
 
-class RunSteps:
-    """The two steps of one run, as leaps ask for them."""
-
-    def __init__(self, now: Snapshot) -> None:
-        self._points, self._assumptions = now.points, now.assumptions
-        self._family, self._floor = family_called(now.family), now.floor
-        self.coordinates = Coordinates(now.mixture.density, len(now.points))
-
-    def iterate(self, stack: Stack) -> tuple[Array, Stack]:
-        mixture = self._assumptions.unstacked(stack)
-        g, log_p = self._assumptions.e_step(self._points, mixture)
-        after = self._assumptions.m_step(self._points, g, mixture, self._family, self._floor)
-        return np.array([log_p.sum() + self._assumptions.log_prior(mixture)]), stacked([after])
-
-    def allowed(self, stack: Stack, old: Stack) -> Stack:
-        return self._assumptions.allowed(stack, old, len(self._points), self._family.shaper(self._floor))
-
-    def only(self, rows: Indices) -> Self:
-        return self
+def steps_of(now: Snapshot) -> Steps:
+    """The two steps of the run that a snapshot is in."""
+    return Steps(EPass(now.points, now.assumptions), family_called(now.family).shaper(now.floor))
 
 
 def leap_to_top(now: Snapshot) -> Snapshot:
     """One step from a snapshot to the top for which EM is heading. It is made of many leaps."""
-    return _leap(now, climb(stacked([now.mixture]), RunSteps(now)))
+    return _leap(now, climb(stacked([now.mixture]), steps_of(now)))
 
 
 def has_arrived(end: Snapshot, top: Snapshot) -> bool:
@@ -56,8 +39,8 @@ def has_arrived(end: Snapshot, top: Snapshot) -> bool:
 class Leaper:
     """The leaps of accelerated EM, from a run's first snapshot on."""
 
-    def __init__(self, start: Snapshot) -> None:
-        self._climber = Climber(stacked([start.mixture]), RunSteps(start))
+    def __init__(self, start: Snapshot, steps: Steps) -> None:
+        self._climber = Climber(stacked([start.mixture]), steps)
 
     @property
     def has_arrived(self) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 from .. import limits, options
 from .arrays import Array, as_points
 from .basic import bayes_rule
+from .covariances import is_diagonal
 from .dataset import Dataset
 from .densities import Density, takes_trials
 from .mixture import Mixture
@@ -26,12 +27,12 @@ def sample(mixture: Mixture, m: int, seed: int, columns: Sequence[str]) -> Datas
         random.choice(len(mixture.all_weights), m, p=mixture.all_weights),
         np.empty((m, mixture.d)),
     )
-    for j, (_, mean, covariance) in enumerate(zip(*mixture.parts, strict=True)):
-        points[picks == j] = mixture.density.sample(mean, covariance, (picks == j).sum(), random)
+    for j, (mean, sigma) in enumerate(zip(mixture.means, mixture.sigma, strict=True)):
+        points[picks == j] = mixture.density.sample(mean, sigma, (picks == j).sum(), random)
     stray = picks == mixture.k
     if mixture.noise:
         uniform = random.uniform(mixture.noise.low, mixture.noise.high, (stray.sum(), mixture.d))
-        points[stray] = uniform.round() if mixture.density.discrete else uniform
+        points[stray] = uniform.round() if mixture.density.whole_numbers else uniform
     classes, names = np.where(stray, -1, picks + 1), tuple(options.several(columns))
     return Dataset(points, names, classes, truth=mixture, density=mixture.density)
 
@@ -77,28 +78,36 @@ def _named_columns(given: Any) -> list[tuple[str, Any]]:
 
 def check_range(density: Density, data: Dataset) -> None:
     """Refuse points that a density cannot make."""
-    for row, column in np.argwhere(~density.allows(data.points))[:1] if density.discrete else ():
-        low, high = density.limits
-        more = ", raise trials" if takes_trials(density.name) and data.points[row, column] > high else ""
-        raise ValueError(
-            f"the density {density.name} takes whole numbers from {low:g} to {high:,.0f}, but column "
-            f"{data.columns[column]!r} has {data.points[row, column]:g}; "
-            f"choose other columns{more} or another density"
-        )
+    allowed = density.allows(data.points)
+    if allowed.all():
+        return
+    row, column = np.argwhere(~allowed)[0]
+    value = data.points[row, column]
+    kind = "whole numbers" if density.whole_numbers else "values"
+    more = ", raise trials" if takes_trials(density.name) and value > density.limits[1] else ""
+    raise ValueError(
+        f"the density {density.name} takes {kind} {range_in_words(density)}, but column "
+        f"{data.columns[column]!r} has {value:g}; choose other columns{more} or another density"
+    )
+
+
+def range_in_words(density: Density) -> str:
+    """The values that a density's points and means can have."""
+    low, high = density.limits
+    return f"from {low:g} to {high:,.0f}" if high < np.inf else f"from {low:g} up"
 
 
 def checked(mixture: Mixture, name: str) -> Mixture:
     """A user's Mixture, with its weights scaled to sum to 1; or an error that calls it by this name."""
-    weights, sigma = mixture.all_weights, mixture.covariances
+    weights, sigma = mixture.all_weights, mixture.sigma
     if not all(np.isfinite(values).all() for values in (weights, mixture.means, sigma)):
         raise ValueError(f"{name} holds NaN or infinity; give finite weights, means and covariances")
     if (weights < 0).any() or not weights.any():
         raise ValueError(f"{name}'s weights must not be negative, nor all 0")
     low, high = mixture.density.limits
     if not ((mixture.means >= low) & (mixture.means <= high)).all():
-        raise ValueError(
-            f"under the density {mixture.density.name}, {name}'s means must be from {low:g} to {high:,.0f}"
-        )
+        allowed = range_in_words(mixture.density)
+        raise ValueError(f"under the density {mixture.density.name}, {name}'s means must be {allowed}")
     if mixture.density.has_covariances:
         _check_covariances(sigma, name)
     return mixture if weights.sum() == 1 else mixture.reweighted(weights / weights.sum())
@@ -106,6 +115,8 @@ def checked(mixture: Mixture, name: str) -> Mixture:
 
 def _check_covariances(sigma: Array, name: str) -> None:
     advice = f"{name}'s covariances must be symmetric and positive definite"
+    if is_diagonal(sigma):
+        sigma = sigma.reshape(-1, 1, 1)  # each variance is a Σ of its own
     if not np.allclose(sigma, sigma.swapaxes(1, 2), rtol=1e-6, atol=0):
         raise ValueError(advice)
     try:

@@ -13,63 +13,53 @@ import numpy as np
 from ..engine import Family, Floor
 from ..engine.arrays import Array, Indices, Mask
 from ..engine.constraints import Rule
-from ..engine.coordinates import Coordinates
+from ..engine.e_pass import EPass
 from ..engine.families import EQUAL, IDENTITY, Shaper, shaper
-from ..engine.stack import Stack
-from .e_pass import EPass
-
-LEAP_ROUNDS = 2
+from ..engine.steps import Steps
 
 
-class Batch:
-    """For a Stack whose mixtures have these families. It is quickest if they are in `family_order`.
+class Batch(Steps):
+    """The steps for a Stack whose mixtures have these families. It is quickest if they are in `family_order`.
 
     `held` (n, k) says which components are held at the floor.
     """
 
-    def __init__(self, e_pass: EPass, families: Sequence[Family], floor: Floor, held: Mask) -> None:
-        self._e_pass, self._families, self._floor, self._held = e_pass, families, floor, held
-        self._assumptions, self._m = e_pass.assumptions, len(e_pass.points)
-        self.coordinates = Coordinates(self._assumptions.density, self._m)
-        self._shapers: dict[int, Shaper] = {}
-
-    def m_step(self, free: Stack, old: Stack, rounds: int) -> Stack:
-        """From what the E-step has summed."""
-        return self._assumptions.refit(free, old, self._m, self._shaper(rounds))
-
-    def iterate(self, stack: Stack) -> tuple[Array, Stack]:
-        """The objective of each mixture, and the mixtures after an E-step and an M-step."""
-        passed = self._e_pass(stack)
-        objectives = passed.log_likelihoods + self._assumptions.log_priors(stack)
-        return objectives, self.m_step(passed.free, stack, LEAP_ROUNDS)
-
-    def allowed(self, stack: Stack, old: Stack) -> Stack:
-        """The nearest mixtures that are in their families, above the floor, and have the old fixed parts."""
-        return self._assumptions.allowed(stack, old, self._m, self._shaper(LEAP_ROUNDS))
+    def __init__(
+        self, e_pass: EPass, families: Sequence[Family], floor: Floor, held: Mask, rounds: int
+    ) -> None:
+        super().__init__(e_pass, _shaper_for(families, floor, held, rounds))
+        self._families = families
+        self._floor = floor
+        self._held = held
+        self._rounds = rounds
 
     def only(self, rows: Indices) -> "Batch":
-        """The same for some of the mixtures."""
-        return Batch(self._e_pass, [self._families[n] for n in rows], self._floor, self._held[rows])
+        families = [self._families[n] for n in rows]
+        return Batch(self.e_pass, families, self._floor, self._held[rows], self._rounds)
 
-    def _shaper(self, rounds: int) -> Shaper:
-        if rounds not in self._shapers:
-            self._shapers[rounds] = self._new_shaper(rounds)
-        return self._shapers[rounds]
+    def with_rounds(self, rounds: int) -> "Batch":
+        """The same steps, with more or fewer rounds of an M-step that has no closed form."""
+        if rounds == self._rounds:
+            return self
+        return Batch(self.e_pass, self._families, self._floor, self._held, rounds)
 
-    def _new_shaper(self, rounds: int) -> Shaper:
-        """Families that meet the floor in the same way do so all at once."""
-        groups = []
-        for rows in _stretches(map(_kind, self._families)):
-            families, held = self._families[rows], self._held[rows]
-            floor = self._floor if held.all() else self._floor.holding(held)
-            one_volume = np.array([[family.volume is EQUAL] for family in families])
-            groups.append((rows, shaper(families[0], _rule_for(families), floor, one_volume, rounds)))
 
-        def shape(S: Array, w: Array, old: Array | None) -> Array:
-            assert old is not None
-            return np.concatenate([one(S[rows], w[rows], old[rows]) for rows, one in groups])
+def _shaper_for(families: Sequence[Family], floor: Floor, held: Mask, rounds: int) -> Shaper:
+    """Families that meet the floor in the same way do so all at once."""
+    groups = []
+    for rows in _stretches(map(_kind, families)):
+        alike = families[rows]
+        own_floor = floor if held[rows].all() else floor.holding(held[rows])
+        one_volume = np.array([[family.volume is EQUAL] for family in alike])
+        groups.append((rows, shaper(alike[0], _rule_for(alike), own_floor, one_volume, rounds)))
+    if len(groups) == 1:
+        return groups[0][1]
 
-        return shape
+    def shape(S: Array, N: Array, old: Array | None) -> Array:
+        parts = [one(S[rows], N[rows], None if old is None else old[rows]) for rows, one in groups]
+        return np.concatenate(parts)
+
+    return shape
 
 
 def family_order(family: Family) -> tuple[tuple[bool, ...], str]:
@@ -85,6 +75,8 @@ def _kind(family: Family) -> tuple[bool, ...]:
 def _rule_for(families: Sequence[Family]) -> Rule:
     """One rule that gives each mixture its own family's."""
     rules = [(rows, families[rows.start].rule) for rows in _stretches(families)]
+    if len(rules) == 1:
+        return families[0].rule
 
     def rule(S: Array, w: Array, old: Array, rounds: int) -> Array:
         return np.concatenate([one(S[rows], w[rows], old[rows], rounds) for rows, one in rules])

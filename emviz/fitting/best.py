@@ -5,7 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..engine import METHODS, Assumptions, Family, Floor, Method, Mixture, Settings, Snapshot, basic_em
+from ..engine import (
+    FAMILIES,
+    METHODS,
+    Assumptions,
+    Family,
+    Floor,
+    Method,
+    Mixture,
+    Settings,
+    Snapshot,
+    basic_em,
+)
 from ..engine.arrays import Array
 from .checks import count_distinct
 from .contest import Contest, Key
@@ -32,7 +43,8 @@ def best_attempt(
     rows = sample_rows(points, k, random)
     if assumptions.known is not None:
         rows = np.union1d(rows, np.flatnonzero(assumptions.known >= 0)[: len(rows)])
-    sample, assumptions = points[rows], assumptions.on(rows)
+    sample = points[rows]
+    assumptions = assumptions.on(rows).within(FAMILIES["EII"] if method.equal_spheres else family)
     multistart = Multistart(sample, floor, assumptions, chooses_k=False)
     starts = seeded_starts(sample, k, assumptions, random)
     if method.equal_spheres:
@@ -99,7 +111,7 @@ def run_of_attempt(
 def _k_means(multistart: Multistart, start: Mixture, family: Family, method: Method) -> Attempt:
     *_, end = basic_em(multistart.points, start, floor=multistart.floor.holding(False), method=method)
     # What k-means maximises, on the scale of log L.
-    score = -multistart.points.size / 2 * np.log(end.mixture.covariances[0, 0, 0])
+    score = -multistart.points.size / 2 * np.log(end.mixture.variances[0, 0])
     return Attempt(family, start, end.mixture, score=score)
 
 

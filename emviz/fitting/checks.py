@@ -9,7 +9,7 @@ from ..datasets import Data, load
 from ..engine import Dataset, Family, Floor, Settings
 from ..engine.arrays import Array
 from ..engine.assumptions import Assumptions
-from ..engine.floor import column_step
+from ..engine.grain import column_step
 
 BLACKBOARD = 40  # points
 LARGEST = 1e50  # with steps no finer than its inverse, every squared distance fits in a float64

@@ -62,7 +62,7 @@ def select(
         raise ValueError("there is nothing to compare; give at least one k and one family")
     check_load(m, ks[-1])
 
-    everything = Multistart(dataset.points, floor, assumptions)
+    everything = Multistart(dataset.points, floor, assumptions.within(*chosen))
     families = list(dict.fromkeys(chosen))
     comparison = Comparison(dataset, unseen, families, everything, settings, seed, progress)
     comparison.add(ks)

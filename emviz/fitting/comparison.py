@@ -28,6 +28,7 @@ from ..progress import track
 from . import best
 from .checks import count_distinct, is_worth_trying
 from .contest import Contest, Key
+from .finishing import whole_run
 from .held_out import run_of
 from .multistart import Attempt, Multistart
 from .search import best_of, fresh_starts, reshaped
@@ -162,7 +163,7 @@ class Comparison:
         """For each k, the best start on sphered data, judged in two families that care as little for axes."""
         multistart = self._sample
         ks = [k for k in ks if k > 1]
-        if not ks or multistart.points.shape[1] == 1 or not self._assumptions.density.has_covariances:
+        if not ks or self._assumptions.diagonal:
             return {}
         starts = Seeder.sphered(multistart.points).nested_starts(ks, TRIES, self._random())
         attempts = [one for name in ("EEE", "VVV") for one in multistart.attempts(starts, FAMILIES[name])]
@@ -195,16 +196,19 @@ class Comparison:
 
     def _on_all_points(self, leaders: list[Attempt]) -> list[Attempt]:
         """At their tops; or under a coarse δ or a small `max_iter`, where plain EM stops on its way there."""
-        whole, settings = self._whole, self._settings
-        if not settings.are_patient:
-            attempts = [whole.attempts([one.start], one.family, one.held)[0] for one in leaders]
-            whole.advance(attempts, settings.max_iter, settings)
-            return attempts
+        whole = self._whole
+        if not self._settings.are_patient:
+            return [self._where_it_stops(leader) for leader in leaders]
         if self._sample is whole:
             return leaders
         attempts = [Attempt(one.family, one.start, one.mixture) for one in leaders]
         whole.finish(attempts)
         return attempts
+
+    def _where_it_stops(self, leader: Attempt) -> Attempt:
+        first = self._first_step(leader.family, leader.start, self._whole.floor.holding(False))
+        end = whole_run(first, self._settings)[-1]
+        return Attempt(leader.family, leader.start, end.mixture, end.log_likelihood, held=end.floor.held)
 
     def _run(self, k: int, name: str) -> Run:
         """The run behind an entry of the table."""

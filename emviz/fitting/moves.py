@@ -4,12 +4,12 @@ What they give has no noise. Its weights leave room for that of the mixture's ow
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from ..engine import Mixture, e_step, log_density, m_step
-from ..engine.arrays import Array, Mask, whiteners
+from ..engine.arrays import Array, Mask
+from ..engine.covariances import is_diagonal, roots, times, whiteners
 from ..engine.criteria import has_few_points
 
 TURNS = 3  # times that the direction of a cut is improved
@@ -34,7 +34,7 @@ def shaken(points: Array, mixture: Mixture) -> list[Mixture]:
 
     A probability or a rate of 0 can never rise again, and so keeps out points that would fit in all else.
     """
-    if mixture.density.has_covariances or mixture.k == 1:
+    if not mixture.density.sticks_at_limits or mixture.k == 1:
         return []
     return [
         *(_towards_middle(points, mixture, share) for share in SHAKES),
@@ -46,16 +46,18 @@ def splits(points: Array, mixture: Mixture) -> Iterator[Mixture]:
     """The mixture with each component in turn cut in two, where its points come nearest to two groups."""
     density, labels = mixture.density, e_step(points, mixture).argmax(axis=1)
     if density.has_covariances:
-        whitening = whiteners(np.linalg.cholesky(mixture.covariances))
+        whitening = whiteners(roots(mixture.sigma))
     else:
-        whitening = np.broadcast_to(np.eye(mixture.d), mixture.covariances.shape)
+        whitening = np.ones(mixture.sigma.shape)
     for j, whiten in enumerate(whitening):
         members = points[labels == j]
         if len(members) < 4:
             continue
         side = _best_cut(density.evened(members) - density.evened(mixture.means[j]), whiten)
         if side.any():
-            halves = m_step(members, np.column_stack([side, ~side]), density)
+            halves = m_step(
+                members, np.column_stack([side, ~side]), density, diagonal=is_diagonal(mixture.sigma)
+            )
             yield _joined(_without(mixture, j), 1, halves, mixture.weights[j])
 
 
@@ -73,8 +75,8 @@ def _ill_fitted(points: Array, mixture: Mixture) -> Iterator[Array]:
 def _peak(points: Array, log_p: Array, mixture: Mixture) -> Array:
     """The neighbours that are most crowded, beside what the mixture's density there would have them be."""
     m, d = points.shape
-    pooled = np.average(mixture.covariances, axis=0, weights=mixture.weights + 1e-9)
-    z = (points - points[0]) @ whiteners(np.linalg.cholesky(pooled)).T
+    pooled = np.average(mixture.sigma, axis=0, weights=mixture.weights + 1e-9)
+    z = times(whiteners(roots(pooled)), points - points[0])
     centres = np.linspace(0, m - 1, CENTRES).astype(np.intp)
     distances = np.zeros((CENTRES, m))  # squared
     for column in z.T:
@@ -88,7 +90,7 @@ def _peak(points: Array, log_p: Array, mixture: Mixture) -> Array:
 def _with_one_on(members: Array, mixture: Mixture, m: int) -> Mixture:
     """The mixture with a new component on some of the m points."""
     share = len(members) / m
-    new = m_step(members, np.ones((len(members), 1)), mixture.density)
+    new = m_step(members, np.ones((len(members), 1)), mixture.density, diagonal=is_diagonal(mixture.sigma))
     return _joined(mixture, 1 - share, new, share * mixture.weights.sum())
 
 
@@ -97,7 +99,7 @@ def _removals(mixture: Mixture) -> Iterator[Mixture]:
     for j in range(mixture.k):
         rest = _without(mixture, j)
         if rest.weights.any():
-            yield replace(rest, weights=rest.weights / rest.weights.sum() * mixture.weights.sum())
+            yield rest.changed(weights=rest.weights / rest.weights.sum() * mixture.weights.sum())
 
 
 def _mergers(points: Array, mixture: Mixture) -> Iterator[Mixture]:
@@ -108,7 +110,7 @@ def _mergers(points: Array, mixture: Mixture) -> Iterator[Mixture]:
     g, order = e_step(points, mixture), np.argsort(-mixture.weights.round(9), kind="stable")
     for count in sorted({few, few + 1, few + 2} & set(range(2, mixture.k + 1))):
         merged = np.column_stack([g[:, order[:-count]], g[:, order[-count:]].sum(axis=1)])
-        yield m_step(points, merged, mixture.density)
+        yield m_step(points, merged, mixture.density, diagonal=is_diagonal(mixture.sigma))
 
 
 def _judged_by_others(points: Array, mixture: Mixture) -> Mixture:
@@ -123,7 +125,9 @@ def _judged_by_others(points: Array, mixture: Mixture) -> Mixture:
 
 
 def _without(mixture: Mixture, j: int) -> Mixture:
-    weights, means, covariances = (np.delete(part, j, axis=0) for part in mixture.parts)
+    weights, means, covariances = (
+        np.delete(part, j, axis=0) for part in (mixture.weights, mixture.means, mixture.sigma)
+    )
     return Mixture(weights, means, covariances, mixture.density)
 
 
@@ -132,14 +136,14 @@ def _joined(old: Mixture, old_factor: float, new: Mixture, new_factor: float) ->
     return Mixture(
         np.concatenate([old_factor * old.weights, new_factor * new.weights]),
         np.concatenate([old.means, new.means]),
-        np.concatenate([old.covariances, new.covariances]),
+        np.concatenate([old.sigma, new.sigma]),
         old.density,
     )
 
 
 def _inside(points: Array, mixture: Mixture) -> Mixture:
     """A start in which no probability or rate is 0, as if each component had seen one average point more."""
-    if mixture.density.has_covariances:
+    if not mixture.density.sticks_at_limits:
         return mixture
     return _towards_middle(points, mixture, 1 / (len(points) * mixture.weights[:, None] + 1))
 
@@ -156,7 +160,7 @@ def _best_cut(offsets: Array, whiten: Array) -> Mask:
     skew, so the cut begins across the axes of those, and across each column. Each then turns to the line
     between the means of its two sides, as in 2-means.
     """
-    z, sizes = offsets @ whiten.T, np.arange(1, len(offsets))[:, None]  # z is sphered
+    z, sizes = times(whiten, offsets), np.arange(1, len(offsets))[:, None]  # z is sphered
     z /= np.abs(z).max() or 1  # its powers must not overflow
     far = (z**2).sum(axis=1)
     along = np.column_stack([offsets, z @ np.linalg.eigh((z.T * far) @ z)[1], z @ (far @ z)])

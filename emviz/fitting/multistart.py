@@ -7,26 +7,27 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..engine import Assumptions, Family, Floor, Mixture, Settings, Snapshot
+from ..engine import Assumptions, Family, Floor, Mixture, Snapshot
 from ..engine.arrays import Array, Mask
-from ..engine.basic import shares_of
+from ..engine.covariances import roots, times
 from ..engine.criteria import has_spike, is_plain_to_see, is_sound
+from ..engine.e_pass import EPass
 from ..engine.leaps import climb
-from ..engine.loop import DELTA, MAX_ITER
+from ..engine.refit import constrained
 from ..engine.stack import Stack, stacked
 from .batch import Batch, family_order
 from .checks import BLACKBOARD, has_enough_points
-from .e_pass import EPass
 
 MOST_NUMBERS = 1_500_000  # responsibilities in a batch
 SPELL = 40  # iterations, after which the attempts that are left are batched anew
 FIRST_ROUNDS = 4  # of an iterative M-step in the first iteration, when Σ moves most; then ever fewer
 MOST_PADDING = 100_000  # responsibilities; fewer cost less than a batch of their own would
 AS_GOOD = 0.01  # in log L
-COARSE_DELTA = 1e-4  # from here up, single precision is ample to judge Δg
+SETTLED = 1e-3  # in log L: an attempt whose iteration gains less is done
+LEAP_ROUNDS = 2
+MOST_LOSS = 1e8  # which leaves 8 digits, enough to compare fits
 CATCH_UP = 4  # times its last gain
 JOLT = 0.05  # standard deviations
-USUAL = Settings(DELTA, MAX_ITER)
 
 
 @dataclass(eq=False)
@@ -41,7 +42,6 @@ class Attempt:
     gain: float = np.inf  # of the score, when it was last advanced
     held: Mask | bool = True  # the components that are held at the floor in `mixture`
     iteration: int = 0
-    delta_g: float = np.inf  # of its next E-step
     done: bool = False  # whether plain EM has stopped
     at_top: bool = False
 
@@ -67,27 +67,25 @@ class Multistart:
     ) -> None:
         self._chooses_k = chooses_k
         self.points, self.floor, self.assumptions = points, floor.holding(True), assumptions
-        self._e_pass = EPass(points, assumptions)
+        self._e_pass = EPass(points, assumptions, MOST_LOSS)
         self._soundness: WeakKeyDictionary[Mixture, bool] = WeakKeyDictionary()
 
-    def attempts(self, starts: Sequence[Mixture], family: Family, held: Mask | bool = True) -> list[Attempt]:
+    def attempts(self, starts: Sequence[Mixture], family: Family) -> list[Attempt]:
         """An attempt from each start, which is first moved into the family."""
         if not starts:
             return []
         stack = stacked([self.assumptions.start_from(start) for start in starts])
-        if self.assumptions.density.has_covariances:
-            shares = shares_of(stack.weights[:, : stack.k])
-            shape = family.shaper(self.floor if held is True else self.floor.holding(held), FIRST_ROUNDS)
-            stack = stack._replace(covariances=shape(stack.covariances, shares, None))
+        shape = family.shaper(self.floor, FIRST_ROUNDS)
+        stack = constrained(stack, self.assumptions.density, shape)
         mixtures = (self.assumptions.unstacked(stack, n) for n in range(len(starts)))
-        return [Attempt(family, *pair, held=held) for pair in zip(starts, mixtures, strict=True)]
+        return [Attempt(family, *pair) for pair in zip(starts, mixtures, strict=True)]
 
-    def advance(self, attempts: Sequence[Attempt], iterations: int, settings: Settings = USUAL) -> None:
+    def advance(self, attempts: Sequence[Attempt], iterations: int) -> None:
         """Take attempts at most so many iterations of plain EM further."""
         before = [attempt.score for attempt in attempts]
         for left in range(iterations, 0, -SPELL):
             for batch in self._batches([attempt for attempt in attempts if not attempt.done]):
-                self._iterate(batch, min(left, SPELL), settings)
+                self._iterate(batch, min(left, SPELL))
         for attempt, score in zip(attempts, before, strict=True):
             attempt.gain = attempt.score - score
 
@@ -99,7 +97,7 @@ class Multistart:
             attempt.mixture, attempt.score = mixture, height
             attempt.done = attempt.at_top = True
             attempt.log_likelihood = height - self.assumptions.log_prior(mixture)
-        if self.assumptions.density.has_covariances:
+        if self.assumptions.density.can_collapse:
             self._let_down(attempts)
 
     def _let_down(self, attempts: Sequence[Attempt]) -> None:
@@ -126,8 +124,7 @@ class Multistart:
         if "means" in self.assumptions.fixed or not on_floor.any():
             return mixture
         luck = np.random.default_rng(0).normal(0, JOLT, mixture.means.shape) * on_floor[:, None]
-        offsets = np.linalg.cholesky(mixture.covariances) @ luck[..., None]
-        return replace(mixture, means=mixture.means + offsets[..., 0])
+        return mixture.changed(means=mixture.means + times(roots(mixture.sigma), luck))
 
     def floor_of(self, attempt: Attempt) -> Floor:
         """The floor under an attempt's mixture."""
@@ -204,46 +201,48 @@ class Multistart:
         for row, attempt in zip(held, attempts, strict=True):
             row[: attempt.mixture.k] = attempt.held
         families = [attempt.family for attempt in attempts]
-        return stack, Batch(self._e_pass, families, self.floor, stack.padded(held))
+        return stack, Batch(self._e_pass, families, self.floor, stack.padded(held), LEAP_ROUNDS)
 
-    def _iterate(self, attempts: list[Attempt], iterations: int, settings: Settings) -> None:
+    def _iterate(self, attempts: list[Attempt], iterations: int) -> None:
         stack, steps = self._stack_and_steps(attempts)
-        precision = np.float32 if settings.delta >= COARSE_DELTA else np.float64
-        g = np.zeros((*stack.weights.shape, len(self.points)), precision)
-        log_likelihoods, _, free = self._e_pass(stack, g)
-        delta_g = np.array([attempt.delta_g for attempt in attempts])
-        counts = np.array([attempt.iteration for attempt in attempts])
-        iterative = np.array([attempt.family.iterative for attempt in attempts])
-        for left in reversed(range(iterations)):
-            converged, before = delta_g <= settings.delta, log_likelihoods
-            stack = steps.m_step(free, stack, rounds=max(1, FIRST_ROUNDS - counts.min()))
-            log_likelihoods, delta_g, free = self._e_pass(stack, g)
-            counts += 1
-            settled = ~iterative | (log_likelihoods - before <= settings.delta)
-            done = (converged & settled) | (counts >= settings.max_iter)
-            if left and not done.any():
-                continue
+        age = min(attempt.iteration for attempt in attempts)
+        shares, log_likelihoods = self._e_pass(stack)
+        moments = shares.moments
+        scores = log_likelihoods + self.assumptions.log_priors(stack)
+        for count in range(1, iterations + 1):
+            steps = steps.with_rounds(max(1, FIRST_ROUNDS + 1 - age - count))
+            stack = steps.m_step(moments, stack)
+            shares, log_likelihoods = self._e_pass(stack)
+            moments, before = shares.moments, scores
             scores = log_likelihoods + self.assumptions.log_priors(stack)
-            for n in np.flatnonzero(done | (left == 0)).tolist():
+            done = np.abs(scores - before) < SETTLED
+            leaving = done | (count == iterations)
+            if not leaving.any():
+                continue
+            for n in np.flatnonzero(leaving).tolist():
                 attempt = attempts[n]
                 attempt.mixture = self.assumptions.unstacked(stack, n)
                 attempt.log_likelihood, attempt.score = float(log_likelihoods[n]), float(scores[n])
-                attempt.iteration, attempt.delta_g, attempt.done = counts[n], delta_g[n], done[n]
-            if done.all():
+                attempt.iteration += count
+                attempt.done = bool(done[n])
+            stay = np.flatnonzero(~leaving)
+            if not len(stay):
                 return
-            stay = np.flatnonzero(~done)
             attempts = [attempts[n] for n in stay]
-            stack, free, steps = stack.only(stay), free.only(stay), steps.only(stay)
-            g, log_likelihoods, delta_g = g[stay], log_likelihoods[stay], delta_g[stay]
-            counts, iterative = counts[stay], iterative[stay]
+            stack, moments, steps, scores = (
+                stack.only(stay),
+                moments.only(stay),
+                steps.only(stay),
+                scores[stay],
+            )
 
     def _batches(self, attempts: Sequence[Attempt]) -> Iterator[list[Attempt]]:
         """The attempts in batches of like k."""
         m = len(self.points)
         left = sorted(attempts, key=lambda attempt: (-attempt.start.k, family_order(attempt.family)))
         while left:
-            k, d = left[0].start.means.shape
-            fitting = left[: max(1, MOST_NUMBERS // (k * max(m, d * d)))]
+            k = left[0].start.k
+            fitting = left[: max(1, MOST_NUMBERS // max(k * m, left[0].mixture.sigma.size))]
             padding = np.cumsum([(k - attempt.start.k) * m for attempt in fitting])
             size = int((padding <= MOST_PADDING).sum())
             yield sorted(left[:size], key=lambda attempt: family_order(attempt.family))

@@ -11,6 +11,8 @@ import numpy as np
 
 from .. import limits
 from ..engine import Family, Mixture, Snapshot, e_step
+from ..engine.covariances import invert, is_diagonal
+from ..engine.criteria import points_to_span
 from ..engine.families import family_called
 from ..engine.matching import matched
 from ..engine.sequential import CLEARLY
@@ -140,9 +142,10 @@ def _seeders_like(multistart: Multistart, mixture: Mixture) -> list[Seeder]:
     points = multistart.points
     if mixture.k == 1:  # whose shape is that of sphering; its halves may show more
         mixture = next(splits(points, mixture), mixture)
-    least = min(4 * (mixture.d + 1) / len(points), mixture.weights.max())
-    sizeable = multistart.floor.clip(mixture.covariances[mixture.weights >= least])  # a half may be flat
-    order = np.argsort(np.linalg.slogdet(sizeable)[1])
+    floor = multistart.floor.upright if is_diagonal(mixture.sigma) else multistart.floor
+    least = min(4 * points_to_span(mixture.d) / len(points), mixture.weights.max())
+    sizeable = floor.clip(mixture.sigma[mixture.weights >= least])  # a half may be flat
+    order = np.argsort(invert(sizeable)[1])
     return [Seeder.shaped_like(points, sizeable[j]) for j in dict.fromkeys(order[[0, len(order) // 2]])]
 
 

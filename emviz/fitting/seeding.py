@@ -1,15 +1,16 @@
 """Fresh starts for EM, by k-means++, and the sample of the points on which they are compared."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import reduce
 from typing import Self
 
 import numpy as np
 
+from .. import limits
 from ..engine import Assumptions, Mixture
-from ..engine.arrays import Array, Indices, Mask, whiteners
+from ..engine.arrays import FEW_COLUMNS, Array, Indices, Mask
 from ..engine.basic import one_gaussian
+from ..engine.covariances import is_diagonal, roots, whiteners
 from ..engine.densities import GAUSSIAN, Density
 from ..engine.sequential import tame, typical_spreads
 from .checks import count_distinct
@@ -45,10 +46,8 @@ class Seeder:
     @classmethod
     def standardised(cls, points: Array, density: Density = GAUSSIAN) -> Self:
         """In standardised columns. It misses clusters that differ only across the long axis of the data."""
-        even = density.evened(points)
-        return cls(
-            points, even if density.discrete else standardised(points, points), tilted=False, density=density
-        )
+        z = standardised(points, points) if density.has_covariances else density.evened(points)
+        return cls(points, z, tilted=False, density=density)
 
     @classmethod
     def sphered(cls, points: Array) -> Self:
@@ -60,9 +59,12 @@ class Seeder:
         )
 
     @classmethod
-    def shaped_like(cls, points: Array, covariance: Array) -> Self:
+    def shaped_like(cls, points: Array, sigma: Array) -> Self:
         """In the Mahalanobis distance of one Σ. It finds clusters of that shape."""
-        return cls(points, (points - points[0]) @ whiteners(np.linalg.cholesky(covariance)).T, tilted=True)
+        offsets, whiten = points - points[0], whiteners(roots(sigma))
+        if is_diagonal(sigma):
+            return cls(points, offsets * whiten, tilted=False)
+        return cls(points, offsets @ whiten.T, tilted=True)
 
     def starts(self, k: int, count: int, random: np.random.Generator) -> list[Mixture]:
         """So many starts with k components."""
@@ -95,11 +97,11 @@ class Seeder:
             starts += self._around(seeds, owners) if k in ks else []
         if self._density.has_covariances:
             return starts
-        return [replace(one, means=self._density.guess(one.means, self.points, random)) for one in starts]
+        return [one.changed(means=self._density.guess(one.means, self.points, random)) for one in starts]
 
     def _squared_distances(self, rows: Indices) -> Array:
         """From some of the points to all of them."""
-        return reduce(np.add, ((column - column[rows, None]) ** 2 for column in self._z))
+        return _squared_distances(self._z[:, rows.ravel()], self._z).reshape(*rows.shape, -1)
 
     def _around(self, seeds: Indices, owners: Indices) -> list[Mixture]:
         return [
@@ -112,7 +114,8 @@ def seeders_for(points: Array, assumptions: Assumptions) -> list[Seeder]:
     """Two seeders that need nothing but the points; and with noise, before them, one that avoids outliers."""
     density = assumptions.density
     usual = Seeder.standardised(points, density)
-    seeders = [usual, Seeder.sphered(points) if density.has_covariances else usual]
+    can_sphere = density.has_covariances and points.shape[1] <= limits.TILTED_COLUMNS
+    seeders = [usual, Seeder.sphered(points) if can_sphere else usual]
     return (
         [Seeder.standardised(points[_crowded(points)], density), *seeders] if assumptions.noise else seeders
     )
@@ -123,9 +126,19 @@ def _crowded(points: Array) -> Mask:
     low, high = np.percentile(points, [25, 75], axis=0)
     z = (points - np.median(points, axis=0)) / np.where(high > low, high - low, 1)
     others = z[:: 1 + len(z) // NEIGHBOURS_AMONG]
-    distances = sum((column[:, None] - other) ** 2 for column, other in zip(z.T, others.T, strict=True))
-    fifth = np.sort(distances, axis=1)[:, min(5, len(others) - 1)]
+    rank = min(5, len(others) - 1)
+    fifth = np.partition(_squared_distances(z.T, others.T), rank, axis=1)[:, rank]
     return fifth <= np.quantile(fifth, CROWDED)
+
+
+def _squared_distances(some: Array, others: Array) -> Array:
+    """From each of some points (d, a) to each of others (d, b), as (a, b)."""
+    if len(some) <= FEW_COLUMNS:
+        return reduce(
+            np.add, ((ours[:, None] - theirs) ** 2 for ours, theirs in zip(some, others, strict=True))
+        )
+    squares = np.einsum("da,da->a", some, some)[:, None] + np.einsum("db,db->b", others, others)
+    return np.maximum(squares - 2 * some.T @ others, 0)
 
 
 def standardised(values: Array, points: Array) -> Array:
@@ -136,6 +149,8 @@ def standardised(values: Array, points: Array) -> Array:
 
 def with_one_covariance(means: Array, offsets: Array, *, tilted: bool = False) -> Mixture:
     """Equal weights and one Σ: the mean square of the points' offsets from their nearest means."""
-    covariance = offsets.T @ offsets / len(offsets)
-    covariance = covariance if tilted else np.diag(covariance.diagonal())
-    return Mixture(np.full(len(means), 1 / len(means)), means, covariance[None].repeat(len(means), axis=0))
+    squares = offsets.T @ offsets if tilted else np.einsum("md,md->d", offsets, offsets)[None]
+    k = len(means)
+    return Mixture.unchecked(
+        np.full(k, 1 / k), means, squares[None].repeat(k, axis=0) / len(offsets), GAUSSIAN
+    )

@@ -1,13 +1,12 @@
 """Where basic EM begins."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from .. import limits, options
 from ..engine import Assumptions, Dataset, Density, Mixture, log_density, m_step
-from ..engine.arrays import Array, Indices
+from ..engine.arrays import Array, Indices, nearest
 from ..engine.basic import one_gaussian
 from ..engine.matching import matched
 from ..engine.mixture import is_mixture
@@ -35,17 +34,18 @@ def seeded_starts(
 
 def _agreeing(start: Mixture, points: Array, known: Indices) -> Mixture:
     """A start, with each component numbered as the label whose points lie nearest to it."""
-    nearest = _nearest(points, start.means)[known >= 0]
-    shared = np.eye(start.k)[known[known >= 0]].T @ np.eye(start.k)[nearest]
+    owners = _nearest(points, start.means)[known >= 0]
+    shared = np.eye(start.k)[known[known >= 0]].T @ np.eye(start.k)[owners]
     return start.reordered(matched(shared))
 
 
 def _on_known(start: Mixture, points: Array, known: Indices, density: Density) -> Mixture:
     """A start, with each labelled component moved to its labelled points."""
-    labelled = m_step(points[known >= 0], np.eye(start.k)[known[known >= 0]])
+    labelled = m_step(points[known >= 0], np.eye(start.k)[known[known >= 0]], diagonal=True)
     means = np.where(labelled.weights[:, None] > 0, labelled.means, start.means)
-    inward = (points.mean(axis=0) - means).clip(-0.05, 0.05)  # a count's mean could never leave 0
-    return around(points, means + inward * density.discrete)
+    if density.sticks_at_limits:
+        means = means + (points.mean(axis=0) - means).clip(-0.05, 0.05)
+    return around(points, means)
 
 
 def named_start(
@@ -57,11 +57,12 @@ def named_start(
     """
     _, firsts = np.unique(points, axis=0, return_index=True)
     seeds = points[random.choice(np.sort(firsts), k, replace=False)]
-    means, whole = assumptions.density.guess(seeds, points, random), one_gaussian(points)
-    if name == "random" or assumptions.density.discrete:
+    means = assumptions.density.guess(seeds, points, random)
+    if name == "random" or not assumptions.density.has_covariances:
         start = around(points, means)
     else:
-        start = Mixture(np.full(k, 1 / k), [whole.means[0], *means[1:]], whole.covariances.repeat(k, axis=0))
+        whole = one_gaussian(points, diagonal=_is_wide(points))
+        start = Mixture(np.full(k, 1 / k), [whole.means[0], *means[1:]], whole.sigma.repeat(k, axis=0))
     return start if assumptions.known is None else _agreeing(start, points, assumptions.known)
 
 
@@ -88,7 +89,7 @@ def given_start(start: Any, data: Dataset, k: int | None, density: Density) -> t
                 )
             mixture = around(points, means)
             if not density.has_covariances:
-                checked(replace(mixture, density=density), "the start")
+                checked(mixture.changed(density=density), "the start")
     if k not in (None, mixture.k):
         raise ValueError(f"k is {k} but the start has {mixture.k} components; make them agree")
     return mixture, data
@@ -108,7 +109,12 @@ def around(points: Array, means: Array) -> Mixture:
 
 def _nearest(points: Array, means: Array) -> Indices:
     z_means, z = np.split(standardised(np.concatenate([means, points]), points), [len(means)])
-    return np.argmin([((z - mean) ** 2).sum(axis=1) for mean in z_means], axis=0)
+    return nearest(z, z_means)
+
+
+def _is_wide(points: Array) -> bool:
+    """Whether there are too many columns for any Σ but a diagonal one."""
+    return points.shape[1] > limits.TILTED_COLUMNS
 
 
 def _numbers(start: Any) -> Any:
@@ -135,7 +141,7 @@ def _from_labels(labels: Any, points: Array) -> Mixture:
             f"start has the label {labels.min()}, which would become a component of its own; "
             "give every point a label from 0"
         )
-    return m_step(points, labels[:, None] == np.unique(labels))
+    return m_step(points, labels[:, None] == np.unique(labels), diagonal=_is_wide(points))
 
 
 def _checked(start: Mixture, data: Dataset, density: Density) -> Mixture:
@@ -147,9 +153,9 @@ def _checked(start: Mixture, data: Dataset, density: Density) -> Mixture:
         )
     if places := matching_columns(data.columns, start.columns, ("the data have", "the start has")):
         start = start.marginal(places)
-    mixture = checked(replace(start, density=density, columns=()), "the start")
+    mixture = checked(start.changed(density=density, columns=()), "the start")
     with np.errstate(all="ignore"):
-        reachable = density.discrete or np.isfinite(log_density(points, mixture)).all()
+        reachable = not density.has_covariances or np.isfinite(log_density(points, mixture)).all()
     if not reachable:
         raise ValueError("the start is too far from the data to give them any density; move it closer")
     return mixture

@@ -3,9 +3,10 @@
 import numpy as np
 
 from ..engine import Mixture
-from ..engine.arrays import Array, squared_distances
+from ..engine.arrays import Array
 from ..engine.assumptions import PARTS
 from ..engine.basic import log_phis
+from ..engine.covariances import squared_distances
 from .cases import Case
 
 SIMPLEST = {

@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from .. import engine
-from ..engine import METHODS, Assumptions, Family, Floor, Method, Mixture, Snapshot
+from ..engine import METHODS, Family, Floor, Method, Mixture, Snapshot
 from ..engine.arrays import Array, frozen
+from ..engine.covariances import diagonals, is_diagonal
+from ..engine.uses import range_in_words
 from .calling import Step, StepError, check_g, mixture_from, numbers_from
 
 HUGE = 1e120
@@ -22,20 +24,16 @@ def student_method(e_step: Step | None, m_step: Step | None) -> Method:
             raise StepError("e_step gave NaN or infinity")
         return g
 
-    def refit(
-        assumptions: Assumptions, points: Array, g: Array, old: Mixture, family: Family, floor: Floor
-    ) -> Mixture:
-        right = engine.m_step(points, g, old.density)
-        mixture = mixture_from(m_step, points, g, old.density, family) if m_step else right
-        if not m_step and np.isfinite(right.covariances).all():
-            mixture = assumptions.m_step(points, g, old, family, floor)
+    def refit(points: Array, g: Array, engines: Mixture, family: Family, floor: Floor) -> Mixture:
+        mixture = mixture_from(m_step, points, g, engines.density, family) if m_step else engines
         try:
             _check_possible(mixture, floor)
         except StepError:
             # On flat data, or in a collapse, the right M-step gives a singular Σ too. It then gets the floor.
-            if not (m_step and _agree(mixture, right)):
+            if not (m_step and _agree(mixture, engine.m_step(points, g, engines.density))):
                 raise
-            _check_possible(mixture := assumptions.m_step(points, g, old, family, floor), floor)
+            mixture = engines
+            _check_possible(mixture, floor)
         return mixture
 
     return replace(METHODS["student"], share=share, refit=refit)
@@ -59,19 +57,26 @@ def _agree(theirs: Mixture, right: Mixture) -> bool:
 
 
 def _check_possible(mixture: Mixture, floor: Floor) -> None:
-    if not all((np.abs(values) < HUGE).all() for values in mixture.parts):
+    if not all((np.abs(values) < HUGE).all() for values in (mixture.weights, mixture.means, mixture.sigma)):
         raise StepError("the M-step gave NaN, infinity or a runaway value")
     if (mixture.weights < 0).any() or not mixture.weights.any():
         raise StepError("the M-step gave weights that are negative, or all 0")
     low, high = mixture.density.limits
     if not ((mixture.means >= low - 1e-9) & (mixture.means <= high + 1e-9)).all():
-        raise StepError(f"the M-step gave a mean that is not from {low:g} to {high:,.0f}")
-    for j, sigma in enumerate(mixture.covariances if mixture.density.has_covariances else (), 1):
-        variances = sigma.diagonal()
-        if (variances <= 1e-12 * floor.units**2).any():
-            raise StepError(f"Σ of component {j} has a variance that is 0 or negative")
-        correlations = sigma / np.sqrt(np.outer(variances, variances))
-        if np.abs(correlations - correlations.T).max() > 1e-6:
-            raise StepError(f"Σ of component {j} is not symmetric")
-        if np.linalg.eigvalsh(correlations)[0] < 1e-14:
-            raise StepError(f"Σ of component {j} is not positive definite")
+        raise StepError(f"the M-step gave a mean that is not {range_in_words(mixture.density)}")
+    if mixture.density.has_covariances:
+        for j in range(mixture.k):
+            _check_sigma(mixture.sigma[j], j + 1, floor)
+
+
+def _check_sigma(sigma: Array, number: int, floor: Floor) -> None:
+    variances = diagonals(sigma)
+    if (variances <= 1e-12 * floor.units**2).any():
+        raise StepError(f"Σ of component {number} has a variance that is 0 or negative")
+    if is_diagonal(sigma):
+        return
+    correlations = sigma / np.sqrt(np.outer(variances, variances))
+    if np.abs(correlations - correlations.T).max() > 1e-6:
+        raise StepError(f"Σ of component {number} is not symmetric")
+    if np.linalg.eigvalsh(correlations)[0] < 1e-14:
+        raise StepError(f"Σ of component {number} is not positive definite")

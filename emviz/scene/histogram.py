@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..engine.arrays import Array, Indices
-from ..engine.floor import column_step
+from ..engine.grain import column_step
 
 FEW = 100  # points; so many or fewer are drawn one by one
 MOST_SAMPLED = 20_000

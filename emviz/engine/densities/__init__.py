@@ -6,12 +6,15 @@ from typing import Any
 from ... import options
 from .base import Density, Prior
 from .binomial import Bernoulli, Binomial
+from .exponential import Exponential
 from .gaussian import GAUSSIAN, Gaussian
 from .poisson import Poisson
 
 __all__ = ["DENSITIES", "GAUSSIAN", "Density", "Prior", "density_named", "takes_trials"]
 
-DENSITIES: dict[str, Any] = {kind.name: kind for kind in (Gaussian, Binomial, Poisson, Bernoulli)}
+DENSITIES: dict[str, Any] = {
+    kind.name: kind for kind in (Gaussian, Binomial, Poisson, Bernoulli, Exponential)
+}
 
 
 def takes_trials(name: str) -> bool:

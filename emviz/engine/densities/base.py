@@ -4,9 +4,28 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..arrays import Array, Indices, Mask, weighted_means
+from ..arrays import Array, Indices, Mask
+
+
+class Statistics(Protocol):
+    """The q sufficient statistics T(x) of a density, in which both of EM's steps are linear.
+
+    E   ln φ(x; θ) = c(θ) · T(x)
+    M   θ follows from the weighted average of T(x)
+
+    Both may take differences of large numbers. So each also says, for every component, how large those
+    numbers are beside their difference: with a `loss` of 1e6, six of a float's sixteen digits are gone.
+    """
+
+    def of(self, points: Array) -> Array:
+        """T(xᵢ) as (q, m). The first row is all 1."""
+
+    def coefficients(self, means: Array, sigma: Array) -> tuple[Array, Array]:
+        """c(θ) as (…, q), and the loss."""
+
+    def parameters(self, averages: Array) -> tuple[Array, Array, Array]:
+        """The means and Σ that go with averages (…, q) of T(x), and the loss."""
 
 
 class Prior(Protocol):
@@ -15,7 +34,7 @@ class Prior(Protocol):
     Its arrays hold n mixtures, as in a Stack. `ks` (n,) says how many components each has.
     """
 
-    def log_density(self, means: Array, covariances: Array, ks: Indices) -> Array:
+    def log_density(self, means: Array, sigma: Array, ks: Indices) -> Array:
         """ln p(θⱼ) for each component, as (n, k)."""
 
     def means(self, N: Array, means: Array) -> Array:
@@ -26,27 +45,33 @@ class Prior(Protocol):
 
 
 class Density(ABC):
-    """A component is given by its mean (d,) and covariance (d, d), whatever its density."""
+    """A component is given by its mean (d,) and its Σ, whatever its density."""
 
     name: ClassVar[str]
-    discrete: ClassVar[bool] = False  # whether its values are whole numbers
-    has_covariances: ClassVar[bool] = True  # whether they are fitted; if not, they follow from the means
+    has_covariances: ClassVar[bool] = False  # Σ is fitted; if not, it follows from the mean
+    whole_numbers: ClassVar[bool] = False  # its values are counts, and φ is a probability
+    can_collapse: ClassVar[bool] = False  # φ grows without bound as it shrinks, so it needs the floor
+    sticks_at_limits: ClassVar[bool] = False  # EM never moves a mean away from the end of its range
     trials: int | None = None
 
+    @property
+    def discrete(self) -> bool:
+        return self.whole_numbers
+
     @abstractmethod
-    def log_phi(self, points: Array, means: Array, covariances: Array) -> Array:
+    def log_phi(self, points: Array, means: Array, sigma: Array) -> Array:
         """ln φ(xᵢ; θⱼ) as (m, k)."""
 
     @abstractmethod
-    def fit(self, points: Array, shares: Array) -> tuple[Array, Array]:
-        """The likeliest means (k, d) and covariances (k, d, d), with points weighted by shares (m, k)."""
+    def fit(self, points: Array, shares: Array, *, diagonal: bool = False) -> tuple[Array, Array]:
+        """The likeliest means (k, d) and their Σ, with the points weighted by shares (m, k)."""
 
     @abstractmethod
-    def parameters(self, d: int) -> int:
-        """How many free numbers one component has."""
+    def statistics(self, points: Array, *, diagonal: bool) -> Statistics:
+        """The quick way to `log_phi` and `fit`, for these points."""
 
     @abstractmethod
-    def sample(self, mean: Array, covariance: Array, m: int, random: np.random.RandomState) -> Array:
+    def sample(self, mean: Array, sigma: Array, m: int, random: np.random.RandomState) -> Array:
         """m points from one component."""
 
     @property
@@ -56,20 +81,29 @@ class Density(ABC):
 
     def allows(self, values: Array) -> Mask:
         """Which values a point can have."""
-        inside = (values >= self.limits[0]) & (values <= self.limits[1])
-        return inside & (values % 1 == 0) if self.discrete else inside
+        low, high = self.limits
+        inside = (values >= low) & (values <= high)
+        return inside & (values == np.floor(values)) if self.whole_numbers else inside
 
-    def covariances(self, means: Array, given: ArrayLike | None) -> ArrayLike | None:
-        """Those of components with these means."""
-        return given
+    def sigma_at(self, means: Array) -> Array:
+        """The Σ that follows from some means, unless Σ is fitted."""
+        raise NotImplementedError
+
+    def means_at(self, sigma: Array) -> Array:
+        """The inverse of `sigma_at`, by which the floor raises the mean of a density that can collapse."""
+        raise NotImplementedError
 
     def prior(self, points: Array) -> Prior | None:
-        """The prior for these data, if there is one."""
+        """The prior for these data, if the density has one."""
         return None
 
-    def evened(self, points: Array) -> Array:
-        """Points or means on a scale on which a component's width does not depend on where it is."""
-        return points
+    def other_parameters(self, mean: Array) -> dict[str, Array]:
+        """What books give in place of a component's mean, by name."""
+        return {}
+
+    def evened(self, values: Array) -> Array:
+        """Points or means, on a scale on which a component's width does not depend on where it is."""
+        return values
 
     def unevened(self, values: Array) -> Array:
         """The inverse of `evened`."""
@@ -78,28 +112,3 @@ class Density(ABC):
     def guess(self, seeds: Array, points: Array, random: np.random.Generator) -> Array:
         """Means to start from, given some of the points as seeds."""
         return seeds
-
-
-class Counts(Density):
-    """A density of whole numbers with independent columns, whose one parameter in each is its mean."""
-
-    discrete, has_covariances = True, False
-
-    @abstractmethod
-    def variances(self, means: Array) -> Array:
-        """That follow from the means."""
-
-    def fit(self, points: Array, shares: Array) -> tuple[Array, Array]:
-        """μⱼ = Σᵢ gᵢⱼ xᵢ / Nⱼ"""
-        means = weighted_means(points, shares).clip(*self.limits)
-        return means, self.covariances(means, None)
-
-    def parameters(self, d: int) -> int:
-        return d
-
-    def covariances(self, means: Array, given: ArrayLike | None) -> Array:
-        return self.variances(means)[..., None] * np.eye(means.shape[1])
-
-    def guess(self, seeds: Array, points: Array, random: np.random.Generator) -> Array:
-        """A mean at the end of its range could never leave it, so each is a little nearer the data's."""
-        return seeds + ((points.mean(axis=0) - seeds) / 2).clip(-0.5, 0.5)  # by half, so that no two meet

@@ -1,6 +1,6 @@
 """The binomial density: how many of t trials succeed, each with probability θ. Its mean is t θ.
 
-φ(x; θ) = C(t, x) θˣ (1 − θ)ᵗ⁻ˣ
+φ(x; θ) = C(t, x) θˣ (1 − θ)ᵗ⁻ˣ,    ln φ = x ln (θ / (1 − θ)) + t ln (1 − θ) + ln C(t, x)
 
 With one trial it is the Bernoulli density.
 """
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, Indices, log_factorials
-from .base import Counts
+from .by_mean import Counts
 
 LEAST = 1e-12  # of θ and of 1 − θ, so that no outcome is impossible
 
@@ -20,22 +20,28 @@ class Binomial(Counts):
     name = "binomial"
     trials: int
 
-    def log_phi(self, points: Array, means: Array, covariances: Array) -> Array:
-        theta = _probabilities(means, self.trials)  # (k, d)
-        failures = self.trials - points  # (m, d)
-        return points @ np.log(theta).T + failures @ np.log1p(-theta).T + self._log_ways(points)
+    def a_and_b(self, means: Array) -> tuple[Array, Array]:
+        theta = _probabilities(means, self.trials)
+        log_failure = np.log1p(-theta)
+        return np.log(theta) - log_failure, self.trials * log_failure
+
+    def log_h(self, points: Array) -> Array:
+        if self.trials == 1:
+            return np.zeros(len(points))
+        ways = log_factorials(np.array(self.trials)) - log_factorials(points)
+        return (ways - log_factorials(self.trials - points)).sum(axis=1)
 
     def variances(self, means: Array) -> Array:
         return means * (1 - means / self.trials)
 
-    def evened(self, points: Array) -> Array:
+    def evened(self, values: Array) -> Array:
         """2 √t arcsin √(x / t) has a variance of about 1 at any θ."""
-        return 2 * np.sqrt(self.trials) * np.arcsin(np.sqrt(points / self.trials))
+        return 2 * np.sqrt(self.trials) * np.arcsin(np.sqrt(values / self.trials))
 
     def unevened(self, values: Array) -> Array:
         return self.trials * np.sin(values / (2 * np.sqrt(self.trials))) ** 2
 
-    def sample(self, mean: Array, covariance: Array, m: int, random: np.random.RandomState) -> Array:
+    def sample(self, mean: Array, sigma: Array, m: int, random: np.random.RandomState) -> Array:
         return random.binomial(self.trials, mean / self.trials, (m, len(mean))).astype(np.float64)
 
     @property
@@ -45,12 +51,8 @@ class Binomial(Counts):
     def prior(self, points: Array) -> "Beta":
         return Beta(self.trials)
 
-    def _log_ways(self, points: Array) -> Array | float:
-        """ln C(t, x), summed over the columns."""
-        if self.trials == 1:
-            return 0
-        ways = log_factorials(np.array(self.trials)) - log_factorials(points)
-        return (ways - log_factorials(self.trials - points)).sum(axis=1)[:, None]
+    def other_parameters(self, mean: Array) -> dict[str, Array]:
+        return {"probability": mean / self.trials} if self.trials > 1 else {}
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ class Beta:
     def covariances(self, N: Array, means: Array, S: Array, ks: Indices) -> tuple[Array, Array]:
         return S, N
 
-    def log_density(self, means: Array, covariances: Array, ks: Indices) -> Array:
+    def log_density(self, means: Array, sigma: Array, ks: Indices) -> Array:
         theta = _probabilities(means, self.trials)
         return np.log(6 * theta * (1 - theta)).sum(axis=-1)
 

@@ -1,6 +1,6 @@
 """The Poisson density: how many events happen, at a mean rate λ.
 
-φ(x; λ) = λˣ e^(−λ) / x!
+φ(x; λ) = λˣ e^(−λ) / x!,    ln φ = x ln λ − λ − ln x!
 """
 
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, log_factorials
-from .base import Counts
+from .by_mean import Counts
 
 LEAST = 1e-12  # of a rate, so that no count is impossible
 
@@ -17,21 +17,24 @@ LEAST = 1e-12  # of a rate, so that no count is impossible
 class Poisson(Counts):
     name = "poisson"
 
-    def log_phi(self, points: Array, means: Array, covariances: Array) -> Array:
-        rates = np.maximum(means, LEAST)  # (k, d)
-        return points @ np.log(rates).T - rates.sum(axis=1) - log_factorials(points).sum(axis=1)[:, None]
+    def a_and_b(self, means: Array) -> tuple[Array, Array]:
+        rates = np.maximum(means, LEAST)
+        return np.log(rates), -rates
+
+    def log_h(self, points: Array) -> Array:
+        return -log_factorials(points).sum(axis=1)
 
     def variances(self, means: Array) -> Array:
         return means
 
-    def evened(self, points: Array) -> Array:
+    def evened(self, values: Array) -> Array:
         """2 √x has a variance of about 1 at any rate."""
-        return 2 * np.sqrt(points)
+        return 2 * np.sqrt(values)
 
     def unevened(self, values: Array) -> Array:
         return (values / 2) ** 2
 
-    def sample(self, mean: Array, covariance: Array, m: int, random: np.random.RandomState) -> Array:
+    def sample(self, mean: Array, sigma: Array, m: int, random: np.random.RandomState) -> Array:
         return random.poisson(mean, (m, len(mean))).astype(np.float64)
 
     @property

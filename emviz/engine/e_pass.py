@@ -1,0 +1,174 @@
+"""The E-step as runs and searches make it: one pass over the points, for any number of mixtures.
+
+With the sufficient statistics T(x) of the density, it is two matrix products with Bayes' rule between them:
+
+    ln wⱼ φ(xᵢ; θⱼ) = cⱼ · T(xᵢ)
+    gᵢⱼ = wⱼ φ(xᵢ; θⱼ) / p(xᵢ)
+    sumsⱼ = Σᵢ gᵢⱼ T(xᵢ)
+
+The sums are all that the M-step needs of the points. The work goes in blocks that stay in the processor's
+cache. A component that is so thin that T would lose its digits gets the density's own formulas instead.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array, Mask
+from .assumptions import Assumptions
+from .basic import EMPTY
+from .stack import Stack
+
+CACHED = 24_000  # responsibilities at a time
+LEAST_BLOCK = 512  # points; a matrix product with fewer is slow
+MOST_KEPT = 20_000_000  # numbers of T; any more are made again in each pass
+LOSS = 1e4  # so 12 of 16 digits are left
+NEVER = -1e250  # stands for ln 0, since −∞ would spoil a matrix product
+LEAST_TERM = -600.0  # in ln g; nearer to underflow, exp is ten times slower
+
+
+class Shares(NamedTuple):
+    """The points, shared out among the components of n mixtures. Noise is one more component, the last."""
+
+    g: Array  # (n, k, m)
+    delta_g: float | None  # the largest change from the g before, if there is one
+    moments: Stack  # the weight, mean and covariance of each component's share
+
+
+class EPass:
+    """For one set of points. Components that would lose more than `most_loss` get the exact formulas."""
+
+    def __init__(self, points: Array, assumptions: Assumptions, most_loss: float = LOSS) -> None:
+        self.points = points
+        self.assumptions = assumptions
+        self._most_loss = most_loss
+        self._statistics = assumptions.density.statistics(points, diagonal=assumptions.diagonal)
+        self._q = len(self._statistics.of(points[:1]))
+        self._T = self._kept_statistics()
+
+    def __call__(self, stack: Stack, before: Array | None = None) -> tuple[Shares, Array]:
+        """The shares by Bayes' rule, and each mixture's log L."""
+        c, thin = self._coefficients(stack)
+        n, k, q = c.shape
+        g = np.empty((n, k, len(self.points)))
+        sums = np.zeros((n, k, q))
+        log_likelihoods = np.zeros(n)
+        changes = []
+        for rows, block, T in self._blocks(n, k):
+            terms = _product(c[rows], T)  # ln wⱼ φ(xᵢ; θⱼ)
+            if thin is not None:
+                self._make_exact(terms, stack.only(rows), thin[rows], block)
+            if self.assumptions.known is not None:
+                self._keep_to_known(terms, block)
+            log_likelihoods[rows] += _bayes_rule(terms)  # which leaves g in `terms`
+            sums[rows] += _product(terms, T.T)
+            g[rows, :, block] = terms
+            if before is not None:
+                changes.append(_largest_change(terms, before[rows, :, block]))
+        return Shares(g, max(changes, default=None), self._moments(stack, sums, g, thin)), log_likelihoods
+
+    def shares_by(self, g: Array, stack: Stack, before: Array | None = None) -> Shares:
+        """The shares by any other g (n, k, m), such as that of k-means."""
+        n, k, _ = g.shape
+        sums = np.zeros((n, k, self._q))
+        for rows, block, T in self._blocks(n, k):
+            sums[rows] += _product(g[rows, :, block], T.T)
+        delta_g = None if before is None else _largest_change(g.copy(), before)
+        return Shares(g, delta_g, self._moments(stack, sums, g, self._coefficients(stack)[1]))
+
+    def _coefficients(self, stack: Stack) -> tuple[Array, Mask | None]:
+        """cⱼ as (n, k, q); and which components are too thin for it, if any are."""
+        c, loss = self._statistics.coefficients(stack.means, stack.sigma)
+        if noise := self.assumptions.noise:  # whose φ is a constant
+            c = np.pad(c, ((0, 0), (0, 1), (0, 0)))
+            c[:, -1, 0] = noise.log_phi
+        c[..., 0] += _log(stack.weights)
+        if loss.max() <= self._most_loss:
+            return c, None
+        return c, (loss > self._most_loss) & (stack.weights[:, : stack.k] > 0)
+
+    def _make_exact(self, terms: Array, stack: Stack, thin: Mask, block: slice) -> None:
+        """Put ln w φ by the density's own formula in place of the thin components' terms."""
+        if thin.any():
+            at = np.nonzero(thin)
+            log_phis = self.assumptions.density.log_phi(self.points[block], stack.means[at], stack.sigma[at])
+            terms[at] = np.log(stack.weights[at])[:, None] + log_phis.T
+
+    def _keep_to_known(self, terms: Array, block: slice) -> None:
+        """A point whose component is known has no term for any other."""
+        assert self.assumptions.known is not None
+        known = self.assumptions.known[block]
+        ruled_out = (known >= 0) & (known != np.arange(terms.shape[1])[:, None])
+        np.copyto(terms, 2 * NEVER, where=ruled_out)
+
+    def _moments(self, stack: Stack, sums: Array, g: Array, thin: Mask | None) -> Stack:
+        """Nⱼ / m, and the mean and the covariance of each share."""
+        N = sums[..., 0]
+        if N.min() < EMPTY:
+            sums[N < EMPTY] = 0
+        averages = sums[:, : stack.k] / np.maximum(sums[:, : stack.k, :1], EMPTY)
+        means, sigma, loss = self._statistics.parameters(averages)
+        if thin is not None or loss.max() > self._most_loss:
+            doubtful = loss > self._most_loss if thin is None else thin | (loss > self._most_loss)
+            at = np.nonzero(doubtful & (N[:, : stack.k] > 0))
+            if len(at[0]):
+                shares = (g[at] / N[at][:, None]).T
+                density, diagonal = self.assumptions.density, self.assumptions.diagonal
+                means[at], sigma[at] = density.fit(self.points, shares, diagonal=diagonal)
+        return Stack(N / len(self.points), means, sigma, stack.ks)
+
+    def _blocks(self, n: int, k: int) -> Iterator[tuple[slice, slice, Array]]:
+        """Some of the mixtures and some of the points at a time, with the T of those points."""
+        m = len(self.points)
+        count = max(1, m // max(LEAST_BLOCK, CACHED // (n * k)))
+        width = math.ceil(m / count)
+        height = max(1, CACHED // (k * width))
+        for first in range(0, m, width):
+            block = slice(first, first + width)
+            T = self._statistics.of(self.points[block]) if self._T is None else self._T[:, block]
+            for top in range(0, n, height):
+                yield slice(top, top + height), block, T
+
+    def _kept_statistics(self) -> Array | None:
+        m = len(self.points)
+        if self._q * m > MOST_KEPT:
+            return None
+        T = np.empty((self._q, m))
+        width = max(LEAST_BLOCK, CACHED // self._q)
+        for first in range(0, m, width):
+            T[:, first : first + width] = self._statistics.of(self.points[first : first + width])
+        return T
+
+
+def _bayes_rule(terms: Array) -> Array:
+    """Turn ln wⱼ φ(xᵢ; θⱼ), as (n, k, m), into g where it stands. Returns Σᵢ ln p(xᵢ) as (n,)."""
+    largest = terms.max(axis=1, keepdims=True)
+    terms -= largest  # it cancels in g
+    if terms.min() > LEAST_TERM:
+        np.exp(terms, out=terms)
+    else:
+        np.exp(terms.clip(LEAST_TERM, 0, out=terms), out=terms)
+        terms -= np.exp(LEAST_TERM)  # the least become 0
+    p = terms.sum(axis=1, keepdims=True)  # at least 1, so never 0 / 0
+    terms *= 1 / p
+    return (largest + np.log(p)).sum(axis=(1, 2))
+
+
+def _largest_change(new: Array, old: Array) -> float:
+    """max |new − old|. It uses up `new`."""
+    new -= old
+    return float(np.abs(new, out=new).max())
+
+
+def _product(left: Array, right: Array) -> Array:
+    """left @ right for left (n, k, …), as one large product and not n small ones."""
+    n, k, _ = left.shape
+    return (left.reshape(n * k, -1) @ right).reshape(n, k, -1)
+
+
+def _log(weights: Array) -> Array:
+    if weights.min() > 0:
+        return np.log(weights)
+    return np.log(weights, where=weights > 0, out=np.full(weights.shape, NEVER))

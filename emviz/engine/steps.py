@@ -1,0 +1,37 @@
+"""The two steps, for the mixtures of a Stack. Runs, leaps and searches all make them through this."""
+
+from dataclasses import replace
+from typing import Self
+
+from .arrays import Array, Indices
+from .e_pass import EPass
+from .families import Shaper
+from .refit import refit
+from .stack import Stack
+
+
+class Steps:
+    """EM on the points of an E-pass, with Σ kept in shape."""
+
+    def __init__(self, e_pass: EPass, shape: Shaper) -> None:
+        self.e_pass = e_pass
+        self.assumptions = e_pass.assumptions
+        self.m = len(e_pass.points)
+        self._shape = shape
+
+    def m_step(self, moments: Stack, old: Stack) -> Stack:
+        """The mixtures that best fit the shares with these moments."""
+        return refit(moments, old, self.m, self.assumptions, self._shape)
+
+    def iterate(self, stack: Stack) -> tuple[Array, Stack]:
+        """The objective of each mixture, and the mixtures after an E-step and an M-step."""
+        shares, log_likelihoods = self.e_pass(stack)
+        return log_likelihoods + self.assumptions.log_priors(stack), self.m_step(shares.moments, stack)
+
+    def allowed(self, stack: Stack, old: Stack) -> Stack:
+        """The nearest mixtures that are in their families, above the floor, and have the old fixed parts."""
+        return refit(stack, old, self.m, replace(self.assumptions, prior=None), self._shape)
+
+    def only(self, rows: Indices) -> Self:
+        """The steps for some of the mixtures. They are the same, unless the mixtures differ in family."""
+        return self
