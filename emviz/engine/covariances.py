@@ -12,6 +12,7 @@ import numpy as np
 from .arrays import Array, Mask, deviations
 
 FEW = 12  # matrices for each dimension: LAPACK is quicker on so few, and elimination in numpy on more
+SIGNS = np.array([[1.0, -1.0], [-1.0, 1.0]])
 
 
 def is_diagonal(sigma: Array) -> bool:
@@ -47,7 +48,7 @@ def times(matrices: Array, vectors: Array) -> Array:
     """A v, for matrices in either form and vectors (…, d)."""
     if is_diagonal(matrices):
         return matrices[..., 0, :] * vectors
-    return np.einsum("...ab,...b->...a", matrices, vectors)
+    return (matrices @ vectors[..., None])[..., 0]
 
 
 def roots(sigma: Array) -> Array:
@@ -89,11 +90,20 @@ def invert(sigma: Array) -> tuple[Array, Array]:
     d = sigma.shape[-1]
     if is_diagonal(sigma):
         return 1 / sigma, np.log(sigma[..., 0, :]) @ np.ones(d)
+    if d == 2:  # the usual case, in which the school formula is three times quicker
+        det = _determinants(sigma)
+        return sigma[..., ::-1, ::-1] * (SIGNS / det[..., None, None]), np.log(det)
     if sigma.size > FEW * d**3:
         return _eliminate(sigma)
     factors = roots(sigma)
     whiten = whiteners(factors)
     return whiten.swapaxes(-1, -2) @ whiten, 2 * np.log(diagonals(factors)).sum(axis=-1)
+
+
+def _determinants(sigma: Array) -> Array:
+    """Those of 2 x 2 matrices."""
+    crossed = sigma[..., 0, :] * sigma[..., 1, ::-1]
+    return crossed[..., 0] - crossed[..., 1]
 
 
 def _eliminate(sigma: Array) -> tuple[Array, Array]:
@@ -113,6 +123,8 @@ def _eliminate(sigma: Array) -> tuple[Array, Array]:
 
 def is_positive(matrices: Array) -> Mask:
     """Which whole symmetric matrices (…, d, d) are positive definite."""
+    if matrices.shape[-1] == 2:
+        return np.minimum(matrices[..., 0, 0], _determinants(matrices)) > 0
     if matrices.size <= FEW * matrices.shape[-1] ** 3:
         with suppress(np.linalg.LinAlgError):  # LAPACK only tells whether all are
             return np.linalg.cholesky(matrices)[..., 0, 0] > 0

@@ -21,8 +21,9 @@ from .assumptions import Assumptions
 from .basic import EMPTY
 from .stack import Stack
 
-CACHED = 24_000  # responsibilities at a time
+CACHED = 40_000  # responsibilities at a time
 LEAST_BLOCK = 512  # points; a matrix product with fewer is slow
+THIN_PRODUCT = 60  # components times statistics
 MOST_KEPT = 20_000_000  # numbers of T; any more are made again in each pass
 LOSS = 1e4  # so 12 of 16 digits are left
 NEVER = -1e250  # stands for ln 0, since −∞ would spoil a matrix product
@@ -49,13 +50,13 @@ class EPass:
         self._T = self._kept_statistics()
 
     def __call__(self, stack: Stack, before: Array | None = None) -> tuple[Shares, Array]:
-        """The shares by Bayes' rule, and each mixture's log L."""
+        """The shares by Bayes' rule, and each mixture's log L. The new g is written over the one `before`."""
         c, thin = self._coefficients(stack)
         n, k, q = c.shape
-        g = np.empty((n, k, len(self.points)))
+        g = np.empty((n, k, len(self.points))) if before is None else before
         sums = np.zeros((n, k, q))
         log_likelihoods = np.zeros(n)
-        changes = []
+        delta_g = 0.0
         for rows, block, T in self._blocks(n, k):
             terms = _product(c[rows], T)  # ln wⱼ φ(xᵢ; θⱼ)
             if thin is not None:
@@ -64,10 +65,11 @@ class EPass:
                 self._keep_to_known(terms, block)
             log_likelihoods[rows] += _bayes_rule(terms)  # which leaves g in `terms`
             sums[rows] += _product(terms, T.T)
-            g[rows, :, block] = terms
             if before is not None:
-                changes.append(_largest_change(terms, before[rows, :, block]))
-        return Shares(g, max(changes, default=None), self._moments(stack, sums, g, thin)), log_likelihoods
+                delta_g = max(delta_g, _largest_change(terms, g[rows, :, block]))
+            g[rows, :, block] = terms
+        moments = self._moments(stack, sums, g, thin)
+        return Shares(g, None if before is None else delta_g, moments), log_likelihoods
 
     def shares_by(self, g: Array, stack: Stack, before: Array | None = None) -> Shares:
         """The shares by any other g (n, k, m), such as that of k-means."""
@@ -75,19 +77,21 @@ class EPass:
         sums = np.zeros((n, k, self._q))
         for rows, block, T in self._blocks(n, k):
             sums[rows] += _product(g[rows, :, block], T.T)
-        delta_g = None if before is None else _largest_change(g.copy(), before)
-        return Shares(g, delta_g, self._moments(stack, sums, g, self._coefficients(stack)[1]))
+        delta_g = None if before is None else _largest_change(g, before.copy())
+        _, thin = self._coefficients(stack)
+        return Shares(g, delta_g, self._moments(stack, sums, g, thin))
 
     def _coefficients(self, stack: Stack) -> tuple[Array, Mask | None]:
         """cⱼ as (n, k, q); and which components are too thin for it, if any are."""
-        c, loss = self._statistics.coefficients(stack.means, stack.sigma)
+        c, lossy = self._statistics.coefficients(stack.means, stack.sigma, self._most_loss)
         if noise := self.assumptions.noise:  # whose φ is a constant
-            c = np.pad(c, ((0, 0), (0, 1), (0, 0)))
-            c[:, -1, 0] = noise.log_phi
+            of_noise = np.zeros_like(c[:, :1])
+            of_noise[..., 0] = noise.log_phi
+            c = np.concatenate([c, of_noise], axis=1)
         c[..., 0] += _log(stack.weights)
-        if loss.max() <= self._most_loss:
+        if not np.count_nonzero(lossy):
             return c, None
-        return c, (loss > self._most_loss) & (stack.weights[:, : stack.k] > 0)
+        return c, lossy.any(axis=2) & (stack.weights[:, : stack.k] > 0)
 
     def _make_exact(self, terms: Array, stack: Stack, thin: Mask, block: slice) -> None:
         """Put ln w φ by the density's own formula in place of the thin components' terms."""
@@ -106,13 +110,16 @@ class EPass:
     def _moments(self, stack: Stack, sums: Array, g: Array, thin: Mask | None) -> Stack:
         """Nⱼ / m, and the mean and the covariance of each share."""
         N = sums[..., 0]
-        if N.min() < EMPTY:
-            sums[N < EMPTY] = 0
-        averages = sums[:, : stack.k] / np.maximum(sums[:, : stack.k, :1], EMPTY)
-        means, sigma, loss = self._statistics.parameters(averages)
-        if thin is not None or loss.max() > self._most_loss:
-            doubtful = loss > self._most_loss if thin is None else thin | (loss > self._most_loss)
-            at = np.nonzero(doubtful & (N[:, : stack.k] > 0))
+        empty = N < EMPTY
+        if np.count_nonzero(empty):
+            N = np.where(empty, 0, N)
+            sums[empty] = np.eye(1, self._q)  # as of one point at the origin, so that nothing is 0 / 0
+        of_components = sums[:, : stack.k]
+        averages = of_components / of_components[..., :1]
+        means, sigma, lossy = self._statistics.parameters(averages, self._most_loss)
+        if thin is not None or np.count_nonzero(lossy):
+            doubtful = lossy.any(axis=2) if thin is None else lossy.any(axis=2) | thin
+            at = np.nonzero(doubtful & ~empty[:, : stack.k])
             if len(at[0]):
                 shares = (g[at] / N[at][:, None]).T
                 density, diagonal = self.assumptions.density, self.assumptions.diagonal
@@ -152,23 +159,25 @@ def _bayes_rule(terms: Array) -> Array:
         np.exp(terms.clip(LEAST_TERM, 0, out=terms), out=terms)
         terms -= np.exp(LEAST_TERM)  # the least become 0
     p = terms.sum(axis=1, keepdims=True)  # at least 1, so never 0 / 0
-    terms *= 1 / p
+    terms /= p
     return (largest + np.log(p)).sum(axis=(1, 2))
 
 
 def _largest_change(new: Array, old: Array) -> float:
-    """max |new − old|. It uses up `new`."""
-    new -= old
-    return float(np.abs(new, out=new).max())
+    """max |new − old|. It uses up `old`."""
+    old -= new
+    return float(np.abs(old, out=old).max())
 
 
 def _product(left: Array, right: Array) -> Array:
-    """left @ right for left (n, k, …), as one large product and not n small ones."""
+    """left @ right for left (n, k, …): as one large product, or row by row if it is too thin to pay."""
     n, k, _ = left.shape
+    if n * k * min(right.shape) <= THIN_PRODUCT:
+        return (left[:, :, None] @ right)[:, :, 0]
     return (left.reshape(n * k, -1) @ right).reshape(n, k, -1)
 
 
 def _log(weights: Array) -> Array:
-    if weights.min() > 0:
+    if np.count_nonzero(weights) == weights.size:
         return np.log(weights)
     return np.log(weights, where=weights > 0, out=np.full(weights.shape, NEVER))

@@ -62,7 +62,7 @@ class Floor:
     def clip(self, sigma: Array) -> Array:
         """Each Σ with every eigenvalue at the floor or above; the same array if they were."""
         low = self._may_reach(sigma)
-        if not low.any():
+        if not np.count_nonzero(low):
             return sigma
         roots, whiteners = self._roots(self._heights_under(sigma)[low])
         variances, axes = np.linalg.eigh(whiteners @ sigma[low] @ whiteners.swapaxes(1, 2))

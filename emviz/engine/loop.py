@@ -30,8 +30,8 @@ def iterate(
     """E, M, and again, until Δg = maxᵢⱼ |gᵢⱼ − g′ᵢⱼ| ≤ δ. Returns the last snapshot."""
     steps = steps_of(now)
     leaper = Leaper(now, steps) if method.leaps else None
-    shares = _first_shares(now, steps)
-    before = None  # the g of the last E-step
+    shares, _ = steps.e_pass(stacked([now.mixture]), _g_by(now.aim, steps))
+    before = None  # the g of the last E-step, under a method that has its own
     for count in range(1, max_iter + 1):
         if method.share:
             shares = _shared_by(method.share, now, steps, shares, before)
@@ -51,15 +51,17 @@ def iterate(
         if leaper and (leap := leaper.after(now)):
             now = leap
             yield now
-            shares = _first_shares(now, steps)
+            shares, _ = steps.e_pass(stacked([now.mixture]), _g_by(now.aim, steps))
     yield now
     return now
 
 
-def _first_shares(now: Snapshot, steps: Steps) -> Shares:
-    """The shares by a snapshot's mixture. After a leap, they are compared with those that led to it."""
-    before = steps.e_pass(stacked([now.aim]))[0].g if now.aim else None
-    return steps.e_pass(stacked([now.mixture]), before)[0]
+def _g_by(mixture: Mixture | None, steps: Steps) -> Array | None:
+    """The g of some mixture, if there is one, as the E-pass has it."""
+    if mixture is None:
+        return None
+    shares, _ = steps.e_pass(stacked([mixture]))
+    return shares.g
 
 
 def _shared_by(share: Share, now: Snapshot, steps: Steps, by_bayes: Shares, before: Array | None) -> Shares:
@@ -87,13 +89,12 @@ def _m_step(now: Snapshot, method: Method, steps: Steps, shares: Shares) -> tupl
     if method.refit:
         mixture = method.refit(now.points, shares.g[0].T, mixture, family_called(now.family), now.floor)
         stack = stacked([mixture])
-    following, (log_likelihood,) = steps.e_pass(stack, shares.g)
-    if method.plain and _is_misled(now, mixture, log_likelihood):
+    following, log_likelihood = steps.e_pass(stack, None if method.share else shares.g)
+    if method.plain and _is_misled(now, mixture, log_likelihood.item()):
         mixture = mixture.changed(sigma=now.mixture.sigma)
-        following, (log_likelihood,) = steps.e_pass(stacked([mixture]), shares.g)
-    return now.then(
-        "M", mixture=mixture, log_likelihood=float(log_likelihood), delta_g=now.delta_g
-    ), following
+        following, log_likelihood = steps.e_pass(stacked([mixture]), _g_by(now.mixture, steps))
+    now = now.then("M", mixture=mixture, log_likelihood=log_likelihood.item(), delta_g=now.delta_g)
+    return now, following
 
 
 def _is_misled(now: Snapshot, new: Mixture, log_likelihood: float) -> bool:

@@ -59,7 +59,7 @@ def _covariances(
 
 def _empty_stay(moments: Stack, old: Stack, N: Array) -> Stack:
     """A component that has lost all its points has no moments, and stays where it was."""
-    if N.min() > 0:
+    if np.count_nonzero(N) == N.size:
         return moments
     has_points = (N > 0)[..., None]
     means = np.where(has_points, moments.means, old.means)

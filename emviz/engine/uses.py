@@ -102,6 +102,8 @@ def checked(mixture: Mixture, name: str) -> Mixture:
     weights, sigma = mixture.all_weights, mixture.sigma
     if not all(np.isfinite(values).all() for values in (weights, mixture.means, sigma)):
         raise ValueError(f"{name} holds NaN or infinity; give finite weights, means and covariances")
+    if np.abs(sigma).max() > 1e150:
+        raise ValueError(f"{name} has a variance beyond 1e150; rescale it")
     if (weights < 0).any() or not weights.any():
         raise ValueError(f"{name}'s weights must not be negative, nor all 0")
     low, high = mixture.density.limits

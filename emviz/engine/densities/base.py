@@ -14,18 +14,18 @@ class Statistics(Protocol):
     E   ln φ(x; θ) = c(θ) · T(x)
     M   θ follows from the weighted average of T(x)
 
-    Both may take differences of large numbers. So each also says, for every component, how large those
-    numbers are beside their difference: with a `loss` of 1e6, six of a float's sixteen digits are gone.
+    Both may take differences of large numbers. So each also says where those numbers are over `most_loss`
+    times their difference, for each component and each column: at 1e6, six of sixteen digits are gone.
     """
 
     def of(self, points: Array) -> Array:
         """T(xᵢ) as (q, m). The first row is all 1."""
 
-    def coefficients(self, means: Array, sigma: Array) -> tuple[Array, Array]:
-        """c(θ) as (…, q), and the loss."""
+    def coefficients(self, means: Array, sigma: Array, most_loss: float) -> tuple[Array, Mask]:
+        """c(θ) as (…, q), and where it loses too much."""
 
-    def parameters(self, averages: Array) -> tuple[Array, Array, Array]:
-        """The means and Σ that go with averages (…, q) of T(x), and the loss."""
+    def parameters(self, averages: Array, most_loss: float) -> tuple[Array, Array, Mask]:
+        """The means and Σ that go with averages (…, q) of T(x), and where those lose too much."""
 
 
 class Prior(Protocol):

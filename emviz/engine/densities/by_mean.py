@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, weighted_means
+from ..arrays import Array, Mask, weighted_means
 from .base import Density
 
 
@@ -65,11 +65,11 @@ class Sums:
     def of(self, points: Array) -> Array:
         return np.vstack([np.ones(len(points)), points.T, self.density.log_h(points)])
 
-    def coefficients(self, means: Array, sigma: Array) -> tuple[Array, Array]:
+    def coefficients(self, means: Array, sigma: Array, most_loss: float) -> tuple[Array, Mask]:
         a, b = self.density.a_and_b(means)
-        ones = np.ones((*means.shape[:-1], 1))
-        return np.concatenate([b.sum(axis=-1, keepdims=True), a, ones], axis=-1), ones[..., 0]
+        constant = b.sum(axis=-1, keepdims=True)
+        return np.concatenate([constant, a, np.ones_like(constant)], axis=-1), np.zeros(means.shape, bool)
 
-    def parameters(self, averages: Array) -> tuple[Array, Array, Array]:
+    def parameters(self, averages: Array, most_loss: float) -> tuple[Array, Array, Mask]:
         means = averages[..., 1:-1].clip(*self.density.limits)
-        return means, self.density.sigma_at(means), np.ones(means.shape[:-1])
+        return means, self.density.sigma_at(means), np.zeros(means.shape, bool)

@@ -13,10 +13,9 @@ Both lose (μ / σ)² of their digits. So x is measured from the middle of the d
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Mask
 from ..covariances import diagonals, invert, outer, times
 
-LOG_2PI = float(np.log(2 * np.pi))
 MIDDLE_OF = 100  # points
 
 
@@ -28,6 +27,8 @@ class Products:
         some = np.sort(points[:: 1 + m // MIDDLE_OF], axis=0)
         self._origin = some[len(some) // 2]
         self._diagonal = diagonal
+        self._minus_halves = np.full(d, -0.5)
+        self._log_norm = d / 2 * np.log(2 * np.pi)
         # Each product xₐ xᵦ is made once, with a ≤ b. So where a < b, it stands for two entries of x xᵀ.
         self._a, self._b = (np.arange(d), np.arange(d)) if diagonal else np.triu_indices(d)
         self._halves = np.where(self._a == self._b, -0.5, -1.0)
@@ -41,22 +42,16 @@ class Products:
         x = (points - self._origin).T  # (d, m)
         return np.vstack([np.ones(len(points)), x, x[self._a] * x[self._b]])
 
-    def coefficients(self, means: Array, sigma: Array) -> tuple[Array, Array]:
+    def coefficients(self, means: Array, sigma: Array, most_loss: float) -> tuple[Array, Mask]:
         mu = means - self._origin
         inverses, log_dets = invert(sigma)
         linear = times(inverses, mu)
-        constant = -0.5 * (log_dets + _dot(linear, mu) + len(self._origin) * LOG_2PI)
+        constant = (linear * mu) @ self._minus_halves - 0.5 * log_dets - self._log_norm
         quadratic = inverses.reshape(*log_dets.shape, -1).take(self._entries, axis=-1) * self._halves
-        loss = _dot(diagonals(inverses), mu * mu + diagonals(sigma))
-        return np.concatenate([constant[..., None], linear, quadratic], axis=-1), loss
+        loss = diagonals(inverses) * (mu * mu + diagonals(sigma))
+        return np.concatenate([constant[..., None], linear, quadratic], axis=-1), loss > most_loss
 
-    def parameters(self, averages: Array) -> tuple[Array, Array, Array]:
-        mu = averages[..., 1 : 1 + len(self._origin)]
+    def parameters(self, averages: Array, most_loss: float) -> tuple[Array, Array, Mask]:
+        mu = averages[..., 1 : 1 + len(self._origin)].copy()  # numpy is quicker on numbers that lie together
         sigma = averages.take(self._rows, axis=-1) - outer(mu, diagonal=self._diagonal)
-        # Rounding can leave a variance at 0 or below. Its loss is then huge, unless μ is 0 and it is exact.
-        loss = _dot(mu, mu / np.maximum(diagonals(sigma), 1e-200))
-        return mu + self._origin, sigma, loss
-
-
-def _dot(u: Array, v: Array) -> Array:
-    return np.einsum("...a,...a->...", u, v)
+        return mu + self._origin, sigma, mu * mu > most_loss * diagonals(sigma)
