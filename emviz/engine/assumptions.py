@@ -15,7 +15,7 @@ import numpy as np
 
 from .arrays import Array, Indices
 from .basic import bayes_rule, log_terms, shares_of
-from .covariances import in_form
+from .covariances import in_form, is_diagonal
 from .densities import GAUSSIAN, Density, Prior
 from .families import Family
 from .mixture import Mixture
@@ -35,12 +35,6 @@ class Assumptions:
     known: Indices | None = None  # (m,): each point's component, or -1
     fixed: frozenset[str] = frozenset()  # of the PARTS
     diagonal: bool = False
-
-    @property
-    def plain(self) -> bool:
-        return (
-            self.density == GAUSSIAN and self.known is None and not (self.noise or self.prior or self.fixed)
-        )
 
     def e_step(self, points: Array, mixture: Mixture) -> tuple[Array, Array]:
         """g by the exact formulas, and each point's term in log L."""
@@ -86,6 +80,9 @@ class Assumptions:
 
     def start_from(self, mixture: Mixture) -> Mixture:
         """A mixture with this density, this noise and this form of Σ."""
+        is_alike = mixture.density is self.density and is_diagonal(mixture.sigma) == self.diagonal
+        if is_alike and not (self.noise or mixture.noise):
+            return mixture
         weights, means, noise = mixture.weights, mixture.means.clip(*self.density.limits), None
         if self.noise or mixture.noise:
             left = self._share_of_noise(mixture)

@@ -73,6 +73,11 @@ def same_shape(v: Array, w: Array, old: Array, rounds: int) -> Array:
 # Orientation: which axes those are.
 
 
+def any_axes(rule: Rule) -> Rule:
+    """No axes are needed, since the rule works on whole matrices."""
+    return rule
+
+
 def upright(variances: Rule) -> Rule:
     """D = I: the data's own axes."""
 

@@ -25,9 +25,12 @@ CACHED = 40_000  # responsibilities at a time
 LEAST_BLOCK = 512  # points; a matrix product with fewer is slow
 THIN_PRODUCT = 60  # components times statistics
 MOST_KEPT = 20_000_000  # numbers of T; any more are made again in each pass
-LOSS = 1e4  # so 12 of 16 digits are left
+LOSS, ROUGH_LOSS = 1e4, 1e8  # so 12 of 16 digits are left, or 8
 NEVER = -1e250  # stands for ln 0, since −∞ would spoil a matrix product
 LEAST_TERM = -600.0  # in ln g; nearer to underflow, exp is ten times slower
+
+
+Columns = slice | list[int]
 
 
 class Shares(NamedTuple):
@@ -39,12 +42,13 @@ class Shares(NamedTuple):
 
 
 class EPass:
-    """For one set of points. Components that would lose more than `most_loss` get the exact formulas."""
+    """For one set of points. A `rough` pass is for comparing fits: it keeps fewer digits, and no g."""
 
-    def __init__(self, points: Array, assumptions: Assumptions, most_loss: float = LOSS) -> None:
+    def __init__(self, points: Array, assumptions: Assumptions, *, rough: bool = False) -> None:
         self.points = points
         self.assumptions = assumptions
-        self._most_loss = most_loss
+        self._rough = rough
+        self._most_loss = ROUGH_LOSS if rough else LOSS
         self._statistics = assumptions.density.statistics(points, diagonal=assumptions.diagonal)
         self._q = len(self._statistics.of(points[:1]))
         self._T = self._kept_statistics()
@@ -53,30 +57,31 @@ class EPass:
         """The shares by Bayes' rule, and each mixture's log L. The new g is written over the one `before`."""
         c, thin = self._coefficients(stack)
         n, k, q = c.shape
-        g = np.empty((n, k, len(self.points))) if before is None else before
+        keeps_g = thin is not None or not self._rough
+        g = np.empty((n, k, len(self.points) if keeps_g else 0)) if before is None else before
         sums = np.zeros((n, k, q))
         log_likelihoods = np.zeros(n)
         delta_g = 0.0
-        for rows, block, T in self._blocks(n, k):
-            terms = _product(c[rows], T)  # ln wⱼ φ(xᵢ; θⱼ)
+        for rows, own, block, T in self._blocks(stack):
+            terms = _product(c[rows, own], T)  # ln wⱼ φ(xᵢ; θⱼ)
             if thin is not None:
                 self._make_exact(terms, stack.only(rows), thin[rows], block)
             if self.assumptions.known is not None:
                 self._keep_to_known(terms, block)
             log_likelihoods[rows] += _bayes_rule(terms)  # which leaves g in `terms`
-            sums[rows] += _product(terms, T.T)
+            sums[rows, own] += _product(terms, T.T)
             if before is not None:
-                delta_g = max(delta_g, _largest_change(terms, g[rows, :, block]))
-            g[rows, :, block] = terms
+                delta_g = max(delta_g, _largest_change(terms, g[rows, own, block]))
+            if keeps_g:
+                g[rows, own, block] = terms
         moments = self._moments(stack, sums, g, thin)
         return Shares(g, None if before is None else delta_g, moments), log_likelihoods
 
     def shares_by(self, g: Array, stack: Stack, before: Array | None = None) -> Shares:
         """The shares by any other g (n, k, m), such as that of k-means."""
-        n, k, _ = g.shape
-        sums = np.zeros((n, k, self._q))
-        for rows, block, T in self._blocks(n, k):
-            sums[rows] += _product(g[rows, :, block], T.T)
+        sums = np.zeros((*stack.weights.shape, self._q))
+        for rows, own, block, T in self._blocks(stack):
+            sums[rows, own] += _product(g[rows, own, block], T.T)
         delta_g = None if before is None else _largest_change(g, before.copy())
         _, thin = self._coefficients(stack)
         return Shares(g, delta_g, self._moments(stack, sums, g, thin))
@@ -117,7 +122,7 @@ class EPass:
         of_components = sums[:, : stack.k]
         averages = of_components / of_components[..., :1]
         means, sigma, lossy = self._statistics.parameters(averages, self._most_loss)
-        if thin is not None or np.count_nonzero(lossy):
+        if g.size and (thin is not None or np.count_nonzero(lossy)):
             doubtful = lossy.any(axis=2) if thin is None else lossy.any(axis=2) | thin
             at = np.nonzero(doubtful & ~empty[:, : stack.k])
             if len(at[0]):
@@ -126,17 +131,17 @@ class EPass:
                 means[at], sigma[at] = density.fit(self.points, shares, diagonal=diagonal)
         return Stack(N / len(self.points), means, sigma, stack.ks)
 
-    def _blocks(self, n: int, k: int) -> Iterator[tuple[slice, slice, Array]]:
-        """Some of the mixtures and some of the points at a time, with the T of those points."""
-        m = len(self.points)
+    def _blocks(self, stack: Stack) -> Iterator[tuple[slice, Columns, slice, Array]]:
+        """Some of the mixtures, their own components, some of the points, and the T of those points."""
+        (n, k), m = stack.weights.shape, len(self.points)
         count = max(1, m // max(LEAST_BLOCK, CACHED // (n * k)))
         width = math.ceil(m / count)
-        height = max(1, CACHED // (k * width))
+        groups = [(slice(None), slice(None))] if n == 1 else list(_groups(stack, CACHED // width))
         for first in range(0, m, width):
             block = slice(first, first + width)
             T = self._statistics.of(self.points[block]) if self._T is None else self._T[:, block]
-            for top in range(0, n, height):
-                yield slice(top, top + height), block, T
+            for rows, own in groups:
+                yield rows, own, block, T
 
     def _kept_statistics(self) -> Array | None:
         m = len(self.points)
@@ -147,6 +152,17 @@ class EPass:
         for first in range(0, m, width):
             T[:, first : first + width] = self._statistics.of(self.points[first : first + width])
         return T
+
+
+def _groups(stack: Stack, most: int) -> Iterator[tuple[slice, Columns]]:
+    """Neighbouring mixtures with at most so many components in all, and their columns that are no padding."""
+    ks, has_noise = stack.ks.tolist(), stack.weights.shape[1] > stack.k
+    first = 0
+    while first < len(ks):
+        stop = first + max(1, most // ks[first])
+        k = max(ks[first:stop])
+        yield slice(first, stop), [*range(k), -1] if has_noise else slice(k)
+        first = stop
 
 
 def _bayes_rule(terms: Array) -> Array:

@@ -19,6 +19,7 @@ from .basic import shares_of
 from .constraints import (
     MOST_ROUNDS,
     Rule,
+    any_axes,
     free,
     misfit,
     own_axes,
@@ -65,9 +66,14 @@ class Family:
     volume: Part
     shape: Part
     orientation: Part
-    rule: Rule
-    iterative: bool = False  # the rule has no closed form
+    axes: Callable[[Rule], Rule]  # finds the axes of each Σ,
+    sizes: Rule  # and this its size along them
     one_dimensional: bool = False
+
+    @cached_property
+    def rule(self) -> Rule:
+        """The M-step for Σ, without the floor."""
+        return self.axes(self.sizes)
 
     def parameters(self, k: int, d: int) -> int:
         """The free parameters of a whole mixture: weights, means and covariances."""
@@ -173,22 +179,22 @@ def _swollen(
 FAMILIES = {
     family.name: family
     for family in (
-        Family("EII", EQUAL, IDENTITY, IDENTITY, upright(same_spheres)),
-        Family("VII", VARIABLE, IDENTITY, IDENTITY, upright(spheres)),
-        Family("EEI", EQUAL, EQUAL, IDENTITY, upright(same)),
-        Family("VEI", VARIABLE, EQUAL, IDENTITY, upright(same_shape), iterative=True),
-        Family("EVI", EQUAL, VARIABLE, IDENTITY, upright(same_volume)),
-        Family("VVI", VARIABLE, VARIABLE, IDENTITY, upright(free)),
-        Family("EEE", EQUAL, EQUAL, EQUAL, same),
-        Family("VEE", VARIABLE, EQUAL, EQUAL, proportional, iterative=True),
-        Family("EVE", EQUAL, VARIABLE, EQUAL, shared_axes(same_volume), iterative=True),
-        Family("VVE", VARIABLE, VARIABLE, EQUAL, shared_axes(free), iterative=True),
-        Family("EEV", EQUAL, EQUAL, VARIABLE, own_axes(same)),
-        Family("VEV", VARIABLE, EQUAL, VARIABLE, own_axes(same_shape), iterative=True),
-        Family("EVV", EQUAL, VARIABLE, VARIABLE, same_determinant),
-        Family("VVV", VARIABLE, VARIABLE, VARIABLE, free),
-        Family("E", EQUAL, EQUAL, EQUAL, same, one_dimensional=True),
-        Family("V", VARIABLE, VARIABLE, VARIABLE, free, one_dimensional=True),
+        Family("EII", EQUAL, IDENTITY, IDENTITY, upright, same_spheres),
+        Family("VII", VARIABLE, IDENTITY, IDENTITY, upright, spheres),
+        Family("EEI", EQUAL, EQUAL, IDENTITY, upright, same),
+        Family("VEI", VARIABLE, EQUAL, IDENTITY, upright, same_shape),
+        Family("EVI", EQUAL, VARIABLE, IDENTITY, upright, same_volume),
+        Family("VVI", VARIABLE, VARIABLE, IDENTITY, upright, free),
+        Family("EEE", EQUAL, EQUAL, EQUAL, any_axes, same),
+        Family("VEE", VARIABLE, EQUAL, EQUAL, any_axes, proportional),
+        Family("EVE", EQUAL, VARIABLE, EQUAL, shared_axes, same_volume),
+        Family("VVE", VARIABLE, VARIABLE, EQUAL, shared_axes, free),
+        Family("EEV", EQUAL, EQUAL, VARIABLE, own_axes, same),
+        Family("VEV", VARIABLE, EQUAL, VARIABLE, own_axes, same_shape),
+        Family("EVV", EQUAL, VARIABLE, VARIABLE, any_axes, same_determinant),
+        Family("VVV", VARIABLE, VARIABLE, VARIABLE, any_axes, free),
+        Family("E", EQUAL, EQUAL, EQUAL, any_axes, same, one_dimensional=True),
+        Family("V", VARIABLE, VARIABLE, VARIABLE, any_axes, free, one_dimensional=True),
     )
 }
 

@@ -92,12 +92,10 @@ class Floor:
             return np.zeros(mixture.k, dtype=bool)
         return self.directions_on(mixture.sigma) > 0
 
-    def collapsed_directions(self, mixture: Mixture) -> Indices:
-        """For each component, in how many directions it is on the floor while the data are well above it."""
-        if not mixture.density.can_collapse:
-            return np.zeros(mixture.k, dtype=np.intp)
-        shared = np.where(self.held, mixture.d - self.directions, self._flat_axes.sum())
-        return np.maximum(self._directions_on(mixture.sigma) - shared, 0)
+    def collapsed_directions(self, sigma: Array) -> Indices:
+        """For each Σ, in how many directions it is on the floor while the data are well above it."""
+        shared = np.where(self.held, len(self.units) - self.directions, self._flat_axes.sum())
+        return np.maximum(self._directions_on(sigma) - shared, 0)
 
     def loses_digits(self, mixture: Mixture) -> bool:
         """Whether some Σ is so much longer than wide that rounding blurs its width."""
@@ -180,11 +178,15 @@ class Floor:
 
     def _directions_on(self, sigma: Array) -> Indices:
         sigma = in_form(sigma, diagonal=False)
-        heights = self._heights_under(sigma)  # (…, d)
-        _, whiteners = self._roots(heights)
-        variances = np.linalg.eigvalsh(whiteners @ sigma @ whiteners.swapaxes(-1, -2))
-        sizes = self._traces(sigma) / heights.min(axis=-1, keepdims=True)
-        return (variances <= 1 + 1e-9 + 4 * len(self.units) * EPSILON * sizes).sum(axis=-1)
+        counts = np.zeros(sigma.shape[:-2], dtype=np.intp)
+        low = self._may_reach(sigma * (1 - 1e-6))
+        if np.count_nonzero(low):
+            heights = self._heights_under(sigma)[low]
+            _, whiteners = self._roots(heights)
+            variances = np.linalg.eigvalsh(whiteners @ sigma[low] @ whiteners.swapaxes(1, 2))
+            sizes = self._traces(sigma[low]) / heights.min(axis=1, keepdims=True)
+            counts[low] = (variances <= 1 + 1e-9 + 4 * len(self.units) * EPSILON * sizes).sum(axis=1)
+        return counts
 
 
 class UprightFloor(Floor):

@@ -54,16 +54,18 @@ def after_iteration(source: Stack, steps: Steps) -> Place:
 class Climber:
     """Makes one leap after another, and learns the shape of the hill as it goes."""
 
-    def __init__(self, start: Stack, steps: Steps) -> None:
+    def __init__(self, start: Stack, steps: Steps, flat: float = FLAT) -> None:
+        self._flat = flat
         self.here = after_iteration(start, steps)
         self._steps = steps
         self._trust = np.ones(len(start.ks))  # the share of the extrapolation that is dared
-        self._memory: list[tuple[Array, Array]] = []  # a step s, and y, by how much the slope fell along it
+        # Each has a step s; y, by how much the slope fell along it; and s / (s · y).
+        self._memory: list[tuple[Array, Array, Array]] = []
 
     @property
     def arrived(self) -> Mask:
         """Which mixtures are at their tops."""
-        return (_dot(self.here.slope, self.here.slope)[:, 0] < FLAT) | (self._trust < LEAST_TRUST)
+        return (_dot(self.here.slope, self.here.slope)[:, 0] < self._flat) | (self._trust < LEAST_TRUST)
 
     def leap(self) -> None:
         """Try one leap for each mixture. Where it does not end higher, the mixture stays."""
@@ -85,8 +87,9 @@ class Climber:
         self.here = self.here.only(rows)
         self._steps = self._steps.only(rows)
         self._trust = self._trust[rows]
-        self._memory = [(s[rows], y[rows]) for s, y in self._memory]
+        self._memory = [(s[rows], y[rows], scaled[rows]) for s, y, scaled in self._memory]
 
+    @np.errstate(all="ignore")  # as below
     def _learn(self, s: Array, old_slope: Array, new_slope: Array) -> None:
         """Remember how the slope has changed along a step s.
 
@@ -95,24 +98,24 @@ class Climber:
         y = old_slope - new_slope
         least = np.maximum(np.abs(_dot(s, new_slope)) / GROWTH, 1e-9 * _dot(s, s))
         y += s * _over(np.maximum(0, least - _dot(s, y)), _dot(s, s))
-        self._memory = [*self._memory[1 - MEMORY :], (s, y)]
+        self._memory = [*self._memory[1 - MEMORY :], (s, y, s * _over(np.ones(1), _dot(s, y)))]
 
     @np.errstate(all="ignore")  # steps that are only rounding can overflow; EM's own is then taken
     def _newton_step(self) -> Array:
         """The slope over the curvature, by the two loops of L-BFGS. With no memory, it is EM's own step."""
         step = self.here.slope
         shares = []
-        for s, y in reversed(self._memory):
-            shares.append(_over(_dot(s, step), _dot(s, y)))
+        for _, y, scaled in reversed(self._memory):
+            shares.append(_dot(scaled, step))
             step = step - shares[-1] * y
-        for s, y in self._memory:
-            step = step + (shares.pop() - _over(_dot(y, step), _dot(s, y))) * s
+        for s, y, scaled in self._memory:
+            step = step + shares.pop() * s - _dot(y, step) * scaled
         return np.where(_dot(step, step) < 1e200, step, self.here.slope)
 
 
-def climb(start: Stack, steps: Steps) -> Place:
+def climb(start: Stack, steps: Steps, flat: float = FLAT) -> Place:
     """The tops for which EM is heading from some mixtures."""
-    climber = Climber(start, steps)
+    climber = Climber(start, steps, flat)
     tops = climber.here
     rows = np.arange(len(start.ks))  # that are still on their way
     for _ in range(MOST_LEAPS):
@@ -137,4 +140,4 @@ def _dot(a: Array, b: Array) -> Array:
 
 def _over(a: Array, b: Array) -> Array:
     """a / b, and 0 where a mixture has not moved."""
-    return np.divide(a, b, out=np.zeros_like(a), where=b > 0)
+    return np.divide(a, b, out=np.zeros_like(b), where=b > 0)

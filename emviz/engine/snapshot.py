@@ -8,11 +8,13 @@ import numpy as np
 from .arrays import Array, Mask
 from .assumptions import PLAIN, Assumptions
 from .basic import log_density, lower_bound, m_step
-from .criteria import has_spike, is_sound, low_density
+from .criteria import low_density
 from .families import family_called
 from .floor import Floor
 from .methods import METHODS, assign, plain_distances
 from .mixture import Mixture
+from .soundness import are_sound, have_spikes
+from .stack import stacked
 from .table import show
 
 Phase = Literal["start", "E", "M", "leap", "flag", "add", "split", "undo", "search"]
@@ -109,7 +111,7 @@ class Snapshot:
     def collapsed(self) -> Mask:
         """Which components have shrunk to the floor, as (k,)."""
         if isinstance(self.floor.held, np.ndarray) and self.floor.held.any():  # some are known to collapse
-            return self._collapsing()
+            return self.collapsing()
         return self.floor.collapsed(self.mixture) & ~self.empty
 
     def to_hold(self) -> Mask:
@@ -117,17 +119,19 @@ class Snapshot:
 
         Where they share any part of Σ, one cannot be held without the others.
         """
-        collapsing = self._collapsing()
+        collapsing = self.collapsing()
         one_by_one = family_called(self.family).shares_nothing
         return self.floor.held | (collapsing if one_by_one else np.full(self.k, collapsing.any()))
 
-    def _collapsing(self) -> Mask:
+    def collapsing(self) -> Mask:
         """Which components only the floor keeps from a collapse. To tell may take a pass over the points."""
 
         def scatters() -> Array:
             g, _ = self.assumptions.e_step(self.points, self.mixture)
             return m_step(self.points, g[:, : self.k], diagonal=self.assumptions.diagonal).sigma
 
+        if not self.mixture.density.can_collapse:
+            return np.zeros(self.k, dtype=bool)
         if self.assumptions.prior or "covariances" in self.assumptions.fixed:  # Σ does not follow the points
             return self.floor.collapsed(self.mixture) & ~self.empty
         return family_called(self.family).collapsing(self.mixture, self.floor, scatters) & ~self.empty
@@ -169,12 +173,12 @@ class Snapshot:
     @property
     def has_spike(self) -> bool:
         """Whether a component owes its place to a few points that happen to coincide or line up."""
-        return has_spike(self.mixture, self.floor, len(self.points))
+        return bool(have_spikes(stacked([self.mixture]), self.floor, len(self.points), self.assumptions)[0])
 
     @property
     def is_sound(self) -> bool:
         """Whether it may win a comparison: it has no spike, and every component has points of its own."""
-        return is_sound(self.mixture, self.floor, len(self.points), self.assumptions)
+        return bool(are_sound(stacked([self.mixture]), self.floor, len(self.points), self.assumptions)[0])
 
     def __repr__(self) -> str:
         return (

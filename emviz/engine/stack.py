@@ -35,7 +35,7 @@ class Stack(NamedTuple):
         own = self.own.reshape(*values.shape[:2], *[1] * (values.ndim - 2))
         return np.where(own, values, values[:, :1])
 
-    def only(self, rows: Indices | Mask | slice) -> "Stack":
+    def only(self, rows: Indices | Mask | slice | list[int]) -> "Stack":
         """Some of the mixtures."""
         return Stack._make(part[rows] for part in self)
 

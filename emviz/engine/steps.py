@@ -6,7 +6,7 @@ from typing import Self
 from .arrays import Array, Indices
 from .e_pass import EPass
 from .families import Shaper
-from .refit import refit
+from .refit import constrained, refit
 from .stack import Stack
 
 
@@ -28,8 +28,12 @@ class Steps:
         shares, log_likelihoods = self.e_pass(stack)
         return log_likelihoods + self.assumptions.log_priors(stack), self.m_step(shares.moments, stack)
 
+    def constrained(self, starts: Stack) -> Stack:
+        """The nearest mixtures that are in their families and above the floor."""
+        return constrained(starts, self.assumptions.density, self._shape)
+
     def allowed(self, stack: Stack, old: Stack) -> Stack:
-        """The nearest mixtures that are in their families, above the floor, and have the old fixed parts."""
+        """The nearest such mixtures that also have the fixed parts of the old ones."""
         return refit(stack, old, self.m, replace(self.assumptions, prior=None), self._shape)
 
     def only(self, rows: Indices) -> Self:

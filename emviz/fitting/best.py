@@ -18,10 +18,11 @@ from ..engine import (
     basic_em,
 )
 from ..engine.arrays import Array
+from .attempts import Attempt, Key
 from .checks import count_distinct
-from .contest import Contest, Key
+from .contest import Contest
 from .finishing import Watch, whole_run
-from .multistart import Attempt, Multistart
+from .multistart import Multistart
 from .search import reshaped
 from .seeding import sample_rows
 from .starts import TRIES, seeded_starts
@@ -49,7 +50,7 @@ def best_attempt(
     starts = seeded_starts(sample, k, assumptions, random)
     if method.equal_spheres:
         attempts = [_k_means(multistart, start, family, method) for start in starts]
-        return in_order(multistart.leaders(attempts, 1, lambda _: True)[0], sample)
+        return in_order(multistart.leaders(attempts)[k, family], sample)
 
     # A move would number the components anew, and change what is fixed.
     may_move = k > 1 and assumptions.known is None and not assumptions.fixed
@@ -64,7 +65,7 @@ def best_attempt(
         contest.improve()
 
     def is_sound(attempt: Attempt) -> bool:
-        return multistart.is_sound(attempt) and not _is_sliver(attempt.mixture, multistart.floor_of(attempt))
+        return attempt.sound and not _is_sliver(attempt.mixture, multistart.snapshot(attempt).floor)
 
     winner = contest.winners([(k, family)], is_sound)[k, family]
     return in_order(winner, sample) if assumptions.known is None else winner  # or the labels settle the order
@@ -117,5 +118,7 @@ def _k_means(multistart: Multistart, start: Mixture, family: Family, method: Met
 
 def _is_sliver(mixture: Mixture, floor: Floor) -> bool:
     """Whether a component has collapsed in some directions but not all, on points that happen to line up."""
-    collapsed = floor.collapsed_directions(mixture)
+    if not mixture.density.can_collapse:
+        return False
+    collapsed = floor.collapsed_directions(mixture.sigma)
     return bool(((collapsed > 0) & (collapsed < floor.directions)).any())

@@ -26,18 +26,19 @@ from ..engine.loop import begin
 from ..engine.selection import CRITERIA, Blank, ranked
 from ..progress import track
 from . import best
+from .attempts import Attempt, Key
 from .checks import count_distinct, is_worth_trying
-from .contest import Contest, Key
+from .contest import Contest
 from .finishing import whole_run
 from .held_out import run_of
-from .multistart import Attempt, Multistart
+from .multistart import Multistart
 from .search import best_of, fresh_starts, reshaped
 from .seeding import Seeder, sample_of, seeders_for
 from .starts import TRIES, seeded_starts
 
 FEW = 20  # models: so many all get the starts and the heats of `fit`
-QUICK_TRIES = 6
-HEATS = ((6, 3), (14, 2), (20, 1))  # for more: after so many more iterations, so many unfinished starts go on
+QUICK_TRIES = 2
+HEATS = ((5, 2), (7, 1))  # for more: after so many more iterations, so many unfinished starts go on
 
 
 class Comparison:
@@ -79,7 +80,6 @@ class Comparison:
         rounds = [
             self._race_as_fit_does if are_few else self._race_quickly,
             self._race_blanks,
-            self._fit_blanks,
         ]
         for race in track(rounds, "Comparing", "rounds", self._progress):
             race(possible)
@@ -111,7 +111,7 @@ class Comparison:
         if untried := [k for k in untried if k in ks]:
             starts = fresh_starts(seeders_for(multistart.points, self._assumptions), untried, random)
             if fresh := best_of(multistart, starts, leader.family):
-                (found,) = multistart.leaders([leader, fresh], 1)
+                (found,) = multistart.highest_bic([leader, fresh])
         found = reshaped(multistart, found, ks, random, max(1, TRIES // 2 // len(ks)))
         return None if found is leader else found.start
 
@@ -123,13 +123,13 @@ class Comparison:
         return Selection(tuple(self._models.values()), shown, run, criterion)
 
     def _race_as_fit_does(self, keys: list[Key]) -> None:
+        self._sample.finish(self._contest.race(self._starts_of_fit(keys), best.HEATS))
+        self._improve()
+
+    def _starts_of_fit(self, keys: list[Key]) -> list[tuple[Mixture, Family]]:
         points, ks = self._sample.points, {k for k, _ in keys}
         starts = {k: seeded_starts(points, k, self._assumptions, self._random()) for k in ks}
-        finalists = self._contest.race(
-            [(start, family) for k, family in keys for start in starts[k]], best.HEATS
-        )
-        self._sample.finish(finalists)
-        self._improve()
+        return [(start, family) for k, family in keys for start in starts[k]]
 
     def _race_quickly(self, keys: list[Key]) -> None:
         """All the models of one k have the same starts, of which only one is drawn on sphered data."""
@@ -142,19 +142,11 @@ class Comparison:
         self._improve()
 
     def _race_blanks(self, keys: list[Key]) -> None:
-        """If many models have ended in spikes, they get the starts of `fit` together."""
-        if len(spiked := self._spiked(keys)) > FEW:
-            self._race_as_fit_does(spiked)
-
-    def _fit_blanks(self, keys: list[Key]) -> None:
-        """If a few are left, each gets the whole search of `fit`."""
-        points, floor, spiked = self._whole.points, self._whole.floor, self._spiked(keys)
-        for k, family in spiked if len(spiked) <= FEW else ():
-            found = best.best_attempt(
-                points, k, family, floor, METHODS["em"], self._assumptions, self._random()
-            )
-            self._contest.race([(found.start, family), (found.mixture, family)], HEATS)
-        self._record()
+        """Models that have ended in spikes get the starts of `fit`: in short heats, and if need be in its own."""
+        for heats in (HEATS, best.HEATS):
+            if spiked := self._spiked(keys):
+                self._contest.race(self._starts_of_fit(spiked), heats)
+                self._record()
 
     def _spiked(self, keys: list[Key]) -> list[Key]:
         return [key for key in keys if self._models[key].blank == "spike"]
@@ -166,9 +158,9 @@ class Comparison:
         if not ks or self._assumptions.diagonal:
             return {}
         starts = Seeder.sphered(multistart.points).nested_starts(ks, TRIES, self._random())
-        attempts = [one for name in ("EEE", "VVV") for one in multistart.attempts(starts, FAMILIES[name])]
+        attempts = multistart.attempts((start, FAMILIES[name]) for name in ("EEE", "VVV") for start in starts)
         multistart.advance(attempts, HEATS[0][0])
-        return {k: multistart.leaders([one for one in attempts if one.start.k == k], 1)[0].start for k in ks}
+        return {k: multistart.highest_bic([one for one in attempts if one.k == k])[0].start for k in ks}
 
     def _improve(self) -> None:
         self._contest.improve()
@@ -181,9 +173,8 @@ class Comparison:
         self._leaders |= {leader.model: leader for leader in new}
         for attempt in self._on_all_points(new):
             key, model = attempt.model, self._models[attempt.model]
-            if self._whole.is_sound(attempt):
-                end = self._first_step(attempt.family, attempt.mixture, self._whole.floor_of(attempt))
-                attempt.log_likelihood = end.log_likelihood
+            if attempt.sound:
+                end = self._whole.snapshot(attempt)
                 self._winners[key] = attempt
                 self._models[key] = _scored(model, replace(end, held_out_points=self._unseen))
             elif key not in self._winners:
@@ -192,13 +183,15 @@ class Comparison:
     def _why_blank(self, attempt: Attempt) -> Blank:
         if not self._whole.has_grounds(attempt):
             return "too many parameters"
-        return "spike" if self._whole.has_spike(attempt) else "empty component"
+        return "spike" if self._whole.snapshot(attempt).has_spike else "empty component"
 
     def _on_all_points(self, leaders: list[Attempt]) -> list[Attempt]:
         """At their tops; or under a coarse δ or a small `max_iter`, where plain EM stops on its way there."""
         whole = self._whole
         if not self._settings.are_patient:
-            return [self._where_it_stops(leader) for leader in leaders]
+            attempts = [self._where_it_stops(leader) for leader in leaders]
+            whole.judge(attempts)
+            return attempts
         if self._sample is whole:
             return leaders
         attempts = [Attempt(one.family, one.start, one.mixture) for one in leaders]

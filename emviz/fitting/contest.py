@@ -5,22 +5,22 @@ with one fewer, and in the other families. A fit that is stuck with two componen
 two gets free that way: a cut takes it to k + 1, and a removal brings it back.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
-from ..engine import Family, Mixture
-from .moves import larger, shaken, smaller
-from .multistart import Attempt, Multistart
+from ..engine import FAMILIES, Family, Mixture
+from .attempts import Attempt, Key, hope
+from .moves import Fit, larger, shaken, smaller
+from .multistart import MayWin, Multistart
+from .race import Heats
 
-Key = tuple[int, Family]  # of a model
-Heats = Sequence[tuple[int, int]]  # after so many more iterations, so many unfinished attempts go on
-
-MOVE_HEATS = ((2, 4), (3, 2), (10, 1), (20, 1))
+MOVE_HEATS = ((2, 3), (10, 1))
 WORTH_PASSING_ON = 0.03  # in log L, for each parameter
-MOST_ROUNDS = 5
-MOST_FAMILIES = 6  # the nearest, to which a fit is offered
+MOST_ROUNDS = 6
+MOST_FAMILIES = 5  # the nearest, to which a fit is offered
+MOST_SHARES = 5_000_000  # responsibilities of the fits whose moves are worked out together
 
 
 class Contest:
@@ -28,25 +28,38 @@ class Contest:
 
     def __init__(self, multistart: Multistart) -> None:
         self._multistart = multistart
-        self._entries: dict[Key, list[Attempt]] = {}
+        self._models: set[Key] = set()
+        self._entries: list[Attempt] = []
         self._passed_on: dict[Key, Attempt] = {}
 
     def admit(self, models: Iterable[Key]) -> None:
         """Let more models take part."""
         for k, family in models:
-            if (k, family) not in self._entries:
-                self._entries[k, family] = []
+            if (k, family) not in self._models:
+                self._models.add((k, family))
                 self._passed_on.pop((k - 1, family), None)  # which now has one more neighbour
 
     def race(self, starts: Iterable[tuple[Mixture, Family]], heats: Heats) -> list[Attempt]:
-        """Run attempts from some starts. Those that do best are entered, and returned."""
-        finalists = []
-        for group in self._heats(starts, heats):
-            leaders = self._multistart.leaders(group, heats[-1][1])
-            leaders += self._multistart.leaders(group, 1, lambda _: True)  # it may only look like a spike
-            finalists += [one for one in group if one in leaders or not one.done]
-        for attempt in finalists:
-            self._entries[attempt.model].append(attempt)
+        """Run attempts from some starts. Those that do best are entered, and returned.
+
+        Earlier entries that have not ended, and may yet lead, run along.
+        """
+        multistart = self._multistart
+        bars = {model: leader.score for model, leader in self.leaders().items() if leader.sound}
+        fresh = multistart.attempts(
+            (start, family) for start, family in starts if (start.k, family) in self._models
+        )
+        running = [
+            entry
+            for entry in self._entries
+            if not entry.done and entry.score + hope(np.array(entry.gain)) > bars.get(entry.model, -np.inf)
+        ]
+        finalists = multistart.race([*running, *fresh], heats, bars)
+        for entry in set(running).difference(finalists):
+            entry.done = True
+        earlier = set(running)
+        finalists = [attempt for attempt in finalists if attempt not in earlier]
+        self._entries += finalists
         return finalists
 
     def improve(self) -> None:
@@ -56,16 +69,15 @@ class Contest:
             if not new:
                 return
             self._passed_on |= {leader.model: leader for leader in new}
-            self.race([start for leader in new for start in self._neighbours(leader)], MOVE_HEATS)
+            count = max(1, MOST_SHARES // (len(self._multistart.points) * max(one.k for one in new)))
+            parts = (new[first : first + count] for first in range(0, len(new), count))
+            self.race([start for part in parts for start in self._neighbours(part)], MOVE_HEATS)
 
-    def leaders(self, may_win: Callable[[Attempt], bool] | None = None) -> dict[Key, Attempt]:
+    def leaders(self, may_win: MayWin | None = None) -> dict[Key, Attempt]:
         """The best entry so far of each model that has any. It is sound if any is."""
-        entries = {model: attempts for model, attempts in self._entries.items() if attempts}
-        return {model: self._multistart.leaders(group, 1, may_win)[0] for model, group in entries.items()}
+        return self._multistart.leaders(self._entries, may_win)
 
-    def winners(
-        self, models: Collection[Key], may_win: Callable[[Attempt], bool] | None = None
-    ) -> dict[Key, Attempt]:
+    def winners(self, models: Collection[Key], may_win: MayWin | None = None) -> dict[Key, Attempt]:
         """The leaders of some models, at their tops. One that proves unsound on its way gives place."""
         while True:
             leaders = {model: one for model, one in self.leaders(may_win).items() if model in models}
@@ -76,47 +88,32 @@ class Contest:
 
     def _is_new(self, leader: Attempt) -> bool:
         before = self._passed_on.get(leader.model)
-        if before is None or leader.score > before.score + WORTH_PASSING_ON * self._multistart.parameters(
-            leader
-        ):
+        if before is None or (leader.sound and not before.sound):
             return True
-        return self._multistart.is_sound(leader) and not self._multistart.is_sound(before)
+        return leader.score > before.score + WORTH_PASSING_ON * self._multistart.parameters(leader)
 
-    def _neighbours(self, leader: Attempt) -> list[tuple[Mixture, Family]]:
-        """Starts that follow from a fit, for the models that are in the contest."""
-        (k, family), points = leader.model, self._multistart.points
-        moves = shaken(points, leader.mixture)
-        if (k + 1, family) in self._entries:
-            moves += larger(points, leader.mixture)
-        if (k - 1, family) in self._entries:
-            moves += smaller(points, leader.mixture)
-        others = [other for n, other in self._entries if n == k and other is not family]
-        others = sorted(others, key=lambda other: _letters_apart(family, other))[:MOST_FAMILIES]
-        return [*((move, family) for move in moves), *((leader.mixture, other) for other in others)]
-
-    def _heats(self, starts: Iterable[tuple[Mixture, Family]], heats: Heats) -> list[list[Attempt]]:
-        """For each model that has starts, the attempts that are left after those that lag are dropped."""
-        by_family = defaultdict(list)
-        for start, family in starts:
-            if (start.k, family) in self._entries:
-                by_family[family].append(start)
-        groups = defaultdict(list)
-        for family, mixtures in by_family.items():
-            for attempt in self._multistart.attempts(mixtures, family):
-                groups[attempt.model].append(attempt)
-
-        leaders = self.leaders()
-        bars = {model: one.score for model, one in leaders.items() if self._multistart.is_sound(one)}
-        for iterations, count in heats:
-            self._multistart.advance([one for group in groups.values() for one in group], iterations)
-            for model, group in groups.items():
-                hopeful = [one for one in group if one.score + one.hope > bars.get(model, -np.inf)]
-                going_on = self._multistart.leaders([one for one in hopeful if not one.done], count)
-                group[:] = [one for one in hopeful if one.done or one in going_on]
-        return [group for group in groups.values() if group]
+    def _neighbours(self, leaders: Sequence[Attempt]) -> list[tuple[Mixture, Family]]:
+        """Starts that follow from some fits, for the models that are in the contest."""
+        fits = {leader: Fit.of(self._multistart.points, leader.mixture) for leader in leaders}
+        growing = [one for one in leaders if (one.k + 1, one.family) in self._models]
+        grown = dict(zip(growing, larger([fits[one] for one in growing]), strict=True))
+        starts = []
+        for leader, fit in fits.items():
+            k, family = leader.model
+            moves = [*shaken(fit), *grown.get(leader, [])]
+            if (k - 1, family) in self._models:
+                moves += smaller(fit)
+            starts += [(move, family) for move in moves]
+            others = [other for other in _by_likeness(family) if (k, other) in self._models]
+            starts += [(leader.mixture, other) for other in others[:MOST_FAMILIES]]
+        return starts
 
 
-def _letters_apart(family: Family, other: Family) -> int:
-    return sum(
-        getattr(family, part) is not getattr(other, part) for part in ("volume", "shape", "orientation")
-    )
+@cache
+def _by_likeness(family: Family) -> list[Family]:
+    """The other families, first those whose names differ in the fewest letters."""
+
+    def letters_apart(other: Family) -> int:
+        return sum(ours != theirs for ours, theirs in zip(family.name, other.name, strict=False))
+
+    return sorted((other for other in FAMILIES.values() if other is not family), key=letters_apart)

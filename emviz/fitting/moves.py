@@ -1,144 +1,184 @@
-"""Small changes to a mixture, from which EM may climb higher: a removal, a merger, a split or an addition.
+"""Small changes to a fit, from which EM may climb higher: a removal, a merger, a split or an addition.
 
-What they give has no noise. Its weights leave room for that of the mixture's own.
+What they give has no noise. Its weights leave room for that of the fit's own.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..engine import Mixture, e_step, log_density, m_step
-from ..engine.arrays import Array, Mask
-from ..engine.covariances import is_diagonal, roots, times, whiteners
-from ..engine.criteria import has_few_points
+from ..engine import Mixture, e_step, m_step
+from ..engine.arrays import Array, Indices
+from ..engine.basic import bayes_rule
+from ..engine.covariances import is_diagonal, roots, whiteners
+from ..engine.criteria import has_few_points, points_to_span
+from .cuts import Group, best_cuts
+from .seeding import squared_gaps
 
-TURNS = 3  # times that the direction of a cut is improved
 PEAK, CENTRES = 25, 60  # a peak has one in so many points, and is sought round so many
+LEAST_TO_CUT, MOST_TO_CUT = 4, 1000  # points; of a component with more, a cut sees a sample
 FOLDS = 10
 SHAKES = (0.1, 0.5, 0.8)  # shares of the way to the mean of all the points
 
 
-def larger(points: Array, mixture: Mixture) -> list[Mixture]:
-    """Starts with one component more."""
-    additions = (_with_one_on(members, mixture, len(points)) for members in _ill_fitted(points, mixture))
-    return [_inside(points, one) for one in (*splits(points, mixture), *additions)]
+class Fit(NamedTuple):
+    """A mixture, and how it shares out the points."""
+
+    points: Array
+    mixture: Mixture
+    g: Array  # (m, k)
+    log_p: Array  # (m,)
+
+    @classmethod
+    def of(cls, points: Array, mixture: Mixture) -> Self:
+        """Work out g and ln p."""
+        return cls(points, mixture, *bayes_rule(points, mixture))
 
 
-def smaller(points: Array, mixture: Mixture) -> list[Mixture]:
-    """Starts with fewer components."""
-    return [_inside(points, one) for one in (*_removals(mixture), *_mergers(points, mixture))]
+class Split(NamedTuple):
+    """The two halves of a component, as rows of the points."""
+
+    j: int
+    halves: tuple[Indices, Indices]
 
 
-def shaken(points: Array, mixture: Mixture) -> list[Mixture]:
-    """Starts with the same components, which are less sure of their points. Gaussians get none.
-
-    A probability or a rate of 0 can never rise again, and so keeps out points that would fit in all else.
-    """
-    if not mixture.density.sticks_at_limits or mixture.k == 1:
-        return []
+def larger(fits: Sequence[Fit]) -> list[list[Mixture]]:
+    """For each fit, starts with one component more: first those with one cut in two, and then additions."""
     return [
-        *(_towards_middle(points, mixture, share) for share in SHAKES),
-        _judged_by_others(points, mixture),
+        _with_one_more(fit, splits, list(_ill_fitted(fit)))
+        for fit, splits in zip(fits, _splits(fits), strict=True)
     ]
 
 
-def splits(points: Array, mixture: Mixture) -> Iterator[Mixture]:
-    """The mixture with each component in turn cut in two, where its points come nearest to two groups."""
-    density, labels = mixture.density, e_step(points, mixture).argmax(axis=1)
-    if density.has_covariances:
-        whitening = whiteners(roots(mixture.sigma))
-    else:
-        whitening = np.ones(mixture.sigma.shape)
-    for j, whiten in enumerate(whitening):
-        members = points[labels == j]
-        if len(members) < 4:
-            continue
-        side = _best_cut(density.evened(members) - density.evened(mixture.means[j]), whiten)
-        if side.any():
-            halves = m_step(
-                members, np.column_stack([side, ~side]), density, diagonal=is_diagonal(mixture.sigma)
-            )
-            yield _joined(_without(mixture, j), 1, halves, mixture.weights[j])
+def smaller(fit: Fit) -> list[Mixture]:
+    """Starts with fewer components."""
+    return [_inside(fit.points, one) for one in (*_removals(fit.mixture), *_mergers(fit))]
 
 
-def _ill_fitted(points: Array, mixture: Mixture) -> Iterator[Array]:
-    """Points that may deserve a component: one, a few or many of the lowest density; and a peak."""
-    m, d = points.shape
-    log_p = log_density(points, mixture)
-    lowest = points[np.argsort(log_p)]
-    for size in sorted({1, max(d + 1, m // 50), max(d + 1, m // 8)}):
+def shaken(fit: Fit) -> list[Mixture]:
+    """Starts with the same components, which are less sure of their points.
+
+    They are for counts, whose probability or rate of 0 can never rise again, and so keeps out points that
+    would fit in all else.
+    """
+    if not fit.mixture.density.sticks_at_limits or fit.mixture.k == 1:
+        return []
+    return [*(_towards_middle(fit.points, fit.mixture, share) for share in SHAKES), _judged_by_others(fit)]
+
+
+def _splits(fits: Sequence[Fit]) -> list[list[Split]]:
+    """For each fit, its components cut where they come nearest to two groups."""
+    places, groups = [], []
+    for n, fit in enumerate(fits):
+        for j, rows, group in _groups(fit):
+            places.append((n, j, rows))
+            groups.append(group)
+    splits: list[list[Split]] = [[] for _ in fits]
+    for (n, j, rows), cut in zip(places, best_cuts(groups), strict=True):
+        if cut.explained > 0:
+            splits[n].append(Split(j, (rows[cut.side], rows[~cut.side])))
+    return splits
+
+
+def _groups(fit: Fit) -> Iterator[tuple[int, Indices, Group]]:
+    """Each component that has points enough to cut, with their rows."""
+    mixture, density = fit.mixture, fit.mixture.density
+    whiten = whiteners(roots(mixture.sigma)) if density.has_covariances else np.ones(mixture.sigma.shape)
+    points, means = density.evened(fit.points), density.evened(mixture.means)
+    labels = fit.g.argmax(axis=1)
+    for j in range(mixture.k):
+        (rows,) = (labels == j).nonzero()
+        if len(rows) > MOST_TO_CUT:
+            rows = np.random.default_rng(0).choice(rows, MOST_TO_CUT, replace=False)
+        if len(rows) >= LEAST_TO_CUT:
+            yield j, rows, Group(points[rows] - means[j], whiten[j])
+
+
+def _ill_fitted(fit: Fit) -> Iterator[Indices]:
+    """Rows that may deserve a component: one, a few or many of the lowest density; and a peak."""
+    m, d = fit.points.shape
+    span = points_to_span(d)
+    lowest = np.argsort(fit.log_p)
+    for size in sorted({1, max(span, m // 50), max(span, m // 8)}):
         yield lowest[:size]
-    if mixture.density.has_covariances and m // PEAK >= 2 * (d + 1):
-        yield _peak(points, log_p, mixture)
+    if fit.mixture.density.has_covariances and m // PEAK >= 2 * span:
+        yield _peak(fit)
 
 
-def _peak(points: Array, log_p: Array, mixture: Mixture) -> Array:
+def _peak(fit: Fit) -> Indices:
     """The neighbours that are most crowded, beside what the mixture's density there would have them be."""
-    m, d = points.shape
-    pooled = np.average(mixture.sigma, axis=0, weights=mixture.weights + 1e-9)
-    z = times(whiteners(roots(pooled)), points - points[0])
-    centres = np.linspace(0, m - 1, CENTRES).astype(np.intp)
-    distances = np.zeros((CENTRES, m))  # squared
-    for column in z.T:
-        distances += (column - column[centres, None]) ** 2
-    radii = np.partition(distances, m // PEAK, axis=1)[:, m // PEAK]
-    expected = log_p[centres] + d / 2 * np.log(np.where(radii > 0, radii, np.inf))  # ties are no peak
+    (m, d), mixture = fit.points.shape, fit.mixture
+    pooled = np.tensordot(mixture.weights + 1e-9, mixture.sigma, 1)
+    whiten, offsets = whiteners(roots(pooled)), (fit.points - fit.points[0]).T
+    z = whiten.T * offsets if is_diagonal(whiten) else whiten @ offsets
+    centres = np.arange(CENTRES) * (m - 1) // (CENTRES - 1)
+    distances = squared_gaps(z[:, centres], z)
+    radii = np.partition(distances, m // PEAK, axis=1)[:, m // PEAK]  # squared too
+    expected = fit.log_p[centres] + d / 2 * np.log(np.where(radii > 0, radii, np.inf))  # ties are no peak
     best = np.argmin(expected.round(6))
-    return points[distances[best] <= radii[best] * (1 + 1e-9)]
+    return np.flatnonzero(distances[best] <= radii[best] * (1 + 1e-9))
 
 
-def _with_one_on(members: Array, mixture: Mixture, m: int) -> Mixture:
-    """The mixture with a new component on some of the m points."""
-    share = len(members) / m
-    new = m_step(members, np.ones((len(members), 1)), mixture.density, diagonal=is_diagonal(mixture.sigma))
-    return _joined(mixture, 1 - share, new, share * mixture.weights.sum())
+def _with_one_more(fit: Fit, splits: Sequence[Split], additions: Sequence[Indices]) -> list[Mixture]:
+    """A start for each split, and for each set of rows that gets a component of its own."""
+    old, m = fit.mixture, len(fit.points)
+    members = [*(half for split in splits for half in split.halves), *additions]
+    shares = np.zeros((len(members), m))
+    for row, rows in zip(shares, members, strict=True):
+        row[rows] = 1 / len(rows)
+    new_means, new_sigma = old.density.fit(fit.points, shares.T, diagonal=is_diagonal(old.sigma))
+    means, sigma = np.concatenate([old.means, new_means]), np.concatenate([old.sigma, new_sigma])
+
+    def start(components: list[int], weights: list[float]) -> Mixture:
+        return Mixture.unchecked(np.array(weights), means[components], sigma[components], old.density)
+
+    starts, w, new = [], old.weights.tolist(), old.k  # `new` is the next of the new components
+    for j, (one, other) in splits:
+        rest = [s for s in range(old.k) if s != j]
+        share = len(one) / (len(one) + len(other))
+        starts.append(start([*rest, new, new + 1], [*(w[s] for s in rest), share * w[j], (1 - share) * w[j]]))
+        new += 2
+    for rows in additions:
+        share = len(rows) / m
+        starts.append(start([*range(old.k), new], [*((1 - share) * one for one in w), share * sum(w)]))
+        new += 1
+    return [_inside(fit.points, one) for one in starts]
 
 
 def _removals(mixture: Mixture) -> Iterator[Mixture]:
-    """The mixture without each component in turn."""
-    for j in range(mixture.k):
-        rest = _without(mixture, j)
-        if rest.weights.any():
-            yield rest.changed(weights=rest.weights / rest.weights.sum() * mixture.weights.sum())
+    """The mixture without each component in turn, whose weight the others share."""
+    k = mixture.k
+    rest = np.nonzero(~np.eye(k, dtype=bool))[1].reshape(k, k - 1)  # for each removal, those that stay
+    weights, means, sigma = mixture.weights[rest], mixture.means[rest], mixture.sigma[rest]
+    total = mixture.weights.sum()
+    for j, left in enumerate(weights.sum(axis=1).tolist()):
+        if left:
+            yield Mixture.unchecked(weights[j] * (total / left), means[j], sigma[j], mixture.density)
 
 
-def _mergers(points: Array, mixture: Mixture) -> Iterator[Mixture]:
+def _mergers(fit: Fit) -> Iterator[Mixture]:
     """The mixture with the components of stray points as one, and the next lightest one or two too."""
-    few = int(has_few_points(mixture, len(points)).sum())
+    mixture, g = fit.mixture, fit.g
+    few = np.count_nonzero(has_few_points(mixture.weights, len(g), mixture.d))
     if not few:
         return
-    g, order = e_step(points, mixture), np.argsort(-mixture.weights.round(9), kind="stable")
+    order = np.argsort(-mixture.weights.round(9), kind="stable")
     for count in sorted({few, few + 1, few + 2} & set(range(2, mixture.k + 1))):
         merged = np.column_stack([g[:, order[:-count]], g[:, order[-count:]].sum(axis=1)])
-        yield m_step(points, merged, mixture.density, diagonal=is_diagonal(mixture.sigma))
+        yield m_step(fit.points, merged, mixture.density, diagonal=is_diagonal(mixture.sigma))
 
 
-def _judged_by_others(points: Array, mixture: Mixture) -> Mixture:
+def _judged_by_others(fit: Fit) -> Mixture:
     """The M-step after each point has been shared out by a fit to other points, which it has not shaped."""
-    g, folds = e_step(points, mixture)[:, : mixture.k], np.arange(len(points)) % FOLDS
+    points, density, g = fit.points, fit.mixture.density, fit.g[:, : fit.mixture.k]
+    folds = np.arange(len(points)) % FOLDS
     new_g = np.empty_like(g)
     for fold in np.unique(folds):
         own = folds == fold
-        others = _inside(points, m_step(points[~own], g[~own] + 1e-9, mixture.density))
+        others = _inside(points, m_step(points, (g + 1e-9) * ~own[:, None], density))
         new_g[own] = e_step(points[own], others) * g[own].sum(axis=1, keepdims=True)
-    return _inside(points, m_step(points, new_g, mixture.density))
-
-
-def _without(mixture: Mixture, j: int) -> Mixture:
-    weights, means, covariances = (
-        np.delete(part, j, axis=0) for part in (mixture.weights, mixture.means, mixture.sigma)
-    )
-    return Mixture(weights, means, covariances, mixture.density)
-
-
-def _joined(old: Mixture, old_factor: float, new: Mixture, new_factor: float) -> Mixture:
-    """The components of two mixtures, with the weights of each times a factor."""
-    return Mixture(
-        np.concatenate([old_factor * old.weights, new_factor * new.weights]),
-        np.concatenate([old.means, new.means]),
-        np.concatenate([old.sigma, new.sigma]),
-        old.density,
-    )
+    return _inside(points, m_step(points, new_g, density))
 
 
 def _inside(points: Array, mixture: Mixture) -> Mixture:
@@ -151,27 +191,3 @@ def _inside(points: Array, mixture: Mixture) -> Mixture:
 def _towards_middle(points: Array, mixture: Mixture, share: float | Array) -> Mixture:
     means = mixture.means + share * (points.mean(axis=0) - mixture.means)
     return Mixture(mixture.weights, means, None, mixture.density)
-
-
-def _best_cut(offsets: Array, whiten: Array) -> Mask:
-    """Which points lie beyond the cut that explains the greatest share of their variance across it.
-
-    The long axis says nothing of where a gap is. Two equal groups show as low kurtosis and unequal ones as
-    skew, so the cut begins across the axes of those, and across each column. Each then turns to the line
-    between the means of its two sides, as in 2-means.
-    """
-    z, sizes = times(whiten, offsets), np.arange(1, len(offsets))[:, None]  # z is sphered
-    z /= np.abs(z).max() or 1  # its powers must not overflow
-    far = (z**2).sum(axis=1)
-    along = np.column_stack([offsets, z @ np.linalg.eigh((z.T * far) @ z)[1], z @ (far @ z)])
-    for _ in range(TURNS):
-        along -= along.mean(axis=0)
-        along /= np.maximum(np.abs(along).max(axis=0), 1e-300)
-        ordered = np.sort(along, axis=0)
-        # The variance that each cut explains.
-        between = ordered.cumsum(axis=0)[:-1] ** 2 / (sizes * sizes[::-1])
-        shares = between.max(axis=0) / np.maximum(along.var(axis=0), 1e-300)
-        sides = along > ordered[between.argmax(axis=0), np.arange(along.shape[1])]
-        along = z @ (z.T @ (sides - sides.mean(axis=0)))
-    side = sides[:, np.argmax(shares >= shares.max() * (1 - 1e-6))]  # rounding must not settle a tie
-    return side != side[0]

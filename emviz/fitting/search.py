@@ -16,9 +16,10 @@ from ..engine.criteria import points_to_span
 from ..engine.families import family_called
 from ..engine.matching import matched
 from ..engine.sequential import CLEARLY
+from .attempts import Attempt
 from .checks import count_distinct, has_enough_points, is_worth_trying
-from .moves import larger, shaken, smaller, splits
-from .multistart import Attempt, Multistart
+from .moves import Fit, larger, shaken, smaller
+from .multistart import Multistart
 from .seeding import Seeder, sample_of, seeders_for
 
 SAMPLE = 3000  # points
@@ -40,12 +41,12 @@ def search(now: Snapshot, max_k: int) -> Mixture | None:
     if len(ks) < 2:
         return None
     multistart = Multistart(sample, now.floor, now.assumptions)
-    (kept,) = multistart.attempts([now.mixture], family)
+    (kept,) = multistart.attempts([(now.mixture, family)])
     multistart.advance([kept], sum(iterations for iterations, _ in HEATS))
 
     seeders = seeders_for(sample, now.assumptions)
     best, fresh = kept, best_of(multistart, fresh_starts(seeders, ks, random), family)
-    for rival in multistart.leaders([kept, fresh] if fresh else [kept], 2):
+    for rival in multistart.highest_bic([kept, fresh] if fresh else [kept], 2):
         if multistart.bic(rival) > multistart.bic(best) - IN_REACH * m:
             improved = _improved(multistart, rival, ks)
             best = improved if multistart.bic(improved) > multistart.bic(best) + CLEARLY else best
@@ -70,7 +71,7 @@ def is_better_beyond(now: Snapshot, max_k: int) -> bool:
     if not ks:
         return False
     multistart = Multistart(sample, now.floor, now.assumptions)
-    (kept,) = multistart.attempts([now.mixture], family)
+    (kept,) = multistart.attempts([(now.mixture, family)])
     multistart.advance([kept], 1)
     bar = multistart.bic(kept) + CLEARLY
 
@@ -81,12 +82,12 @@ def is_better_beyond(now: Snapshot, max_k: int) -> bool:
 
     seeders = seeders_for(sample, now.assumptions)[:1]
     rungs = [k for k in ks if k == ks[0] or k in LADDER]
-    attempts = multistart.attempts(fresh_starts(seeders, rungs, random, 1), family)
+    attempts = multistart.attempts((start, family) for start in fresh_starts(seeders, rungs, random, 1))
     multistart.advance(attempts, GLANCE)
     top = max(attempts, key=multistart.bic)
     if top.mixture.k == ks[0] and not is_close(top):
         return False
-    if multistart.bic(top) > bar and multistart.is_sound(top):
+    if multistart.bic(top) > bar and top.sound:
         return True
     near = [k for k in ks if abs(k - top.mixture.k) <= top.mixture.k / 3]
     found = best_of(multistart, fresh_starts(seeders, near, random), family)
@@ -113,12 +114,9 @@ def best_of(
     Those that lag are dropped early, and so are those that are too slow to catch up with that fit.
     """
     bar = multistart.bic(to_beat) + CLEARLY if to_beat else -np.inf
-    attempts = multistart.attempts(starts, family)
-    for iterations, count in HEATS:
-        multistart.advance(attempts, iterations)
-        hopeful = [one for one in attempts if multistart.bic(one) + 2 * one.hope > bar]
-        attempts = multistart.leaders(hopeful, count)
-    if attempts and multistart.is_sound(attempts[0]) and multistart.bic(attempts[0]) > bar:
+    attempts = multistart.attempts((start, family) for start in starts)
+    attempts = multistart.highest_bic(multistart.race_by_bic(attempts, HEATS, bar))
+    if attempts and attempts[0].sound and multistart.bic(attempts[0]) > bar:
         return attempts[0]
     return None
 
@@ -141,7 +139,7 @@ def _seeders_like(multistart: Multistart, mixture: Mixture) -> list[Seeder]:
     """Seeders that measure by a mixture's tightest and middle components."""
     points = multistart.points
     if mixture.k == 1:  # whose shape is that of sphering; its halves may show more
-        mixture = next(splits(points, mixture), mixture)
+        mixture = larger([Fit.of(points, mixture)])[0][0]
     floor = multistart.floor.upright if is_diagonal(mixture.sigma) else multistart.floor
     least = min(4 * points_to_span(mixture.d) / len(points), mixture.weights.max())
     sizeable = floor.clip(mixture.sigma[mixture.weights >= least])  # a half may be flat
@@ -154,11 +152,11 @@ def _improved(
 ) -> Attempt:
     """The attempt after one move and another among these k, for as long as a move raises BIC."""
     for _ in range(most_moves):
-        points, mixture = multistart.points, attempt.mixture
-        more = larger(points, mixture)
-        moves = [*smaller(points, mixture), *more, *shaken(points, mixture)]
-        if mixture.k + 1 not in ks and (grown := best_of(multistart, more, attempt.family)):
-            moves += smaller(points, grown.mixture)  # one may come only if another goes
+        fit = Fit.of(multistart.points, attempt.mixture)
+        (more,) = larger([fit])
+        moves = [*smaller(fit), *more, *shaken(fit)]
+        if fit.mixture.k + 1 not in ks and (grown := best_of(multistart, more, attempt.family)):
+            moves += smaller(Fit.of(fit.points, grown.mixture))  # one may come only if another goes
         moved = best_of(multistart, [move for move in moves if move.k in ks], attempt.family, to_beat=attempt)
         if not moved:
             break

@@ -101,7 +101,7 @@ class Seeder:
 
     def _squared_distances(self, rows: Indices) -> Array:
         """From some of the points to all of them."""
-        return _squared_distances(self._z[:, rows.ravel()], self._z).reshape(*rows.shape, -1)
+        return squared_gaps(self._z[:, rows.ravel()], self._z).reshape(*rows.shape, -1)
 
     def _around(self, seeds: Indices, owners: Indices) -> list[Mixture]:
         return [
@@ -127,12 +127,12 @@ def _crowded(points: Array) -> Mask:
     z = (points - np.median(points, axis=0)) / np.where(high > low, high - low, 1)
     others = z[:: 1 + len(z) // NEIGHBOURS_AMONG]
     rank = min(5, len(others) - 1)
-    fifth = np.partition(_squared_distances(z.T, others.T), rank, axis=1)[:, rank]
+    fifth = np.partition(squared_gaps(z.T, others.T), rank, axis=1)[:, rank]
     return fifth <= np.quantile(fifth, CROWDED)
 
 
-def _squared_distances(some: Array, others: Array) -> Array:
-    """From each of some points (d, a) to each of others (d, b), as (a, b)."""
+def squared_gaps(some: Array, others: Array) -> Array:
+    """The squared distances from each of some points (d, a) to each of others (d, b), as (a, b)."""
     if len(some) <= FEW_COLUMNS:
         return reduce(
             np.add, ((ours[:, None] - theirs) ** 2 for ours, theirs in zip(some, others, strict=True))

@@ -18,6 +18,7 @@ TRUTHS = {
     "binomial": Mixture([0.3, 0.7], [(3, 8), (14, 11)], density="binomial", trials=20),
     "poisson": Mixture([0.3, 0.7], [(2, 9), (12, 4)], density="poisson"),
     "bernoulli": Mixture([0.3, 0.7], [[0.1, 0.9, 0.2] * 4, [0.8, 0.15, 0.7] * 4], density="bernoulli"),
+    "exponential": Mixture([0.3, 0.7], [(0.1, 3, 0.3), (3, 0.2, 4)], density="exponential"),
 }
 OPTIONS = {
     "plain": {},
@@ -34,7 +35,7 @@ CASES = [
     (density, name)
     for density in DENSITIES
     for name, options in OPTIONS.items()
-    if not (density == "poisson" and "prior" in options)
+    if not (density in ("poisson", "exponential") and "prior" in options)
     and (density == "gaussian" or name not in ("fixed covariances", "a family"))
 ]
 EXACT = {"delta": 1e-10, "max_iter": 20_000}
@@ -45,6 +46,8 @@ def log_phi(points, mixture):
     if density.name == "gaussian":
         pairs = zip(means, mixture.covariances, strict=True)
         return np.column_stack([stats.multivariate_normal(*pair).logpdf(points) for pair in pairs])
+    if density.name == "exponential":
+        return stats.expon(scale=means).logpdf(points[:, None]).sum(axis=2)
     each = (
         stats.poisson(means)
         if density.name == "poisson"
@@ -58,11 +61,11 @@ def objective(run, mixture):
     points, assumed, (k, d) = run.data.points, run.assumptions, mixture.means.shape
     logs = log_phi(points, mixture) + np.log(mixture.weights)
     if mixture.noise:
-        volume = np.prod(np.ptp(points, axis=0) + mixture.density.discrete)
+        volume = np.prod(np.ptp(points, axis=0) + mixture.density.whole_numbers)
         logs = np.column_stack([logs, np.full(len(points), np.log(mixture.noise.weight / volume))])
     known = np.full(len(points), -1) if assumed.known is None else assumed.known
     total = np.where(known < 0, logsumexp(logs, axis=1), logs[np.arange(len(points)), known]).sum()
-    if assumed.prior and mixture.density.discrete:
+    if assumed.prior and mixture.density.trials:
         return total + stats.beta(2, 2).logpdf(mixture.means / mixture.density.trials).sum()
     for mean, sigma in zip(mixture.means, mixture.covariances, strict=True) if assumed.prior else ():
         total += stats.multivariate_normal(points.mean(axis=0), sigma / 0.01).logpdf(mean)
@@ -112,6 +115,7 @@ def test_a_large_samples_parameters_are_recovered(density, name):
             "binomial": (-0.5, 20.5),
             "poisson": (-0.5, 30.5),
             "bernoulli": (-0.5, 1.5),
+            "exponential": (0, 45),
         }
         noise = Noise(0.2, *(np.full(truth.d, edge) for edge in box[density]))
         truth = replace(truth, weights=0.8 * truth.weights, noise=noise)

@@ -1,7 +1,7 @@
 """What `grow`, `select` and the best start find, judged by EM from the true labels."""
 
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -127,7 +127,7 @@ def test_a_batch_ends_where_a_run_does(far):
         emviz.fit(points, start=labels, max_iter=1).mixture,
         *Seeder.standardised(points).starts(2, 1, random),
     ]
-    attempts = [one for family in families_in(3) for one in multistart.attempts(starts, family)]
+    attempts = multistart.attempts(product(starts, families_in(3)))
     multistart.advance(attempts, 2000)
     for one in attempts:
         *_, end = engine.basic_em(
@@ -153,7 +153,7 @@ def test_a_batch_knows_every_density_and_option(data, options):
     runs = [emviz.fit(data, k, start="random", seed=k, delta=0, max_iter=6, **options) for k in ks]
     first = runs[0][0]
     multistart = Multistart(first.points, first.floor, first.assumptions)
-    attempts = multistart.attempts([run[0].mixture for run in runs], family_called(first.family))
+    attempts = multistart.attempts((run[0].mixture, family_called(first.family)) for run in runs)
     multistart.advance(attempts, 6)
     for attempt, run in zip(attempts, runs, strict=True):
         assert attempt.score == pytest.approx(run.objective, abs=1e-7)

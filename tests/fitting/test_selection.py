@@ -11,8 +11,6 @@ from oracles import same_partition
 
 import emviz
 from emviz import cli
-from emviz.engine import Floor
-from emviz.engine.criteria import has_spike
 
 selected = cache(emviz.select)
 
@@ -75,8 +73,8 @@ def test_too_many_parameters_leave_a_blank():
 def test_a_spike_on_repeated_rows_never_wins():
     points = np.random.default_rng(0).normal(size=(120, 4))
     points[:5] = points[0]
-    spiked = emviz.fit(points, start=(np.arange(120) < 5).astype(int), family="VII").mixture
-    assert has_spike(spiked, Floor.coarse(points).round, len(points))
+    spiked = emviz.fit(points, start=(np.arange(120) < 5).astype(int), family="VII")
+    assert spiked[-1].has_spike
     assert emviz.select(points, k=range(1, 6), families=["VII", "VVI", "VVV"]).best.mixture.k == 1
 
 

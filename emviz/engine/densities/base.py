@@ -54,10 +54,6 @@ class Density(ABC):
     sticks_at_limits: ClassVar[bool] = False  # EM never moves a mean away from the end of its range
     trials: int | None = None
 
-    @property
-    def discrete(self) -> bool:
-        return self.whole_numbers
-
     @abstractmethod
     def log_phi(self, points: Array, means: Array, sigma: Array) -> Array:
         """ln φ(xᵢ; θⱼ) as (m, k)."""
