@@ -7,71 +7,86 @@ import numpy as np
 
 from . import options
 from .engine import Dataset, Mixture, Run
-from .fitting import fit
+from .fitting.plan import Plan, plan_fit
+from .fitting.runs import carry_out
 
-Runs = dict[str, Run]  # by their labels; the remedy comes last
+Plans = dict[str, Plan]  # by their labels; the remedy comes last
 
 
 class Example(NamedTuple):
     title: str
-    make: Callable[[], Runs]
+    plans: Callable[[], Plans]
     chart: str = "log_likelihood"
 
+    def make(self) -> dict[str, Run]:
+        """Its runs, by their labels."""
+        return {label: carry_out(plan) for label, plan in self.plans().items()}
 
-def _slow() -> Runs:
+
+def _slow() -> Plans:
     points = np.random.RandomState(1).standard_normal((500, 2)) + np.repeat([(0, 0), (1.9, 0.9)], 250, axis=0)
     data, start = Dataset(points, ("x", "y")), [(0, 2), (1, -1)]
     return {
-        "plain EM": fit(data, start=start),
-        "remedy: leaps": fit(data, start=start, method="accelerated"),
+        "plain EM": plan_fit(data, start=start),
+        "remedy: leaps": plan_fit(data, start=start, method="accelerated"),
     }
 
 
-def _start() -> Runs:
+def _start() -> Plans:
     return {
-        "one start": fit("article", 3, start="random", seed=8),
-        "another": fit("article", 3, start="random", seed=1),
-        "remedy: best of twenty": fit("article", 3),
+        "one start": plan_fit("article", k=3, start="random", seed=8),
+        "another": plan_fit("article", k=3, start="random", seed=1),
+        "remedy: best of twenty": plan_fit("article", k=3),
     }
 
 
-def _local_optimum() -> Runs:
+def _local_optimum() -> Plans:
     return {
-        "an unlucky start": fit("article", 4, start="article", seed=9),
-        "remedy: best of twenty": fit("article", 4),
+        "an unlucky start": plan_fit("article", k=4, start="article", seed=9),
+        "remedy: best of twenty": plan_fit("article", k=4),
     }
 
 
-def _collapse() -> Runs:
+def _collapse() -> Plans:
     start = Mixture([1, 3], [-67, 15], [20, 1200])
     return {
-        "any variances": fit("fifteen", start=start),
-        "remedy: one variance (E)": fit("fifteen", start=start, family="E"),
-        "remedy: a prior": fit("fifteen", start=start, prior=True),
+        "any variances": plan_fit("fifteen", start=start),
+        "remedy: one variance (E)": plan_fit("fifteen", start=start, family="E"),
+        "remedy: a prior": plan_fit("fifteen", start=start, prior=True),
     }
 
 
-def _plateau() -> Runs:
+def _plateau() -> Plans:
     start = Mixture([1, 1], [-0.03, 0.03], [8, 8])
     return {
-        "δ = 0.001": fit("draws", start=start),
-        "remedy: δ = 0.00001": fit("draws", start=start, delta=1e-5),
+        "δ = 0.001": plan_fit("draws", start=start),
+        "remedy: δ = 0.00001": plan_fit("draws", start=start, delta=1e-5),
     }
 
 
-def _wrong_k() -> Runs:
-    return {"k = 2": fit("article", 2), "k = 8": fit("article", 8), "remedy: highest BIC": fit("article", 4)}
+def _wrong_k() -> Plans:
+    return {
+        "k = 2": plan_fit("article", k=2),
+        "k = 8": plan_fit("article", k=8),
+        "remedy: highest BIC": plan_fit("article", k=4),
+    }
 
 
-def _kmeans() -> Runs:
+def _kmeans() -> Plans:
     classes = np.repeat([1, 2], 150)
     points = np.random.RandomState(0).standard_normal((300, 2)) @ np.array([[2.2, 1.9], [0, 0.42]])
     data, start = Dataset(points + np.outer(classes - 1, (2.6, 0)), ("x", "y"), classes), [(-1, 1), (3.5, -1)]
-    return {"k-means": fit(data, start=start, method="kmeans"), "remedy: EM": fit(data, start=start)}
+    return {
+        "k-means": plan_fit(data, start=start, method="kmeans"),
+        "remedy: EM": plan_fit(data, start=start),
+    }
 
 
-def _outliers() -> Runs:
-    return {"three Gaussians": fit("outliers", 3), "remedy: and noise": fit("outliers", 3, noise=True)}
+def _outliers() -> Plans:
+    return {
+        "three Gaussians": plan_fit("outliers", k=3),
+        "remedy: and noise": plan_fit("outliers", k=3, noise=True),
+    }
 
 
 EXAMPLES = {
@@ -86,7 +101,7 @@ EXAMPLES = {
 }
 
 
-def example(name: str) -> Runs:
+def example(name: str) -> dict[str, Run]:
     """Runs that show one of EM's weaknesses, and then its remedy, for `plot`, `animate` or `explore`.
 
     name  "slow", "start", "local-optimum", "collapse", "plateau", "wrong-k", "kmeans" or "outliers"

@@ -6,10 +6,16 @@ from numbers import Integral, Real
 from typing import Any
 
 
+def is_whole(value: Any) -> bool:
+    """Whether this is a whole number, such as 3 or 3.0. True and False are not."""
+    if isinstance(value, float):
+        return value.is_integer()
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
 def whole(name: str, value: Any, least: int, most: int | None = None) -> int:
     """`value` as an int between two bounds, both allowed."""
-    is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-    if isinstance(value, bool) or not is_whole or value < least or (most is not None and value > most):
+    if not is_whole(value) or value < least or (most is not None and value > most):
         allowed = f"of at least {least}" if most is None else f"from {least} to {most}"
         raise ValueError(f"{name} must be a whole number {allowed}, not {_quote(value)}")
     return int(value)
@@ -64,6 +70,17 @@ def several(value: Any, most: int = 10_000) -> list[Any]:
     """A list of what was given, be it one thing or many. Past `most`, only one more is taken."""
     many = isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1) != 0
     return list(islice(value, most + 1)) if many else [value]
+
+
+def flag(name: str) -> str:
+    """What a keyword is called on the command line."""
+    return "-k" if name == "k" else f"--{name.replace('_', '-')}"
+
+
+def in_words(names: Iterable[str]) -> str:
+    """Some names as "a, b or c"."""
+    *others, last = names
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def _quote(value: Any) -> str:

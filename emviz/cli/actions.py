@@ -1,6 +1,9 @@
-"""From the command line's flags to runs and files. All that can be checked before the long work is."""
+"""From the command line's flags to runs and files.
 
-from collections.abc import Callable, Collection, Sequence
+A command makes its plans, rehearses its picture on their stand-ins, and only then fits.
+"""
+
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,63 +11,79 @@ from typing import Any
 import emviz
 
 from .. import options
-from ..datasets import BUILT_IN, reading_in
+from ..datasets import BUILT_IN
 from ..datasets.builtin import ARTICLE, ARTICLES_RULE, PICTURES_MAX_K
-from ..engine import Dataset, Run, Settings
-from ..fitting.replay import SEQUENTIAL, replayed
-from ..fitting.runs import METHOD_NAMES
+from ..engine import Dataset, Run, Selection
+from ..fitting.choice import compare, stand_in_selection
+from ..fitting.given import ONLY_BASIC, ONLY_SEQUENTIAL, is_basic, pick, reading_in, shows_k
+from ..fitting.option_table import OPTIONS, options_of
+from ..fitting.plan import Plan, plan_fit, plan_grow, plan_select
+from ..fitting.replay import replayed
+from ..fitting.runs import carry_out
 from ..formats.files import STILLS, check_format, output_path
 from ..look_options import NAMES as DRAWING
-from ..scene.columns import chosen_dims
 from ..scene.look import Look
-from ..scene.panels import panel_names
-from ..scene.scene import check_drawable
+from ..scene.rehearsal import check_step, rehearse
+from ..scene.scene import MOST_COMPONENTS, check_drawable
 from ..scene.story import POINTS
-from ..scene.truth import true_mixture
-from .flags import ASSUMING, BASIC, STOPPING
+from ..scene.subjects import subject_of
 
 Given = dict[str, Any]
-FITTING = ("k", "family", "held_out", *ASSUMING, *STOPPING, *BASIC, *SEQUENTIAL)
+Plans = dict[str, Plan]  # by their labels
+ALONE = ""  # the label of a run that is not one of several
 
 
-def pick(given: Given, names: Sequence[str]) -> Given:
-    """Those of some options that were given."""
-    return {name: given[name] for name in names if given.get(name) is not None}
-
-
-def runs(given: Given, *, drawn: bool) -> Run | dict[str, Run]:
-    """The run that the options describe, or with --versus one for each value."""
-    name, values = given.get("versus") or ("", [None])
-    variants = {f"{name} = {value}": given | ({name: value} if name else {}) for value in values}
-    variants = {label: replayed(given["data"], variant) for label, variant in variants.items()}
+def plans_of(given: Given) -> Plans:
+    """The plan that the options describe, or with --versus one for each value."""
+    changes = given.get("versus") or {ALONE: {}}
+    variants = {label: replayed(given["data"], given | change) for label, change in changes.items()}
     for variant in variants.values():
         _check_algorithm(variant)
-        if variant["data"] is None and not _is_basic(variant):
-            variant["rule"] = variant["rule"] or ARTICLES_RULE
     data = load(given)
-    for variant in variants.values():
-        if data.pixels is not None and not _is_basic(variant) and variant["max_k"] is None:
-            variant["max_k"] = PICTURES_MAX_K
-    for variant in variants.values() if drawn else ():
-        check_picture(variant, data)
-    made = {}
-    for label, variant in variants.items():
-        fitter: Callable[..., Run] = emviz.fit if _is_basic(variant) else emviz.grow
-        made[label] = fitter(data, progress=True, **pick(variant, FITTING))
-    return made if name else made.popitem()[1]
+    return {label: _plan(data, variant) for label, variant in variants.items()}
+
+
+def drawn(plans: Plans, path: Path, given: Given, *, still: bool) -> Run | dict[str, Run]:
+    """Fit some plans, and write their picture or their animation."""
+    for plan in plans.values():
+        check_drawable(plan.settings.max_k or plan.k)
+    stand_ins = _subject({label: plan.stand_in() for label, plan in plans.items()})
+    steps = given.get("step", -1)
+    for step in options.several(steps):
+        check_step(step, max(plan.most_steps for plan in plans.values()))
+    if isinstance(steps, list):  # a storyboard has checks of its own
+        emviz.plot(stand_ins, ["data"] * len(steps), **pick(given, DRAWING))
+    else:
+        _rehearse(stand_ins, given)
+    runs = _subject({label: carry_out(plan) for label, plan in plans.items()})
+    write(runs, path, given, still=still)
+    return runs
 
 
 def story(given: Given) -> Dataset:
     """Data that know their truth; or else a sample, in the same columns, of the mixture that fits them."""
     if given.get("versus"):
         raise ValueError("--story tells of one mixture; leave out --versus")
-    if not pick(given, FITTING) and given["data"] in (None, *BUILT_IN) and (data := load(given)).truth:
+    if not pick(given, OPTIONS) and given["data"] in (None, *BUILT_IN) and (data := load(given)).truth:
         return data
-    run = runs(given, drawn=False)
-    assert isinstance(run, Run)
-    data = run.data
-    sample = run.mixture.sample(POINTS, columns=data.columns)
-    return replace(sample, name=data.name, source=data.source, unit=data.unit)
+    plan = plans_of(given)[ALONE]
+    _rehearse(_sample_of(plan.stand_in()), given)
+    return _sample_of(carry_out(plan))
+
+
+def selected(given: Given, path: Path | None) -> Selection:
+    """Compare the models. With a path, write their chart, or else the best run's animation."""
+    plan = plan_select(load(given), progress=True, **pick(given, options_of("select")))
+    if path is None:
+        return compare(plan)
+    still = is_still(path)
+    if still:
+        emviz.plot(stand_in_selection(plan), **pick(given, DRAWING))
+    else:
+        _rehearse_the_best(plan, given)
+    selection = compare(plan)
+    write(selection if still else selection.best, path, given, still=still)
+    return selection
 
 
 def load(given: Given) -> Dataset:
@@ -74,32 +93,26 @@ def load(given: Given) -> Dataset:
 
 def output_file(name: str, suffixes: Collection[str], given: Given) -> Path:
     """The path of a file to write, which is none of those that are read."""
-    sources = (given.get("data"), given.get("held_out"))
+    variants = (given.get("versus") or {}).values()
+    sources = [given.get("data"), *(one.get("held_out") for one in (given, *variants))]
     return output_path(name, suffixes, [Path(one) for one in sources if isinstance(one, str)])
 
 
 def check_output(path: Path, given: Given) -> None:
     """Refuse a look, or a format, that cannot be had."""
-    check_format(path, _look(given).size, bool(given.get("every_step")))
+    check_format(path, Look(**pick(given, DRAWING)).size, bool(given.get("every_step")))
     if given.get("speed") is not None:
         options.speed(given["speed"])
 
 
-def check_picture(given: Given, data: Dataset) -> None:
-    """Refuse a picture that these data and this kind of run cannot give."""
-    look = _look(given)
-    check_drawable(given.get("k") or given.get("max_k") or 1)
-    method = options.choice("method", given.get("method") or "em", METHOD_NAMES)
-    panel_names(look.panels or "data", Settings(0, 1, None if _is_basic(given) else "bic", method=method))
-    if look.truth:
-        true_mixture(data)
-    if look.dims is not None:
-        chosen_dims(look.dims, data.columns)
+def is_still(path: Path) -> bool:
+    """Whether a file can hold a single picture."""
+    return path.suffix.lower() in STILLS
 
 
-def write(subject: Any, path: Path, given: Given, *, still: bool | None = None) -> None:
-    """Draw a picture or an animation: by default, a picture if the suffix can be one."""
-    if path.suffix.lower() in STILLS if still is None else still:
+def write(subject: Any, path: Path, given: Given, *, still: bool) -> None:
+    """Draw a picture or an animation."""
+    if still:
         from ..formats.picture import save_picture
 
         save_picture(emviz.plot(subject, **pick(given, (*DRAWING, "step", "transparent"))), path)
@@ -108,25 +121,55 @@ def write(subject: Any, path: Path, given: Given, *, still: bool | None = None) 
         animation.save(path, every_step=bool(given.get("every_step")), progress=True)
 
 
-def _look(given: Given) -> Look:
+def _check_algorithm(given: Given) -> None:
+    if not is_basic(given):
+        return
+    if not shows_k(given):
+        flag = options.flag(next(iter(pick(given, ONLY_BASIC))))
+        raise ValueError(f"{flag} is for basic EM; add -k, or leave {flag} out")
+    if sequential := pick(given, ONLY_SEQUENTIAL):
+        flag = options.flag(next(iter(sequential)))
+        raise ValueError(f"{flag} is for sequential EM, and -k asks for basic EM; leave one of them out")
+
+
+def _plan(data: Dataset, given: Given) -> Plan:
+    chosen = pick(given, OPTIONS)
+    if is_basic(chosen):
+        return plan_fit(data, progress=True, **chosen)
+    if given["data"] is None:
+        chosen.setdefault("rule", ARTICLES_RULE)
+    if data.pixels is not None:
+        chosen.setdefault("max_k", PICTURES_MAX_K)
+    return plan_grow(data, progress=True, **chosen)
+
+
+def _subject(runs: dict[str, Run]) -> Run | dict[str, Run]:
+    """Some runs, as `plot` and `animate` take them."""
+    return runs.get(ALONE, runs)
+
+
+def _sample_of(run: Run) -> Dataset:
+    data = run.data
+    sample = run.mixture.sample(POINTS, columns=data.columns)
+    return replace(sample, name=data.name, source=data.source, unit=data.unit)
+
+
+def _rehearse(stand_in: Any, given: Given) -> None:
     from ..painters import fonts
 
     look = Look(**pick(given, DRAWING))
-    fonts.typesetter(look.lang)
-    return look
+    rehearse(subject_of(stand_in, look, fonts.typesetter(look.lang)))
 
 
-def _is_basic(given: Given) -> bool:
-    """Whether k is given, or follows from known labels or from the starting means."""
-    return bool(pick(given, ("k", "known"))) or isinstance(given.get("start"), list)
-
-
-def _check_algorithm(given: Given) -> None:
-    basic = _is_basic(given)
-    for name in pick(given, SEQUENTIAL if basic else BASIC):
-        flag = "--" + name.replace("_", "-")
-        raise ValueError(
-            f"{flag} is for sequential EM, and -k asks for basic EM; leave one of them out"
-            if basic
-            else f"{flag} is for basic EM; add -k, or leave {flag} out"
-        )
+def _rehearse_the_best(plan: Plan, given: Given) -> None:
+    """Refuse a picture that is refused whichever k wins."""
+    check_drawable(plan.k)
+    ks = [k for k in range(1, MOST_COMPONENTS + 1) if plan.options["k"] is None or k in plan.options["k"]]
+    for k in ks:
+        try:
+            _rehearse(replace(plan, k=k).stand_in(), given)
+        except ValueError:
+            if k == ks[-1]:
+                raise
+        else:
+            return

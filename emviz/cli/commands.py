@@ -14,12 +14,16 @@ import emviz
 
 from .. import options
 from ..datasets import BUILT_IN
-from ..engine import Run
+from ..engine import DENSITIES, Run
 from ..examples import EXAMPLES
+from ..explorer.opening import PARTS, Opening
+from ..fitting.given import pick
+from ..fitting.option_table import OPTIONS
+from ..fitting.runs import carry_out
 from ..formats.files import ANIMATIONS, STILLS, output_path
 from ..lessons import copy_to
 from . import actions, flags, summary
-from .flags import ASSUMING, STOPPING, flag
+from .flags import flag
 
 
 @click.group(
@@ -81,8 +85,7 @@ def animate(output: str, story: bool, **given: Any) -> None:
         actions.write(data := actions.story(given), path, given, still=False)
         click.echo(summary.story_as_text(data, path))
         return
-    runs = actions.runs(given, drawn=True)
-    actions.write(runs, path, given, still=False)
+    runs = actions.drawn(actions.plans_of(given), path, given, still=False)
     _report(runs, path)
 
 
@@ -93,7 +96,7 @@ def animate(output: str, story: bool, **given: Any) -> None:
     "N",
     "The step, from 0, or from the end (-1); data for the points alone; 0,1,2 for a storyboard.",
     default="-1",
-    callback=flags.steps,
+    type=flags.steps,
 )
 @flags.fitting
 @flags.drawing
@@ -113,8 +116,7 @@ def plot(output: str, **given: Any) -> None:
       python -m emviz plot iris -k 3 --dims "petal length,petal width" --panels data
     """
     path = actions.output_file(output, STILLS, given)
-    runs = actions.runs(given, drawn=True)
-    actions.write(runs, path, given)
+    runs = actions.drawn(actions.plans_of(given), path, given, still=True)
     _report(runs, path)
 
 
@@ -135,27 +137,14 @@ def fit(as_json: bool, steps: bool, **given: Any) -> None:
     """
     if as_json and steps:
         raise ValueError("--steps lists text, so it cannot go with --json; leave one out")
-    run = actions.runs(given, drawn=False)
-    assert isinstance(run, Run)
+    run = carry_out(actions.plans_of(given)[actions.ALONE])
     if steps:
         click.echo(f"{run.table().without('weights', 'means', 'covariances')}\n")
     click.echo(summary.as_json(run) if as_json else summary.fit_as_text(run))
 
 
 @commands.command()
-@flag(
-    "-k --k",
-    "K",
-    "The numbers of components: 3, 2,4,6 or 1-9 (1 to 9, and more while BIC rises).",
-    callback=flags.numbers,
-)
-@flag("--families", "A,B,…", "The covariance families (all).", callback=flags.names)
-@flag("--seed", "N", "The starts' random seed (0).", type=int)
-@flag("--criterion", "NAME", "What ranks the models: bic (default), aic or held_out.")
-@flags.assuming
-@flags.held_out
-@flags.stopping
-@flags.reading
+@flags.selecting
 @flag("-o --output", "FILE", "Also write their chart, or as .gif, .mp4, .pptx or .html the best run.")
 @flags.drawing
 @click.option("--json", "as_json", is_flag=True, help="Print JSON: every model, and the best in full.")
@@ -170,18 +159,9 @@ def select(output: str | None, as_json: bool, **given: Any) -> None:
       python -m emviz select faithful --families VVV --held-out 0.5 --criterion held_out -o k.png
     """
     path = None if output is None else actions.output_file(output, (*STILLS, *ANIMATIONS), given)
-    data = actions.load(given)
-    still = path is not None and path.suffix.lower() in STILLS
     if path:
         actions.check_output(path, given)
-        actions.check_picture(given | {"k": 1, "panels": None if still else given["panels"]}, data)
-    selection = emviz.select(
-        data,
-        progress=True,
-        **actions.pick(given, ("k", "families", "seed", "criterion", "held_out", *ASSUMING, *STOPPING)),
-    )
-    if path:
-        actions.write(selection if still else selection.best, path, given)
+    selection = actions.selected(given, path)
     click.echo(
         summary.as_json(selection.best, selection) if as_json else summary.selection_as_text(selection, path)
     )
@@ -192,14 +172,7 @@ def select(output: str | None, as_json: bool, **given: Any) -> None:
 @click.option(
     "--offline", is_flag=True, help="Put the runtime in a folder beside the page. It needs npm and pip."
 )
-@flag(
-    "--controls",
-    "A,B,…",
-    "Which to show (all): data, algorithm, R, m0, delta, rule, max_k, k, start, seed, method, "
-    "family, density, trials, prior, noise, known, fixed, held_out, view, truth, x, y, "
-    "pointer, future, save, code, file, examples or editor.",
-    callback=flags.names,
-)
+@flag("--controls", "A,B,…", f"Which to show (all): {options.in_words(PARTS)}.", type=flags.names)
 @flag("--step", "N", "The step to open on, from 0, or from the end (-1).", type=int)
 @flags.fitting
 @flags.drawing
@@ -214,11 +187,10 @@ def page(output: str, offline: bool, data: str | None, **given: Any) -> None:
       python -m emviz page -o lab.html
       python -m emviz page faithful -k 2 --start article --controls k,seed,pointer --title "Lab 3"
     """
-    from ..explorer.opening import Opening
     from ..explorer.web.page import write_page
 
     actions.output_file(output, (".html",), given | {"data": data})
-    opening = Opening.of(data, **actions.pick(given, list(given)))
+    opening = Opening.of(data, **pick(given, given))
     path = write_page(opening, output, offline=offline)
     click.echo(summary.page_as_text(opening.values["data"].dataset, path, offline))
 
@@ -241,12 +213,9 @@ def example(name: str | None, output: str | None, **given: Any) -> None:
         return
     name = options.choice("example", name, EXAMPLES)
     path = output_path(output or f"{name}.gif", dict.fromkeys((*ANIMATIONS, *STILLS)))
-    given = {"title": EXAMPLES[name].title, "panels": ["data", EXAMPLES[name].chart]} | actions.pick(
-        given, list(given)
-    )
+    given = {"title": EXAMPLES[name].title, "panels": ["data", EXAMPLES[name].chart]} | pick(given, given)
     actions.check_output(path, given)
-    runs = emviz.example(name)
-    actions.write(runs, path, given)
+    runs = actions.drawn(EXAMPLES[name].plans(), path, given, still=actions.is_still(path))
     _report(runs, path)
 
 
@@ -257,8 +226,8 @@ def example(name: str | None, output: str | None, **given: Any) -> None:
 @click.option("--strict", is_flag=True, help="Also fail underflow, a ridge on Σ, and code for 2-D alone.")
 @flag("--family", "NAME", "The covariances that the steps are for, such as spherical (VVV).")
 @flag("-d --d", "D", "Check in D dimensions only.", type=int)
-@flag("--density", "NAME", "gaussian (default), binomial, poisson or bernoulli.")
-@flag("--trials", "N", "The number of tosses behind each binomial count.", type=int)
+@flag("--density", "NAME", f"One of {options.in_words(DENSITIES)}. By default gaussian.")
+@flags.of_option(OPTIONS["trials"], OPTIONS["trials"].described)
 @flag("--seconds", "S", "The time that each hand-in may take (60).", type=float, default=60)
 @flag("--memory", "MB", "The memory that each hand-in may take (2000).", type=int, default=2000)
 def check(hand_ins: tuple[str, ...], output: str | None, **given: Any) -> None:

@@ -6,27 +6,25 @@ from typing import Any
 
 import click
 
-from ..fitting.replay import SEQUENTIAL
+from .. import options
+from ..datasets.builtin import ARTICLES_RULE
+from ..fitting.given import ONLY_BASIC, ONLY_SEQUENTIAL
+from ..fitting.option_kinds import Kind, Number, Several, Share, Start, Switch, Whole
+from ..fitting.option_table import OPTIONS, Option, options_of
 from ..look_options import described
 from ..scene.look import Look
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
-STOPPING = ("delta", "max_iter")
-ASSUMING = ("density", "trials", "prior", "noise")
-BASIC = ("start", "seed", "method", "known", "fixed")
 
-
-def names(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
+def names(text: str) -> list[str]:
     """A list, from names parted by commas."""
-    return None if text is None else [name.strip() for name in text.split(",")]
+    return [name.strip() for name in text.split(",")]
 
 
-def numbers(_context: click.Context, _option: click.Parameter, text: str | None) -> list[int] | None:
+def numbers(text: str) -> list[int]:
     """A list, from whole numbers and ranges such as 1,3-5."""
-    if text is None:
-        return None
     try:
         ends = [[int(end) for end in part.split("-", 1)] for part in text.split(",")]
     except ValueError:
@@ -34,7 +32,7 @@ def numbers(_context: click.Context, _option: click.Parameter, text: str | None)
     return [n for pair in ends for n in range(pair[0], pair[-1] + 1)[:1000]]
 
 
-def steps(_context: click.Context, _option: click.Parameter, text: str) -> Any:
+def steps(text: str) -> Any:
     """One step, or a list of them."""
     try:
         chosen = [part if part == "data" else int(part) for part in text.replace(" ", "").split(",")]
@@ -43,17 +41,17 @@ def steps(_context: click.Context, _option: click.Parameter, text: str) -> Any:
     return chosen if len(chosen) > 1 else chosen[0]
 
 
-def share_or_name(_context: click.Context, _option: click.Parameter, text: str | None) -> Any:
+def share_or_name(text: str) -> Any:
     """A number if the text is one, and else the text."""
     try:
-        return None if text is None else float(text)
+        return float(text)
     except ValueError:
         return text
 
 
-def start(_context: click.Context, _option: click.Parameter, text: str | None) -> Any:
+def start(text: str) -> Any:
     """A start's name; or its means, as 6,5 in one dimension and as 2,55/4,80 in more."""
-    if text is None or not any(map(str.isdigit, text)):
+    if not any(map(str.isdigit, text)):
         return text
     try:
         rows = [[float(number) for number in row.split(",")] for row in text.split("/")]
@@ -66,21 +64,25 @@ def start(_context: click.Context, _option: click.Parameter, text: str | None) -
 
 def alternatives(
     context: click.Context, _option: click.Parameter, texts: tuple[str, ...]
-) -> tuple[str, list[Any]] | None:
-    """An option's name and its values, from text such as seed=0,9."""
+) -> dict[str, dict[str, Any]] | None:
+    """What sets each run apart, by its label, from text such as seed=0,9."""
     if not texts:
         return None
     if len(texts) > 1:
         raise click.BadParameter("one option can vary at a time; give it once.")
     name, _, values = (part.strip() for part in texts[0].partition("="))
     name = name.replace("-", "_")
-    allowed = ("k", "family", "prior", "noise", *STOPPING, "start", "seed", "method", *SEQUENTIAL)
-    if name not in allowed or not 2 <= len(values.split(",")) <= 50:
+    if name not in OPTIONS or not 2 <= len(names(values)) <= 50:
         raise click.BadParameter(
-            f"write it like seed=0,9, with two or more values of one of {', '.join(allowed)}."
+            f"write it like seed=0,9, with two or more values of one of {', '.join(OPTIONS)}."
         )
     option = next(option for option in context.command.params if option.name == name)
-    return name, [option.type.convert(value.strip(), option, context) for value in values.split(",")]
+    variants = {}
+    for text in names(values):
+        value = option.type.convert(text, option, context)
+        shown = text if isinstance(value, list) else value
+        variants[f"{name} = {shown}"] = {name: value}
+    return variants
 
 
 def flag(name: str, metavar: str, help: str, **more: Any) -> Decorator:
@@ -88,15 +90,57 @@ def flag(name: str, metavar: str, help: str, **more: Any) -> Decorator:
     return click.option(*name.split(), metavar=metavar, help=help, **more)
 
 
+def _switch(name: str, is_on: bool, help: str) -> Decorator:
+    """An option that takes no value. If it is on by default, --no-NAME turns it off."""
+    spelled = options.flag(name)
+    if is_on:
+        spelled += "/" + options.flag(f"no_{name}")
+    return click.option(spelled, name, is_flag=True, default=None, help=help)
+
+
 def _look_flag(option: Field[Any]) -> Decorator:
-    name = f"--{option.name.replace('_', '-')}"
     metavar = option.metadata["metavar"]
     help = described()[option.name]
-    if metavar:
-        return flag(name, metavar, help, callback=names if "," in metavar else None)
-    return click.option(
-        f"{name}/--no{name[1:]}" if option.default else name, is_flag=True, default=None, help=help
-    )
+    if not metavar:
+        return _switch(option.name, bool(option.default), help)
+    return flag(options.flag(option.name), metavar, help, type=names if "," in metavar else str)
+
+
+def _spelling(kind: Kind) -> tuple[str, Callable[[str], Any]]:
+    """How the help shows a kind of value, and the function that reads one."""
+    if isinstance(kind, Number):
+        return "X", float
+    if isinstance(kind, Whole):
+        return "N", int
+    if isinstance(kind, Share):
+        return f"SHARE|{kind.other}", share_or_name
+    if isinstance(kind, Start):
+        return "NAME|A,B,…", start
+    if isinstance(kind, Several):
+        return ("A,B,…|A-B", numbers) if isinstance(kind.each, Whole) else ("A,B,…", names)
+    return "NAME", str
+
+
+def of_option(option: Option, help: str) -> Decorator:
+    """The flag of a fitting option."""
+    if isinstance(option.kind, Switch):
+        return _switch(option.name, option.default, help)
+    metavar, read = _spelling(option.kind)
+    spelled = "-k --k" if option.name == "k" else options.flag(option.name)
+    return flag(f"{spelled} {option.name}", metavar, help, type=read)
+
+
+def _help_in_a_run(option: Option) -> str:
+    """An option's help in a command that has both basic and sequential EM."""
+    if option.name == "k":
+        return "Run basic EM with N components. Without it, they are added one by one."
+    if option.name == "rule":
+        return f"[sequential EM] {option.described} With no DATA, {ARTICLES_RULE}."
+    if option.name in ONLY_BASIC:
+        return f"[basic EM] {option.described}"
+    if option.name in ONLY_SEQUENTIAL:
+        return f"[sequential EM] {option.described}"
+    return option.described
 
 
 def _together(*decorators: Decorator) -> Decorator:
@@ -108,27 +152,9 @@ def _together(*decorators: Decorator) -> Decorator:
     return apply
 
 
-stopping = _together(
-    flag("--delta", "D", "EM stops once Δg ≤ D (0.001).", type=float),
-    flag("--max-iter", "N", "The most iterations of EM in a stage (500).", type=int),
-)
-assuming = _together(
-    flag(
-        "--density", "NAME", "gaussian (default), binomial, poisson or bernoulli; a built-in set has its own."
-    ),
-    flag("--trials", "N", "The number of tosses behind each binomial count.", type=int),
-    click.option("--prior", is_flag=True, default=None, help="Fit under a prior, which stops a collapse."),
-    click.option("--noise", is_flag=True, default=None, help="Add a uniform component, for outliers."),
-)
-held_out = flag(
-    "--held-out",
-    "SHARE|FILE",
-    "Points that are not fitted, and by which the fit is judged: a share such as 0.25, or a file.",
-    callback=share_or_name,
-)
 reading = _together(
     click.argument("data", required=False),
-    flag("--columns", "A,B,…", "The columns to fit, by name or index from 0.", callback=names),
+    flag("--columns", "A,B,…", "The columns to fit, by name or index from 0.", type=names),
     flag("--classes", "COLUMN", "The column of true labels; it is not fitted."),
     flag("--counts", "COLUMN", "In a frequency table, the column that says how often each row occurs."),
     flag("--delimiter", "CHAR", "What parts a file's cells: a character, tab or space."),
@@ -136,37 +162,10 @@ reading = _together(
     flag("--encoding", "NAME", "A file's encoding, such as cp1251."),
     click.option("--header/--no-header", default=None, help="Whether a file's first row holds names."),
     flag("--sheet", "NAME", "A workbook's sheet (the first visible one with a table of numbers)."),
-    flag(
-        "--array", "NAME", "The array to read from a .mat or .npz; A,B sets two side by side.", callback=names
-    ),
+    flag("--array", "NAME", "The array to read from a .mat or .npz; A,B sets two side by side.", type=names),
 )
-fitting = _together(
-    flag("-k --k", "K", "Run basic EM with K components. Without it, they are added one by one.", type=int),
-    flag(
-        "--start",
-        "NAME",
-        "With -k: best (default), article, random, or means such as 6,5; for coins, also chances.",
-        callback=start,
-    ),
-    flag("--seed", "N", "With -k: the random seed (0).", type=int),
-    flag("--method", "NAME", "With -k: em (default), accelerated, kmeans or stochastic."),
-    flag(
-        "--known",
-        "COLUMN|SHARE",
-        "For basic EM: a column of labels, empty or -1 where unknown; or a share of the classes to reveal.",
-        callback=share_or_name,
-    ),
-    flag("--fixed", "A,B", "With -k: hold the weights, means or covariances at the start's.", callback=names),
-    flag("--R R", "R", "Without -k: flag the points with p < R·p_max (0.6).", type=float),
-    flag("--m0", "N", "Without -k: stop once fewer are flagged (0 under bic, else a third).", type=int),
-    flag("--rule", "NAME", "Without -k: bic, squared or article (bic; with no DATA, squared)."),
-    flag("--max-k", "K", "Without -k: the most components (20).", type=int),
-    flag("--family", "NAME", "The covariances: EII … VVV (default), E, V, spherical, diag, tied or full."),
-    assuming,
-    held_out,
-    stopping,
-    reading,
-)
+fitting = _together(*(of_option(row, _help_in_a_run(row)) for row in OPTIONS.values()), reading)
+selecting = _together(*(of_option(row, row.described) for row in options_of("select").values()), reading)
 drawing = _together(*map(_look_flag, fields(Look)))
 versus = flag(
     "--versus",

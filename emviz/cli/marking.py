@@ -9,12 +9,12 @@ import click
 
 from .. import options
 from ..engine.table import WIDTH
+from ..fitting.given import pick
 from ..formats.files import check_not_an_input, replacing
 from ..formats.table import as_spreadsheet
 from ..homework.checking import course_for
 from ..marking.marks import Limits, Mark, hand_ins, marks
 from ..scene.words import one_line
-from .actions import pick
 
 STEPS = ("e_step", "m_step")
 

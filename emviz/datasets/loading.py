@@ -1,6 +1,5 @@
 """`load`: whatever a user calls data, as a Dataset."""
 
-from collections.abc import Mapping
 from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
@@ -63,12 +62,6 @@ def load_alike(data: Data, model: Dataset) -> Dataset:
     if isinstance(data, Dataset) or names_in(data) is None:
         return load(data)
     return _read(data, ReadingAlike(counts=used.get("counts"), fitted=model.columns))
-
-
-def reading_in(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The options of `load` among some others. `known` is one of them only where it names a column."""
-    reading = {name: given[name] for name in READING if given.get(name) is not None}
-    return {name: value for name, value in reading.items() if name != "known" or isinstance(value, str)}
 
 
 def _is_file(data: Data) -> bool:

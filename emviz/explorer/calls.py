@@ -1,6 +1,5 @@
 """The explorer's settings, as the call of `fit` or `grow` that they stand for."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from os import PathLike, fspath
@@ -14,16 +13,16 @@ from ..datasets.builtin import ARTICLE, ARTICLES_RULE, NOT_IN_MENUS
 from ..engine import DENSITIES, METHODS, Dataset, Density, Run
 from ..engine.densities import density_named, takes_trials
 from ..engine.families import family_for
-from ..fitting import fit, grow
 from ..fitting.assuming import density_for
-from ..fitting.runs import grow_without_search
+from ..fitting.conditions import Situation
+from ..fitting.given import has_own_start
+from ..fitting.option_table import OPTIONS, options_of
+from ..fitting.plan import Plan, plan_fit, plan_grow
+from ..fitting.runs import carry_out
 
-ASSUMING = ("density", "trials", "prior", "noise")
-KEYWORDS = {
-    "sequential": ("R", "m0", "delta", "rule", "max_k", "family", *ASSUMING, "held_out"),
-    "basic": ("k", "start", "seed", "method", "delta", "family", *ASSUMING, "known", "fixed", "held_out"),
-}
-DEFAULTS: dict[str, Any] = {"k": 2, **(grow.__kwdefaults__ or {}), **(fit.__kwdefaults__ or {})}
+ALGORITHMS = {"sequential": options_of("grow"), "basic": options_of("fit")}  # with the options of each
+DEFAULTS: dict[str, Any] = {name: option.default for name, option in OPTIONS.items()}
+OPENING = DEFAULTS | {"k": 2, "rule": None}  # what the controls open with; the rule follows the data
 
 
 @dataclass(eq=False)
@@ -58,10 +57,8 @@ class Call:
     @classmethod
     def of(cls, values: dict[str, Any]) -> Self:
         """The call for some settings. Those that do not apply, or are at their defaults, are left out."""
-        names, values = (*applicable(values), "max_iter"), values | {"rule": rule_of(values)}
-        changed = tuple(
-            (name, values[name]) for name in names if name == "k" or values[name] != DEFAULTS[name]
-        )
+        values = values | {"rule": rule_of(values)}
+        changed = tuple((name, values[name]) for name in applicable(values) if values[name] != DEFAULTS[name])
         return cls(values["data"], values["algorithm"], changed)
 
     @property
@@ -69,16 +66,19 @@ class Call:
         """Whether it ends with a wider search."""
         return self.algorithm == "sequential" and dict(self.keywords).get("rule", DEFAULTS["rule"]) == "bic"
 
-    def run(self, *, quick: bool = False) -> Run:
-        """Its result; if `quick`, without that search."""
+    def plan(self) -> Plan:
+        """The call, checked."""
         data = self.source.dataset
         if self.source.drawn and self.algorithm == "sequential" and len(data) <= len(data.columns) + 1:
             raise ValueError("a drawing needs more points than one Gaussian passes through; spray more")
-        function: Callable[..., Run] = (
-            fit if self.algorithm == "basic" else grow_without_search if quick else grow
-        )
         keywords = {name: value.value if isinstance(value, Given) else value for name, value in self.keywords}
-        return function(data, **keywords)
+        if self.algorithm == "basic":
+            return plan_fit(data, **keywords)
+        return plan_grow(data, **keywords)
+
+    def run(self, *, quick: bool = False) -> Run:
+        """Its result; if `quick`, without the wider search."""
+        return carry_out(self.plan(), searches=not quick)
 
 
 def rule_of(values: dict[str, Any]) -> Any:
@@ -89,23 +89,8 @@ def rule_of(values: dict[str, Any]) -> Any:
 def applicable(values: dict[str, Any]) -> list[str]:
     """The settings that make a difference, given the others."""
     method = METHODS[values["method"] if values["algorithm"] == "basic" else "em"]
-    data, density = values["data"].dataset, density_of(values)
-    idle = (
-        dict.fromkeys((*ASSUMING, "known", "fixed"), True)
-        if method.equal_spheres
-        else {
-            "density": len(densities_for(data)) < 2 and values["density"] is None,
-            "trials": not takes_trials(density.name),
-            "prior": density.prior(data.points[:0]) is None if density.discrete else False,
-            "known": data.classes is None and values["known"] is None,
-        }
-    )
-    idle |= {
-        "seed": isinstance(values["start"], Given) and not method.random,
-        "delta": method.hard,
-        "family": method.equal_spheres or not density.has_covariances,
-    }
-    return [name for name in KEYWORDS[values["algorithm"]] if not idle.get(name)]
+    situation = Situation(values["data"].dataset, method, density_of(values), has_own_start(values))
+    return [name for name, option in ALGORITHMS[values["algorithm"]].items() if option.applies(situation)]
 
 
 def density_of(values: dict[str, Any]) -> Density:

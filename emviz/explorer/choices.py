@@ -5,17 +5,29 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from .. import options
 from ..datasets import READING
 from ..datasets.builtin import PICTURES_MAX_K, WORKED
 from ..engine import Dataset
 from ..engine.densities import GAUSSIAN, takes_trials
 from ..engine.families import family_named
 from ..engine.sequential import default_m0
-from ..fitting import fit
-from .calls import DEFAULTS, Given, Source, applicable, density_of, for_any_data, rule_of
+from ..fitting.given import has_own_start, is_basic, pick, shows_k
+from ..fitting.option_kinds import Range
+from ..fitting.option_table import OPTIONS
+from .calls import (
+    ALGORITHMS,
+    DEFAULTS,
+    OPENING,
+    Call,
+    Given,
+    Source,
+    applicable,
+    density_of,
+    for_any_data,
+    rule_of,
+)
 from .captions import say
-from .controls import CONTROLS, Menu, Range, Values
+from .controls import CONTROLS, Menu, Values, checked, is_logarithmic
 
 
 @dataclass(frozen=True)
@@ -29,24 +41,25 @@ class Shown:
 
 def opening_values(sources: list[Source], given: Values) -> Values:
     """All the settings, with those given checked against what their sliders and menus can hold."""
-    checks = {name: control.check for name, control in CONTROLS.items() if control.check}
-    checks["max_iter"] = lambda value, _: options.whole("max_iter", value, 1)
-    for name in given.keys() - checks.keys():
-        taken = ", ".join(dict.fromkeys([*checks, *READING]))
+    for name in given.keys() - OPTIONS.keys():
+        taken = ", ".join(dict.fromkeys([*OPTIONS, *READING]))
         raise ValueError(f"explore has no option {name!r}; it takes {taken}, and those of plot")
-    data = {"data": sources[0], "sources": sources}
-    values = {name: checks[name](value, data) for name, value in given.items() if value is not None}
-    if isinstance(values.get("start"), Given) or "known" in values:  # which may settle k and the density
-        named = {name: given[name] for name in ("k", "start", "known", "density", "trials") if name in values}
-        named.setdefault("start", "random")
-        found = fit(sources[0].dataset, **named, max_iter=1).mixture
-        values["k"] = found.k
-        if found.density != (sources[0].dataset.density or GAUSSIAN):
-            values |= {"density": found.density.name, "trials": found.density.trials}
-    if sources[0].dataset.pixels is not None:
+    source = sources[0]
+    data = {"data": source, "sources": sources}
+    values = {name: checked(name, value, data) for name, value in pick(given, OPTIONS).items()}
+    algorithm = "basic" if is_basic(values) else "sequential"
+    if algorithm == "basic" and not shows_k(values):
+        values["k"] = OPENING["k"]
+    # The plan refuses an option that does not apply, which a control would only hide.
+    plan = Call(source, algorithm, tuple(pick(values, ALGORITHMS[algorithm]).items())).plan()
+    if algorithm == "basic":
+        values["k"] = plan.k
+    density = plan.assumptions.density
+    if has_own_start(values) and density not in (GAUSSIAN, source.dataset.density):  # a start may bring one
+        values |= {"density": density.name, "trials": density.trials}
+    if source.dataset.pixels is not None:
         values.setdefault("max_k", PICTURES_MAX_K)
-    algorithm = "basic" if values.keys() & {"k", "start", "seed", "method", "fixed"} else "sequential"
-    return DEFAULTS | {"rule": None, "dims": None} | values | data | {"algorithm": algorithm}
+    return OPENING | {"dims": None} | values | data | {"algorithm": algorithm}
 
 
 def with_value(values: Values, name: str, value: Any) -> Values:
@@ -80,7 +93,7 @@ def with_value(values: Values, name: str, value: Any) -> Values:
 
 def without_given_start(values: Values) -> Values:
     """Means that were given fit one k, and one data set."""
-    return values | {"start": "best"} if isinstance(values["start"], Given) else values
+    return values | {"start": "best"} if has_own_start(values) else values
 
 
 def with_drawing(values: Values, dataset: Dataset, lang: str, *, anew: bool = False) -> Values:
@@ -110,6 +123,7 @@ def shown(values: Values, lang: str, offered: set[str], *, fits: bool) -> dict[s
         aside = round(share * len(dataset)) if isinstance(share := values["held_out"], float) else 0
         settled["m0"] = default_m0(settled["rule"], len(dataset) - aside)
     applying = {"data", "algorithm", *applicable(values)} if fits else set()
+    applying -= {name for name, control in CONTROLS.items() if not control.is_offered(values)}
     applying |= offered
     if len(dims) == 2 < len(dataset.columns):
         applying |= {"x", "y"}
@@ -121,4 +135,5 @@ def shown(values: Values, lang: str, offered: set[str], *, fits: bool) -> dict[s
 
 def tidy(name: str, value: Any) -> Any:
     """0.30000000000000004 would make an ugly call."""
-    return float(f"{value:.{2 if name == 'delta' else 6}g}") if isinstance(value, float) else value
+    digits = 2 if is_logarithmic(name) else 6
+    return float(f"{value:.{digits}g}") if isinstance(value, float) else value

@@ -1,8 +1,11 @@
-"""The table of controls. A front end makes a slider or a menu of each, and options are checked by it."""
+"""The table of controls. A front end makes a slider or a menu of each, and options are checked by it.
+
+A fitting option gets its control from its row. Only those that depend on the data are written out here.
+"""
 
 import math
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -12,32 +15,23 @@ import numpy as np
 from .. import options
 from ..engine import DENSITIES
 from ..engine.assumptions import PARTS
-from ..engine.densities import GAUSSIAN
 from ..engine.families import families_in, family_named
-from ..fitting.assuming import fixed_parts
+from ..fitting.given import names_a_column
 from ..fitting.held_out import in_the_same_columns
-from ..fitting.runs import METHOD_NAMES, RULES
+from ..fitting.option_kinds import Choice, Number, Range, Share, Switch, Whole
+from ..fitting.option_table import METHOD_NAMES, OPTIONS, Option
 from ..fitting.starts import STARTS
 from ..scene.scene import MOST_COMPONENTS
-from .calls import KEYWORDS, Given, densities_for, for_any_data
+from .calls import ALGORITHMS, OPENING, Given, densities_for, for_any_data
 
 Values = dict[str, Any]  # by control, and also "sources": the data sets of the menu
 Say = Callable[[str], str]
 OF_THE_LOOK = ("view", "truth")  # controls that stand for drawing options
 OF_THE_PICTURE = ("x", "y", *OF_THE_LOOK)  # those that change no fit
 VIEWS = ("data", "regions", "classification", "uncertainty")
+LEADING = ("R", "m0", "k", "seed", "delta")  # controls that stay in view when the others are folded away
 MOST_IN_VIEW = 4  # controls; of more, only the leading ones are not folded away
-
-
-@dataclass(frozen=True)
-class Range:
-    """What a slider can hold. If `logarithmic`, these are powers of ten."""
-
-    low: float
-    high: float
-    step: float = 1
-    logarithmic: bool = False
-
+STOPS = 6  # numbers in the menu of an option that may be left out
 
 Menu = Sequence[tuple[str, Any]]  # labels, and what they stand for
 
@@ -45,11 +39,61 @@ Menu = Sequence[tuple[str, Any]]  # labels, and what they stand for
 @dataclass(frozen=True)
 class Control:
     holds: Callable[[Values, Say], Range | Menu]
-    check: Callable[[Any, Values], Any] | None = None  # of an opening value, if it is an option of `explore`
-    leads: bool = False  # whether it stays in view when the others are folded away
+    check: Callable[[Any, Values], Any] | None = None  # of a fitting option's value
+    is_offered: Callable[[Values], bool] = lambda values: True  # whether the data leave anything to choose
 
 
-def _named(key: str, names: Sequence[str]) -> Callable[[Values, Say], Menu]:
+def _slider(usual: Range, value: float) -> Range:
+    """A slider's range, made wide enough for its value."""
+    if usual.logarithmic:
+        power = math.log10(value)
+        return replace(usual, low=min(usual.low, math.floor(power)), high=max(usual.high, power))
+    return replace(usual, low=min(usual.low, value), high=max(usual.high, value))
+
+
+def _stops(slider: Range) -> set[float]:
+    """A few of the numbers that a slider can hold."""
+    steps = np.linspace(0, (slider.high - slider.low) / slider.step, STOPS).round()
+    places = slider.low + slider.step * steps
+    if slider.logarithmic:
+        places = 10**places
+    return {float(f"{place:.6g}") for place in places}
+
+
+def _holds(option: Option, values: Values, say: Say) -> Range | Menu:
+    """What the control of an option holds, by its kind."""
+    kind = option.kind
+    value = values[option.name]
+    none = [(say("none"), None)] if option.default is None and OPENING[option.name] is None else []
+    if isinstance(kind, Switch):
+        return [(say("off"), False), (say("on"), True)]
+    if isinstance(kind, Choice):
+        return [*none, *((say(f"{option.name}.{name}"), name) for name in kind.names)]
+    if isinstance(kind, Share):
+        yours = [(say("yours"), value)] if not isinstance(value, float | None) else []
+        shares = {*kind.usual, value} if isinstance(value, float) else kind.usual
+        return [*yours, *none, *((f"{100 * share:g}%", share) for share in sorted(shares))]
+    assert isinstance(kind, Number | Whole), f"{option.name} needs a control of its own"
+    if not none:
+        return _slider(kind.slider, value)
+    numbers = {*_stops(kind.slider), option.example, value} - {None}  # a slider has no place for None
+    return [*none, *((f"{number:g}", option.check(number)) for number in sorted(numbers))]
+
+
+def is_logarithmic(name: str) -> bool:
+    """Whether a control is a slider of powers of ten."""
+    kind = OPTIONS[name].kind if name in OPTIONS else None
+    return isinstance(kind, Number) and kind.slider.logarithmic
+
+
+def _checked(option: Option, given: Any, _values: Values) -> Any:
+    value = option.check(given)
+    if is_logarithmic(option.name) and value == 0:
+        raise ValueError(f"{option.name} must be above 0 on a slider, not 0")
+    return value
+
+
+def _named(key: str, names: Collection[str]) -> Callable[[Values, Say], Menu]:
     return lambda _, say: [(say(f"{key}.{name}"), name) for name in names]
 
 
@@ -64,10 +108,6 @@ def _sources(values: Values, say: Say) -> Menu:
 def _starts(values: Values, say: Say) -> Menu:
     yours = [(say("yours"), values["start"])] if isinstance(values["start"], Given) else []
     return [*yours, *((say(f"start.{name}"), name) for name in STARTS)]
-
-
-def _switch(_values: Values, say: Say) -> Menu:
-    return [(say("off"), False), (say("on"), True)]
 
 
 def _trials(values: Values, _say: Say) -> Range:
@@ -85,32 +125,30 @@ def _fixed(values: Values, say: Say) -> Menu:
     ]
 
 
-def _in_order(parts: frozenset[str]) -> tuple[str, ...] | None:
+def _checked_fixed(given: Any, _values: Values) -> tuple[str, ...] | None:
+    parts = OPTIONS["fixed"].check(given)
     return tuple(part for part in PARTS if part in parts) or None
 
 
 def _checked_known(given: Any, _values: Values) -> Any:
-    if isinstance(given, Real):
-        return options.number("known", float(given), "a share above 0 and up to 1", 0, 1, ends="(]")
-    return given if isinstance(given, str) else Given(given)
+    if isinstance(given, Real) or names_a_column(given):
+        return OPTIONS["known"].check(given)
+    return Given(given)
 
 
-def _shares(name: str, usual: tuple[float, ...], values: Values, say: Say) -> Menu:
-    now = values[name]
-    yours = [(say("yours"), now)] if isinstance(now, Given | str) else []
-    shares = sorted({*usual, *([now] if isinstance(now, float) else [])})
-    return [*yours, (say("none"), None), *((f"{100 * share:g}%", share) for share in shares)]
+def _has_labels(values: Values) -> bool:
+    return values["data"].dataset.classes is not None or values["known"] is not None
 
 
 def _checked_held_out(given: Any, values: Values) -> Any:
     if isinstance(given, Real):
-        return options.number("held_out", given, "a share above 0 and below 1", 0, 1)
+        return OPTIONS["held_out"].check(given)
     return Given(in_the_same_columns(given, values["data"].dataset))
 
 
 def _checked_start(start: Any, _values: Values) -> Any:
     if isinstance(start, str):
-        return options.choice("start", start, STARTS)
+        return OPTIONS["start"].check(start)
     is_means = isinstance(start, list) and len(start) <= MOST_COMPONENTS and all(map(_is_mean, start))
     return Given(start, literal=is_means)
 
@@ -131,60 +169,47 @@ def _m0(values: Values, _say: Say) -> Range:
     return Range(0 if values["rule"] == "bic" else 1, max(len(values["data"].dataset), values["m0"], 1))
 
 
-def _delta(values: Values, _say: Say) -> Range:
-    power = math.log10(values["delta"])
-    return Range(min(-6, math.floor(power)), max(-0.25, power), 0.25, logarithmic=True)
+def _densities(values: Values, say: Say) -> Menu:
+    names = dict.fromkeys([*densities_for(values["data"].dataset), values["density"]])
+    return [(say(f"density.{name}"), name) for name in names]
+
+
+def _has_densities(values: Values) -> bool:
+    return len(densities_for(values["data"].dataset)) > 1 or values["density"] is not None
+
+
+# Where a fitting option's control is more than its row says: the fields of the Control that differ.
+SPECIAL: dict[str, dict[str, Any]] = {
+    "k": {"check": lambda k, _: options.whole("k", k, 1, MOST_COMPONENTS)},
+    "start": {"holds": _starts, "check": _checked_start},
+    "method": {"holds": _named("name", METHOD_NAMES)},
+    "m0": {"holds": _m0, "check": lambda m0, values: options.whole("m0", m0, 0, len(values["data"].dataset))},
+    "max_k": {"check": lambda k, _: options.whole("max_k", k, 1, MOST_COMPONENTS)},
+    "family": {
+        "holds": _families,
+        "check": lambda name, values: for_any_data(family_named(name, _width(values)).name),
+    },
+    "density": {
+        "holds": _densities,
+        "check": lambda name, _: options.choice("density", name, DENSITIES),
+        "is_offered": _has_densities,
+    },
+    "trials": {"holds": _trials},
+    "known": {"check": _checked_known, "is_offered": _has_labels},
+    "fixed": {"holds": _fixed, "check": _checked_fixed},
+    "held_out": {"check": _checked_held_out},
+}
+
+
+def _control_of(option: Option) -> Control:
+    ordinary = Control(partial(_holds, option), partial(_checked, option))
+    return replace(ordinary, **SPECIAL.get(option.name, {}))
 
 
 CONTROLS = {
     "data": Control(_sources),
-    "algorithm": Control(_named("algorithm", list(KEYWORDS))),
-    "R": Control(
-        lambda values, _: Range(min(0.01, values["R"]), max(0.99, values["R"]), 0.01),
-        lambda R, _: options.number("R", R, "above 0 and below 1", 0, 1),
-        leads=True,
-    ),
-    "m0": Control(
-        _m0, lambda m0, values: options.whole("m0", m0, 0, len(values["data"].dataset)), leads=True
-    ),
-    "k": Control(
-        lambda values, _: Range(1, max(10, values["k"])),
-        lambda k, _: options.whole("k", k, 1, MOST_COMPONENTS),
-        leads=True,
-    ),
-    "seed": Control(
-        lambda values, _: Range(0, max(20, values["seed"])),
-        lambda seed, _: options.whole("seed", seed, 0),
-        leads=True,
-    ),
-    "delta": Control(
-        _delta,
-        lambda delta, _: options.number("delta", delta, "above 0 and below 1 on a slider", 0, 1),
-        leads=True,
-    ),
-    "start": Control(_starts, _checked_start),
-    "method": Control(
-        _named("name", METHOD_NAMES), lambda name, _: options.choice("method", name, METHOD_NAMES)
-    ),
-    "rule": Control(_named("rule", RULES), lambda rule, _: options.choice("rule", rule, RULES)),
-    "max_k": Control(
-        lambda values, _: Range(1, MOST_COMPONENTS),
-        lambda k, _: options.whole("max_k", k, 1, MOST_COMPONENTS),
-    ),
-    "family": Control(_families, lambda name, values: for_any_data(family_named(name, _width(values)).name)),
-    "density": Control(
-        lambda values, say: [
-            (say(f"density.{name}"), name)
-            for name in dict.fromkeys([*densities_for(values["data"].dataset), values["density"]])
-        ],
-        lambda name, _: options.choice("density", name, DENSITIES),
-    ),
-    "trials": Control(_trials, lambda trials, _: options.whole("trials", trials, 1, 10**9)),
-    "prior": Control(_switch, lambda value, _: options.switch("prior", value)),
-    "noise": Control(_switch, lambda value, _: options.switch("noise", value)),
-    "known": Control(partial(_shares, "known", (0.02, 0.1, 0.5)), _checked_known),
-    "fixed": Control(_fixed, lambda parts, _: _in_order(fixed_parts(parts, GAUSSIAN))),
-    "held_out": Control(partial(_shares, "held_out", (0.25, 0.5, 0.75)), _checked_held_out),
+    "algorithm": Control(_named("algorithm", ALGORITHMS)),
+    **{name: _control_of(option) for name, option in OPTIONS.items() if option.has_control},
     "view": Control(
         lambda values, say: [(say(f"view.{one}"), one) for one in dict.fromkeys([*VIEWS, values["view"]])]
     ),
@@ -194,6 +219,12 @@ CONTROLS = {
 }
 
 
+def checked(name: str, value: Any, values: Values) -> Any:
+    """The value of a fitting option, as its control holds it; or a ValueError."""
+    check = CONTROLS[name].check if name in CONTROLS else None
+    return check(value, values) if check else OPTIONS[name].check(value)
+
+
 def is_folded(name: str, wanted: Collection[str]) -> bool:
     """Whether a control is out of view until the user asks for more."""
-    return not CONTROLS[name].leads and len(CONTROLS.keys() & wanted) > MOST_IN_VIEW
+    return name not in LEADING and len(CONTROLS.keys() & wanted) > MOST_IN_VIEW

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from .. import options
-from ..datasets import READING, Data, reading_in
+from ..datasets import READING, Data
 from ..engine.mixture import Mixture, is_mixture
+from ..fitting.given import pick, reading_in
+from ..fitting.option_table import OPTIONS
 from ..fitting.replay import replayed
 from ..look_options import NAMES
 from ..scene.look import Look
@@ -13,7 +15,7 @@ from ..scene.panels import view_in
 from ..scene.subjects import are_runs, subject_of
 from ..scene.typesetter import Typesetter
 from . import choices
-from .calls import KEYWORDS, Source, source_of, with_built_in
+from .calls import ALGORITHMS, Source, source_of, with_built_in
 from .controls import CONTROLS, OF_THE_PICTURE, Values
 
 ON_A_PAGE = ("file", "examples", "editor")
@@ -34,12 +36,12 @@ class Opening:
         """From the options of `explore`."""
         named = () if controls is None else options.several(controls)
         asked = tuple(options.choice("control", name, PARTS) for name in named)
-        basic, sequential = (set(asked) & set(KEYWORDS[name]) for name in ("basic", "sequential"))
+        basic, sequential = (set(asked) & set(ALGORITHMS[name]) for name in ("basic", "sequential"))
         if not sequential > basic:  # or else its controls are those of sequential EM
             given = replayed(data, given)
-        drawing = {name: value for name, value in given.items() if name in NAMES and value is not None}
+        drawing = pick(given, NAMES)
         reading = reading_in(given)
-        settings = {name: given[name] for name in given if name == "known" or name not in (*NAMES, *READING)}
+        settings = {name: given[name] for name in given if name in OPTIONS or name not in (*NAMES, *READING)}
         look, finished = Look(**drawing), data if are_runs(data) else None
         finished = Mixture.of(data) if is_mixture(data) else finished
         if finished:

@@ -58,15 +58,17 @@ def shell(state: State) -> tuple[str, str]:
         return "", state.say("no_shell.data")
     if call.source.origin in WORKED and call.algorithm == "sequential":
         given = {"rule": DEFAULTS["rule"]} | given  # the name alone would replay the worked example
+    if call.source.dataset.pixels is not None and call.algorithm == "sequential":
+        given = {"max_k": DEFAULTS["max_k"]} | given  # for a picture, the commands have a lower default
     path = call.source.origin.replace(os.sep, "/")
     words = ["python", "-m", "emviz", "plot", f"./{path}" if path.startswith("-") else path]
     for name, value in given.items():
-        flag = "-k" if name == "k" else f"--{name.replace('_', '-')}"
+        flag = options.flag(name)
         parts = [str(part) for part in value] if isinstance(value, list | tuple) else []
         if any("," in part for part in parts):
             return "", state.say("no_shell.name")
         if isinstance(value, bool):
-            words.append(flag if value else f"--no-{name}")
+            words.append(flag if value else options.flag(f"no_{name}"))
         else:
             words += [flag, ",".join(parts) if parts else "tab" if value == "\t" else str(value)]
     if any(UNQUOTABLE.search(word) for word in words):

@@ -10,6 +10,7 @@ from ..scene.data_axes import column_axes
 from ..scene.drawing import Drawing
 from ..scene.narration.band import band_of_step
 from ..scene.panels import panel_names, usual_panels, view_in
+from ..scene.rehearsal import check_step, rehearse
 from ..scene.subjects import Runs, subject_of
 from ..scene.truth import knows_truth
 from ..scene.typesetter import Typesetter
@@ -52,6 +53,8 @@ class State:
         self._history: list[Values] = []
         self._runs = lru_cache(REMEMBERED)(lambda call, quick: call.run(quick=quick))
         self.call, self._cause = Call.of(self.values), ""
+        if not self.finished:
+            self._rehearse()
         self._show(self.finished or self._runs(self.call, False), self.values)
         self.step = self.subject.lead.moment(self._usual_step if opening.step is None else opening.step).step
         self.rewound = opening.step is None  # whether playing begins at the start
@@ -197,6 +200,13 @@ class State:
     def runs(self) -> Any:
         """What is on screen, as `plot` takes it."""
         return self.finished or self.run
+
+    def _rehearse(self) -> None:
+        """Refuse, before the opening fit, a picture or a step that it could not give."""
+        plan = self.call.plan()
+        rehearse(self._subject_of(plan.stand_in(), self.values, ()))
+        if self.opening.step is not None:
+            check_step(self.opening.step, plan.most_steps)
 
     def _refit(self, cause: str, values: Values) -> None:
         old, call, source = self.run, Call.of(values), values["data"]

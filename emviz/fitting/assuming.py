@@ -1,5 +1,6 @@
 """From the options density, trials, prior, noise, known and fixed to the engine's Assumptions."""
 
+from collections.abc import Collection
 from itertools import combinations
 from numbers import Real
 from typing import Any
@@ -10,10 +11,10 @@ from .. import options
 from ..datasets.labels import labels_of, with_unknown_missing
 from ..engine import Assumptions, Dataset, Density, Floor, Noise
 from ..engine.arrays import Indices
-from ..engine.assumptions import PARTS
 from ..engine.classes import numbered
 from ..engine.densities import GAUSSIAN, density_named, takes_trials
 from ..engine.uses import check_range
+from .given import names_a_column
 
 FIRST_NOISE = 0.1  # the weight that it starts from
 
@@ -31,24 +32,22 @@ def assumptions_for(
     data: Dataset,
     floor: Floor,
     density: Density,
-    prior: Any,
-    noise: Any,
-    known: Indices | None = None,
-    fixed: Any = None,
+    prior: bool,
+    noise: bool,
+    known: Indices | None,
+    fixed: Collection[str] | None,
 ) -> Assumptions:
     """Checked against the data and each other."""
     check_range(density, data)
     _ask_about_tails(data, density)
-    belief = density.prior(data.points) if options.switch("prior", prior) else None
-    if prior and not belief:
-        raise ValueError(f"the density {density.name} has no prior; leave prior out")
-    box = _box(data, floor, density) if options.switch("noise", noise) else None
-    return Assumptions(density, box, belief, known, fixed_parts(fixed, density))
+    belief = density.prior(data.points) if prior else None
+    box = _box(data, floor, density) if noise else None
+    return Assumptions(density, box, belief, known, _fixed_parts(fixed, density))
 
 
-def fixed_parts(fixed: Any, density: Density) -> frozenset[str]:
+def _fixed_parts(fixed: Collection[str] | None, density: Density) -> frozenset[str]:
     """The parameters that are held."""
-    parts = frozenset(options.choice("fixed", one, PARTS) for one in options.several(fixed or ()))
+    parts = frozenset(fixed or ())
     if "covariances" in parts and not density.has_covariances:
         raise ValueError(f"the density {density.name} has no covariances to hold; leave them out of fixed")
     if len(parts) == 2 + density.has_covariances:
@@ -65,7 +64,7 @@ def known_components(known: Any, data: Dataset, k: int | None) -> Indices:
         raise ValueError(
             "these data have no classes to reveal; give classes, or as known a label for each point"
         )
-    if isinstance(known, str):
+    if names_a_column(known):
         columns = list(data.label_columns)
         known = data.label_columns[columns[options.column(known, columns)]]
     labels = np.asarray(data.classes if isinstance(known, Real) else known, dtype=object)
@@ -85,12 +84,11 @@ def known_components(known: Any, data: Dataset, k: int | None) -> Indices:
         numbers = np.array([int(name) for name in names])
         numbers = numbers if numbers.max() < (k or len(names)) else numbers.argsort().argsort()
         indices = np.append(numbers, -1)[indices]
-    return _a_share_of(indices, known) if isinstance(known, Real) else indices
+    return _a_share_of(indices, float(known)) if isinstance(known, Real) else indices
 
 
-def _a_share_of(indices: Indices, share: Any) -> Indices:
+def _a_share_of(indices: Indices, share: float) -> Indices:
     """Of each class, and at least one. They are always the same points."""
-    share = options.number("known", float(share), "labels, or a share above 0 and up to 1", 0, 1, ends="(]")
     order, kept = np.random.RandomState(1).permutation(len(indices)), np.full(len(indices), -1)
     for j in np.unique(indices[indices >= 0]):
         members = order[indices[order] == j]

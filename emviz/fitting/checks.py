@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import limits, options
+from .. import limits
 from ..datasets import Data, load
-from ..engine import Dataset, Family, Floor, Settings
+from ..engine import Dataset, Family, Floor
 from ..engine.arrays import Array
 from ..engine.assumptions import Assumptions
 from ..engine.floor import column_step
@@ -44,12 +44,6 @@ def check_load(m: int, k: int) -> None:
         raise ValueError(
             f"with {m:,} points the limit of k is {limits.CELLS // m}, not {k}; lower it, or take a sample"
         )
-
-
-def stopping(delta: float, max_iter: int) -> Settings:
-    """The two limits of basic EM."""
-    delta = options.number("delta", delta, "at least 0 and below 1, such as 0.001", 0, 1, ends="[)")
-    return Settings(delta, options.whole("max_iter", max_iter, 1, limits.ITERATIONS))
 
 
 def has_enough_points(m: int, d: int, k: int, family: Family, assumptions: Assumptions) -> bool:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from .. import options
 from ..datasets import Data, load, load_alike
 from ..engine import Dataset, Density, Run, Settings, Snapshot
 from ..engine.arrays import Array, Indices, Mask, frozen
@@ -39,8 +38,9 @@ def split(
         return replace(dataset, origin=origin).noting(*notes), unseen.points, np.arange(m)
 
     check_range(density, dataset)
-    share = options.number("held_out", held_out, "points, or a share above 0 and below 1, such as 0.25", 0, 1)
-    if not 0 < (count := round(share * m)) < m:
+    share = float(held_out)
+    count = round(share * m)
+    if not 0 < count < m:
         raise ValueError(f"held_out={share:g} takes {count} of the {m} points; leave some on each side")
     in_turn = np.argsort(np.random.RandomState(0).permutation(m))
     if labelled is not None:

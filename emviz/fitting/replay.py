@@ -5,9 +5,9 @@ from typing import Any
 from ..datasets import READING
 from ..datasets.builtin import WORKED
 from ..engine import METHODS
-
-SEQUENTIAL = ("R", "m0", "rule", "max_k")  # the options that only `grow` has
-ANOTHER_PROBLEM = ("k", *SEQUENTIAL, *READING)
+from .conditions import NOT_K_MEANS
+from .given import ONLY_SEQUENTIAL, pick, shows_k
+from .option_table import OPTIONS
 
 
 def replayed(data: Any, given: dict[str, Any]) -> dict[str, Any]:
@@ -16,13 +16,11 @@ def replayed(data: Any, given: dict[str, Any]) -> dict[str, Any]:
     An option that sets another problem leaves nothing of the example, and another start leaves only its k.
     """
     example = WORKED.get(data.casefold(), {}) if isinstance(data, str) else {}
-    chosen = {name: value for name, value in given.items() if value is not None}
-    own_means = not isinstance(chosen.get("start", ""), str)
-    if own_means or chosen.keys() & ANOTHER_PROBLEM:
+    if shows_k(given) or pick(given, (*ONLY_SEQUENTIAL, *READING)):
         return given
-    if chosen.keys() & {"start", "seed"}:
-        example = {name: value for name, value in example.items() if name == "k"}
-    method = METHODS.get(str(chosen.get("method")).casefold())
-    if method and method.equal_spheres:  # which settles the weights itself
-        example = {name: value for name, value in example.items() if name != "fixed"}
-    return given | {name: value for name, value in example.items() if name not in chosen}
+    if pick(given, ("start", "seed")):
+        example = pick(example, ("k",))
+    method = METHODS.get(str(given.get("method")).casefold())
+    if method and method.equal_spheres:
+        example = {name: value for name, value in example.items() if NOT_K_MEANS not in OPTIONS[name].when}
+    return given | {name: value for name, value in example.items() if given.get(name) is None}

@@ -13,7 +13,7 @@ from ..engine.matching import matched
 from .axis import Axis
 from .drawing import Drawing, compose, contents_of
 from .formulas import Variant, formulas
-from .layout import is_narrow, page_of
+from .layout import Contents, Page, is_narrow, page_of
 from .look import Look
 from .moment import Moment
 from .narration import headings, speech
@@ -121,14 +121,18 @@ class Comparison:
         assert make
         return make(self, slot)
 
-    def drawing(self, size: tuple[int, int] | None = None, scale: float | None = None) -> Drawing:
-        """Its frame, at the size that was asked for or at another."""
+    def frame(self, size: tuple[int, int] | None = None, scale: float | None = None) -> tuple[Page, Contents]:
+        """Its page, at the size that was asked for or at another, and what that has to hold."""
         contents = contents_of(self.lead, self.panels)
         page = page_of(self.lead.look, size or self.lead.look.size, scale)
         # Two planes are larger beside their chart than over it.
         in_a_row = len(self.scenes) in ((3,) if len(self.lead.dims) > 1 else (2, 3)) and not contents.plots
         legend = ROW * len(self.scenes) if is_narrow(page.frame) else 0
-        contents = replace(contents, column=None if in_a_row else COLUMN, legend=legend)
+        return page, replace(contents, column=None if in_a_row else COLUMN, legend=legend)
+
+    def drawing(self, size: tuple[int, int] | None = None, scale: float | None = None) -> Drawing:
+        """Its frame, laid out."""
+        page, contents = self.frame(size, scale)
         return compose(self, contents, self.panel, page)
 
     @property

@@ -7,7 +7,7 @@ from typing import Self
 from ..engine import Run
 from .axis import Axis
 from .drawing import Drawing, compose, contents_of
-from .layout import page_of
+from .layout import Contents, Page, page_of
 from .look import Look
 from .moment import Moment
 from .narration import headings, speech
@@ -64,12 +64,17 @@ class SingleRun:
     def panel(self, name: str, slot: Slot) -> Panel:
         return PANELS[name].make(self, slot)
 
-    def drawing(self, size: tuple[int, int] | None = None, scale: float | None = None) -> Drawing:
-        """Its frame, at the size that was asked for or at another."""
-        scene, contents = self.lead, contents_of(self.lead, self.panels)
+    def frame(self, size: tuple[int, int] | None = None, scale: float | None = None) -> tuple[Page, Contents]:
+        """Its page, at the size that was asked for or at another, and what that has to hold."""
+        scene = self.lead
         has_key = scene.view in self.panels and scene.view != "surface" and not scene.look.bare
         page = page_of(scene.look, size or scene.look.size, scale)
-        return compose(self, replace(contents, has_key=has_key), self.panel, page)
+        return page, replace(contents_of(scene, self.panels), has_key=has_key)
+
+    def drawing(self, size: tuple[int, int] | None = None, scale: float | None = None) -> Drawing:
+        """Its frame, laid out."""
+        page, contents = self.frame(size, scale)
+        return compose(self, contents, self.panel, page)
 
     def _title(self, moment: Moment) -> str:
         return headings.step_title(self.lead, moment, self.lead.method.name)

@@ -17,7 +17,7 @@ from ...animation import animate
 from ...engine import Run
 from .. import recipes, saving
 from ..captions import view_words
-from ..controls import CONTROLS
+from ..controls import LEADING
 from ..feed import Feed, Message
 from ..pointer_tools import RADII
 from ..state import Notice, State
@@ -176,7 +176,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             lambda change: setattr(folded.layout, "display", None if change.new else "none"), "value"
         )
         folded.layout.display = "none"
-        if not {*wanted} - {name for name, control in CONTROLS.items() if control.leads} - {"pointer"}:
+        if not {*wanted} - {*LEADING, "pointer"}:
             more.layout.display = "none"
         for widget, name in ((self._status, "status"), (self._code, "code"), (self._report, "report")):
             widget.add_class(f"emviz-{name}")

@@ -7,9 +7,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from ...fitting.option_kinds import Range
 from ..captions import WORDS
 from ..choices import Shown, tidy
-from ..controls import Range, is_folded
+from ..controls import is_folded
 from ..state import State
 
 NONE = "none"  # stands for None, which to a Dropdown means that no line is chosen

@@ -1,11 +1,12 @@
 """`explore`: from a user's options to an Explorer."""
 
+from textwrap import fill
 from typing import Any
 
 from ...datasets import Data
 from ...look_options import takes_look
 from ...painters import fonts
-from ..opening import Opening
+from ..opening import ON_A_PAGE, PARTS, Opening
 from ..state import State
 from . import kernel
 from .explorer import Explorer
@@ -28,10 +29,8 @@ def explore(
     Any option of `load` says how the data are read.
     Any option of `grow` or `fit` sets an opening value. With `k`, the explorer opens on basic EM.
 
-    controls     Which to show, of data, algorithm, R, m0, delta, rule, max_k, k, start, seed, method,
-                 family, density, trials, prior, noise, known, fixed, held_out, view, truth, x, y, pointer,
-                 future, save and code; and for a saved page, file, examples and editor. By default, all
-                 that apply.
+    controls     Which to show; by default, all that apply. They are:
+                 {controls}
     step         The step to open on: by default the last, or with the future hidden the first.
     size         A width and height to lay the picture out for. By default it suits the window.
     theme        light, dark or print. By default it follows the notebook.
@@ -41,3 +40,12 @@ def explore(
     explorer = Explorer(State(opening, fonts.typesetter(opening.look.lang)))
     kernel.adopt(explorer)
     return explorer
+
+
+def _controls_in_words() -> str:
+    in_a_notebook = ", ".join(name for name in PARTS if name not in ON_A_PAGE)
+    text = f"{in_a_notebook}; and for a saved page, {', '.join(ON_A_PAGE)}."
+    return fill(text, 100, initial_indent=" " * 13, subsequent_indent=" " * 13).lstrip()
+
+
+explore.__doc__ = str(explore.__doc__).replace("{controls}", _controls_in_words())

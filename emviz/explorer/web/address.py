@@ -10,10 +10,12 @@ from zlib import crc32
 
 from ... import options
 from ...examples import EXAMPLES
-from ..calls import KEYWORDS, Given, Source
+from ...fitting.option_kinds import Kind, Number, Several, Share, Start, Switch, Whole
+from ...fitting.option_table import OPTIONS
+from ..calls import ALGORITHMS, OPENING, Given, Source
 from ..captions import LANGUAGES
 from ..choices import with_value
-from ..controls import CONTROLS, OF_THE_LOOK, VIEWS, Values
+from ..controls import CONTROLS, OF_THE_LOOK, VIEWS, Values, checked
 from ..opening import Opening
 from .keeping import is_own
 
@@ -100,22 +102,32 @@ def _value(name: str, text: str, values: Values, opening: Opening) -> Any:
             raise MissingPointsError
         return sources[options.choice("data set", text, sources)]
     if name == "algorithm":
-        return options.choice(name, text, KEYWORDS)
-    if name in ("m0", "rule", "density", "trials", "known", "fixed", "held_out") and text == AUTO:
+        return options.choice(name, text, ALGORITHMS)
+    if name == "view":
+        return options.choice(name, text, [*VIEWS, opening.values[name]])
+    if name == "truth":
+        return _read(name, text, Switch())
+    if text == AUTO and OPENING[name] is None:
         return None
     if text == GIVEN and isinstance(opening.values[name], Given):
         return opening.values[name]
-    if name == "view":
-        return options.choice(name, text, [*VIEWS, opening.values[name]])
-    if name in ("truth", "prior", "noise"):
-        return SWITCH[options.choice(name, text, SWITCH)]
-    if name in ("held_out", "known"):  # which as options may also be a file or labels
-        return options.number(name, _number(text), "a share above 0 and up to 1", 0, 1, ends="(]")
-    if name == "start" and any(map(str.isdigit, text)):
+    kind = OPTIONS[name].kind
+    if isinstance(kind, Start) and any(map(str.isdigit, text)):
         return Given(_means(text, values["k"], len(values["data"].dataset.columns)), literal=True)
-    check = CONTROLS[name].check
-    assert check
-    return check(text if name == "start" else text.split(",") if name == "fixed" else _number(text), values)
+    return checked(name, _read(name, text, kind), values)
+
+
+def _read(name: str, text: str, kind: Kind) -> Any:
+    """What some text stands for, as a value of a kind."""
+    if isinstance(kind, Switch):
+        return SWITCH[options.choice(name, text, SWITCH)]
+    if isinstance(kind, Share):  # which as an option may also name a file, but never in an address
+        return options.number(name, _number(text), "a share above 0 and up to 1", 0, 1, ends="(]")
+    if isinstance(kind, Several):
+        return [_read(name, part, kind.each) for part in text.split(",")]
+    if isinstance(kind, Number | Whole):
+        return _number(text)
+    return text
 
 
 def _means(text: str, k: int, d: int) -> list[list[float]]:

@@ -27,12 +27,13 @@ def published(state: State) -> Opening:
     with_classes = with_truth or bool(SHOW_CLASSES & set(state.subject.panels))
     source = _source(opening.values["data"], with_classes, with_truth)
     given = {
-        name: _plain(opening.values[name])
-        for name in ("start", "held_out")
-        if isinstance(opening.values[name], Given)
+        name: _plain(value)
+        for name, value in opening.values.items()
+        if isinstance(value, Given) and name != "known"
     }
     known = opening.values["known"]
-    if isinstance(known, Given | str) or (known and source.dataset.classes is None):  # only those revealed
+    is_share_of_classes = isinstance(known, float) and source.dataset.classes is not None
+    if known is not None and not is_share_of_classes:  # only the labels that are revealed go in
         labels = known.value if isinstance(known, Given) else known
         given["known"] = Given(known_components(labels, opening.values["data"].dataset, opening.values["k"]))
     values = opening.values | given | {"data": source, "sources": [source], "truth": opening.look.truth}

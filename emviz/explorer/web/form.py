@@ -3,11 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
+from ...fitting.option_kinds import Range
 from .. import recipes
 from ..calls import Given
 from ..captions import WORDS
 from ..choices import Shown
-from ..controls import CONTROLS, Range, is_folded
+from ..controls import checked, is_folded
 from ..feed import Feed, Message
 from ..state import State
 
@@ -29,11 +30,10 @@ def described(lab: Feed, shown: State) -> Message:
 
 def value_from(name: str, sent: Any, state: State) -> Any:
     """What a control's input stands for: a menu sends the number of a line, and a slider its value."""
-    holds, check = state.controls()[name].holds, CONTROLS[name].check
+    holds = state.controls()[name].holds
     if not isinstance(holds, Range):
         return holds[min(sent, len(holds) - 1)][1]
-    assert check
-    return check(sent, state.values)
+    return checked(name, sent, state.values)
 
 
 def _control(name: str, shown: Shown, state: State) -> Message:

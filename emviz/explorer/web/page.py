@@ -30,6 +30,7 @@ FOR_THE_FONTS = 20_000  # bytes, for letters that only the recording has
 def write_page(opening: Opening, name: str | PathLike[str], *, offline: bool = False) -> Path:
     """Write a page, and if it is `offline` the runtime beside it."""
     path = output_path(name, (".html",), opening.values["data"].dataset.origin.files)
+    _check_points_fit(opening)
     opening = published(State(opening, fonts.typesetter(opening.look.lang)))
     if offline:
         runtime.copy_into(path.parent)
@@ -37,6 +38,20 @@ def write_page(opening: Opening, name: str | PathLike[str], *, offline: bool = F
     with replacing(path) as file:
         file.write(page)
     return path
+
+
+def _check_points_fit(opening: Opening) -> None:
+    """Refuse, before the fit, points that are too much for a page even without their pictures."""
+    points = opening.values["data"].dataset.points.tobytes()
+    if len(_base64(gzip.compress(points, compresslevel=6))) > MOST_BYTES:
+        raise _too_large(opening)
+
+
+def _too_large(opening: Opening) -> ValueError:
+    return ValueError(
+        f"a page is at most {MOST_BYTES / 1e6:g} MB, and these {len(opening.values['data'].dataset):,} "
+        "points and their pictures do not fit; take a sample of the rows, or fewer columns or panels"
+    )
 
 
 def _page(opening: Opening, source: str) -> bytes:
@@ -48,10 +63,7 @@ def _page(opening: Opening, source: str) -> bytes:
     taken = len(template.substitute(parts | empty | assets.fonts(set())).encode()) + FOR_THE_FONTS
     recording = record(session.lab.state, (MOST_BYTES - taken) * 3 // 4) if taken < MOST_BYTES else None
     if not recording:
-        raise ValueError(
-            f"a page is at most {MOST_BYTES / 1e6:g} MB, and these {len(opening.values['data'].dataset):,} "
-            "points and their pictures do not fit; take a sample of the rows, or fewer columns or panels"
-        )
+        raise _too_large(opening)
     rooms = {name: _base64(room) for name, room in recording.rooms.items()}
     return template.substitute(parts | empty | rooms | assets.fonts(recording.characters)).encode()
 
