@@ -78,7 +78,7 @@ class Option:
         return f"{text} By default {self.default}."
 
 
-ROWS = (
+ROWS = (  # in the order of the help, the controls and the code that is shown
     Option(
         "k",
         None,
@@ -123,7 +123,7 @@ ROWS = (
     Option(
         "R",
         0.6,
-        Number("above 0 and below 1, such as 0.6", 0, 1, slider=Range(0.01, 0.99, 0.01)),
+        Number("above 0 and below 1", 0, 1, slider=Range(0.01, 0.99, 0.01)),
         "A point is flagged, and joins U, where its density is below R times the highest.",
         example=0.3,
         functions=("grow",),
@@ -135,6 +135,14 @@ ROWS = (
         "Stop once U has fewer points than this. By default 0 under the rule bic, else a third of them.",
         example=140,
         functions=("grow",),
+    ),
+    Option(
+        "delta",
+        DELTA,
+        Number("at least 0 and below 1, such as 0.001", 0, 1, Range(-6, -0.25, 0.25, logarithmic=True), "[)"),
+        "EM stops once no responsibility changes by more than this.",
+        example=0.1,
+        when=(SHARES_POINTS,),
     ),
     Option(
         "rule",
@@ -152,14 +160,6 @@ ROWS = (
         "Stop at this many components.",
         example=1,
         functions=("grow",),
-    ),
-    Option(
-        "delta",
-        DELTA,
-        Number("at least 0 and below 1, such as 0.001", 0, 1, Range(-6, -0.25, 0.25, logarithmic=True), "[)"),
-        "EM stops once no responsibility changes by more than this.",
-        example=0.1,
-        when=(SHARES_POINTS,),
     ),
     Option(
         "max_iter",
