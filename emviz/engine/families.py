@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import options
+from .. import limits, options
 from .arrays import Array, Mask
 from .basic import shares_of
 from .constraints import (
@@ -205,9 +205,10 @@ def family_called(name: str) -> Family:
     return replace(FAMILIES["VVV"], name=name) if name in DENSITIES else FAMILIES[name]
 
 
-def families_in(d: int) -> list[Family]:
-    """The families that there are in d dimensions."""
-    return [family for family in FAMILIES.values() if family.one_dimensional == (d == 1)]
+def families_for(d: int) -> list[Family]:
+    """The families that can be fitted in d dimensions."""
+    families = [family for family in FAMILIES.values() if family.one_dimensional == (d == 1)]
+    return [family for family in families if family.is_diagonal or d <= limits.TILTED_COLUMNS]
 
 
 def family_for(name: str, d: int) -> Family:
@@ -215,7 +216,7 @@ def family_for(name: str, d: int) -> Family:
     family = family_called(name)
     if family.one_dimensional == (d == 1) or name not in FAMILIES:
         return family
-    return next(f for f in families_in(d) if f.volume is f.shape is f.orientation is family.volume)
+    return next(f for f in families_for(min(d, 2)) if f.volume is f.shape is f.orientation is family.volume)
 
 
 def family_named(name: Any, d: int, density: Density = GAUSSIAN) -> Family:

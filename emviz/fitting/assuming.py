@@ -1,6 +1,6 @@
 """From the options density, trials, prior, noise, known and fixed to the engine's Assumptions."""
 
-from itertools import combinations
+from collections.abc import Collection, Iterator
 from numbers import Real
 from typing import Any
 
@@ -9,11 +9,11 @@ import numpy as np
 from .. import options
 from ..datasets.labels import labels_of, with_unknown_missing
 from ..engine import Assumptions, Dataset, Density, Floor, Noise
-from ..engine.arrays import Indices
-from ..engine.assumptions import PARTS
+from ..engine.arrays import Array, Indices
 from ..engine.classes import numbered
 from ..engine.densities import GAUSSIAN, density_named, takes_trials
 from ..engine.uses import check_range
+from .given import names_a_column
 
 FIRST_NOISE = 0.1  # the weight that it starts from
 
@@ -31,24 +31,22 @@ def assumptions_for(
     data: Dataset,
     floor: Floor,
     density: Density,
-    prior: Any,
-    noise: Any,
-    known: Indices | None = None,
-    fixed: Any = None,
+    prior: bool,
+    noise: bool,
+    known: Indices | None,
+    fixed: Collection[str] | None,
 ) -> Assumptions:
     """Checked against the data and each other."""
     check_range(density, data)
     _ask_about_tails(data, density)
-    belief = density.prior(data.points) if options.switch("prior", prior) else None
-    if prior and not belief:
-        raise ValueError(f"the density {density.name} has no prior; leave prior out")
-    box = _box(data, floor, density) if options.switch("noise", noise) else None
-    return Assumptions(density, box, belief, known, fixed_parts(fixed, density))
+    belief = density.prior(data.points) if prior else None
+    box = _box(data, floor, density) if noise else None
+    return Assumptions(density, box, belief, known, _fixed_parts(fixed, density))
 
 
-def fixed_parts(fixed: Any, density: Density) -> frozenset[str]:
+def _fixed_parts(fixed: Collection[str] | None, density: Density) -> frozenset[str]:
     """The parameters that are held."""
-    parts = frozenset(options.choice("fixed", one, PARTS) for one in options.several(fixed or ()))
+    parts = frozenset(fixed or ())
     if "covariances" in parts and not density.has_covariances:
         raise ValueError(f"the density {density.name} has no covariances to hold; leave them out of fixed")
     if len(parts) == 2 + density.has_covariances:
@@ -65,7 +63,7 @@ def known_components(known: Any, data: Dataset, k: int | None) -> Indices:
         raise ValueError(
             "these data have no classes to reveal; give classes, or as known a label for each point"
         )
-    if isinstance(known, str):
+    if names_a_column(known):
         columns = list(data.label_columns)
         known = data.label_columns[columns[options.column(known, columns)]]
     labels = np.asarray(data.classes if isinstance(known, Real) else known, dtype=object)
@@ -85,12 +83,11 @@ def known_components(known: Any, data: Dataset, k: int | None) -> Indices:
         numbers = np.array([int(name) for name in names])
         numbers = numbers if numbers.max() < (k or len(names)) else numbers.argsort().argsort()
         indices = np.append(numbers, -1)[indices]
-    return _a_share_of(indices, known) if isinstance(known, Real) else indices
+    return _a_share_of(indices, float(known)) if isinstance(known, Real) else indices
 
 
-def _a_share_of(indices: Indices, share: Any) -> Indices:
+def _a_share_of(indices: Indices, share: float) -> Indices:
     """Of each class, and at least one. They are always the same points."""
-    share = options.number("known", float(share), "labels, or a share above 0 and up to 1", 0, 1, ends="(]")
     order, kept = np.random.RandomState(1).permutation(len(indices)), np.full(len(indices), -1)
     for j in np.unique(indices[indices >= 0]):
         members = order[indices[order] == j]
@@ -103,22 +100,34 @@ def _ask_about_tails(data: Dataset, density: Density) -> None:
     m, d = data.points.shape
     if not takes_trials(density.name) or data.origin.columns_chosen or min(m, d) < 2:
         return
-    for group in dict.fromkeys([*combinations(range(d), 1), *combinations(range(d), 2), tuple(range(d))]):
-        if all(
-            (rows[:, group].sum(axis=1) == density.trials).all() for rows in (data.points[:9], data.points)
-        ):
-            names = " and ".join(data.columns[a] for a in group)
-            if len(group) == 1:
-                what, example = f"{names} is always the {density.trials} trials", data.columns[group[0] - 1]
-            else:
-                what = f"{names} always sum to the {density.trials} trials, as heads and tails do"
-                example = data.columns[group[0]]
-            raise ValueError(f"{what}; say which to fit with the option columns, such as columns={example!r}")
+    group = next(_summing_to(data.points, density.limits[1]), None)
+    if group is None:
+        return
+    names = " and ".join(data.columns[a] for a in group)
+    if len(group) == 1:
+        what = f"{names} is always the {density.trials} trials"
+        example = data.columns[group[0] - 1]
+    else:
+        what = f"{names} always sum to the {density.trials} trials, as heads and tails do"
+        example = data.columns[group[0]]
+    raise ValueError(f"{what}; say which to fit with the option columns, such as columns={example!r}")
+
+
+def _summing_to(points: Array, total: float) -> Iterator[list[int]]:
+    """One column, a pair of columns or all of them, whose sum is the same total in every row."""
+    yield from ([a] for a in np.flatnonzero((points == total).all(axis=0)).tolist())
+    earlier: dict[int, int] = {}  # the place of each column, by a hash of what it leaves of the total
+    for a, column in enumerate(points.T):
+        if (other := earlier.get(hash((column + 0.0).tobytes()))) is not None:
+            yield [other, a]
+        earlier.setdefault(hash((total - column).tobytes()), a)
+    if (points.sum(axis=1) == total).all():
+        yield list(range(points.shape[1]))
 
 
 def _box(data: Dataset, floor: Floor, density: Density) -> Noise:
     """The data's own. Along a constant column it is as dense as a Gaussian on the floor."""
     low, high = data.points.min(axis=0), data.points.max(axis=0)
     margins = np.where(low == high, np.maximum(np.sqrt(np.pi / 2) * floor.units, np.abs(np.spacing(low))), 0)
-    margins = np.full_like(margins, 0.5) if density.discrete else margins
+    margins = np.full_like(margins, 0.5) if density.whole_numbers else margins
     return Noise(FIRST_NOISE, low - margins, high + margins)

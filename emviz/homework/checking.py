@@ -66,7 +66,7 @@ def course_for(
 ) -> Course:
     """Those options, checked. Without d it is 2, or 1 for counts and for the families E and V."""
     phi = density_named(density, trials)
-    usual = 1 if str(family).upper() in ("E", "V") or (phi.discrete and phi.trials != 1) else 2
+    usual = 1 if str(family).upper() in ("E", "V") or (not phi.has_covariances and phi.trials != 1) else 2
     d = usual if d is None else options.whole("d", d, 1, MOST_D)
     return Course(phi, family_named(family, d, phi), d)
 

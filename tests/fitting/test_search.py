@@ -14,7 +14,7 @@ from reading import selection_frame
 import emviz
 from emviz import engine
 from emviz.engine import Assumptions, Floor
-from emviz.engine.families import families_in, family_called
+from emviz.engine.families import families_for, family_called
 from emviz.fitting.multistart import Multistart
 from emviz.fitting.seeding import Seeder
 
@@ -127,7 +127,7 @@ def test_a_batch_ends_where_a_run_does(far):
         emviz.fit(points, start=labels, max_iter=1).mixture,
         *Seeder.standardised(points).starts(2, 1, random),
     ]
-    attempts = multistart.attempts(product(starts, families_in(3)))
+    attempts = multistart.attempts(product(starts, families_for(3)))
     multistart.advance(attempts, 2000)
     for one in attempts:
         *_, end = engine.basic_em(
