@@ -139,7 +139,7 @@ def fit(as_json: bool, steps: bool, **given: Any) -> None:
         raise ValueError("--steps lists text, so it cannot go with --json; leave one out")
     run = carry_out(actions.plans_of(given)[actions.ALONE])
     if steps:
-        click.echo(f"{run.table().without('weights', 'means', 'covariances')}\n")
+        click.echo(f"{run.table().without('weights', 'means', 'covariances', 'variances')}\n")
     click.echo(summary.as_json(run) if as_json else summary.fit_as_text(run))
 
 

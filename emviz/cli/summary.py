@@ -9,7 +9,7 @@ import numpy as np
 
 from ..engine import METHODS, Dataset, Run, Selection
 from ..engine.selection import CRITERIA
-from ..engine.table import WIDTH, Table, components_in, show
+from ..engine.table import WIDTH, Table, components_in, listed, show
 
 ARTICLES = {"spike": "a ", "empty component": "an "}  # of the reasons for a blank
 
@@ -101,7 +101,7 @@ def page_as_text(data: Dataset, written: Path, offline: bool) -> str:
 
 def _about(data: Dataset) -> list[tuple[str, str]]:
     name = ("data", f"{data.name}, {len(data)} points")
-    return [name, ("columns", ", ".join(data.columns)), *(("", note) for note in data.notes)]
+    return [name, ("columns", listed(data.columns)), *(("", note) for note in data.notes)]
 
 
 def _shares(run: Run) -> list[float]:
@@ -127,7 +127,7 @@ def _flat_columns(run: Run) -> str:
     names, constant = np.array(run.data.columns), np.ptp(run.data.points, axis=0) == 0
     said = []
     if constant.any():
-        said.append(f"{', '.join(names[constant])} {'is' if constant.sum() == 1 else 'are'} constant")
+        said.append(f"{listed(names[constant])} {'is' if constant.sum() == 1 else 'are'} constant")
     if (tied := run[-1].floor.flat_columns & ~constant).any():
         said.append(f"{', '.join(names[tied])} depend exactly on each other")
     return ", and ".join(said)
@@ -188,7 +188,7 @@ def as_json(run: Run, selection: Selection | None = None) -> str:
             "flagged": [s.flagged for s in run if s.phase == "flag"],
             "weights": run.mixture.weights.tolist(),
             "means": run.mixture.means.tolist(),
-            "covariances": run.mixture.covariances.tolist(),
+            **{name: values.tolist() for name, values in run.mixture.spreads().items()},
             "collapsed": run[-1].collapsed.tolist(),
             "empty": run[-1].empty.tolist(),
             "labels": run.labels.tolist(),

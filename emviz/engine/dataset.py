@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .arrays import Array, Mask, as_points, frozen
 from .densities import Density
 from .mixture import Mixture
-from .table import Table
+from .table import MOST_NAMES, Table, listed
 
 
 @dataclass(frozen=True)
@@ -75,11 +75,12 @@ class Dataset:
     def __repr__(self) -> str:
         name = f"{self.name!r}, " if self.name else ""
         notes = f", notes={self.notes}" if self.notes else ""
-        return f"Dataset({name}{len(self)} points, columns={self.columns}{notes})"
+        columns = self.columns if len(self.columns) <= MOST_NAMES else f"({listed(self.columns)})"
+        return f"Dataset({name}{len(self)} points, columns={columns}{notes})"
 
     def report(self) -> str:
         """Which columns are used, and all that was left out."""
-        return "; ".join([f"columns: {', '.join(self.columns)}", *self.notes])
+        return "; ".join([f"columns: {listed(self.columns)}", *self.notes])
 
     def _repr_html_(self) -> str:
         table = Table(

@@ -91,6 +91,11 @@ class Family:
         return self.orientation is IDENTITY or self.one_dimensional or self.name in DENSITIES
 
     @property
+    def iterative(self) -> bool:
+        """Whether its rule has no closed form."""
+        return self.axes is shared_axes or self.sizes in (same_shape, proportional)
+
+    @property
     def unconstrained(self) -> bool:
         """Whether every component has a Σ wholly its own."""
         return self.volume is self.shape is self.orientation is VARIABLE

@@ -150,7 +150,7 @@ class PointerTools:
 
 def _rounded(mixture: Mixture) -> Array:
     """The means, to a thousandth of the narrowest component, so that the code for them is short."""
-    decimals = np.ceil(3 - np.log10(mixture.covariances.diagonal(0, 1, 2).min(axis=0)) / 2).astype(int)
+    decimals = np.ceil(3 - np.log10(mixture.variances.min(axis=0)) / 2).astype(int)
     return np.array(
         [
             [round(x, n) for x, n in zip(mean, decimals.tolist(), strict=True)]

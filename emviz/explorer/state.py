@@ -97,7 +97,7 @@ class State:
 
     def controls(self) -> dict[str, choices.Shown]:
         has_view = (
-            self.subject.lead.is_gaussian
+            self.subject.lead.draws_gaussians
             and isinstance(self.runs(), Run)
             and self.subject.lead.view in self.subject.panels
         )

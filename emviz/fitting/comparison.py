@@ -142,7 +142,7 @@ class Comparison:
         self._improve()
 
     def _race_blanks(self, keys: list[Key]) -> None:
-        """Models that have ended in spikes get the starts of `fit`: in short heats, and if need be in its own."""
+        """Models that have ended in spikes get the starts of `fit`, and if need be its longer heats."""
         for heats in (HEATS, best.HEATS):
             if spiked := self._spiked(keys):
                 self._contest.race(self._starts_of_fit(spiked), heats)
@@ -201,7 +201,8 @@ class Comparison:
     def _where_it_stops(self, leader: Attempt) -> Attempt:
         first = self._first_step(leader.family, leader.start, self._whole.floor.holding(False))
         end = whole_run(first, self._settings)[-1]
-        return Attempt(leader.family, leader.start, end.mixture, end.log_likelihood, held=end.floor.held)
+        mixture = self._assumptions.start_from(end.mixture)
+        return Attempt(leader.family, leader.start, mixture, end.log_likelihood, held=end.floor.held)
 
     def _run(self, k: int, name: str) -> Run:
         """The run behind an entry of the table."""

@@ -85,7 +85,7 @@ def _first_directions(offsets: Array, z: Array) -> Array:
 
 
 def _best_thresholds(along: Array, own: Mask) -> tuple[Mask, Array]:
-    """For each direction, the points beyond its best threshold, and the share of variance that it explains."""
+    """For each direction, the points beyond its best threshold, and the share of variance explained."""
     along = _centred(along, own)
     along /= np.sqrt(np.maximum(np.einsum("can,can->ca", along, along), 1e-300))[..., None]
     ordered = np.sort(np.where(own, along, 2), axis=2)  # the padding comes last

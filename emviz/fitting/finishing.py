@@ -60,8 +60,8 @@ def _plain_run(
 
 
 def _with_leap(steps: list[Snapshot], leap: Snapshot, settings: Settings) -> list[Snapshot]:
-    """A run that ends near its top, as it is; or else with the leap, and EM from there."""
-    if has_arrived(steps[-1], leap):
+    """A run that converges near its top, as it is; or else with the leap, and EM from there."""
+    if steps[-1].stop == "converged" and has_arrived(steps[-1], leap):
         return steps
     left = settings.max_iter - (steps[-1].iteration - steps[0].iteration)
     if not left:  # the last iteration makes way for the one after the leap

@@ -215,7 +215,7 @@ def _check_width(dataset: Dataset, family: Family) -> None:
     d = len(dataset.columns)
     if d > limits.TILTED_COLUMNS and not family.is_diagonal:
         raise ValueError(
-            f"there are {d:,} columns, and the limit for the family {family.name} is {limits.TILTED_COLUMNS}; "
+            f"there are {d:,} columns, and the limit for {family.name} is {limits.TILTED_COLUMNS}; "
             "choose the family diag or spherical, or a density such as bernoulli; "
             "or give one row for each point, and only the columns that matter"
         )

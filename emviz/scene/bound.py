@@ -60,6 +60,8 @@ def section(run: Run, step: int) -> Section:
             (mixture.all_weights < 0).any() or mixture.means.min() < low or mixture.means.max() > high
         ):
             continue
+        if mixture.density.can_collapse and mixture.variances.min() <= 0:
+            continue
         try:
             bound = lower_bound(now.points, g, mixture) + assumed.log_prior(mixture)
             rows.append((t, assumed.objective(now.points, mixture), bound))

@@ -1,16 +1,19 @@
 """Which columns and which points a picture shows."""
 
 from itertools import combinations
+from math import isqrt
 from typing import Any
 
 import numpy as np
 
-from .. import options
+from .. import limits, options
 from ..engine import Run
 from ..engine.arrays import Array, Indices
 
 MOST_POINTS = 2000
 MOST_IN_GRID = 6
+MOST_PAIRED = 24  # columns of wide data, among which a pair is sought
+LEAST_SIDE = 5  # pixels of an image
 
 
 def chosen_dims(dims: Any, columns: tuple[str, ...]) -> tuple[int, ...]:
@@ -32,11 +35,13 @@ def telling_pair(run: Run, among: tuple[int, ...]) -> tuple[int, ...]:
     """The two columns in which the final components overlap least, by their Bhattacharyya coefficients."""
     if len(among) <= 2:
         return among
-    mixture = run.mixture
-    spread = np.sqrt(mixture.covariances.diagonal(axis1=1, axis2=2)).max(axis=0)
+    if len(among) > limits.TILTED_COLUMNS:
+        among = tuple(sorted(np.argsort(-_separations(run), kind="stable")[:MOST_PAIRED].tolist()))
+    mixture = run.mixture.marginal(among)
+    spread = np.sqrt(mixture.variances).max(axis=0)
     means, covariances = mixture.means / spread, mixture.covariances / np.outer(spread, spread)
     a, b = np.triu_indices(mixture.k, 1)
-    varied = np.ptp(run.data.points, axis=0) > 0
+    varied = np.ptp(run.data.points, axis=0)[list(among)] > 0
 
     def overlap(pair: tuple[int, int]) -> tuple[int, float]:
         mu, sigma = means[:, pair], covariances[:, pair][:, :, pair]
@@ -48,12 +53,34 @@ def telling_pair(run: Run, among: tuple[int, ...]) -> tuple[int, ...]:
             -distance
         )
 
-    return min(combinations(among, 2), key=overlap)
+    first, second = min(combinations(range(len(among)), 2), key=overlap)
+    return among[first], among[second]
 
 
 def telling_column(run: Run) -> int:
     """The column in which the final means lie farthest apart, for its spread."""
-    return int(np.argmax(run.mixture.means.std(axis=0) / (run.data.points.std(axis=0) + 1e-12)))
+    return int(np.argmax(_separations(run)))
+
+
+def _separations(run: Run) -> Array:
+    spreads = np.array([column.std() for column in run.data.points.T])
+    return run.mixture.means.std(axis=0) / (spreads + 1e-12)
+
+
+def image_side(rows: Array, are_means: bool) -> int:
+    """The side of the square image in each row; or 0 if a pixel is no more like the one below it than any."""
+    d = rows.shape[1]
+    side = isqrt(d)
+    if side * side < d or side < LEAST_SIDE:
+        return 0
+    if are_means:  # the pixels that a component makes are independent, so its mean must tell
+        offsets = rows - rows.mean(axis=1, keepdims=True)
+        return side if (offsets[:, side:] * offsets[:, :-side]).mean() > 0.4 * (offsets**2).mean() else 0
+    offsets = rows - rows.mean(axis=0)
+    with_next_row = np.einsum("ma,ma->", offsets[:, side:], offsets[:, :-side]) / (d - side)
+    some = offsets[:, np.random.RandomState(0).permutation(d)[: limits.TILTED_COLUMNS]]
+    with_any = np.abs((some.T @ some)[np.triu_indices(some.shape[1], 1)]).mean()
+    return side if with_next_row > 1.5 * with_any else 0
 
 
 def sizes_of_repeats(points: Array) -> Array | None:

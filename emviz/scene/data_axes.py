@@ -42,7 +42,7 @@ def column_axes(*scenes: Scene) -> Sequence[Axis]:
     points = np.concatenate([part for scene in scenes for part in (scene.points, scene.held_out)])
     if scenes[0].tells_story:  # in which a rare component may make no point
         mixture = scenes[0].run.mixture
-        reach = RADIUS * np.sqrt(mixture.covariances.diagonal(0, 1, 2))
+        reach = RADIUS * np.sqrt(mixture.variances)
         points = np.concatenate([points, *(mixture.means + t * reach for t in np.linspace(-1, 1, 9))])
     return [Axis.around(points[:, j], (lows[:, j].min(), highs[:, j].max())) for j in scenes[0].dims]
 
@@ -67,7 +67,7 @@ def _only_axis(scenes: Sequence[Scene]) -> Axis:
     span, edges = np.ptp(values), []
     for run in (scene.run for scene in scenes):
         in_use = run.mixture.weights > 0
-        means, reach = run.mixture.means[in_use, j], REACH * np.sqrt(run.mixture.covariances[in_use, j, j])
+        means, reach = run.mixture.means[in_use, j], REACH * np.sqrt(run.mixture.variances[in_use, j])
         # A start that the user chose should be in view, if it is anywhere near.
         starts = run[0].mixture.means[:, j]
         starts = starts[np.abs(starts - np.clip(starts, values.min(), values.max())) < span / 2]
@@ -97,6 +97,6 @@ def _reach(scene: Scene) -> tuple[Array, Array]:
 def _extent(mixtures: list[Mixture], radius: float) -> tuple[Array, Array]:
     """In each column, the least and greatest value on the ellipse of any component that has points."""
     means = np.concatenate([mixture.means for mixture in mixtures])
-    reach = radius * np.sqrt(np.concatenate([mixture.covariances.diagonal(0, 1, 2) for mixture in mixtures]))
+    reach = radius * np.sqrt(np.concatenate([mixture.variances for mixture in mixtures]))
     in_use = np.concatenate([mixture.weights for mixture in mixtures]) > 0
     return (means - reach)[in_use].min(axis=0), (means + reach)[in_use].max(axis=0)

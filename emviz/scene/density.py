@@ -49,7 +49,7 @@ def regions(x: Array, y: Array, heights: Array, levels: Sequence[float]) -> list
 def grid_lines(mixture: Mixture, j: int, axis: Axis, pixels: float) -> Array:
     """Even lines to just past the view's edges, and closer ones across each narrow component."""
     even = axis.value(np.linspace(-0.02, 1.02, int(pixels / CELL) + 2))
-    sigmas = np.sqrt(mixture.covariances[:, j, j])
+    sigmas = np.sqrt(mixture.variances[:, j])
     narrow = sigmas / axis.length * pixels < 2 * CELL
     close = (
         mixture.means[narrow, j, None]

@@ -35,6 +35,7 @@ PHI = {  # shown at the start
     "binomial": r"\varphi(x;\, \theta) = C(t, x)\, \theta^{\,x} (1 - \theta)^{t - x}",
     "poisson": r"\varphi(x;\, \lambda) = \lambda^x e^{-\lambda} /\, x!",
     "bernoulli": r"\varphi(x;\, \mu) = {\prod}_a\, \mu_a^{\,x_a} (1 - \mu_a)^{1 - x_a}",
+    "exponential": r"\varphi(x;\, \mu) = e^{-x / \mu} /\, \mu",
 }
 LETTERS = {"binomial": "θ", "poisson": "λ"}  # of the parameter in PHI, as text; otherwise it is μ
 BAYES = rf"g_{{ij}} = w_j\, \varphi(x_i;\, \theta_j)\ /\ {SUM}_s\, w_s\, \varphi(x_i;\, \theta_s)"

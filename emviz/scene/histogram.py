@@ -13,10 +13,12 @@ class Histogram:
     """Bars whose heights are those of all the values, as a density. They are narrow enough to show `detail`.
 
     How a bar is shared out is judged by its `sample`: all its points, or of very many an even selection.
-    Counts have a `step` of 1.
+    Counts have a `step` of 1. Rounded values stand in the middle of their bars, if those are `centred`.
     """
 
-    def __init__(self, values: Array, stretches: Array, detail: float, step: float = 0) -> None:
+    def __init__(
+        self, values: Array, stretches: Array, detail: float, step: float = 0, centred: bool = True
+    ) -> None:
         m, step, whole = len(values), step or column_step(values), bool(step)
         span = float(np.diff(stretches).sum()) or step
         self.width = span / float(np.clip(max(2.5 * m ** (1 / 3), min(span / detail, m / 4)), 12, 72))
@@ -24,7 +26,7 @@ class Histogram:
         shift = 0.0
         # Of rounded values each bar gets the same number, or it would be a comb.
         if whole or step > self.width / 8:
-            self.width, shift = max(1, round(self.width / step)) * step, step / 2
+            self.width, shift = max(1, round(self.width / step)) * step, step / 2 if centred else 0
         order = np.argsort(values, kind="stable")
         ranked = values[order]
         origins = (

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from .. import options
 from ..engine import Mixture, Run
 from ..engine.arrays import Array
+from ..engine.covariances import is_diagonal, outer
 from ..engine.densities import Density
 from .axis import Axis
 from .density import Region, regions
@@ -39,24 +40,27 @@ class Parameter:
         j, c = self.component, self.column
         values = {
             "mean": mixture.means[j, c],
-            "sigma": mixture.covariances[j, c, c] ** 0.5,
+            "sigma": mixture.variances[j, c] ** 0.5,
             "weight": mixture.weights[j],
         }
         return float(values[self.kind])
 
     def moved(self, mixture: Mixture, value: float) -> Mixture:
         """The mixture with this number changed. Other weights keep their ratios, and Σ its correlations."""
-        weights, means, sigma = (values.copy() for values in (mixture.all_weights, *mixture.parts[1:]))
+        weights, means, sigma = (
+            values.copy() for values in (mixture.all_weights, mixture.means, mixture.sigma)
+        )
         j, c = self.component, self.column
         if self.kind == "mean":
             means[j, c] = value
         elif self.kind == "sigma":
-            sigma[j, c] *= value / self.of(mixture)
-            sigma[j, :, c] *= value / self.of(mixture)
+            scales = np.ones(mixture.d)
+            scales[c] = value / self.of(mixture)
+            sigma[j] *= outer(scales, diagonal=is_diagonal(sigma))
         else:
             weights *= (1 - value) / max(weights.sum() - weights[j], 1e-300)
             weights[j] = value
-        return replace(mixture, means=means, covariances=sigma).reweighted(weights)
+        return mixture.changed(means=means, sigma=sigma).reweighted(weights)
 
 
 def parameters(over: Any, runs: Sequence[Run], column: int) -> tuple[Parameter, Parameter]:

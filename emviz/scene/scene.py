@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from .. import options
+from .. import limits, options
 from ..engine import METHODS, Family, Method, Mixture, Run
 from ..engine.arrays import Array, Indices, Mask
 from ..engine.classes import cross_counts
 from ..engine.families import family_called
 from .axis import Axis
-from .columns import chosen_dims, sizes_of_repeats, subsample, telling_column, telling_pair
+from .columns import chosen_dims, image_side, sizes_of_repeats, subsample, telling_column, telling_pair
 from .formulas import Variant, formulas
 from .look import Look
 from .moment import OPENING, Moment
@@ -47,7 +47,7 @@ class Scene:
     def dims(self) -> tuple[int, ...]:
         """The columns shown."""
         columns, dims = self.run.data.columns, self.look.dims
-        if not self.is_gaussian:  # whose panels go by one column
+        if not self.draws_gaussians:  # whose panels go by one column
             return (telling_column(self.run),) if dims is None else chosen_dims(dims, columns)[:1]
         return (
             telling_pair(self.run, tuple(range(len(columns)))) if dims is None else chosen_dims(dims, columns)
@@ -121,6 +121,25 @@ class Scene:
     @property
     def is_gaussian(self) -> bool:
         return self.run.assumptions.density.has_covariances
+
+    @property
+    def draws_gaussians(self) -> bool:
+        """Whether its components are drawn as ellipses or bells."""
+        return self.is_gaussian and not self.shows_images
+
+    @cached_property
+    def image_side(self) -> int:
+        """If each point is a square image, the pixels along its side; or else 0."""
+        return image_side(self.run.mixture.means if self.tells_story else self.points, self.tells_story)
+
+    @property
+    def shows_images(self) -> bool:
+        """Whether the data are wide images. No one or two of their pixels are worth a plot, unless named."""
+        is_wide = self.run.mixture.d > limits.TILTED_COLUMNS
+        names_a_pair = len(options.several(self.look.dims)) > 1
+        return (
+            is_wide and self.view in ("data", "classification") and not names_a_pair and self.image_side > 0
+        )
 
     @property
     def sequential(self) -> bool:

@@ -1,7 +1,6 @@
 """The geometry of Gaussians: ellipses, and mixtures part-way between two steps."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -47,16 +46,18 @@ def _doubled(mixture: Mixture, j: int) -> Mixture:
     order = [*range(mixture.k), j]
     weights = mixture.weights[order]
     weights[[j, -1]] /= 2
-    return replace(mixture.reordered(order), weights=weights)
+    return mixture.reordered(order).changed(weights=weights)
 
 
 def _with_specks(mixture: Mixture, other: Mixture) -> Mixture:
     """A mixture, with any further components of another as weightless specks."""
     k = mixture.k
+    if k >= other.k:
+        return mixture
     return Mixture(
         [*mixture.weights, *np.zeros_like(other.weights[k:])],
         [*mixture.means, *other.means[k:]],
-        [*mixture.covariances, *other.covariances[k:] * 1e-4],
+        [*mixture.sigma, *other.sigma[k:] * 1e-4],
         mixture.density,
         mixture.noise,
     )

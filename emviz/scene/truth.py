@@ -1,12 +1,12 @@
 """What is known of where some data came from."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from .. import limits
 from ..engine import Dataset, Density, Floor, Mixture, e_step, m_step
 from ..engine.arrays import Indices
 from ..engine.classes import numbered
+from ..engine.covariances import is_diagonal
 from ..engine.densities import GAUSSIAN
 from ..engine.matching import matched
 from ..engine.uses import checked
@@ -41,9 +41,13 @@ def true_mixture(data: Dataset, density: Density = GAUSSIAN) -> Mixture:
             return truth
     else:
         indices = origins(data)
-        truth = m_step(data.points[indices >= 0], np.eye(indices.max() + 1)[indices[indices >= 0]], density)
+        g = np.eye(indices.max() + 1)[indices[indices >= 0]]
+        is_wide = len(data.columns) > limits.TILTED_COLUMNS
+        truth = m_step(data.points[indices >= 0], g, density, diagonal=is_wide)
     # A class may have no width along some column, and a count's component too; no ellipse could show that.
-    return replace(truth, covariances=Floor.coarse(data.points).clip(truth.covariances), density=density)
+    floor = Floor.coarse(data.points)
+    floor = floor.upright if is_diagonal(truth.sigma) else floor
+    return truth.changed(sigma=floor.clip(truth.sigma), density=density)
 
 
 def like_components(indices: Indices, data: Dataset, fit: Mixture) -> Indices:

@@ -138,7 +138,7 @@ def _far_corner(path):
 TOO_LARGE = {
     "huge.csv": (_sparse, "the limit is 2"),
     "long.csv": (lambda path: path.write_bytes(b"1,2\n" * (limits.ROWS + 3000)), "over 5,000,000 rows"),
-    "wide.csv": (lambda path: np.savetxt(path, np.ones((9, 101)), delimiter=","), "the limit is 100"),
+    "wide.csv": (lambda path: np.savetxt(path, np.ones((9, 101)), delimiter=","), "the limit for VVV is 100"),
     "long.npy": (
         lambda path: np.lib.format.open_memmap(path, "w+", np.int8, (4_000_000, 90)),
         "over 100,000,000 cells",

@@ -137,6 +137,7 @@ CAPTIONS = {
     "density.binomial": "binomial",
     "density.poisson": "Poisson",
     "density.bernoulli": "Bernoulli",
+    "density.exponential": "exponential",
     "option.none": "plain",
     "option.prior": "prior",
     "option.noise": "noise",
@@ -226,6 +227,7 @@ CAPTIONS = {
     "key.tails": "tails",
     "key.shares": "g: each coin's share",
     "key.probability": "means: from 0 to 1",
+    "key.images": "the means, as images",
     "key.examples": "below: some points, by g",
     # Under the data
     "note.sample": "{n} of {m} points shown",

@@ -118,5 +118,5 @@ def fault_of_trial(scene: Scene, moment: Moment) -> str:
 def for_method(key: str, method: str, scene: Scene) -> str:
     """The key of a caption; or of its wording for a method, a density or any other variant."""
     assumed = scene.run.assumptions
-    variants = (method, assumed.density.name, "other" if assumed.fixed or not scene.is_gaussian else "")
+    variants = (method, assumed.density.name, "other" if assumed.fixed or not scene.draws_gaussians else "")
     return next((f"{key}.{one}" for one in variants if f"{key}.{one}" in CATALOGUES["en"]), key)

@@ -98,7 +98,7 @@ def _with_room_for_x_name(scene: Scene, box: Box) -> Box:
 
 
 def _panel(subject: Subject, slot: Slot) -> Panel:
-    if subject.lead.is_gaussian:
+    if subject.lead.draws_gaussians:
         return DataPanel(subject, slot)
     return density_panel(subject.lead, "data", slot.inset(GUTTER, 12, GUTTER, 10))
 

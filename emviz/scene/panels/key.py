@@ -46,6 +46,10 @@ def _dots(*dots: tuple[float, str], rim: str = "", width: float = 1) -> Sample:
     return [Symbol("sample", CIRCLE, 6 + 13 * n, 0, *dot, rim, width) for n, dot in enumerate(dots)]
 
 
+def _ramp(theme: Theme) -> Sample:
+    return _dots(*((12, blend(theme.paper, theme.colours[0], n / 4)) for n in range(1, 5)))
+
+
 SAMPLES: dict[str, Callable[[Theme], Sample]] = {
     "ellipse": lambda theme: _line(theme.colours[0], ELLIPSE),
     "component": lambda theme: _line(theme.colours[0], ELLIPSE),
@@ -77,9 +81,8 @@ SAMPLES: dict[str, Callable[[Theme], Sample]] = {
     "heads": lambda theme: _dots((17, theme.text), rim=theme.text, width=1.6),
     "tails": lambda theme: _dots((17, theme.paper), rim=theme.text, width=1.6),
     "shares": lambda theme: _line(theme.colours[0], 16, cap="butt"),
-    "probability": lambda theme: _dots(
-        *((12, blend(theme.paper, theme.colours[0], n / 4)) for n in range(1, 5))
-    ),
+    "probability": _ramp,
+    "images": _ramp,
     "examples": lambda theme: _dots(*((12, blend(theme.colours[0], theme.unsure, n / 2)) for n in range(3))),
     "size": lambda theme: _dots((5, theme.colours[0]), (18, theme.colours[0])),
 }

@@ -87,7 +87,7 @@ class LandscapePanel(Panel):
             land.mirrored and scene.look.future and typesetter.width(say("landscape.twin")) < header.room
         )
         two_means = (
-            scene.is_gaussian
+            scene.draws_gaussians
             and land.best.mixture.means.shape == (2, 1)
             and {one.kind for one in land.over} == {"mean"}
         )

@@ -30,7 +30,7 @@ class MeansPanel(Panel):
         for j in range(min(flat.k, MOST_ROWS)):
             pairs = zip(
                 flat.means[j],
-                np.maximum(flat.covariances[j].diagonal(), 0 if scene.is_gaussian else 0.1) ** 0.5,
+                np.maximum(flat.variances[j], 0 if scene.is_gaussian else 0.1) ** 0.5,
                 strict=True,
             )
             cells = [mean_and_sigma(*pair)[0] for pair in pairs]

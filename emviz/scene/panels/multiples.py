@@ -27,7 +27,7 @@ OVERHANG = 14  # of a caption
 
 def small_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[list[Panel], Text]:
     """A panel for each scene, with `caption` pixels free above it, and their note."""
-    if not scenes[0].is_gaussian:
+    if not scenes[0].draws_gaussians:
         cells = grid(cell.inset(GUTTER, 0, GUTTER - BETWEEN, 0), len(scenes), 1.3)
         pairs = enumerate(zip(scenes, cells, strict=False))
         made = [

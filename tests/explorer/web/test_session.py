@@ -348,10 +348,10 @@ def test_the_controls_are_those_that_apply_to_the_data():
     def offered():
         return {name for name in optional if not page.control(name)["hidden"]}
 
-    assert offered() == {"prior", "noise", "fixed", "family"}
+    assert offered() == {"density", "prior", "noise", "fixed", "family"}
     page.set(data="coins", fixed="w", prior="on")
     assert offered() == optional - {"known", "family"}
-    assert page.control("density")["menu"] == ["Gaussian", "binomial", "Poisson"]
+    assert page.control("density")["menu"] == ["Gaussian", "binomial", "Poisson", "exponential"]
     page.set(density="Poisson")
     assert offered() == {"density", "noise", "fixed"}
     assert page.state.run.mixture.density.name == "poisson"

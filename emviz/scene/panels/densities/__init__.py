@@ -5,18 +5,19 @@ from collections.abc import Callable
 from ...marks import Box
 from ...scene import Scene
 from ..base import Panel
-from .counts import CountsPanel
+from .bars import BarsPanel
 from .images import ImagesPanel
 from .tosses import tosses_panel
 
 # Each is given its area's name, and a box that may be small. It keeps its labels inside that.
 VIEWS: dict[str, Callable[[Scene, str, Box], Panel]] = {
     "binomial": tosses_panel,
-    "poisson": CountsPanel,
     "bernoulli": ImagesPanel,
 }
 
 
 def density_panel(scene: Scene, name: str, box: Box) -> Panel:
     """A density that has no panel of its own gets bars."""
-    return VIEWS.get(scene.run.mixture.density.name, CountsPanel)(scene, name, box)
+    if scene.shows_images:
+        return ImagesPanel(scene, name, box)
+    return VIEWS.get(scene.run.mixture.density.name, BarsPanel)(scene, name, box)

@@ -1,9 +1,9 @@
-"""Rows of 0 and 1: each component's mean as an image, over some of the points in their colours.
+"""Rows of 0 and 1, or wide images: each mean as an image, over some of the points in their colours.
 
 Where the columns are no image, each mean is a strip, and so is each point.
 """
 
-from math import ceil, isqrt
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,29 +22,17 @@ from ...theme import LINE, SMALL, blend, rgb
 from ..base import Panel, badge
 
 SHADES = 24  # from 0 to 1
-LEAST_SIDE = 5  # pixels of an image
 BADGE = 2 * badges.WIDE + 4  # the room for one
 
 
-def image_side(scene: Scene) -> int:
-    """The side of a square image; or 0 if a pixel is no more like the one below it than any other."""
-    side = isqrt(d := scene.run.mixture.d)
-    if side * side < d or side < LEAST_SIDE:
-        return 0
-    if scene.tells_story:  # the pixels that a component makes are independent, so its mean must tell
-        offsets = scene.run.mixture.means - scene.run.mixture.means.mean(axis=1, keepdims=True)
-        return side if (offsets[:, side:] * offsets[:, :-side]).mean() > 0.4 * (offsets**2).mean() else 0
-    covariance = np.cov(scene.points.T, ddof=0)
-    others = np.abs(covariance[np.triu_indices(d, 1)]).mean()
-    return side if covariance.diagonal(side).mean() > 1.5 * others else 0
-
-
 class ImagesPanel(Panel):
-    key = ("probability", "examples")
-
     def __init__(self, scene: Scene, name: str, box: Box) -> None:
-        self._scene, self._colouring, self._side = scene, Colouring(scene), image_side(scene)
+        self._scene, self._colouring, self._side = scene, Colouring(scene), scene.image_side
         self.areas, self._still = [Area(name, box, ruled=False)], list[Mark]()
+        are_chances = scene.run.mixture.density.limits == (0, 1)
+        self.key = ("probability" if are_chances else "images", "examples")
+        self._low = 0.0 if are_chances else float(scene.points.min())
+        self._high = 1.0 if are_chances else float(scene.points.max())
         self._cells, below = self._images(box) if self._side else self._strips(box)
         self._lay_out_points(below)
         theme = scene.theme
@@ -66,7 +54,7 @@ class ImagesPanel(Panel):
             return marks
         now = scene.run[moment.step]
         for j, (mean, cell) in enumerate(zip(between(now, moment.t).means, self._cells, strict=False)):
-            shades = np.round(SHADES * mean.clip(0, 1)).astype(np.uint8).reshape(self._side or 1, -1)
+            shades = np.round(SHADES * self._darkness(mean)).astype(np.uint8).reshape(self._side or 1, -1)
             marks.append(Image(f"mean {j + 1}", cell, Bitmap(shades.shape[1], shades), self._ramps[j]))
             marks.append(Path("edge", [cell.corners], theme.rule, closed=True, crisp=True))
             x, y = (
@@ -79,6 +67,10 @@ class ImagesPanel(Panel):
             if not self._side and j < now.k:
                 marks += self._values(now.mixture.means[j], cell)
         return marks
+
+    def _darkness(self, values: Array) -> Array:
+        """From 0 to 1."""
+        return ((values - self._low) / (self._high - self._low)).clip(0, 1)
 
     def _images(self, box: Box) -> tuple[list[Box], Box]:
         """Each mean's square, and the room that is left for the points."""
@@ -108,7 +100,7 @@ class ImagesPanel(Panel):
         return strips, room._replace(top=strips[-1].bottom + 18)
 
     def _lay_out_points(self, room: Box) -> None:
-        """As many as there is room for. A pixel that is 1 has its point's place in the palette."""
+        """As many as there is room for. A dark pixel has its point's place in the palette."""
         scene, side, d = self._scene, self._side, self._scene.run.mixture.d
         shape = (side + 2, side + 2) if side else (4, d)  # of a point, with its margin
         across = max(1, int(room.width / 50)) if side else 1
@@ -123,7 +115,7 @@ class ImagesPanel(Panel):
         first = order[known[order] >= 0][: across * down // 4]  # so that some of the known ones show
         self._rows = np.concatenate([first, order[~np.isin(order, first)]])[: across * down].astype(np.intp)
         sheet = np.zeros((down * across, *shape), dtype=np.uint8)
-        ink = scene.points[self._rows] * (1 + np.arange(len(self._rows)))[:, None]
+        ink = self._darkness(scene.points[self._rows]).round() * (1 + np.arange(len(self._rows)))[:, None]
         inner = np.s_[: len(ink), 1:-1, 1:-1] if side else np.s_[: len(ink), 1:3, :]
         sheet[inner] = ink.reshape(len(ink), side or 1, side or d)
         pixels = (

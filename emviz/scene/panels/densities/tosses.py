@@ -13,7 +13,7 @@ from ...scene import Scene
 from ...steps import flagged_mask, known_components, points_made, responsibilities
 from ...theme import HEADING, SMALL
 from ..base import Panel
-from .counts import CountsPanel
+from .bars import BarsPanel
 
 MOST_ROUNDS, MOST_COINS = 12, 3
 MOST_DRAWN = 20  # tosses in a round; more are written as numbers
@@ -174,4 +174,4 @@ def tosses_panel(scene: Scene, name: str, box: Box) -> Panel:
     """Many rounds, or many coins, or a small box, get bars instead."""
     rows = box.height >= HEAD + FOOT + LEAST_ROW * len(scene.run.data)
     fits = _are_few(scene) and rows and box.width >= 250 + COIN * scene.most_k
-    return (TossesPanel if fits else CountsPanel)(scene, name, box)
+    return (TossesPanel if fits else BarsPanel)(scene, name, box)

@@ -1,10 +1,10 @@
-"""Counts as bars, stacked by responsibility, under each component's probabilities."""
+"""One column as bars, stacked by responsibility, under each component's probabilities or density."""
 
 from functools import lru_cache
 
 import numpy as np
 
-from ....engine import Mixture
+from ....engine import Density, Mixture
 from ....engine.arrays import Array
 from ....engine.basic import log_terms
 from ... import badges
@@ -28,21 +28,18 @@ from ..points import badge_marks, cut_marks, known_dots, known_marks, note
 MOST_VALUES = 400  # at which the probabilities are worked out
 
 
-class CountsPanel(Panel):
+class BarsPanel(Panel):
     key = ("observed", "mixture", "component")
 
     def __init__(self, scene: Scene, name: str, box: Box) -> None:
         self._scene, typesetter, run = scene, scene.typesetter, scene.run
         values = run.data.points[:, scene.dims[0]]
-        axis = Axis.around(np.concatenate([values - 0.5, values + 0.5]), (values.min(), values.max()))
-        self._histogram = Histogram(
-            values, axis.held + np.array([0.5, -0.5]), detail=axis.length / 40, step=1
-        )
-        x = np.concatenate([np.linspace(a, b, MOST_VALUES).round() for a, b in axis.ends]).clip(
-            *run.mixture.density.limits
-        )
-        self._x = np.unique(x[(x >= axis.limits[0]) & (x <= axis.limits[1])])
-        self._breaks = np.searchsorted(self._x, axis.ends[:-1, 1] + 0.5)  # at the cuts
+        self._whole = run.mixture.density.whole_numbers
+        axis, self._histogram = _bars_of_counts(values) if self._whole else _bars_of_amounts(values, scene)
+        self._x = _values_along(axis, run.mixture.density)
+        self._breaks = np.searchsorted(
+            self._x, axis.ends[:-1, 1] + 0.5 * self._whole, side="right"
+        )  # at the cuts
         bars = self._histogram.heights.max()
         peak = max(self._terms(one.mixture).sum(axis=0).max() for one in (run, *scene.beside))
         y = Axis.between(0, 1.22 * np.clip(peak, bars, 2 * bars))
@@ -53,15 +50,17 @@ class CountsPanel(Panel):
         y_ticks = y.ticks(box.height - foot, typesetter, upright=True, tight=True) if self._roomy else []
         room = 18 + widest(y_ticks, scene)
         box = box.inset(LINE + room if self._roomy else 0, 0, 10, foot)
-        x_ticks = [
-            tick for tick in axis.ticks(box.width, typesetter, upright=False, tight=True) if tick[0] % 1 == 0
-        ]
+        x_ticks = axis.ticks(box.width, typesetter, upright=False, tight=True)
+        if self._whole:
+            x_ticks = [(at, f"{at:.0f}" if abs(at) < 10 else label) for at, label in x_ticks if at % 1 == 0]
         x_name = typesetter.shortened(scene.words.column_name(scene.dims[0]), SMALL, box.width)
-        y_name = [scene.words.say("line.probability")] if self._roomy else []
+        y_name = (
+            [scene.words.say("line.probability" if self._whole else "line.density")] if self._roomy else []
+        )
         self._area = area = Area(
             name,
             box,
-            Side(axis, [(at, f"{at:.0f}" if abs(at) < 10 else label) for at, label in x_ticks], [x_name], 32),
+            Side(axis, x_ticks, [x_name], 32),
             Side(y, y_ticks, y_name, room),
         )
         self.areas, self._layers = [area], lru_cache(maxsize=4)(self._layers_at)
@@ -95,7 +94,7 @@ class CountsPanel(Panel):
     def _curve(self, name: str, y: Array, colour: str, width: float) -> list[Mark]:
         """A dot for each count, if there is room. The line between them only leads the eye."""
         places = self._area.pixels(self._x, np.minimum(y, 9 * self._area.y.axis.limits[1]))
-        if len(places) * 14 > self._area.box.width:
+        if not self._whole or len(places) * 14 > self._area.box.width:
             return [Path(name, np.split(places, self._breaks), colour, width)]
         dots = Points(f"{name} dots", CIRCLE, places, 7 + 1.6 * width, colour, self._scene.theme.paper)
         return [Path(name, np.split(places, self._breaks), colour, width / 2), dots]
@@ -115,7 +114,7 @@ class CountsPanel(Panel):
             now.means[:, scene.dims[0]] / (now.density.trials or 1),
         )
         words = [
-            f"{letter}{str(number + 1).translate(SUBSCRIPTS)} = {fixed(value, 3 if value < 10 else 1)}"
+            f"{letter}{str(number + 1).translate(SUBSCRIPTS)} = {_rounded(value)}"
             for number, value in zip(scene.numbers, values.tolist(), strict=False)
         ]
         each = max(scene.typesetter.width(one, bold=True) for one in words) + 22
@@ -134,3 +133,34 @@ class CountsPanel(Panel):
             Group("captions", captions),
             badge_marks(scene, area.on_frame(badges.keep_apart(places, size - (0, LINE)))),
         ]
+
+
+def _rounded(value: float) -> str:
+    if 0 < value < 0.001:
+        return f"{value:.2g}".replace("-", "−")
+    return fixed(value, 3 if value < 10 else 1)
+
+
+def _bars_of_counts(values: Array) -> tuple[Axis, Histogram]:
+    """Each count stands in the middle of its bar."""
+    axis = Axis.around(np.concatenate([values - 0.5, values + 0.5]), (values.min(), values.max()))
+    return axis, Histogram(values, axis.held + np.array([0.5, -0.5]), detail=axis.length / 40, step=1)
+
+
+def _bars_of_amounts(values: Array, scene: Scene) -> tuple[Axis, Histogram]:
+    """The bars begin where the density does, if it has a lower limit."""
+    mixture = scene.run.mixture
+    low = mixture.density.limits[0] if np.isfinite(mixture.density.limits[0]) else values.min()
+    axis = Axis.around(np.append(values, low), (low, values.max()))
+    narrowest = np.sqrt(mixture.variances[:, scene.dims[0]].min()) or axis.length
+    return axis, Histogram(values, axis.held, detail=narrowest / 2, centred=False)
+
+
+def _values_along(axis: Axis, density: Density) -> Array:
+    """The values in view that the density can have; or an even selection, and more where it is steep."""
+    x = np.concatenate([np.linspace(a, b, MOST_VALUES) for a, b in axis.ends]).clip(*density.limits)
+    if density.whole_numbers:
+        x = x.round()
+    else:
+        x = np.append(x, x[0] + (x[-1] - x[0]) * np.geomspace(1e-6, 0.02, 40))
+    return np.unique(x[(x >= axis.limits[0]) & (x <= axis.limits[1])])
