@@ -81,7 +81,7 @@ class Assumptions:
     def start_from(self, mixture: Mixture) -> Mixture:
         """A mixture with this density, this noise and this form of Σ."""
         is_alike = mixture.density is self.density and is_diagonal(mixture.sigma) == self.diagonal
-        if is_alike and not (self.noise or mixture.noise):
+        if is_alike and _box_of(mixture.noise) is _box_of(self.noise):
             return mixture
         weights, means, noise = mixture.weights, mixture.means.clip(*self.density.limits), None
         if self.noise or mixture.noise:
@@ -110,6 +110,11 @@ class Assumptions:
     def on(self, rows: Indices) -> Self:
         """The same assumptions for some of the points."""
         return self if self.known is None else replace(self, known=self.known[rows])
+
+
+def _box_of(noise: Noise | None) -> Array | None:
+    """An array that all the noises of one run share, whatever their weights."""
+    return noise.low if noise else None
 
 
 PLAIN = Assumptions()

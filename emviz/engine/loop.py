@@ -99,7 +99,7 @@ def _m_step(now: Snapshot, method: Method, steps: Steps, shares: Shares) -> tupl
 
 def _is_misled(now: Snapshot, new: Mixture, log_likelihood: float) -> bool:
     """Whether the objective has fallen because rounding has blurred a very thin Σ."""
-    if not (now.assumptions.prior or log_likelihood < now.log_likelihood - ROUNDING):
+    if log_likelihood >= now.log_likelihood - ROUNDING:
         return False
     if not (now.floor.loses_digits(new) or now.floor.loses_digits(now.mixture)):
         return False

@@ -1,6 +1,5 @@
 """One more component, for the points that belong to no cluster."""
 
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -36,8 +35,8 @@ class Noise:
 
     def weighing(self, weight: float) -> Self:
         """The same box with another weight."""
-        other = copy(self)  # `replace` would check the box again
-        vars(other)["weight"] = weight
+        other = object.__new__(type(self))  # `replace` would check the box again
+        vars(other).update(vars(self), weight=weight)
         return other
 
     def marginal(self, dims: list[int]) -> Self:

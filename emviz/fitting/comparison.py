@@ -39,6 +39,7 @@ from .starts import TRIES, seeded_starts
 FEW = 20  # models: so many all get the starts and the heats of `fit`
 QUICK_TRIES = 2
 HEATS = ((5, 2), (7, 1))  # for more: after so many more iterations, so many unfinished starts go on
+RESCUE_HEATS = ((8, 8), (12, 4), (30, 2))
 
 
 class Comparison:
@@ -142,11 +143,10 @@ class Comparison:
         self._improve()
 
     def _race_blanks(self, keys: list[Key]) -> None:
-        """Models that have ended in spikes get the starts of `fit`, and if need be its longer heats."""
-        for heats in (HEATS, best.HEATS):
-            if spiked := self._spiked(keys):
-                self._contest.race(self._starts_of_fit(spiked), heats)
-                self._record()
+        """Models that have ended in spikes get the starts of `fit`."""
+        if spiked := self._spiked(keys):
+            self._contest.race(self._starts_of_fit(spiked), RESCUE_HEATS)
+            self._record()
 
     def _spiked(self, keys: list[Key]) -> list[Key]:
         return [key for key in keys if self._models[key].blank == "spike"]

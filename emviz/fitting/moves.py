@@ -1,6 +1,6 @@
 """Small changes to a fit, from which EM may climb higher: a removal, a merger, a split or an addition.
 
-What they give has no noise. Its weights leave room for that of the fit's own.
+The weights of what they give leave room for the fit's noise.
 """
 
 from collections.abc import Iterator, Sequence
@@ -131,7 +131,9 @@ def _with_one_more(fit: Fit, splits: Sequence[Split], additions: Sequence[Indice
     means, sigma = np.concatenate([old.means, new_means]), np.concatenate([old.sigma, new_sigma])
 
     def start(components: list[int], weights: list[float]) -> Mixture:
-        return Mixture.unchecked(np.array(weights), means[components], sigma[components], old.density)
+        return Mixture.unchecked(
+            np.array(weights), means[components], sigma[components], old.density, old.noise
+        )
 
     starts, w, new = [], old.weights.tolist(), old.k  # `new` is the next of the new components
     for j, (one, other) in splits:
@@ -154,7 +156,9 @@ def _removals(mixture: Mixture) -> Iterator[Mixture]:
     total = mixture.weights.sum()
     for j, left in enumerate(weights.sum(axis=1).tolist()):
         if left:
-            yield Mixture.unchecked(weights[j] * (total / left), means[j], sigma[j], mixture.density)
+            yield Mixture.unchecked(
+                weights[j] * (total / left), means[j], sigma[j], mixture.density, mixture.noise
+            )
 
 
 def _mergers(fit: Fit) -> Iterator[Mixture]:

@@ -14,7 +14,7 @@ Heats = Sequence[tuple[int, int]]  # after so many more iterations, so many of e
 
 FIRST_ROUNDS = 3  # of an M-step that has no closed form, at the start, when Σ moves most; then ever fewer
 SPELL = 10  # iterations, after which the attempts that are done leave
-SETTLED = 1e-3  # in log L: an attempt whose iteration gains less is done
+SETTLED = 1e-3  # in log L: an attempt whose iteration changes it by less is done
 
 
 class Lanes(NamedTuple):
@@ -32,7 +32,6 @@ class Standing(NamedTuple):
     stack: Stack
     moments: Stack  # from which the next M-step is made
     log_likelihoods: Array
-    scores: Array
     before: Array  # the scores at the beginning of this heat
     done: Mask
 
@@ -54,11 +53,11 @@ class Race:
         if len(fresh):
             starts = steps.only(fresh).with_rounds(FIRST_ROUNDS).constrained(stack.only(fresh))
             stack = stack.put(fresh, starts)
-        moments, log_likelihoods, scores = self._e_step(stack)
-        before = np.array([attempt.score for attempt in attempts])
-        nobody = np.zeros(len(attempts), dtype=bool)
+        shares, log_likelihoods = steps.e_pass(stack)
+        places = np.arange(len(attempts))
+        scores = np.array([attempt.score for attempt in attempts])
         self._now = Standing(
-            np.arange(len(attempts)), stack, moments, log_likelihoods, scores, before, nobody
+            places, stack, shares.moments, log_likelihoods, scores, np.zeros(len(places), bool)
         )
 
     def run(self, heats: Heats) -> list[Attempt]:
@@ -71,7 +70,6 @@ class Race:
                     self._thin_out(count, ends_heat, ends_race=ends_heat and number == len(heats))
                 if not len(self._now.places):
                     return self._finalists
-            self._now = self._now._replace(before=self._now.scores)
         return self._finalists
 
     def _iterate(self, iterations: int) -> None:
@@ -80,22 +78,19 @@ class Race:
             self._rounds = max(1, self._rounds - 1)
             self._steps = self._steps.with_rounds(self._rounds)
             stack = self._steps.m_step(now.moments, now.stack)
-            moments, log_likelihoods, scores = self._e_step(stack)
-            done = np.abs(scores - now.scores) < SETTLED
-            now = Standing(now.places, stack, moments, log_likelihoods, scores, now.before, done)
+            shares, log_likelihoods = self._steps.e_pass(stack)
+            done = np.abs(log_likelihoods - now.log_likelihoods) < SETTLED
+            now = Standing(now.places, stack, shares.moments, log_likelihoods, now.before, done)
             if done.all():
                 break
         self._now = now
 
-    def _e_step(self, stack: Stack) -> tuple[Stack, Array, Array]:
-        shares, log_likelihoods = self._steps.e_pass(stack)
-        return shares.moments, log_likelihoods, log_likelihoods + self._steps.assumptions.log_priors(stack)
-
     def _thin_out(self, count: int, ends_heat: bool, *, ends_race: bool) -> None:
         """Take out the attempts that are done; and at the end of a heat, all but the best of the others."""
         now, lanes = self._now, self._lanes
-        merits = now.scores if lanes.prices is None else now.log_likelihoods - lanes.prices[now.places]
-        gains = np.where(now.done, 0, now.scores - now.before)
+        scores = now.log_likelihoods + self._steps.assumptions.log_priors(now.stack)
+        merits = scores if lanes.prices is None else now.log_likelihoods - lanes.prices[now.places]
+        gains = np.where(now.done, 0, scores - now.before)
         hopeful = merits + hope(gains) > lanes.bars[now.places]
         sound = self._steps.are_sound(now.stack, at_top=False)
 
@@ -112,11 +107,11 @@ class Race:
             attempt = self._attempts[now.places[row]]
             attempt.mixture = self._steps.assumptions.unstacked(now.stack.only([row]))
             attempt.log_likelihood = float(now.log_likelihoods[row])
-            attempt.score = float(now.scores[row])
+            attempt.score = float(scores[row])
             attempt.gain = float(gains[row])
             attempt.done = bool(now.done[row])
             attempt.sound = bool(sound[row])
             self._finalists.append(attempt)
-        self._now = now.only(going_on)
+        self._now = now._replace(before=scores if ends_heat else now.before).only(going_on)
         if len(going_on) and not ends_race:
             self._steps = self._steps.only(going_on)

@@ -15,19 +15,33 @@ from ..engine.densities import GAUSSIAN, Density
 from ..engine.sequential import tame, typical_spreads
 from .checks import count_distinct
 
-SAMPLE = 5000  # points
+SAMPLE, LEAST_SAMPLE, PER_COMPONENT, FARTHEST = 5000, 1000, 20, 20  # points
+MOST_CELLS = 1_000_000  # in a sample
 CROWDED, NEIGHBOURS_AMONG = 0.7, 400  # a share of the points, and how many they are measured against
 
 
 def sample_rows(points: Array, k: int, random: np.random.Generator, size: int = SAMPLE) -> Indices:
-    """About `size` of the points, or all of them if there are no more, or if fewer would not seed k means."""
-    if len(points) > size:
-        drawn = random.choice(len(points), size, replace=False)
+    """About `size` of the points, or all of them if there are no more, or if fewer would not seed k means.
+
+    Wide data get a smaller sample.
+    """
+    m, d = points.shape
+    size = min(size, max(MOST_CELLS // d, LEAST_SAMPLE, PER_COMPONENT * k))
+    if m > size:
         # A far outlier will claim a component in the full run, so the starts must meet it too.
-        rows = np.unique([*drawn, *points.argmin(axis=0), *points.argmax(axis=0)])
+        rows = np.union1d(random.choice(m, size, replace=False), _extremes(points))
         if count_distinct(points[rows], k) == k:
             return rows
-    return np.arange(len(points))
+    return np.arange(m)
+
+
+def _extremes(points: Array) -> Indices:
+    """The rows with each column's least and greatest value. Of wide data, only the few farthest."""
+    rows = np.union1d(points.argmin(axis=0), points.argmax(axis=0))
+    if points.shape[1] <= limits.TILTED_COLUMNS:
+        return rows
+    distances = ((points[rows] - np.median(points[rows], axis=0)) ** 2).sum(axis=1)
+    return rows[np.argsort(-distances, kind="stable")[:FARTHEST]]
 
 
 def sample_of(points: Array, k: int, random: np.random.Generator, size: int = SAMPLE) -> Array:
@@ -111,14 +125,12 @@ class Seeder:
 
 
 def seeders_for(points: Array, assumptions: Assumptions) -> list[Seeder]:
-    """Two seeders that need nothing but the points; and with noise, before them, one that avoids outliers."""
+    """Two seeders that need nothing but the points. With noise, the first avoids outliers."""
     density = assumptions.density
-    usual = Seeder.standardised(points, density)
-    can_sphere = density.has_covariances and points.shape[1] <= limits.TILTED_COLUMNS
-    seeders = [usual, Seeder.sphered(points) if can_sphere else usual]
-    return (
-        [Seeder.standardised(points[_crowded(points)], density), *seeders] if assumptions.noise else seeders
-    )
+    first = Seeder.standardised(points[_crowded(points)] if assumptions.noise else points, density)
+    if density.has_covariances and points.shape[1] <= limits.TILTED_COLUMNS:
+        return [first, Seeder.sphered(points)]
+    return [first, Seeder.standardised(points, density)]
 
 
 def _crowded(points: Array) -> Mask:

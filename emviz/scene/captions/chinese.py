@@ -227,6 +227,7 @@ CAPTIONS = {
     "note.regions": "區域僅依這些欄位",
     "note.repeats": "越大表示重複越多",
     "note.cut": "已略去空白區間",
+    "note.beyond": "超出邊界的點：{n}",
     "note.floor": "退化的變異數維持在下限",
     "note.held_out": "空心：保留資料",
     "note.stretched": "兩軸的比例不同",

@@ -235,6 +235,7 @@ CAPTIONS = {
     "note.regions": "regions by these alone",
     "note.repeats": "larger: repeated points",
     "note.cut": "empty range cut out",
+    "note.beyond": "points beyond the edge: {n}",
     "note.floor": "a collapsed variance is held at the floor",
     "note.held_out": "hollow: held out",
     "note.stretched": "the axes differ in scale",

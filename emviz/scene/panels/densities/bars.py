@@ -12,7 +12,7 @@ from ...area import Area, Side, axes_marks, widest
 from ...axis import Axis
 from ...bars import bar_layers, bar_marks
 from ...formulas import LETTERS
-from ...histogram import Histogram
+from ...histogram import FEW, Histogram
 from ...markers import CIRCLE
 from ...marks import Box, Group, Mark, Path, Points
 from ...moment import Moment
@@ -22,10 +22,12 @@ from ...scene import Scene
 from ...shapes import between
 from ...steps import line_widths
 from ...theme import ELLIPSE, LINE, SMALL
+from ...words import listed
 from ..base import Panel
 from ..points import badge_marks, cut_marks, known_dots, known_marks, note
 
 MOST_VALUES = 400  # at which the probabilities are worked out
+SHOWN = 0.98  # of the points, at least
 
 
 class BarsPanel(Panel):
@@ -44,7 +46,12 @@ class BarsPanel(Panel):
         peak = max(self._terms(one.mixture).sum(axis=0).max() for one in (run, *scene.beside))
         y = Axis.between(0, 1.22 * np.clip(peak, bars, 2 * bars))
 
-        self._roomy, words = box.height > 300, left_out(scene, axis.is_cut, False)
+        self._roomy, words = (
+            box.height > 300,
+            left_out(scene, axis.is_cut, False, bool(run[-1].collapsed.any())),
+        )
+        if beyond := np.count_nonzero(values > axis.limits[1]):
+            words = listed(words, scene.words.say("note.beyond", n=beyond))
         words = words if self._roomy else ""
         foot = LINE * (2 + bool(words))
         y_ticks = y.ticks(box.height - foot, typesetter, upright=True, tight=True) if self._roomy else []
@@ -148,12 +155,18 @@ def _bars_of_counts(values: Array) -> tuple[Axis, Histogram]:
 
 
 def _bars_of_amounts(values: Array, scene: Scene) -> tuple[Axis, Histogram]:
-    """The bars begin where the density does, if it has a lower limit."""
-    mixture = scene.run.mixture
+    """The bars begin where the density does. A long, thin tail runs over the edge."""
+    mixture, column = scene.run.mixture, scene.dims[0]
     low = mixture.density.limits[0] if np.isfinite(mixture.density.limits[0]) else values.min()
-    axis = Axis.around(np.append(values, low), (low, values.max()))
-    narrowest = np.sqrt(mixture.variances[:, scene.dims[0]].min()) or axis.length
-    return axis, Histogram(values, axis.held, detail=narrowest / 2, centred=False)
+    deviations = np.sqrt(mixture.variances[:, column])
+    high = values.max()
+    if len(values) > FEW:
+        high = min(high, max(np.quantile(values, SHOWN), (mixture.means[:, column] + deviations).max()))
+    length = (high - low) or 1.0
+    histogram = Histogram(
+        values, np.array([[low, low + length]]), deviations.min() / 2 or length, centred=False
+    )
+    return Axis.between(low, low + length + histogram.width), histogram
 
 
 def _values_along(axis: Axis, density: Density) -> Array:
