@@ -10,7 +10,8 @@ from ..engine.arrays import Array, Indices, Mask
 Key = tuple[int, Family]  # of a model: its k and its family
 
 AS_GOOD = 0.01  # in log L
-CATCH_UP = 1.5  # times its last gain
+CATCH_UP = 15  # times the gain of its last iteration,
+SURPRISE = 1.0  # and so much more
 
 
 @dataclass(eq=False, slots=True)
@@ -22,7 +23,7 @@ class Attempt:
     mixture: Mixture
     log_likelihood: float = -np.inf
     score: float = -np.inf  # log L, or the log posterior, with every component held at the floor
-    gain: float = np.inf  # of the score, in its last heat
+    gain: float = np.inf  # of log L, in its last iteration
     held: Mask | bool = True  # the components that are held at the floor in `mixture`
     done: bool = False  # whether plain EM has stopped
     at_top: bool = False
@@ -44,8 +45,8 @@ class Attempt:
 
 
 def hope(gain: Array) -> Array:
-    """How much more a score may be expected to rise at most, after it has just gained so much."""
-    return CATCH_UP * (gain + 0.5)
+    """How much more a score may be expected to rise at most, after an iteration has gained so much."""
+    return CATCH_UP * gain + SURPRISE
 
 
 def best_rows(groups: Indices, merits: Array, sound: Mask, count: int) -> Indices:

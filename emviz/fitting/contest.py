@@ -16,7 +16,7 @@ from .moves import Fit, larger, shaken, smaller
 from .multistart import MayWin, Multistart
 from .race import Heats
 
-MOVE_HEATS = ((2, 3), (10, 1))
+MOVE_HEATS = ((2, 4), (3, 3), (7, 1))
 WORTH_PASSING_ON = 0.03  # in log L, for each parameter
 MOST_ROUNDS = 6
 MOST_FAMILIES = 5  # the nearest, to which a fit is offered

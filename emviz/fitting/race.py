@@ -32,8 +32,12 @@ class Standing(NamedTuple):
     stack: Stack
     moments: Stack  # from which the next M-step is made
     log_likelihoods: Array
-    before: Array  # the scores at the beginning of this heat
-    done: Mask
+    gains: Array  # how much the last iteration has changed log L
+
+    @property
+    def done(self) -> Mask:
+        """Which attempts have come to their end."""
+        return self.gains < SETTLED
 
     def only(self, rows: Indices) -> "Standing":
         """Some of the attempts."""
@@ -55,10 +59,7 @@ class Race:
             stack = stack.put(fresh, starts)
         shares, log_likelihoods = steps.e_pass(stack)
         places = np.arange(len(attempts))
-        scores = np.array([attempt.score for attempt in attempts])
-        self._now = Standing(
-            places, stack, shares.moments, log_likelihoods, scores, np.zeros(len(places), bool)
-        )
+        self._now = Standing(places, stack, shares.moments, log_likelihoods, np.full(len(places), np.inf))
 
     def run(self, heats: Heats) -> list[Attempt]:
         """The attempts that have lasted, or have come to their end among the best. Only they are updated."""
@@ -79,9 +80,9 @@ class Race:
             self._steps = self._steps.with_rounds(self._rounds)
             stack = self._steps.m_step(now.moments, now.stack)
             shares, log_likelihoods = self._steps.e_pass(stack)
-            done = np.abs(log_likelihoods - now.log_likelihoods) < SETTLED
-            now = Standing(now.places, stack, shares.moments, log_likelihoods, now.before, done)
-            if done.all():
+            gains = np.abs(log_likelihoods - now.log_likelihoods)
+            now = Standing(now.places, stack, shares.moments, log_likelihoods, gains)
+            if now.done.all():
                 break
         self._now = now
 
@@ -90,8 +91,7 @@ class Race:
         now, lanes = self._now, self._lanes
         scores = now.log_likelihoods + self._steps.assumptions.log_priors(now.stack)
         merits = scores if lanes.prices is None else now.log_likelihoods - lanes.prices[now.places]
-        gains = np.where(now.done, 0, scores - now.before)
-        hopeful = merits + hope(gains) > lanes.bars[now.places]
+        hopeful = merits + hope(now.gains) > lanes.bars[now.places]
         sound = self._steps.are_sound(now.stack, at_top=False)
 
         def best_among(which: Mask, sound: Mask, count: int) -> Indices:
@@ -103,15 +103,16 @@ class Race:
         going_on = np.sort(best_among(~now.done, sound, count)) if ends_heat else np.flatnonzero(~now.done)
         if ends_race:
             leaving.append(going_on)
+        done = now.done
         for row in np.unique(np.concatenate(leaving)).tolist():
             attempt = self._attempts[now.places[row]]
             attempt.mixture = self._steps.assumptions.unstacked(now.stack.only([row]))
             attempt.log_likelihood = float(now.log_likelihoods[row])
             attempt.score = float(scores[row])
-            attempt.gain = float(gains[row])
-            attempt.done = bool(now.done[row])
+            attempt.gain = float(now.gains[row])
+            attempt.done = bool(done[row])
             attempt.sound = bool(sound[row])
             self._finalists.append(attempt)
-        self._now = now._replace(before=scores if ends_heat else now.before).only(going_on)
+        self._now = now.only(going_on)
         if len(going_on) and not ends_race:
             self._steps = self._steps.only(going_on)
