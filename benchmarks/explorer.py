@@ -40,10 +40,10 @@ CLOCK = """() => {
 }"""
 
 
-def milliseconds(page, target, key, pause):
+def milliseconds(page, target, key, pause, presses=PRESSES):
     target.focus()
     times = []
-    for _ in range(PRESSES):
+    for _ in range(presses):
         time.sleep(pause)
         page.keyboard.press(key)
         times.append(page.wait_for_function("window.took", polling=10).json_value())
@@ -82,6 +82,7 @@ if __name__ == "__main__":
         page.get_by_role("button", name="To the end", exact=True).click()
         rows["refit, R to 0.75"] = milliseconds(page, R, "ArrowRight", 0)
         rows["refit, R to 0.9"] = milliseconds(page, R, "ArrowRight", 0)
+        rows["refit, R to 0.99"] = milliseconds(page, R, "ArrowRight", 0, presses=9)
     for name, took in rows.items():
         print(f"{name:<22}{took:6.0f} ms{rows['interact: a redraw'] / took:6.1f}x")
     print(f"pictures a second     {rate:6.0f}")

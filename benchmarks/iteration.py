@@ -42,4 +42,4 @@ if __name__ == "__main__":
         start = emviz.Mixture(np.full(k, 1 / k), points[:k], [np.eye(d)] * k)
         np.testing.assert_allclose(ours(points, start, n), theirs(points, start, n), atol=1e-7)
         mine, peer = (per_iteration(partial(fit, points, start), n) for fit in (ours, theirs))
-        print(f"{(m, d, k)!s:<18} emviz {mine:7.2f} ms   scikit-learn {peer:7.2f} ms   {peer / mine:4.1f}x")
+        print(f"{(m, d, k)!s:<18} emviz {mine:7.3f} ms   scikit-learn {peer:7.3f} ms   {peer / mine:4.1f}x")

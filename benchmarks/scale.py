@@ -1,4 +1,4 @@
-"""The command line at both ends: its start-up, and a million points from a CSV file to a GIF.
+"""The command line at both ends: its start-up, and large CSV files to a GIF.
 
 python -m benchmarks.scale
 """
@@ -14,6 +14,11 @@ MAKE = """import sys, numpy as np
 m = int(sys.argv[2])
 points = np.random.default_rng(0).normal(size=(m, 2)) + np.array([(0, 0), (4, 0), (2, 3)])[np.arange(m) % 3]
 np.savetxt(sys.argv[1], points, "%.6f", ",", header="a,b", comments="")"""
+MAKE_WIDE = """import sys, numpy as np
+random = np.random.default_rng(0)
+blots = np.kron(random.random((10, 7, 7)) < 0.3, np.ones((4, 4))).reshape(10, 784)
+points = random.random((10_000, 784)) < 0.1 + 0.5 * blots[np.arange(10_000) % 10]
+np.savetxt(sys.argv[1], points, "%d", ",")"""
 
 
 def cost(*arguments):
@@ -38,10 +43,14 @@ if __name__ == "__main__":
 
     with tempfile.TemporaryDirectory() as folder:
         table, first = str(Path(folder, "points.csv")), None
+        film = str(Path(folder, "em.gif"))
         for m in (100_000, 1_000_000):
             cost("-c", MAKE, table, str(m))
-            seconds, peak = cost(
-                "-m", "emviz", "animate", table, "-k", "3", "-o", str(Path(folder, "em.gif"))
-            )
+            seconds, peak = cost("-m", "emviz", "animate", table, "-k", "3", "-o", film)
             first = first or seconds
             print(f"{m:<10,}{seconds:6.1f} s   {seconds / first:.1f} times   {peak:.0f} MB")
+        cost("-c", MAKE_WIDE, table)
+        seconds, peak = cost(
+            "-m", "emviz", "animate", table, "-k", "10", "--density", "bernoulli", "-o", film
+        )
+        print(f"10,000 x 784 {seconds:6.1f} s   {peak:.0f} MB")

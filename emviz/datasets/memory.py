@@ -71,7 +71,10 @@ def _from_array(data: Any) -> RawTable:
     except ValueError:
         raise TypeError from None
     if points.ndim > 2:
-        raise ValueError(f"points must have shape (m, d), one row a point; these have {points.shape}")
+        raise ValueError(
+            f"points must have shape (m, d), one row a point; these have {points.shape}. "
+            f"If they are images, give points.reshape({len(points)}, -1)"
+        )
     columns = points.T if points.ndim == 2 else [points]
     limits.check_table(0, len(columns))
     return RawTable([Column("", values) for values in columns], all_measured=True, complete=True)

@@ -102,8 +102,7 @@ def invert(sigma: Array) -> tuple[Array, Array]:
 
 def _determinants(sigma: Array) -> Array:
     """Those of 2 x 2 matrices."""
-    crossed = sigma[..., 0, :] * sigma[..., 1, ::-1]
-    return crossed[..., 0] - crossed[..., 1]
+    return sigma[..., 0, 0] * sigma[..., 1, 1] - sigma[..., 0, 1] ** 2
 
 
 def _eliminate(sigma: Array) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ cache. A component that is so thin that T would lose its digits gets the density
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -30,12 +30,15 @@ NEVER = -1e250  # stands for ln 0, since −∞ would spoil a matrix product
 LEAST_TERM = -600.0  # in ln g; nearer to underflow, exp is ten times slower
 
 
+ALL = slice(None)
 Columns = slice | list[int]
+Block = tuple[slice, Columns, slice, Array]  # some mixtures, their own components, some points, and their T
 
 
 class Shares(NamedTuple):
     """The points, shared out among the components of n mixtures. Noise is one more component, the last."""
 
+    stack: Stack  # the mixtures
     g: Array  # (n, k, m)
     delta_g: float | None  # the largest change from the g before, if there is one
     moments: Stack  # the weight, mean and covariance of each component's share
@@ -75,7 +78,7 @@ class EPass:
             if keeps_g:
                 g[rows, own, block] = terms
         moments = self._moments(stack, sums, g, thin)
-        return Shares(g, None if before is None else delta_g, moments), log_likelihoods
+        return Shares(stack, g, None if before is None else delta_g, moments), log_likelihoods
 
     def shares_by(self, g: Array, stack: Stack, before: Array | None = None) -> Shares:
         """The shares by any other g (n, k, m), such as that of k-means."""
@@ -84,7 +87,7 @@ class EPass:
             sums[rows, own] += _product(g[rows, own, block], T.T)
         delta_g = None if before is None else _largest_change(g, before.copy())
         _, thin = self._coefficients(stack)
-        return Shares(g, delta_g, self._moments(stack, sums, g, thin))
+        return Shares(stack, g, delta_g, self._moments(stack, sums, g, thin))
 
     def _coefficients(self, stack: Stack) -> tuple[Array, Mask | None]:
         """cⱼ as (n, k, q); and which components are too thin for it, if any are."""
@@ -131,12 +134,17 @@ class EPass:
                 means[at], sigma[at] = density.fit(self.points, shares, diagonal=diagonal)
         return Stack(N / len(self.points), means, sigma, stack.ks)
 
-    def _blocks(self, stack: Stack) -> Iterator[tuple[slice, Columns, slice, Array]]:
-        """Some of the mixtures, their own components, some of the points, and the T of those points."""
+    def _blocks(self, stack: Stack) -> Iterable[Block]:
+        """The work, in parts that fit the cache."""
+        if stack.weights.size * len(self.points) <= CACHED and self._T is not None:
+            return [(ALL, ALL, ALL, self._T)]
+        return self._many_blocks(stack)
+
+    def _many_blocks(self, stack: Stack) -> Iterator[Block]:
         (n, k), m = stack.weights.shape, len(self.points)
         count = max(1, m // max(LEAST_BLOCK, CACHED // (n * k)))
         width = math.ceil(m / count)
-        groups = [(slice(None), slice(None))] if n == 1 else list(_groups(stack, CACHED // width))
+        groups = [(ALL, ALL)] if n == 1 else list(_groups(stack, CACHED // width))
         for first in range(0, m, width):
             block = slice(first, first + width)
             T = self._statistics.of(self.points[block]) if self._T is None else self._T[:, block]
@@ -176,7 +184,8 @@ def _bayes_rule(terms: Array) -> Array:
         terms -= np.exp(LEAST_TERM)  # the least become 0
     p = terms.sum(axis=1, keepdims=True)  # at least 1, so never 0 / 0
     terms /= p
-    return (largest + np.log(p)).sum(axis=(1, 2))
+    largest += np.log(p, out=p)  # ln p(xᵢ)
+    return largest[:, 0].sum(axis=1)
 
 
 def _largest_change(new: Array, old: Array) -> float:

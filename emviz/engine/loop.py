@@ -67,7 +67,7 @@ def _g_by(mixture: Mixture | None, steps: Steps) -> Array | None:
 def _shared_by(share: Share, now: Snapshot, steps: Steps, by_bayes: Shares, before: Array | None) -> Shares:
     """The shares by a method's own E-step."""
     g = share(now.points, now.mixture, by_bayes.g[0].T, (now.seed, now.iteration + 1))
-    return steps.e_pass.shares_by(g.T[None], stacked([now.mixture]), before)
+    return steps.e_pass.shares_by(g.T[None], by_bayes.stack, before)
 
 
 def _e_step(now: Snapshot, method: Method, shares: Shares, before: Array | None) -> Snapshot:
@@ -84,7 +84,7 @@ def _e_step(now: Snapshot, method: Method, shares: Shares, before: Array | None)
 def _m_step(now: Snapshot, method: Method, steps: Steps, shares: Shares) -> tuple[Snapshot, Shares]:
     """The snapshot of the M-step. Its log L takes a pass over the points, which gives the next shares too."""
     assumptions = now.assumptions
-    stack = steps.m_step(shares.moments, stacked([now.mixture]))
+    stack = steps.m_step(shares.moments, shares.stack)
     mixture = assumptions.unstacked(stack)
     if method.refit:
         mixture = method.refit(now.points, shares.g[0].T, mixture, family_called(now.family), now.floor)

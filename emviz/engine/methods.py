@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, as_points, nearest
+from .arrays import Array, Indices, as_points, nearest
 from .assumptions import PLAIN, Assumptions
 from .covariances import squared_distances
 from .families import Family
@@ -27,7 +27,7 @@ Refit = Callable[[Array, Array, Mixture, Family, Floor], Mixture]
 
 def to_nearest(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -> Array:
     """gᵢⱼ = 1 for the j that makes |xᵢ − μⱼ| least."""
-    return np.eye(mixture.k)[nearest(points, mixture.means)]
+    return _wholly_to(nearest(points, mixture.means), mixture.k)
 
 
 def equally_weighted(points: Array, g: Array, mixture: Mixture, family: Family, floor: Floor) -> Mixture:
@@ -43,8 +43,18 @@ def plain_distances(points: Array, mixture: Mixture) -> Array:
 
 def at_random(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -> Array:
     """gᵢⱼ = 1 for one j, drawn with the probabilities g. The same seed gives the same draw."""
-    luck = np.random.default_rng(seed).random((len(points), 1))
-    return np.eye(g.shape[1])[(g.cumsum(axis=1)[:, :-1] <= luck).sum(axis=1)]
+    luck = np.random.default_rng(seed).random(len(points))
+    labels = np.zeros(len(points), dtype=np.intp)
+    below = np.zeros(len(points))
+    for column in g.T[:-1]:
+        below += column
+        labels += below <= luck
+    return _wholly_to(labels, g.shape[1])
+
+
+def _wholly_to(labels: Indices, k: int) -> Array:
+    """The g (m, k) that gives each point to its label."""
+    return (labels == np.arange(k)[:, None]).astype(np.float64).T
 
 
 @dataclass(frozen=True)

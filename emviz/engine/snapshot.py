@@ -22,6 +22,7 @@ StoryPhase = Literal["model", "pick", "draw", "forget", "problem"]  # of a film 
 Stop = Literal["converged", "max_iter", "m0", "bic", "max_k", "error"]
 BEGINNINGS = ("start", "add", "split", "search")  # the phases with which a stage begins
 CLIMBING = ("E", "M", "leap")  # the phases of EM itself
+BELONG_TO_ONE_STEP = dict.fromkeys(("aim", "delta_g", "flagged", "stop"))
 NO_POINTS = 0.01  # a share of one point
 
 
@@ -58,9 +59,10 @@ class Snapshot:
     def then(self, phase: Phase | StoryPhase, **changes: Any) -> Self:
         """The next step: this one with some changes, and without what belongs to this step alone."""
         step = object.__new__(type(self))  # `dataclasses.replace` would take a tenth of a small iteration
-        fields = vars(step)
-        fields.update(vars(self), aim=None, delta_g=None, flagged=None, stop=None)
-        fields.update(changes, phase=phase, previous=self.mixture)
+        fields = vars(self) | BELONG_TO_ONE_STEP | changes
+        fields["phase"] = phase
+        fields["previous"] = self.mixture
+        object.__setattr__(step, "__dict__", fields)
         return step
 
     @property

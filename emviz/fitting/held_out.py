@@ -76,5 +76,5 @@ def run_of(snapshots: Iterable[Snapshot], data: Dataset, unseen: Array | None, s
     """A run whose snapshots know the held-out points, and whose mixtures know their columns' names."""
     steps = tuple(one if unseen is None else replace(one, held_out_points=unseen) for one in snapshots)
     for one in steps:  # no user has seen these mixtures yet
-        vars(one.mixture).update(columns=data.columns)
+        vars(one.mixture)["columns"] = data.columns
     return Run(steps, data, settings)

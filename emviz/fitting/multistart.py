@@ -23,7 +23,7 @@ MayWin = Callable[[Attempt], bool]
 MOST_NUMBERS = 200_000  # in the Σ of a batch
 MOST_PADDING = 30_000  # such numbers; fewer cost less than a batch of their own would
 LEAP_ROUNDS = 2  # of an M-step that has no closed form
-FLAT = 1e-7  # the square of EM's step, where an attempt is near enough to its top
+FLAT = 1e-6  # the square of EM's step, where an attempt is near enough to its top
 JOLT = 0.05  # standard deviations
 
 

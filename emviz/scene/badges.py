@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..engine.arrays import Array, Indices
+from ..engine.arrays import Array, Indices, Mask
 
 SIZE, WIDE = 15, 18  # a badge's radius, for one digit and for two
 APART = 2 * WIDE
@@ -39,9 +39,8 @@ def choose_spots(outlines: Sequence[Sequence[Array]], points: Array, panel: Arra
         outward = outlines[-1][j].mean(axis=0) - panel / 2  # a side that changes little from stage to stage
         cost -= 0.6 * np.tile(DIRECTIONS @ outward / (np.hypot(*outward) + APART), len(STANDOFFS))
         for n, step in enumerate(outlines):
-            cost[n] += 2 * _count_near(places[n], points, SIZE + 6) + 0.1 * _count_near(
-                places[n], points, APART
-            )
+            gaps = _squared_gaps(places[n], points, APART)
+            cost[n] += 2 * _count(gaps < (SIZE + 6) ** 2) + 0.1 * _count(gaps < APART**2)
             cost[n] += 8 * _count_near(places[n], taken[n], APART + 4)
             cost[n] += 1.5 * (_count_near(places[n], step[j], 2 * SIZE) == 0)  # pushed off by the edge
             rims = np.concatenate([np.empty((0, 2)), *step[:j], *step[j + 1 :]])[::2]
@@ -85,8 +84,18 @@ def in_a_row(places: Array, width: float) -> Array:
     return places
 
 
-def _count_near(places: Array, others: Array, distance: float) -> Indices:
-    low, high = places.min(axis=0) - distance, places.max(axis=0) + distance
-    x, y = others[((others > low) & (others < high)).all(axis=1)].T
-    dx, dy = places[:, :1] - x, places[:, 1:] - y
-    return (dx * dx + dy * dy < distance**2).sum(axis=1)
+def _count_near(places: Array, others: Array, distance: float) -> Array:
+    """For each place, how many others lie within a distance of it."""
+    return _count(_squared_gaps(places, others, distance) < distance**2)
+
+
+def _squared_gaps(places: Array, others: Array, reach: float) -> Array:
+    """From each place to those others that may be within reach of any."""
+    x, y = others.T
+    left, right, bottom, top = places[:, 0].min(), places[:, 0].max(), places[:, 1].min(), places[:, 1].max()
+    near = (x > left - reach) & (x < right + reach) & (y > bottom - reach) & (y < top + reach)
+    return (places[:, :1] - x[near]) ** 2 + (places[:, 1:] - y[near]) ** 2
+
+
+def _count(rows: Mask) -> Array:
+    return rows @ np.ones(rows.shape[1])

@@ -51,7 +51,6 @@ def bar_marks(scene: Scene, area: Area, histogram: Histogram, layers: Array, gap
         if (layers[:, n] > 0.1 * per_pixel).any():
             pieces = rectangles(area, lefts, rights, tops[:, n] - layers[:, n], tops[:, n])
             marks.append(Path(f"layer {n}", pieces, fill=colour, closed=True, crisp=True))
-    edges = [
-        area.pixels(x, (0, top)) for x, top in zip([*lefts, *rights], np.tile(tops[:, -1], 2), strict=True)
-    ]
+    heights = np.column_stack([np.zeros(len(tops)), tops[:, -1]])
+    edges = list(area.pixels(np.repeat([*lefts, *rights], 2), np.tile(heights.ravel(), 2)).reshape(-1, 2, 2))
     return [Group("bars", marks), Path("between bars", edges, theme.paper, gap, cap="butt", crisp=True)]

@@ -220,7 +220,7 @@ def test_emvizs_own_step_does_not_pass(steps):
     assert emviz.check(e_step=naive).passed
 
 
-@pytest.mark.parametrize("density", ["poisson", "bernoulli"])
+@pytest.mark.parametrize("density", ["poisson", "bernoulli", "exponential"])
 def test_steps_for_another_density(density):
     def m_step(points, g):
         return g.mean(axis=0), g.T @ points / g.sum(axis=0)[:, None]

@@ -1,10 +1,13 @@
 """Pictures as JSON, for marks.js to read. What several pictures share is written once."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ...engine.arrays import Array
 from ...scene.marks import Bitmap, Group, Mark, Outline, Picture, Text
 
 FINE = 16  # places are rounded to this fraction of a design pixel
@@ -51,9 +54,23 @@ class MarkTable:
         if isinstance(value, np.ndarray):
             if value.dtype == np.uint8:
                 return value.tobytes().hex()
-            whole = np.rint(value.reshape(-1, 2).clip(-FAR, FAR) * fine).astype(int)
-            whole[1:] -= whole[:-1].copy()
-            return whole.ravel().tolist()
+            return _steps(value.reshape(-1, 2), fine).ravel().tolist()
         if isinstance(value, list | tuple):
+            if _are_lines_alike(value):  # as the bars of a histogram are
+                return _steps(np.array(value), fine).reshape(len(value), -1).tolist()
             return [self._plain(part, fine) for part in value]
         return self._number(value)
+
+
+def _steps(places: Array, fine: int) -> NDArray[np.int_]:
+    """Lines (…, n, 2) in whole numbers, with each place but the first as the step from the last."""
+    whole = np.rint(places.clip(-FAR, FAR) * fine).astype(int)
+    whole[..., 1:, :] -= whole[..., :-1, :].copy()
+    return whole
+
+
+def _are_lines_alike(values: Sequence[Any]) -> bool:
+    """Whether these are several lines with one number of places, which can be written together."""
+    if len(values) < 2 or not all(isinstance(value, np.ndarray) for value in values):
+        return False
+    return values[0].ndim == 2 and all(value.shape == values[0].shape for value in values)

@@ -24,6 +24,8 @@ RUNS = {
     "long rounds": lambda: emviz.fit([20, 31, 70, 66], 3, trials=100, noise=True, **SHORT),
     "notices": lambda: emviz.fit("notices", start=[1, 3]),
     "grown counts": lambda: emviz.grow([*range(9)] * 9 + [5000], density="poisson", noise=True, max_k=3),
+    "waits": lambda: emviz.grow(Mixture([2, 1], [0.002, 0.03], density="exponential").sample(400), max_k=3),
+    "few waits": lambda: emviz.fit([0, 0, 1.5, 7, 30], 2, density="exponential", noise=True, **SHORT),
     "zeros": lambda: emviz.fit([0, 0, 0], 1, density="poisson"),
     "digits": lambda: emviz.fit("digits", 8, known=0.02, noise=True, **SHORT),
     "answers": lambda: emviz.fit(ANSWERS.sample(200), 2, **SHORT),
