@@ -1,4 +1,4 @@
-"""`select` and `grow` with noise, a prior or both, beside the same call without; and `select` on a photograph.
+"""`select` and `grow` with noise, a prior or both, beside the same call without; and a photograph.
 
 python -m benchmarks.options
 """
@@ -29,6 +29,4 @@ if __name__ == "__main__":
     pixels = emviz.load("photo").points
     some = pixels[np.random.default_rng(0).choice(len(pixels), 5000, replace=False)]
     whole, part = seconds(emviz.select, "photo", 1), seconds(emviz.select, some, 1)
-    print(
-        f"select photo {whole:.0f} s, and on 5,000 of its pixels {part:.0f} s: {whole / part:.1f} times as long"
-    )
+    print(f"select photo {whole:.0f} s, of 5,000 pixels {part:.0f} s: {whole / part:.1f} times as long")

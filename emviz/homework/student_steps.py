@@ -64,7 +64,7 @@ def _check_possible(mixture: Mixture, floor: Floor) -> None:
     low, high = mixture.density.limits
     if not ((mixture.means >= low - 1e-9) & (mixture.means <= high + 1e-9)).all():
         raise StepError(f"the M-step gave a mean that is not {range_in_words(mixture.density)}")
-    if mixture.density.has_covariances:
+    if mixture.density.can_collapse:
         for j in range(mixture.k):
             _check_sigma(mixture.sigma[j], j + 1, floor)
 

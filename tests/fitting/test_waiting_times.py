@@ -77,4 +77,6 @@ def test_waits_are_drawn_as_a_density():
     assert len(bars) > 40
     assert sum(np.ptp(bar, axis=0).prod() for bar in bars) == pytest.approx(1)
     assert "density" in shown.words
-    assert shown.text("note") == f"points beyond the edge: {(WAITS / 100 > curve[-1, 0]).sum()}"
+    assert f"points beyond the edge: {(100 * curve[-1, 0] < WAITS).sum()}" in [
+        one.text for one in shown.all("notes")
+    ]

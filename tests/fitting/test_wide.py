@@ -13,6 +13,7 @@ from reading import assert_film_readable, frame, subject
 
 import emviz
 from emviz import Mixture, cli
+from emviz.fitting import multistart
 from emviz.scene.panels.densities.images import SHADES
 
 M, D = 60, 2000
@@ -56,8 +57,9 @@ def test_the_groups_are_found_and_shown_with_no_matrix(kind, peak):
 
 
 @pytest.mark.slow
-def test_grow_select_and_k_means_need_no_matrix(peak):
-    """On so few points, the many mixtures of a search take less room than one matrix."""
+def test_grow_select_and_k_means_need_no_matrix(peak, monkeypatch):
+    """In small batches, the many mixtures of a search take less room than one matrix."""
+    monkeypatch.setattr(multistart, "MOST_NUMBERS", 10_000)
     points = KINDS["diag"][0][:18]
     assert emviz.grow(points, family="spherical", max_k=4).mixture.k == 3
     assert same_partition(emviz.select(points, 3, families=["VEI", "EVI"]).best.labels, LABELS[:18])
