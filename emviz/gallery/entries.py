@@ -238,6 +238,7 @@ SECTIONS = (
         "Beyond the plain Gaussian",
         "The same loop, with another density, a prior, or a few known labels.",
         'coins = emviz.fit("coins", start=[6, 5], fixed="weights")\n'
+        'waits = emviz.Mixture([0.6, 0.4], [1.5, 12], density="exponential").sample(600)\n'
         "chances = [[0.9] * 4 + [0.1] * 4, [0.1] * 4 + [0.8] * 4, [0.9, 0.1] * 4]\n"
         'answers = emviz.Mixture([0.5, 0.3, 0.2], chances, density="bernoulli").sample(300)',
         (
@@ -252,6 +253,12 @@ SECTIONS = (
                 "Counts",
                 "Two Poisson components fit the death notices of three years.",
                 'emviz.plot(emviz.fit("notices", start=[1, 3]))',
+            ),
+            Entry(
+                "waits.png",
+                "Waiting times",
+                "Short waits and long ones, as two exponential components.",
+                'emviz.plot(emviz.fit(waits, 2))',
             ),
             Entry(
                 "digits.gif",

@@ -19,7 +19,7 @@ from ..controls import CONTROLS, OF_THE_LOOK, VIEWS, Values, checked
 from ..opening import Opening
 from .keeping import is_own
 
-LONGEST = 50_000  # characters: room for 20 means in 100 columns
+LONGEST = 50_000  # characters: room for 2,000 numbers of starting means
 SETTINGS = [name for name in CONTROLS if name not in ("x", "y")]
 AUTO, GIVEN, OWN = "auto", "given", "own"  # a default; the page's own start; points that a student brought
 SWITCH = {"on": True, "off": False}
