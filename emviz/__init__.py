@@ -9,15 +9,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .datasets import load
-from .engine import Dataset, Mixture, Run, Selection, Snapshot, e_step, m_step
+from .engine import Snapshot, e_step, m_step
 from .examples import example
 from .fitting import fit, grow, select
 from .homework import Report, check
+from .results import Dataset, Mixture, Run, Selection
 
 if TYPE_CHECKING:
     from .animation import Animation, animate
+    from .explorer.notebook.explore import explore
     from .explorer.notebook.explorer import Explorer
-    from .explorer.notebook.opening import explore
     from .plotting import plot
 
 __version__ = "0.3.0"
@@ -49,7 +50,7 @@ _DRAWING = {
     "plot": ".plotting",
     "animate": ".animation",
     "Animation": ".animation",
-    "explore": ".explorer.notebook.opening",
+    "explore": ".explorer.notebook.explore",
     "Explorer": ".explorer.notebook.explorer",
 }
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from . import options
-from .engine import Dataset, Mixture, Run
+from .engine import Mixture
 from .formats.apng import animated_png
 from .formats.files import ANIMATIONS, check_format, output_path, replacing
-from .formats.film import Film
+from .formats.film import Film, typesetter_for
 from .look_options import look_from, takes_look
-from .painters import fonts
-from .scene.subjects import subject_of
+from .results import Dataset, Run
+from .scene.frames.subjects import subject_of
 
 
 class Animation:
@@ -77,5 +77,5 @@ def animate(
     opening      Begin with the data alone.
     """
     chosen = look_from(look, "animate")
-    subject = subject_of(run, chosen, fonts.typesetter(chosen.lang))
+    subject = subject_of(run, chosen, typesetter_for(chosen.lang))
     return Animation(Film(subject, options.speed(speed), bool(opening)))

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from . import options
-from .engine import Dataset, Mixture, Run
+from .engine import Mixture
+from .fitting.fit_and_grow import carry_out
 from .fitting.plan import Plan, plan_fit
-from .fitting.runs import carry_out
+from .results import Dataset, Run
 
 Plans = dict[str, Plan]  # by their labels; the remedy comes last
 

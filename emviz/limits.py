@@ -7,8 +7,7 @@ if TYPE_CHECKING:
 
 FILE_BYTES = 2_000_000_000  # of a file, and also once it is unpacked
 ROWS = 5_000_000
-COLUMNS = 2000  # that are fitted
-TILTED_COLUMNS = 100  # for a family whose every Σ is a whole (d, d) matrix
+COLUMNS = 2000  # that are fitted; a tilted Σ has the engine's own limit, MOST_TILTED
 TABLE_COLUMNS = 20_000  # that a file may have
 CELLS = 100_000_000  # rows times columns, and also rows times k
 WORKBOOK_CELLS = 20_000_000

@@ -9,24 +9,25 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from . import options
-from .engine import Dataset, Mixture, Run, Selection
-from .engine.mixture import is_mixture
-from .engine.selection import CRITERIA
+from .engine import Mixture
 from .formats.files import check_not_an_input
+from .formats.film import typesetter_for
 from .look_options import look_from, takes_look
-from .painters import fonts
 from .painters.axes import add_legend, paint_into, room_in
 from .painters.figure import figure_of
-from .scene.comparison import Comparison
-from .scene.drawing import Drawing
+from .results import Dataset, Run, Selection
+from .results.public_mixture import is_mixture
+from .results.selection import CRITERIA
+from .scene.frames.comparison import Comparison
+from .scene.frames.drawing import Drawing
+from .scene.frames.selection_frames import FRAMES
+from .scene.frames.storyboard import MOST_STEPS, storyboard
+from .scene.frames.subjects import subject_of
 from .scene.look import Look
 from .scene.moment import Moment
-from .scene.panels.base import Slot
-from .scene.panels.selection import SelectionPanel
+from .scene.panels.charts.criterion import SelectionPanel
+from .scene.panels.panel import Slot
 from .scene.scene import Scene
-from .scene.selection import FRAMES
-from .scene.storyboard import MOST_STEPS, storyboard
-from .scene.subjects import subject_of
 
 
 @takes_look
@@ -64,7 +65,7 @@ def plot(
 
 
 def _plot_runs(runs: Any, step: Any, look: Look, ax: Axes | None, several: bool) -> Figure:
-    subject = subject_of(runs, look, fonts.typesetter(look.lang))
+    subject = subject_of(runs, look, typesetter_for(look.lang))
     scene = subject.lead
     if isinstance(subject, Comparison) and (several or (ax and subject.panels != ["landscape"])):
         raise ValueError(
@@ -86,7 +87,7 @@ def _plot_runs(runs: Any, step: Any, look: Look, ax: Axes | None, several: bool)
 def _plot_selection(selection: Selection, look: Look, ax: Axes | None) -> Figure:
     names = options.several(look.panels if look.panels not in (None, "data") else selection.criterion)
     view, *others = (options.choice("panel of a Selection", name, FRAMES) for name in names)
-    scene = Scene(selection.best, look, fonts.typesetter(look.lang))
+    scene = Scene(selection.best, look, typesetter_for(look.lang))
     if others or len(scene.dims) > 2 or (ax and view not in CRITERIA):
         raise ValueError(
             "plot one panel of a Selection at a time, in at most two dims; 'families' cannot go into an ax"

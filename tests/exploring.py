@@ -7,7 +7,7 @@ from reading import Frame
 from emviz.explorer.feed import Feed
 from emviz.explorer.opening import Opening
 from emviz.explorer.state import State
-from emviz.scene.typesetter import Typesetter
+from emviz.graphics.typesetter import Typesetter
 
 
 class Session:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from emviz.explorer.web import runtime
+from emviz.explorer.web.writing import runtime
 
 RUNTIME = Path(__file__).parent.parent / ".runtime" / runtime.FOLDER
 ANY_SITE = {"Access-Control-Allow-Origin": "*"}  # as the CDN says

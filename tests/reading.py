@@ -10,17 +10,17 @@ import pytest
 from awkward import RUNS
 from PIL import Image
 
-from emviz.painters import fonts
-from emviz.scene.formula_outlines import formula_outline
-from emviz.scene.formulas import catalogue
+from emviz.formats.film import typesetter_for
+from emviz.graphics.marks import Box, Group, Path, Points, Symbol, Text, bounds, walk
+from emviz.graphics.typesetter import Typesetter
+from emviz.language.formula_outlines import formula_outline
+from emviz.language.formulas import catalogue
+from emviz.scene.frames.selection_frames import FRAMES
+from emviz.scene.frames.storyboard import storyboard
+from emviz.scene.frames.subjects import subject_of
 from emviz.scene.look import Look
-from emviz.scene.marks import Box, Group, Path, Points, Symbol, Text, bounds, walk
 from emviz.scene.scene import Scene
-from emviz.scene.selection import FRAMES
-from emviz.scene.storyboard import storyboard
-from emviz.scene.subjects import subject_of
 from emviz.scene.timeline import timeline
-from emviz.scene.typesetter import Typesetter
 
 SOURCES = {formula_outline(source): source for source in catalogue()}
 
@@ -33,7 +33,7 @@ def run_of(name):
 def need_font(lang):
     """Without a font for a language the test is skipped, but in CI it fails."""
     try:
-        fonts.typesetter(lang)
+        typesetter_for(lang)
     except ValueError as error:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
 

@@ -89,7 +89,7 @@ def test_a_painter_knows_only_marks():
 
 def test_the_explorers_pictures_are_made_with_nothing_compiled_but_numpy_and_contourpy():
     loaded = python(
-        "import sys; from emviz.explorer import opening; from emviz.explorer.web import session;"
+        "import sys; from emviz.explorer import opening; from emviz.explorer.web.worker import session;"
         "session.Session(opening.Opening.of('faithful'), len).answer({'hello': True});"
         "print(*(name for name, module in sys.modules.items() if 'site-packages' in str(module)))"
     )

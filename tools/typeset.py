@@ -1,4 +1,4 @@
-"""Write emviz/scene/fonts: the widths of DejaVu Sans, and the outlines of every formula.
+"""Write the widths of DejaVu Sans, and the outlines of every formula.
 
 python -m tools.typeset
 """
@@ -14,9 +14,9 @@ from fontTools.ttLib import TTFont
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from emviz.scene.formulas import catalogue
+from emviz.language.formulas import catalogue
 
-FOLDER = Path(__file__).parent.parent / "emviz/scene/fonts"
+PACKAGE = Path(__file__).parent.parent / "emviz"
 EM = 1000  # units to the size of a formula
 COMMANDS = {1: ("M", 1), 2: ("L", 1), 3: ("Q", 2), 4: ("C", 3), 79: ("Z", 1)}  # by matplotlib's path code
 
@@ -75,4 +75,5 @@ if __name__ == "__main__":
         "formulas": formulas(),
     }.items():
         text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
-        (FOLDER / f"{name}.json").write_text(text + "\n", "utf-8")
+        folder = "language/typeset" if name == "formulas" else "graphics/fonts"
+        (PACKAGE / folder / f"{name}.json").write_text(text + "\n", "utf-8")

@@ -13,20 +13,20 @@ import emviz
 from .. import options
 from ..datasets import BUILT_IN
 from ..datasets.builtin import ARTICLE, ARTICLES_RULE, PICTURES_MAX_K
-from ..engine import Dataset, Run, Selection
-from ..fitting.choice import compare, stand_in_selection
-from ..fitting.given import ONLY_BASIC, ONLY_SEQUENTIAL, is_basic, pick, reading_in, shows_k
-from ..fitting.option_table import OPTIONS, options_of
+from ..fitting.fit_and_grow import carry_out
+from ..fitting.options.given import ONLY_BASIC, ONLY_SEQUENTIAL, is_basic, pick, reading_in, shows_k
+from ..fitting.options.option_table import OPTIONS, options_of
 from ..fitting.plan import Plan, plan_fit, plan_grow, plan_select
 from ..fitting.replay import replayed
-from ..fitting.runs import carry_out
+from ..fitting.selecting import compare, stand_in_selection
 from ..formats.files import STILLS, check_format, output_path
 from ..look_options import NAMES as DRAWING
+from ..results import Dataset, Run, Selection
+from ..scene.frames.rehearsal import check_step, rehearse
+from ..scene.frames.subjects import subject_of
 from ..scene.look import Look
-from ..scene.rehearsal import check_step, rehearse
 from ..scene.scene import MOST_COMPONENTS, check_drawable
 from ..scene.story import POINTS
-from ..scene.subjects import subject_of
 
 Given = dict[str, Any]
 Plans = dict[str, Plan]  # by their labels
@@ -113,7 +113,7 @@ def is_still(path: Path) -> bool:
 def write(subject: Any, path: Path, given: Given, *, still: bool) -> None:
     """Draw a picture or an animation."""
     if still:
-        from ..formats.picture import save_picture
+        from ..formats.still_picture import save_picture
 
         save_picture(emviz.plot(subject, **pick(given, (*DRAWING, "step", "transparent"))), path)
     else:
@@ -155,10 +155,10 @@ def _sample_of(run: Run) -> Dataset:
 
 
 def _rehearse(stand_in: Any, given: Given) -> None:
-    from ..painters import fonts
+    from ..formats.film import typesetter_for
 
     look = Look(**pick(given, DRAWING))
-    rehearse(subject_of(stand_in, look, fonts.typesetter(look.lang)))
+    rehearse(subject_of(stand_in, look, typesetter_for(look.lang)))
 
 
 def _rehearse_the_best(plan: Plan, given: Given) -> None:

@@ -14,14 +14,15 @@ import emviz
 
 from .. import options
 from ..datasets import BUILT_IN
-from ..engine import DENSITIES, Run
+from ..engine import DENSITIES
 from ..examples import EXAMPLES
 from ..explorer.opening import PARTS, Opening
-from ..fitting.given import pick
-from ..fitting.option_table import OPTIONS
-from ..fitting.runs import carry_out
+from ..fitting.fit_and_grow import carry_out
+from ..fitting.options.given import pick
+from ..fitting.options.option_table import OPTIONS
 from ..formats.files import ANIMATIONS, STILLS, output_path
 from ..lessons import copy_to
+from ..results import Run
 from . import actions, flags, summary
 from .flags import flag
 
@@ -187,7 +188,7 @@ def page(output: str, offline: bool, data: str | None, **given: Any) -> None:
       python -m emviz page -o lab.html
       python -m emviz page faithful -k 2 --start article --controls k,seed,pointer --title "Lab 3"
     """
-    from ..explorer.web.page import write_page
+    from ..explorer.web.writing.page import write_page
 
     actions.output_file(output, (".html",), given | {"data": data})
     opening = Opening.of(data, **pick(given, given))

@@ -8,9 +8,9 @@ import click
 
 from .. import options
 from ..datasets.builtin import ARTICLES_RULE
-from ..fitting.given import ONLY_BASIC, ONLY_SEQUENTIAL
-from ..fitting.option_kinds import Kind, Number, Several, Share, Start, Switch, Whole
-from ..fitting.option_table import OPTIONS, Option, options_of
+from ..fitting.options.given import ONLY_BASIC, ONLY_SEQUENTIAL
+from ..fitting.options.kinds import Kind, Number, Several, Share, Start, Switch, Whole
+from ..fitting.options.option_table import OPTIONS, Option, options_of
 from ..look_options import described
 from ..scene.look import Look
 

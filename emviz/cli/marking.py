@@ -8,13 +8,13 @@ from typing import Any
 import click
 
 from .. import options
-from ..engine.table import WIDTH
-from ..fitting.given import pick
+from ..fitting.options.given import pick
+from ..formats.csv_file import as_spreadsheet
 from ..formats.files import check_not_an_input, replacing
-from ..formats.table import as_spreadsheet
 from ..homework.checking import course_for
-from ..marking.marks import Limits, Mark, hand_ins, marks
-from ..scene.words import one_line
+from ..language.words import one_line
+from ..marking.mark_sheet import Limits, Mark, hand_ins, marks
+from ..results.table import WIDTH
 
 STEPS = ("e_step", "m_step")
 

@@ -7,9 +7,11 @@ from textwrap import fill
 
 import numpy as np
 
-from ..engine import METHODS, Dataset, Run, Selection
-from ..engine.selection import CRITERIA
-from ..engine.table import WIDTH, Table, components_in, listed, show
+from ..engine import METHODS
+from ..results import Dataset, Run, Selection
+from ..results.component_tables import component_table, spreads
+from ..results.selection import CRITERIA
+from ..results.table import WIDTH, Table, components_in, listed, show
 
 ARTICLES = {"spike": "a ", "empty component": "an "}  # of the reasons for a blank
 
@@ -88,12 +90,12 @@ def as_text(run: Run, written: Path | None = None) -> str:
 def story_as_text(data: Dataset, written: Path) -> str:
     """The mixture that makes the points, and the file."""
     assert data.truth
-    return f"{data.truth.table(data.columns)}\n\n{_aligned(_about(data), written)}"
+    return f"{component_table(data.truth, data.columns)}\n\n{_aligned(_about(data), written)}"
 
 
 def page_as_text(data: Dataset, written: Path, offline: bool) -> str:
     """What a page holds, and what it loads."""
-    from ..explorer.web.runtime import CDN, FOLDER
+    from ..explorer.web.writing.runtime import CDN, FOLDER
 
     loads = f"{written.parent / FOLDER}; put both on a web server" if offline else CDN
     return _aligned([*_about(data), ("loads", loads)], written)
@@ -188,7 +190,7 @@ def as_json(run: Run, selection: Selection | None = None) -> str:
             "flagged": [s.flagged for s in run if s.phase == "flag"],
             "weights": run.mixture.weights.tolist(),
             "means": run.mixture.means.tolist(),
-            **{name: values.tolist() for name, values in run.mixture.spreads().items()},
+            **{name: values.tolist() for name, values in spreads(run.mixture).items()},
             "collapsed": run[-1].collapsed.tolist(),
             "empty": run[-1].empty.tolist(),
             "labels": run.labels.tolist(),

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
+from .beginnings import Layout, Row
 from .columns import RawTable
-from .layout import Layout, Row
 from .roles import is_named_as_classes
 from .rows import table_of
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import limits, options
-from ..engine import Dataset
 from ..engine.arrays import Array, Indices
-from ..engine.dataset import Origin
-from ..engine.names import places_of
+from ..results import Dataset
+from ..results.column_names import places_of
+from ..results.dataset import Origin
 from .columns import Column, RawTable, Reading, place
 from .labels import labels_of, with_unknown_missing
 from .roles import (

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ..engine import Dataset, Mixture, Noise
+from ..engine import Mixture, Noise
 from ..engine.densities.binomial import Bernoulli, Binomial
 from ..engine.densities.poisson import Poisson
+from ..results import Dataset
 
 # With no data given, the commands and the explorer replay this example as its author ran it.
 ARTICLE, ARTICLES_RULE = "article", "squared"

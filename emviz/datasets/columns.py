@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.names import are_stand_ins, places_of
 from ..options import several
+from ..results.column_names import are_stand_ins, places_of
 
 
 @dataclass(frozen=True)

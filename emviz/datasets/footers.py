@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from .layout import Row
+from .beginnings import Row
 from .numerals import is_blank, is_quantity
 
 SUMMARY = re.compile(

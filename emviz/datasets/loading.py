@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from .. import options
-from ..engine import Dataset
-from ..engine.names import names_in
+from ..results import Dataset
+from ..results.column_names import names_in
 from .assembly import assemble, part_of
 from .builtin import BUILT_IN
 from .columns import Reading, ReadingAlike
@@ -79,7 +79,7 @@ def _read(data: Data, reading: Reading) -> Dataset:
 
 def _dataset_of(data: Data, reading: Reading) -> Dataset:
     if _is_file(data):
-        from .formats import read_file  # the readers would add a tenth to the time of importing emviz
+        from .readers import read_file  # the readers would add a tenth to the time of importing emviz
 
         return read_file(data, reading)
     if isinstance(data, str):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .. import limits
-from ..engine.names import names_in
+from ..results.column_names import names_in
 from .columns import Column, RawTable
 from .numerals import read_cells, unit_of
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from .. import limits
-from ..engine import Dataset
 from ..engine.arrays import Mask
+from ..results import Dataset
 
 MOST_PIXELS = limits.PLOT_POINTS  # that are fitted
 DEEP = ("I", "F", "I;16", "I;16B", "I;16L")  # Pillow's modes for grey of more than 8 bits

@@ -6,9 +6,9 @@ from itertools import islice
 import numpy as np
 
 from .. import limits
+from .beginnings import Layout, Row
 from .columns import Column, RawTable, with_points_as_rows
 from .footers import without_footer
-from .layout import Layout, Row
 from .numerals import decimal_mark, is_quantity, read_cells
 
 HEAD = 2000  # rows from which a table's layout is judged

@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from .beginnings import UNIT, Layout, Row, layout_of
 from .columns import RawTable, Reading
-from .layout import UNIT, Layout, Row, layout_of
 from .numerals import is_numeral, is_quantity, unit_of
 from .rows import HEAD, filled, head_of, table_of
 

@@ -10,8 +10,8 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from .. import limits, options
+from .beginnings import layout_of
 from .columns import RawTable, Reading
-from .layout import layout_of
 from .memory import spelled
 from .numerals import decimal_mark, is_quantity
 from .rows import HEAD, filled, head_of, table_of

@@ -9,38 +9,28 @@ Nothing here checks its input: `emviz.fit` and `emviz.grow` do that.
 from .assumptions import Assumptions
 from .basic import e_step, log_density, lower_bound, m_step
 from .criteria import bic, low_density
-from .dataset import Dataset
 from .densities import DENSITIES, Density
-from .families import FAMILIES, Family
-from .floor import Floor
+from .families.catalogue import FAMILIES, Family
+from .families.floor import Floor
 from .loop import basic_em, hard_em
 from .methods import METHODS, Method, assign
 from .mixture import Mixture
 from .noise import Noise
-from .run import Run, Settings
-from .selection import Model, Selection
 from .sequential import sequential_em
 from .snapshot import Snapshot
-from .table import Table
 
 __all__ = [
     "DENSITIES",
     "FAMILIES",
     "METHODS",
     "Assumptions",
-    "Dataset",
     "Density",
     "Family",
     "Floor",
     "Method",
     "Mixture",
-    "Model",
     "Noise",
-    "Run",
-    "Selection",
-    "Settings",
     "Snapshot",
-    "Table",
     "assign",
     "basic_em",
     "bic",

@@ -17,7 +17,7 @@ from .arrays import Array, Indices
 from .basic import bayes_rule, log_terms, shares_of
 from .covariances import in_form, is_diagonal
 from .densities import GAUSSIAN, Density, Prior
-from .families import Family
+from .families.catalogue import Family
 from .mixture import Mixture
 from .noise import Noise
 from .stack import Stack, stacked

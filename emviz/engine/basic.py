@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, as_points, in_blocks
-from .densities import GAUSSIAN, Density, density_named
+from .densities import GAUSSIAN, Density, density_called
 from .mixture import Mixture
 
 EMPTY = 1e-30  # a component with less than this much of a point has lost them all
@@ -75,7 +75,7 @@ def m_step(
     Where Nⱼ = 0 these say nothing of θⱼ; it is then that of all the points, with wⱼ = 0.
     With `diagonal`, each Σ has variances but no correlations.
     """
-    density = density_named(density, trials)
+    density = density_called(density, trials)
     x = as_points(points)  # (m, d)
     g = np.asarray(responsibilities, dtype=np.float64)  # (m, k)
     m = len(x)

@@ -11,6 +11,7 @@ import numpy as np
 
 from .arrays import Array, Mask, deviations
 
+MOST_TILTED = 100  # columns; with more, every Σ must be diagonal
 FEW = 12  # matrices for each dimension: LAPACK is quicker on so few, and elimination in numpy on more
 SIGNS = np.array([[1.0, -1.0], [-1.0, 1.0]])
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import limits
 from .arrays import Array, Mask
 from .assumptions import Assumptions
 from .basic import log_density
-from .families import family_called
+from .covariances import MOST_TILTED
+from .families.catalogue import family_called
 from .mixture import Mixture
 
 
@@ -31,7 +31,7 @@ def bic(log_likelihood: float, mixture: Mixture, m: int, family: str = "VVV") ->
 
 def points_to_span(d: int) -> int:
     """How many points it takes to span a Σ: d + 1, as far as a Σ can be tilted."""
-    return min(d, limits.TILTED_COLUMNS) + 1
+    return min(d, MOST_TILTED) + 1
 
 
 def has_few_points(weights: Array, m: int, d: int) -> Mask:

@@ -10,15 +10,15 @@ from numpy.typing import ArrayLike
 from .arrays import Array, as_points, frozen
 from .assumptions import PLAIN, Assumptions
 from .e_pass import Shares
-from .families import Family, family_called, family_for
-from .floor import Floor
+from .families.catalogue import Family, family_called, family_for
+from .families.floor import Floor
+from .leaps.top import Leaper, steps_of
 from .methods import METHODS, Method, Share
 from .mixture import Mixture
 from .refit import constrained
 from .snapshot import Snapshot
 from .stack import stacked
 from .steps import Steps
-from .top import Leaper, steps_of
 
 DELTA, MAX_ITER = 1e-3, 500  # the usual limits
 ROUNDING = 1e-9  # log L may fall by this much in its last digits

@@ -15,8 +15,8 @@ import numpy as np
 from .arrays import Array, Indices, as_points, nearest
 from .assumptions import PLAIN, Assumptions
 from .covariances import squared_distances
-from .families import Family
-from .floor import Floor
+from .families.catalogue import Family
+from .families.floor import Floor
 from .mixture import Mixture
 
 # From the points, the mixture, Bayes' g and a seed, to the g that the M-step is to use.

@@ -21,12 +21,8 @@ class Noise:
     high: Array
 
     def __post_init__(self) -> None:
-        low, high = (np.atleast_1d(np.asarray(corner, dtype=np.float64)) for corner in (self.low, self.high))
-        if low.shape != high.shape or not (low < high).all():
-            raise ValueError(
-                "the noise's box needs corners low and high, with low below high in every column"
-            )
-        vars(self).update(low=low, high=high)
+        vars(self)["low"] = np.atleast_1d(np.asarray(self.low, dtype=np.float64))
+        vars(self)["high"] = np.atleast_1d(np.asarray(self.high, dtype=np.float64))
 
     @cached_property
     def log_phi(self) -> float:

@@ -10,7 +10,7 @@ from .arrays import Array
 from .assumptions import Assumptions
 from .covariances import outer
 from .densities import Density
-from .families import Shaper
+from .families.catalogue import Shaper
 from .stack import Stack
 
 

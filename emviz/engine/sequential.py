@@ -20,8 +20,8 @@ from .assumptions import PLAIN, Assumptions
 from .basic import one_gaussian
 from .covariances import eigenvalues, is_diagonal, longest_axis, outer, roots, times, whiteners
 from .criteria import low_density, points_to_span
-from .families import family_called
-from .floor import Floor
+from .families.catalogue import family_called
+from .families.floor import Floor
 from .loop import DELTA, MAX_ITER, admitted, begin, iterate
 from .methods import METHODS
 from .mixture import Mixture

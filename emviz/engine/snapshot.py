@@ -9,13 +9,12 @@ from .arrays import Array, Mask
 from .assumptions import PLAIN, Assumptions
 from .basic import log_density, lower_bound, m_step
 from .criteria import low_density
-from .families import family_called
-from .floor import Floor
+from .families.catalogue import family_called
+from .families.floor import Floor
 from .methods import METHODS, assign, plain_distances
 from .mixture import Mixture
 from .soundness import are_sound, have_spikes
 from .stack import stacked
-from .table import show
 
 Phase = Literal["start", "E", "M", "leap", "flag", "add", "split", "undo", "search"]
 StoryPhase = Literal["model", "pick", "draw", "forget", "problem"]  # of a film of a mixture making its points
@@ -26,7 +25,7 @@ BELONG_TO_ONE_STEP = dict.fromkeys(("aim", "delta_g", "flagged", "stop"))
 NO_POINTS = 0.01  # a share of one point
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
     """One step of a run.
 
@@ -181,14 +180,3 @@ class Snapshot:
     def is_sound(self) -> bool:
         """Whether it may win a comparison: it has no spike, and every component has points of its own."""
         return bool(are_sound(stacked([self.mixture]), self.floor, len(self.points), self.assumptions)[0])
-
-    def __repr__(self) -> str:
-        return (
-            f"Snapshot(phase={self.phase!r}, iteration={self.iteration}, stage={self.stage}, k={self.k}, "
-            f"log_likelihood={show(self.log_likelihood)})"
-        )
-
-    def _repr_html_(self) -> str:
-        return self.mixture.table().html(
-            f"Snapshot: {self.phase}, iteration {self.iteration}, log L = {show(self.log_likelihood)}"
-        )

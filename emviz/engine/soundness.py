@@ -12,7 +12,7 @@ from .assumptions import Assumptions
 from .basic import shares_of
 from .covariances import diagonals, eigenvalues, is_diagonal, roots, times, whitened, whiteners
 from .criteria import has_few_points, points_to_span
-from .floor import Floor
+from .families.floor import Floor
 from .stack import Stack
 
 NEAR = 5  # standard deviations: a component farther than this from the others describes outliers

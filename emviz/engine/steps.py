@@ -5,7 +5,7 @@ from typing import Self
 
 from .arrays import Array, Indices
 from .e_pass import EPass
-from .families import Shaper
+from .families.catalogue import Shaper
 from .refit import constrained, refit
 from .stack import Stack
 

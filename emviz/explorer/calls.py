@@ -10,15 +10,17 @@ import numpy as np
 
 from ..datasets import BUILT_IN, Data, load
 from ..datasets.builtin import ARTICLE, ARTICLES_RULE, NOT_IN_MENUS
-from ..engine import DENSITIES, METHODS, Dataset, Density, Run
-from ..engine.densities import GAUSSIAN, density_named, takes_trials
-from ..engine.families import family_for
+from ..engine import DENSITIES, METHODS, Density
+from ..engine.densities import GAUSSIAN, takes_trials
+from ..engine.families.catalogue import family_for
 from ..fitting.assuming import density_for
-from ..fitting.conditions import Situation
-from ..fitting.given import has_own_start
-from ..fitting.option_table import OPTIONS, options_of
+from ..fitting.fit_and_grow import carry_out
+from ..fitting.options.conditions import Situation
+from ..fitting.options.given import has_own_start
+from ..fitting.options.option_table import OPTIONS, options_of
 from ..fitting.plan import Plan, plan_fit, plan_grow
-from ..fitting.runs import carry_out
+from ..results import Dataset, Run
+from ..results.by_name import density_named
 
 ALGORITHMS = {"sequential": options_of("grow"), "basic": options_of("fit")}  # with the options of each
 DEFAULTS: dict[str, Any] = {name: option.default for name, option in OPTIONS.items()}

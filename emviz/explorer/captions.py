@@ -1,6 +1,6 @@
 """Every word of the explorer's controls: in English, Russian and Traditional Chinese."""
 
-from ..scene.captions import CATALOGUES
+from ..language import CATALOGUES
 
 LANGUAGES = ("en", "ru", "zh-Hant")
 OF_THE_VIEW = (

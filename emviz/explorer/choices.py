@@ -7,13 +7,13 @@ from typing import Any
 
 from ..datasets import READING
 from ..datasets.builtin import PICTURES_MAX_K, WORKED
-from ..engine import Dataset
 from ..engine.densities import GAUSSIAN, takes_trials
-from ..engine.families import family_named
 from ..engine.sequential import default_m0
-from ..fitting.given import has_own_start, is_basic, pick, shows_k
-from ..fitting.option_kinds import Range
-from ..fitting.option_table import OPTIONS
+from ..fitting.options.given import has_own_start, is_basic, pick, shows_k
+from ..fitting.options.kinds import Range
+from ..fitting.options.option_table import OPTIONS
+from ..results import Dataset
+from ..results.by_name import family_named
 from .calls import (
     ALGORITHMS,
     DEFAULTS,

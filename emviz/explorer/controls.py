@@ -15,12 +15,13 @@ import numpy as np
 from .. import options
 from ..engine import DENSITIES
 from ..engine.assumptions import PARTS
-from ..engine.families import families_for, family_named
-from ..fitting.given import names_a_column
+from ..engine.families.catalogue import families_for
 from ..fitting.held_out import in_the_same_columns
-from ..fitting.option_kinds import Choice, Number, Range, Share, Switch, Whole
-from ..fitting.option_table import METHOD_NAMES, OPTIONS, Option
+from ..fitting.options.given import names_a_column
+from ..fitting.options.kinds import Choice, Number, Range, Share, Switch, Whole
+from ..fitting.options.option_table import METHOD_NAMES, OPTIONS, Option
 from ..fitting.starts import STARTS
+from ..results.by_name import family_named
 from ..scene.scene import MOST_COMPONENTS
 from .calls import ALGORITHMS, OPENING, Given, densities_for, for_any_data
 

@@ -7,9 +7,9 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from ..graphics.marks import Picture, Text, walk
 from ..painters.canvas import MarkTable
 from ..scene.beats import BEATS
-from ..scene.marks import Picture, Text, walk
 from ..scene.moment import Moment
 from ..scene.timeline import Frame, timeline
 from .pointer_tools import RADII, PointerTools

@@ -5,15 +5,16 @@ from typing import Any, Self
 
 from .. import options
 from ..datasets import READING, Data
-from ..engine.mixture import Mixture, is_mixture
-from ..fitting.given import pick, reading_in
-from ..fitting.option_table import OPTIONS
+from ..engine.mixture import Mixture
+from ..fitting.options.given import pick, reading_in
+from ..fitting.options.option_table import OPTIONS
 from ..fitting.replay import replayed
+from ..graphics.typesetter import Typesetter
 from ..look_options import NAMES
+from ..results.public_mixture import is_mixture
+from ..scene.frames.subjects import are_runs, subject_of
 from ..scene.look import Look
 from ..scene.panels import view_in
-from ..scene.subjects import are_runs, subject_of
-from ..scene.typesetter import Typesetter
 from . import choices
 from .calls import ALGORITHMS, Source, source_of, with_built_in
 from .controls import CONTROLS, OF_THE_PICTURE, Values

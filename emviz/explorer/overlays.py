@@ -4,27 +4,28 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..engine import Dataset, Mixture
+from ..engine import Mixture
 from ..engine.arrays import Array
 from ..engine.basic import bayes_rule, log_phis, log_terms
 from ..engine.methods import plain_distances
-from ..scene.area import axes_marks
-from ..scene.drawing import Drawing
-from ..scene.formula_outlines import formula, formula_width
-from ..scene.formulas import SYMBOLS
-from ..scene.hit_testing import HitTest
-from ..scene.markers import CIRCLE
-from ..scene.marks import Box, Cell, Group, Mark, Path, Picture, Points, Symbol
+from ..graphics.area import axes_marks
+from ..graphics.markers import CIRCLE
+from ..graphics.marks import Box, Cell, Group, Mark, Path, Picture, Points, Symbol
+from ..graphics.numbers import short
+from ..graphics.theme import LINE, SMALL, VALUE
+from ..language.formula_outlines import formula, formula_width
+from ..language.formulas import SYMBOLS
+from ..language.words import listed
+from ..results import Dataset
+from ..scene.at_a_step import known_components
+from ..scene.frames.drawing import Drawing
+from ..scene.geometry.ellipses import between
+from ..scene.geometry.hit_testing import HitTest
 from ..scene.moment import Moment
 from ..scene.narration.headings import Heading
-from ..scene.numbers import short
-from ..scene.panels.base import badge
+from ..scene.panels.panel import badge
 from ..scene.panels.title import title_marks
 from ..scene.scene import Scene
-from ..scene.shapes import between
-from ..scene.steps import known_components
-from ..scene.theme import LINE, SMALL, VALUE
-from ..scene.words import listed
 from .captions import say
 
 MOST_ROWS = 8
@@ -49,7 +50,7 @@ def points_alone(drawing: Drawing, hits: HitTest, data: Dataset) -> Picture:
     """A frame's axes, with other points on them and no fit."""
     scene, page = hits.scene, drawing.page
     points = Points("points", CIRCLE, hits.pixels(data.points), 14, scene.theme.unsure, scene.theme.paper)
-    marks: list[Mark] = [axes_marks(hits.area, scene), hits.area.plotted([points])]
+    marks: list[Mark] = [axes_marks(hits.area, scene.typesetter, scene.theme), hits.area.plotted([points])]
     if title := page.strips.get("title"):
         marks += title_marks(scene, title, Heading(scene.words.say("title.opening", m=len(data)), "", ""))
     return Picture(page.size, page.scale, drawing.paper, [Cell(page.frame, Group("data", marks))])

@@ -1,6 +1,6 @@
 """Where to be in a new run."""
 
-from ..engine import Run
+from ..results import Run
 
 
 def result(run: Run) -> int:

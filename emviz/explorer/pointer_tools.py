@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..engine import Dataset, Mixture
+from ..engine import Mixture
 from ..engine.arrays import Array
-from ..scene.hit_testing import REACH, HitTest
-from ..scene.marks import Cell, Group, Mark, Picture
+from ..graphics.marks import Cell, Group, Mark, Picture
+from ..results import Dataset
+from ..scene.geometry.hit_testing import REACH, HitTest
 from ..scene.moment import Moment
 from . import overlays
 from .calls import Given

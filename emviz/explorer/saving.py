@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..datasets import load
-from ..engine import Dataset
+from ..formats.csv_file import as_spreadsheet
 from ..formats.files import replacing
-from ..formats.table import as_spreadsheet
+from ..results import Dataset
 from .state import Notice, State
 
 

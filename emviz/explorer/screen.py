@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from ..scene.drawing import Drawing
+from ..graphics.theme import SIZE
+from ..scene.frames.drawing import Drawing
+from ..scene.frames.subjects import Runs
 from ..scene.layout import PHONE_HEIGHTS, PHONE_WIDTH, UPRIGHT
-from ..scene.look import SIZE
-from ..scene.subjects import Runs
 
 LEGIBLE = 0.7  # of the browser's pixels to a design pixel: the smallest text is then 14 of them high
 LEAST_HEIGHT = 570  # design pixels

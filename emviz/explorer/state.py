@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from ..engine import Dataset, Run
-from ..scene.axis import Axis
-from ..scene.data_axes import column_axes
-from ..scene.drawing import Drawing
-from ..scene.narration.band import band_of_step
+from ..graphics.axis import Axis
+from ..graphics.typesetter import Typesetter
+from ..language.words import one_line
+from ..results import Dataset, Run
+from ..scene.frames.drawing import Drawing
+from ..scene.frames.rehearsal import check_step, rehearse
+from ..scene.frames.subjects import Runs, subject_of
+from ..scene.geometry.ranges import column_axes
+from ..scene.narration.verdicts import band_of_step
 from ..scene.panels import panel_names, usual_panels, view_in
-from ..scene.rehearsal import check_step, rehearse
-from ..scene.subjects import Runs, subject_of
 from ..scene.truth import knows_truth
-from ..scene.typesetter import Typesetter
-from ..scene.words import one_line
 from . import choices
 from .calls import Call, Source
 from .captions import say

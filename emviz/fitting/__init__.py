@@ -1,6 +1,6 @@
 """The forgiving layer over the engine: it checks input and picks starts."""
 
-from .choice import select
-from .runs import fit, grow
+from .fit_and_grow import fit, grow
+from .selecting import select
 
 __all__ = ["fit", "grow", "select"]

@@ -8,12 +8,14 @@ import numpy as np
 
 from .. import options
 from ..datasets.labels import labels_of, with_unknown_missing
-from ..engine import Assumptions, Dataset, Density, Floor, Noise
+from ..engine import Assumptions, Density, Floor, Noise
 from ..engine.arrays import Array, Indices
-from ..engine.classes import numbered
-from ..engine.densities import GAUSSIAN, density_named, takes_trials
-from ..engine.uses import check_range
-from .given import names_a_column
+from ..engine.densities import GAUSSIAN, takes_trials
+from ..results import Dataset
+from ..results.by_name import density_named
+from ..results.class_counts import numbered
+from ..results.new_points import check_range
+from .options.given import names_a_column
 
 FIRST_NOISE = 0.1  # the weight that it starts from
 

@@ -7,10 +7,11 @@ leap takes it there.
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from ..engine import METHODS, Settings, Snapshot
+from ..engine import METHODS, Snapshot
+from ..engine.leaps.top import has_arrived, leap_to_top
 from ..engine.loop import iterate, restarted
 from ..engine.sequential import beats
-from ..engine.top import has_arrived, leap_to_top
+from ..results import Settings
 
 Watch = Callable[[Iterator[Snapshot]], Iterable[Snapshot]]  # passes snapshots on, and may show progress
 

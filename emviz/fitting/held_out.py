@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from ..datasets import Data, load, load_alike
-from ..engine import Dataset, Density, Run, Settings, Snapshot
+from ..engine import Density, Snapshot
 from ..engine.arrays import Array, Indices, Mask, frozen
-from ..engine.names import matching_columns
-from ..engine.uses import check_range
-from .checks import fittable
+from ..results import Dataset, Run, Settings
+from ..results.column_names import matching_columns
+from ..results.new_points import check_range
+from .data_checks import fittable
 
 
 def split(

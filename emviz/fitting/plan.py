@@ -9,32 +9,24 @@ import numpy as np
 
 from .. import limits, options
 from ..datasets import Data
-from ..engine import (
-    METHODS,
-    Assumptions,
-    Dataset,
-    Family,
-    Floor,
-    Method,
-    Mixture,
-    Run,
-    Settings,
-    Snapshot,
-)
+from ..engine import METHODS, Assumptions, Family, Floor, Method, Mixture, Snapshot
 from ..engine.arrays import Array
 from ..engine.basic import one_gaussian
+from ..engine.covariances import MOST_TILTED
 from ..engine.densities import GAUSSIAN, takes_trials
-from ..engine.families import families_for, family_named
+from ..engine.families.catalogue import families_for
 from ..engine.loop import begin
 from ..engine.sequential import default_m0
 from ..homework.calling import Step
 from ..homework.student_steps import student_method
+from ..results import Dataset, Run, Settings
+from ..results.by_name import family_named
 from .assuming import assumptions_for, density_for, known_components
-from .checks import check_load, count_distinct, fittable, floor_for
-from .conditions import Situation
-from .given import has_own_start, reading_in
+from .data_checks import check_load, count_distinct, fittable, floor_for
 from .held_out import run_of, split
-from .option_table import check_they_apply, checked, options_of
+from .options.conditions import Situation
+from .options.given import has_own_start, reading_in
+from .options.option_table import check_they_apply, checked, options_of
 from .starts import given_start
 
 USUAL_KS = range(1, 10)  # that `select` tries, unless its criterion calls for more
@@ -213,9 +205,9 @@ def _check_own_steps(plan: Plan, e_step: Step | None, m_step: Step | None) -> No
 
 def _check_width(dataset: Dataset, family: Family) -> None:
     d = len(dataset.columns)
-    if d > limits.TILTED_COLUMNS and not family.is_diagonal:
+    if d > MOST_TILTED and not family.is_diagonal:
         raise ValueError(
-            f"there are {d:,} columns, and the limit for {family.name} is {limits.TILTED_COLUMNS}; "
+            f"there are {d:,} columns, and the limit for {family.name} is {MOST_TILTED}; "
             "choose the family diag or spherical, or a density such as bernoulli; "
             "or give one row for each point, and only the columns that matter"
         )

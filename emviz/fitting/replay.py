@@ -5,9 +5,9 @@ from typing import Any
 from ..datasets import READING
 from ..datasets.builtin import WORKED
 from ..engine import METHODS
-from .conditions import NOT_K_MEANS
-from .given import ONLY_SEQUENTIAL, pick, shows_k
-from .option_table import OPTIONS
+from .options.conditions import NOT_K_MEANS
+from .options.given import ONLY_SEQUENTIAL, pick, shows_k
+from .options.option_table import OPTIONS
 
 
 def replayed(data: Any, given: dict[str, Any]) -> dict[str, Any]:

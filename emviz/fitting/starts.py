@@ -5,15 +5,17 @@ from typing import Any
 import numpy as np
 
 from .. import limits, options
-from ..engine import Assumptions, Dataset, Density, Mixture, log_density, m_step
+from ..engine import Assumptions, Density, Mixture, log_density, m_step
 from ..engine.arrays import Array, Indices, nearest
 from ..engine.basic import one_gaussian
-from ..engine.matching import matched
-from ..engine.mixture import is_mixture
-from ..engine.names import matching_columns, names_in
-from ..engine.table import show
-from ..engine.uses import checked, in_columns
-from .seeding import seeders_for, standardised, with_one_covariance
+from ..engine.covariances import MOST_TILTED
+from ..results import Dataset
+from ..results.column_names import matching_columns, names_in
+from ..results.matching import matched
+from ..results.new_points import checked, in_columns
+from ..results.public_mixture import is_mixture
+from ..results.table import show
+from .search.seeding import seeders_for, standardised, with_one_covariance
 
 STARTS = ("best", "article", "random")
 TRIES = 10  # from each seeder
@@ -114,7 +116,7 @@ def _nearest(points: Array, means: Array) -> Indices:
 
 def _is_wide(points: Array) -> bool:
     """Whether there are too many columns for any Σ but a diagonal one."""
-    return points.shape[1] > limits.TILTED_COLUMNS
+    return points.shape[1] > MOST_TILTED
 
 
 def _numbers(start: Any) -> Any:

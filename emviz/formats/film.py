@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeVar
 
+from ..graphics.marks import Picture
+from ..graphics.typesetter import Typesetter
+from ..language import alphabet
+from ..painters import fonts
 from ..painters.raster import FrameRenderer, png
 from ..progress import track
-from ..scene.marks import Picture
+from ..scene.frames.subjects import Runs
 from ..scene.moment import Moment
 from ..scene.narration.headings import document_name
 from ..scene.scene import Scene
-from ..scene.subjects import Runs
 from ..scene.timeline import Frame, pages, timeline
 
 T = TypeVar("T")
@@ -57,3 +61,9 @@ class Film:
 
     def counted(self, items: Iterable[T], unit: str) -> Iterable[T]:
         return track(items, "Drawing", unit, self.progress)
+
+
+@cache
+def typesetter_for(lang: str) -> Typesetter:
+    """The typesetter for frames in a language, which measures with the fonts on this machine."""
+    return fonts.typesetter(lang, alphabet(lang))

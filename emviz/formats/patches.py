@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image
 
+from ..graphics.theme import rgb
 from ..painters.raster import FrameRenderer
-from ..scene.colouring import flat_colours
+from ..scene.geometry.colouring import flat_colours
 from ..scene.moment import Moment
-from ..scene.theme import rgb
 from ..scene.timeline import Frame
 from .film import Film
 from .palette import UNCHANGED, Packed, Palette, pack

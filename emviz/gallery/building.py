@@ -6,9 +6,9 @@ from typing import Any
 import emviz
 
 from ..explorer.opening import Opening
-from ..explorer.web.page import write_page
+from ..explorer.web.writing.page import write_page
 from ..formats.files import replacing
-from ..formats.picture import save_picture
+from ..formats.still_picture import save_picture
 from ..progress import track
 from .entries import SECTIONS
 from .front_page import PAGE, front_page

@@ -258,7 +258,7 @@ SECTIONS = (
                 "waits.png",
                 "Waiting times",
                 "Short waits and long ones, as two exponential components.",
-                'emviz.plot(emviz.fit(waits, 2))',
+                "emviz.plot(emviz.fit(waits, 2))",
             ),
             Entry(
                 "digits.gif",

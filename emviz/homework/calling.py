@@ -12,8 +12,8 @@ import numpy as np
 from ..engine import Density, Family, Mixture
 from ..engine.arrays import Array, frozen
 from ..engine.assumptions import PARTS
-from ..engine.families import EQUAL, IDENTITY
-from ..engine.mixture import MismatchError, is_mixture
+from ..engine.families.catalogue import EQUAL, IDENTITY
+from ..results.public_mixture import MismatchError, is_mixture
 
 Step = Callable[..., Any]
 SHAPES = {"weights": "(k,)", "means": "(k, d)", "covariances": "(k, d, d)"}

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from ..engine import Density, Family, Mixture, e_step, m_step
 from ..engine.arrays import Array
-from ..engine.constraints import MOST_ROUNDS, same
+from ..engine.families.constraints import MOST_ROUNDS, same
+from ..results.new_points import sample
 
 POINTS = 41  # in an ordinary problem; m, d and k all differ, so that no wrong axis fits
 # What can be added to the simplest case of each step.
@@ -75,7 +76,7 @@ class Course:
             spread = 0.35 / np.sqrt(max(1, self._most / 10))  # so that many trials still leave a doubt
             means = (0.5 + random.uniform(-spread, spread, (k, d))) * self._most
             truth = Mixture(weights, means, density=self.density)
-        points = truth.sample(POINTS).points
+        points = sample(truth, POINTS).points
         mixture = replace(truth, means=truth.means + 0.4 * self.density.has_covariances)
         return Case(points, mixture, e_step(points, mixture))
 

@@ -18,8 +18,7 @@ import numpy as np
 from .. import engine, options
 from ..engine.arrays import Array
 from ..engine.assumptions import PARTS
-from ..engine.densities import density_named
-from ..engine.families import family_named
+from ..results.by_name import density_named, family_named
 from . import leads, mistakes
 from .calling import ShapeError, Step, StepError, check_g, mixture_from, numbers_from, takes, takes_parts
 from .cases import POINTS, Case, Course

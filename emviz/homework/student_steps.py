@@ -9,7 +9,7 @@ from .. import engine
 from ..engine import METHODS, Family, Floor, Method, Mixture, Snapshot
 from ..engine.arrays import Array, frozen
 from ..engine.covariances import diagonals, is_diagonal
-from ..engine.uses import range_in_words
+from ..results.new_points import range_in_words
 from .calling import Step, StepError, check_g, mixture_from, numbers_from
 
 HUGE = 1e120

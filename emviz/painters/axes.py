@@ -10,11 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from ..engine.arrays import Array
-from ..scene.area import AXES, PAD, TICK, Area
-from ..scene.marks import Box, Group, Mark, Points
-from ..scene.numbers import short
-from ..scene.theme import SMALL, Theme
+from ..graphics.area import AXES, PAD, TICK, Area
+from ..graphics.marks import Array, Box, Group, Mark, Points
+from ..graphics.numbers import short
+from ..graphics.theme import SMALL, Theme
 from . import fonts
 from .figure import Marks, follow
 from .painter import outline_path

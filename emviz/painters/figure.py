@@ -17,10 +17,9 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from ..engine.arrays import Array
-from ..scene.area import Area
-from ..scene.axis import LogAxis
-from ..scene.marks import Box, Group, Mark, Picture, bounds
+from ..graphics.area import Area
+from ..graphics.axis import LogAxis
+from ..graphics.marks import Array, Box, Group, Mark, Picture, bounds
 from .painter import Painter, Placing
 from .style import EDITABLE
 

@@ -9,9 +9,9 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.ft2font import FT2Font
 from matplotlib.textpath import text_to_path
 
-from ..scene.captions import CATALOGUES, NAMES
-from ..scene.typesetter import Typesetter, dejavu_metrics, dejavu_width
+from ..graphics.typesetter import Typesetter, dejavu_metrics, dejavu_width
 
+ALPHABETS: dict[str, frozenset[str]] = {}  # of the languages that have been asked for
 CJK_ADVICE = "Noto Sans CJK, in Debian fonts-noto-cjk"
 MAIN = "DejaVu Sans"  # ships with matplotlib, so frames look the same everywhere
 
@@ -25,17 +25,12 @@ def writable(text: str) -> tuple[str, tuple[str, ...]]:
     return "".join("□" if c in missing else c for c in text), families
 
 
-@cache
-def typesetter(lang: str) -> Typesetter:
-    """One that measures with the installed fonts. It refuses a language whose captions none can write."""
-    if _cover(caption_characters(lang))[1]:
+def typesetter(lang: str, alphabet: frozenset[str]) -> Typesetter:
+    """One that measures with the installed fonts. It refuses a language whose alphabet none can write."""
+    if _cover(alphabet)[1]:
         raise ValueError(f"no installed font can write the captions of lang {lang!r}; install {CJK_ADVICE}")
+    ALPHABETS[lang] = alphabet
     return Typesetter(_measure)
-
-
-@cache
-def caption_characters(lang: str) -> frozenset[str]:
-    return frozenset("".join([*CATALOGUES[lang].values(), *NAMES[lang].values()]))
 
 
 @cache

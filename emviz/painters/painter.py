@@ -17,8 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.image import BboxImage
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 
-from ..engine.arrays import Array
-from ..scene.marks import Group, Image, Mark, Outline, Path, Points, Symbol, Text, Tiles
+from ..graphics.marks import Array, Group, Image, Mark, Outline, Path, Points, Symbol, Text, Tiles
 from . import fonts, truetype
 from .stamps import stamp
 

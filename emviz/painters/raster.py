@@ -9,7 +9,7 @@ from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..scene.marks import Picture, same
+from ..graphics.marks import Picture, same
 from .painter import Painter
 
 Pixels = NDArray[np.uint8]

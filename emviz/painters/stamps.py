@@ -8,7 +8,7 @@ from matplotlib import font_manager
 from matplotlib.ft2font import LoadFlags
 from numpy.typing import NDArray
 
-from ..scene.typesetter import dejavu_width
+from ..graphics.typesetter import dejavu_width
 from . import fonts
 
 

@@ -16,18 +16,15 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
 from matplotlib import font_manager
 
-from ..scene.captions import CATALOGUES
-from ..scene.typesetter import dejavu_metrics
+from ..graphics.typesetter import dejavu_metrics
 from . import fonts
 
 
 def families(text: str, bold: bool) -> tuple[str, ...]:
     """TrueType families that between them can write a text."""
     # All the captions share one copy, so that a long document embeds it once.
-    captions = (fonts.caption_characters(lang) for lang in CATALOGUES)
-    characters = next(
-        (known for known in captions if known >= set(text) - dejavu_metrics(False).keys()), frozenset(text)
-    )
+    needed = set(text) - dejavu_metrics(False).keys()
+    characters = next((known for known in fonts.ALPHABETS.values() if known >= needed), frozenset(text))
     return tuple(_copy(family, bold, characters) for family in fonts.writable(text)[1])
 
 

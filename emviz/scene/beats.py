@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.arrays import Array
+from .at_a_step import responsibilities
 from .moment import Moment
 from .scene import Scene
 from .stages import Stage
-from .steps import responsibilities
 from .story import TOLD
 
 # For each phase: seconds of movement, seconds held, and frames a second while it moves.

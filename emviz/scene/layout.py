@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import ceil
 
-from .look import SIZE, Look
-from .marks import Box
+from ..graphics.marks import Box
+from ..graphics.theme import SIZE
+from .look import Look
 
 MARGIN, BAND, COLUMN, KEY = 40, 80, 400, 42
 UPRIGHT = 1000  # the short side of a square or tall frame, whose type is therefore larger

@@ -8,12 +8,11 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from .. import limits, options
-from .captions import CATALOGUES
-from .notation import NOTATIONS
-from .theme import THEMES
-from .words import one_line
+from ..graphics.theme import SIZE, THEMES
+from ..language import CATALOGUES
+from ..language.notation import NOTATIONS
+from ..language.words import one_line
 
-SIZE = (1280, 720)
 MOST_TITLE = 300  # characters
 
 

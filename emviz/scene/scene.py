@@ -7,22 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from .. import limits, options
-from ..engine import METHODS, Family, Method, Mixture, Run
+from .. import options
+from ..engine import METHODS, Family, Method, Mixture
 from ..engine.arrays import Array, Indices, Mask
-from ..engine.classes import cross_counts
-from ..engine.families import family_called
-from .axis import Axis
-from .columns import chosen_dims, image_side, sizes_of_repeats, subsample, telling_column, telling_pair
-from .formulas import Variant, formulas
+from ..engine.covariances import MOST_TILTED
+from ..engine.families.catalogue import family_called
+from ..graphics.axis import Axis
+from ..graphics.theme import COLOURS, THEMES, Theme
+from ..graphics.typesetter import Typesetter
+from ..language.formulas import Variant, formulas
+from ..language.notation import NOTATIONS
+from ..language.words import Words
+from ..results import Run
+from ..results.class_counts import cross_counts
 from .look import Look
 from .moment import OPENING, Moment
-from .notation import NOTATIONS
+from .shown_columns import chosen_dims, image_side, sizes_of_repeats, subsample, telling_column, telling_pair
 from .stages import Stages
-from .theme import COLOURS, THEMES, Theme
 from .truth import origins, true_mixture
-from .typesetter import Typesetter
-from .words import Words
 
 MOST_COMPONENTS = len(COLOURS)
 MOST_HELD_OUT = 500  # points
@@ -135,7 +137,7 @@ class Scene:
     @property
     def shows_images(self) -> bool:
         """Whether the data are wide images. No one or two of their pixels are worth a plot, unless named."""
-        is_wide = self.run.mixture.d > limits.TILTED_COLUMNS
+        is_wide = self.run.mixture.d > MOST_TILTED
         names_a_pair = len(options.several(self.look.dims)) > 1
         return (
             is_wide and self.view in ("data", "classification") and not names_a_pair and self.image_side > 0

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from ..engine import Run
+from ..results import Run
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..engine import Assumptions, Dataset, Floor, Mixture, Run, Settings, Snapshot
-from ..engine.families import family_for
-from ..engine.uses import checked
+from ..engine import Assumptions, Floor, Mixture, Snapshot, log_density
+from ..engine.families.catalogue import family_for
+from ..results import Dataset, Run, Settings
+from ..results.new_points import checked, sample
 from .truth import origins
 
 POINTS = 400  # that a mixture makes, unless a sample of it is given
@@ -18,7 +19,7 @@ BATCHES = 26  # in which the others come
 
 def story_of(given: Any) -> Run:
     """From a mixture, or from data that know their truth."""
-    data = given if isinstance(given, Dataset) else Mixture.of(given).sample(POINTS)
+    data = given if isinstance(given, Dataset) else sample(Mixture.of(given), POINTS)
     indices = origins(data)
     if data.truth is None or not -bool(data.truth.noise) <= indices.min() <= indices.max() < data.truth.k:
         raise ValueError(
@@ -31,7 +32,12 @@ def story_of(given: Any) -> Run:
         data = replace(data, points=data.points[order], classes=np.where(indices < 0, -1, indices + 1)[order])
     family = family_for("VVV" if truth.density.has_covariances else truth.density.name, truth.d).name
     model = Snapshot(
-        "model", truth, float(truth.score_samples(data).sum()), data.points, Floor.fine(data.points), family
+        "model",
+        truth,
+        float(log_density(data.points, truth).sum()),
+        data.points,
+        Floor.fine(data.points),
+        family,
     )
     steps = [replace(model, assumptions=Assumptions(truth.density, truth.noise))]
     counts = [*range(1, SINGLY), *np.geomspace(SINGLY, max(m, SINGLY), BATCHES).round().astype(int).tolist()]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from .moment import Moment
-from .narration.band import Band
 from .narration.headings import Heading
+from .narration.verdicts import Band
 from .scene import Scene
 
 

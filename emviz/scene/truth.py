@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from .. import limits
-from ..engine import Dataset, Density, Floor, Mixture, e_step, m_step
+from ..engine import Density, Floor, Mixture, e_step, m_step
 from ..engine.arrays import Indices
-from ..engine.classes import numbered
-from ..engine.covariances import is_diagonal
+from ..engine.covariances import MOST_TILTED, is_diagonal
 from ..engine.densities import GAUSSIAN
-from ..engine.matching import matched
-from ..engine.uses import checked
-from .theme import COLOURS
+from ..graphics.theme import COLOURS
+from ..results import Dataset
+from ..results.class_counts import numbered
+from ..results.matching import matched
+from ..results.new_points import checked
 
 
 def origins(data: Dataset) -> Indices:
@@ -42,7 +42,7 @@ def true_mixture(data: Dataset, density: Density = GAUSSIAN) -> Mixture:
     else:
         indices = origins(data)
         g = np.eye(indices.max() + 1)[indices[indices >= 0]]
-        is_wide = len(data.columns) > limits.TILTED_COLUMNS
+        is_wide = len(data.columns) > MOST_TILTED
         truth = m_step(data.points[indices >= 0], g, density, diagonal=is_wide)
     # A class may have no width along some column, and a count's component too; no ellipse could show that.
     floor = Floor.coarse(data.points)

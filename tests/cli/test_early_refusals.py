@@ -6,7 +6,7 @@ import pytest
 import emviz
 from emviz import limits
 from emviz.engine import Snapshot
-from emviz.fitting.multistart import Multistart
+from emviz.fitting.search.multistart import Multistart
 
 
 class FitBegunError(Exception):

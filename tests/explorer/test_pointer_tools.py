@@ -7,7 +7,7 @@ from exploring import Session
 from numpy.testing import assert_allclose, assert_array_equal
 from reading import overlap
 
-from emviz.scene.marks import Text, bounds
+from emviz.graphics.marks import Text, bounds
 
 
 def test_spray_and_erase_while_the_axes_hold_still_and_each_stroke_is_undone():

@@ -10,7 +10,7 @@ from reading import assert_film_readable, run_of
 
 import emviz
 from emviz.explorer.captions import LANGUAGES, WORDS
-from emviz.scene.captions import CATALOGUES
+from emviz.language import CATALOGUES
 from emviz.scene.moment import Moment
 from emviz.scene.timeline import timeline
 

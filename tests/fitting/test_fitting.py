@@ -8,7 +8,7 @@ from oracles import same_partition
 from problems import FIFTEEN
 
 import emviz
-from emviz.engine.grain import column_step
+from emviz.engine.families.grain import column_step
 
 THIRDS = np.repeat([0, 1, 2], 100)
 

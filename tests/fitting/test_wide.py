@@ -13,8 +13,8 @@ from reading import assert_film_readable, frame, subject
 
 import emviz
 from emviz import Mixture, cli
-from emviz.fitting import multistart
-from emviz.scene.panels.densities.images import SHADES
+from emviz.fitting.search import multistart
+from emviz.scene.panels.views.images import SHADES
 
 M, D = 60, 2000
 LABELS = np.arange(M) % 3

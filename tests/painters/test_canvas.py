@@ -13,14 +13,14 @@ from reading import frame, need_font, run_of, selection_frame, subject
 from scipy.ndimage import maximum_filter, minimum_filter, uniform_filter
 
 import emviz
+from emviz.graphics.marks import Group, Text, bounds, walk
+from emviz.graphics.theme import THEMES
+from emviz.language import CATALOGUES
 from emviz.painters import canvas
 from emviz.painters.canvas.typeface import woff
 from emviz.painters.raster import FrameRenderer
-from emviz.scene.captions import CATALOGUES
-from emviz.scene.marks import Group, Text, bounds, walk
 from emviz.scene.moment import Moment
 from emviz.scene.panels import PANELS
-from emviz.scene.theme import THEMES
 
 pytestmark = pytest.mark.slow
 

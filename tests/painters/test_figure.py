@@ -15,12 +15,13 @@ from matplotlib.figure import Figure
 from reading import frame, need_font, pixels, run_of, subject
 
 import emviz
+from emviz.formats.film import typesetter_for
+from emviz.graphics.marks import walk
 from emviz.look_options import NAMES
 from emviz.painters import fonts
 from emviz.painters.axes import room_in
-from emviz.scene.marks import walk
 from emviz.scene.panels import PANELS
-from emviz.scene.panels.base import Slot
+from emviz.scene.panels.panel import Slot
 
 
 def colours_at(figure, ax, points):
@@ -143,7 +144,7 @@ def test_a_users_own_pdf_pages_keep_their_text():
 @pytest.fixture
 def installed(monkeypatch):
     """Sets the fonts that the machine seems to have."""
-    caches = (fonts.typesetter, fonts.writable, fonts._measure, fonts._warn_of_boxes)
+    caches = (typesetter_for, fonts.writable, fonts._measure, fonts._warn_of_boxes)
     for cached in caches:
         cached.cache_clear()
     yield lambda *paths: monkeypatch.setattr(fonts, "_installed", lambda: paths)

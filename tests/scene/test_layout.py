@@ -7,10 +7,10 @@ import pytest
 from awkward import RUNS
 from reading import Frame, assert_film_readable, frame, overlap, run_of, subject
 
+from emviz.graphics.marks import bounds
+from emviz.graphics.typesetter import Typesetter, dejavu_width
+from emviz.scene.frames.subjects import subject_of
 from emviz.scene.look import Look
-from emviz.scene.marks import bounds
-from emviz.scene.subjects import subject_of
-from emviz.scene.typesetter import Typesetter, dejavu_width
 
 
 @pytest.mark.parametrize("name", RUNS)

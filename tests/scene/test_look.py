@@ -9,8 +9,8 @@ from matplotlib.colors import to_rgb
 from reading import assert_film_readable, frame, run_of, selection_frame, subject
 
 import emviz
-from emviz.scene.captions import CATALOGUES
-from emviz.scene.theme import THEMES
+from emviz.graphics.theme import THEMES
+from emviz.language import CATALOGUES
 
 
 def lightness(colour):

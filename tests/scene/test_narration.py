@@ -11,9 +11,9 @@ from reading import frame, run_of, scene, subject
 
 import emviz
 from emviz import cli
-from emviz.scene import traces
-from emviz.scene.captions import CATALOGUES
+from emviz.language import CATALOGUES
 from emviz.scene.moment import Moment
+from emviz.scene.panels.charts import traces
 from emviz.scene.timeline import timeline
 
 

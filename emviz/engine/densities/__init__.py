@@ -3,14 +3,13 @@
 from dataclasses import fields
 from typing import Any
 
-from ... import options
-from .base import Density, Prior
 from .binomial import Bernoulli, Binomial
+from .density import Density, Prior
 from .exponential import Exponential
 from .gaussian import GAUSSIAN, Gaussian
 from .poisson import Poisson
 
-__all__ = ["DENSITIES", "GAUSSIAN", "Density", "Prior", "density_named", "takes_trials"]
+__all__ = ["DENSITIES", "GAUSSIAN", "Density", "Prior", "density_called", "takes_trials"]
 
 DENSITIES: dict[str, Any] = {
     kind.name: kind for kind in (Gaussian, Binomial, Poisson, Bernoulli, Exponential)
@@ -22,15 +21,9 @@ def takes_trials(name: str) -> bool:
     return any(field.name == "trials" and field.default != 1 for field in fields(DENSITIES[name]))
 
 
-def density_named(name: Any, trials: Any = None) -> Density:
+def density_called(name: str | Density, trials: int | None = None) -> Density:
     """The density of this name, or a Density as it is."""
     if isinstance(name, Density):
         return name
-    name = options.choice("density", name, DENSITIES)
-    if not takes_trials(name):
-        if trials not in (None, DENSITIES[name]().trials):
-            raise ValueError(f"the density {name} has no trials; choose binomial, or leave trials out")
-        return DENSITIES[name]()
-    if trials is None:
-        raise ValueError(f"the density {name} needs trials, the number of tosses behind each count; give it")
-    return DENSITIES[name](options.whole("trials", trials, 1, 10**9))
+    name = name.casefold()
+    return DENSITIES[name](trials) if takes_trials(name) else DENSITIES[name]()

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, Mask, weighted_means
-from .base import Density
+from .density import Density
 
 
 class ByMean(Density):

@@ -9,9 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ... import limits
 from ..arrays import Array, Indices, weighted_means
 from ..covariances import (
+    MOST_TILTED,
     diagonals,
     in_form,
     invert,
@@ -21,7 +21,7 @@ from ..covariances import (
     squared_distances,
     weighted_scatters,
 )
-from .base import Density
+from .density import Density
 from .products import Products
 
 SHRINKAGE = 0.01  # κ: how many points the prior's mean is worth
@@ -58,7 +58,7 @@ class Gaussian(Density):
 
     def prior(self, points: Array) -> "NormalInverseWishart":
         m, d = points.shape
-        (mean,), (sigma,) = self.fit(points, np.full((m, 1), 1 / m), diagonal=d > limits.TILTED_COLUMNS)
+        (mean,), (sigma,) = self.fit(points, np.full((m, 1), 1 / m), diagonal=d > MOST_TILTED)
         return NormalInverseWishart(mean, sigma * m / max(1, m - 1))
 
 

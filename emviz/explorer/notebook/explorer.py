@@ -14,7 +14,7 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from ...animation import animate
-from ...engine import Run
+from ...results import Run
 from .. import recipes, saving
 from ..captions import view_words
 from ..controls import LEADING
@@ -23,7 +23,7 @@ from ..pointer_tools import RADII
 from ..state import Notice, State
 from . import kernel
 from .inputs import Inputs
-from .picture import PictureWidget
+from .picture_widget import PictureWidget
 from .still import Still
 
 SLOW = 0.5  # seconds of fitting, after which the next refit is announced
@@ -79,7 +79,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
         offline  put the runtime in a folder beside the page, which then loads nothing from elsewhere
         """
-        from ..web.page import write_page  # most explorers are never saved
+        from ..web.writing.page import write_page  # most explorers are never saved
 
         with self._changing():
             self._state.finish_search()

@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ...fitting.option_kinds import Range
+from ...fitting.options.kinds import Range
 from ..captions import WORDS
 from ..choices import Shown, tidy
 from ..controls import is_folded

@@ -14,8 +14,8 @@ from IPython.display import display, update_display
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
+from ...graphics.marks import Box, Cell, Group, Picture
 from ...painters.raster import FrameRenderer
-from ...scene.marks import Box, Cell, Group, Picture
 from ...scene.scene import Scene
 
 NOTE = 44  # design pixels, for the line under the picture

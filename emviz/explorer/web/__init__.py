@@ -1,1 +1,1 @@
-"""The explorer as one web page. `page` writes it, and `session` runs in it, under Pyodide."""
+"""The explorer as one web page. `writing` makes it of the files in `static`, and `worker` runs in it."""

@@ -8,7 +8,7 @@ from ..captions import LANGUAGES, view_words
 from ..pointer_tools import RADII
 from ..state import State
 from . import failures
-from .runtime import CDN, VERSION
+from .writing.runtime import CDN, VERSION
 
 WORDS = {
     "title": ("EM, step by step", "EM-алгоритм шаг за шагом", "一步一步看 EM"),

@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from ...painters import canvas
 from ...painters.canvas.typeface import woff
 from ...painters.raster import png
-from ...scene.drawing import Drawing
+from ...scene.frames.drawing import Drawing
 from ...scene.layout import PHONE_HEIGHTS, PHONE_WIDTH
 from ...scene.moment import Moment
 from ...scene.timeline import Frame, paged_timeline

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.arrays import Array
-from ...scene.marks import Bitmap, Group, Mark, Outline, Picture, Text
+from ...graphics.marks import Array, Bitmap, Group, Mark, Outline, Picture, Text
 
 FINE = 16  # places are rounded to this fraction of a design pixel
 OUTLINE_FINE = 1000

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from ..captions import CATALOGUES
+from ...language import CATALOGUES
+from ...language.words import listed
+from ..at_a_step import split_component
 from ..moment import Moment
 from ..scene import Scene
-from ..shapes import split_component
 from ..story import TOLD
-from ..words import listed
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """Small print: what a picture leaves out, and what is wrong with a mixture."""
 
 from ...engine import Snapshot
-from ..numbers import short
+from ...graphics.numbers import short
+from ...language.words import listed
 from ..scene import Scene
-from ..words import listed
 
 
 def left_out(scene: Scene, is_cut: bool, stretched: bool, collapsed: bool = False) -> str:

@@ -1,10 +1,10 @@
 """What happens in a beat, for a speaker or a screen reader."""
 
 from ...engine import METHODS, Snapshot
+from ...graphics.numbers import SUPERSCRIPTS, fixed, short, significant
+from ..at_a_step import is_flagging
 from ..moment import Moment
-from ..numbers import SUPERSCRIPTS, fixed, short, significant
 from ..scene import Scene
-from ..steps import is_flagging
 from .headings import beat_of, fault_of_trial, for_method, where
 from .notes import troubles
 

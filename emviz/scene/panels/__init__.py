@@ -4,26 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from ... import options
-from ...engine import METHODS, Run, Settings
+from ...engine import METHODS
+from ...results import Run, Settings
 from ..look import Look
-from . import (
-    bound,
-    classes,
-    climb,
-    data,
-    delta_g,
-    distortion,
-    flagged,
-    held_out,
-    landscape,
-    means,
-    picture,
-    reassigned,
-    shares,
-    surface,
-    weights,
-)
-from .base import PanelType
+from .charts import climb, delta_g, distortion, flagged, generalisation, reassigned
+from .panel import PanelType
+from .plots import bound, landscape
+from .tables import classes, means, shares, weights
+from .views import data, recoloured, surface
 
 PANELS: dict[str, PanelType] = {
     "data": data.PANEL,
@@ -37,7 +25,7 @@ PANELS: dict[str, PanelType] = {
     "classes": classes.PANEL,
     "bound": bound.PANEL,
     "landscape": landscape.PANEL,
-    "picture": picture.PANEL,
+    "picture": recoloured.PANEL,
     "delta_g": delta_g.PANEL,
     "log_likelihood": climb.LOG_LIKELIHOOD,
     "log_posterior": climb.LOG_POSTERIOR,
@@ -45,7 +33,7 @@ PANELS: dict[str, PanelType] = {
     "bic": climb.BIC,
     "reassigned": reassigned.PANEL,
     "distortion": distortion.PANEL,
-    "held_out": held_out.PANEL,
+    "held_out": generalisation.PANEL,
 }
 
 

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from ..formula_outlines import formula, formula_width
+from ...graphics.marks import Box, Mark, Path
+from ...graphics.theme import FORMULA, HEADING, VERDICT
+from ...language.formula_outlines import formula, formula_width
 from ..layout import BAND, is_narrow, margin
-from ..marks import Box, Mark, Path
-from ..narration.band import Band
+from ..narration.verdicts import Band
 from ..scene import Scene
-from ..theme import FORMULA, HEADING, VERDICT
 
 LEAST_GAP = 36
 SPACE = 2  # before a formula's value

@@ -7,17 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..colouring import are_hollow
-from ..formula_outlines import formula, formula_width
-from ..formulas import SYMBOLS
-from ..histogram import FEW
-from ..layout import GUTTER
-from ..markers import CIRCLE, THIN_CROSS
-from ..marks import Box, Mark, Path, Symbol
-from ..moment import Moment
-from ..scene import Scene
-from ..steps import ghost, is_flagging
-from ..theme import (
+from ...graphics.markers import CIRCLE, THIN_CROSS
+from ...graphics.marks import Box, Mark, Path, Symbol
+from ...graphics.theme import (
     DASHES,
     DOTS,
     ELLIPSE,
@@ -32,8 +24,16 @@ from ..theme import (
     Theme,
     blend,
 )
-from .base import Panel
-from .regions import BOUNDARY
+from ...language.formula_outlines import formula, formula_width
+from ...language.formulas import SYMBOLS
+from ..at_a_step import ghost, is_flagging
+from ..geometry.colouring import are_hollow
+from ..geometry.histogram import FEW
+from ..layout import GUTTER
+from ..moment import Moment
+from ..scene import Scene
+from .panel import Panel
+from .views.regions import BOUNDARY
 
 Sample = list[Path] | list[Symbol]  # at the origin
 

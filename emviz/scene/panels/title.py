@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from ...graphics.marks import Box, Mark
+from ...graphics.theme import HEADING, TITLE, VERDICT
+from ...language.words import listed
 from ..layout import is_narrow, margin
-from ..marks import Box, Mark
 from ..narration.headings import Heading
 from ..scene import Scene
-from ..theme import HEADING, TITLE, VERDICT
-from ..words import listed
 
 GAP = 24
 

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 import emviz
 from emviz import cli
-from emviz.explorer.web import runtime
+from emviz.explorer.web.writing import runtime
 
 pytestmark = pytest.mark.slow
 MARKUP = "</script><img src=x onerror=alert(1)> $title"

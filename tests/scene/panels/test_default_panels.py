@@ -13,7 +13,7 @@ from reading import Frame, frame, run_of, subject
 from scipy.stats import chi2
 
 import emviz
-from emviz.scene.marks import same
+from emviz.graphics.marks import same
 from emviz.scene.moment import Moment
 from emviz.scene.timeline import timeline
 

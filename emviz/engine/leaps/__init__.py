@@ -1,0 +1,1 @@
+"""A quicker way to the top where EM crawls. `climber.py` has the method."""

@@ -1,0 +1,1 @@
+"""What runs in the page's worker, in a student's browser."""

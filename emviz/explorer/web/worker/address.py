@@ -1,0 +1,148 @@
+"""The settings in a page's address, after the #. It holds those that differ from the page's opening ones.
+
+Anyone can write an address, so each value is checked as an option is, and none is ever run as code.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+from zlib import crc32
+
+from .... import options
+from ....examples import EXAMPLES
+from ....fitting.options.kinds import Kind, Number, Several, Share, Start, Switch, Whole
+from ....fitting.options.option_table import OPTIONS
+from ...calls import ALGORITHMS, OPENING, Given, Source
+from ...captions import LANGUAGES
+from ...choices import with_value
+from ...controls import CONTROLS, OF_THE_LOOK, VIEWS, Values, checked
+from ...opening import Opening
+from .keeping import is_own
+
+LONGEST = 50_000  # characters: room for 2,000 numbers of starting means
+SETTINGS = [name for name in CONTROLS if name not in ("x", "y")]
+AUTO, GIVEN, OWN = "auto", "given", "own"  # a default; the page's own start; points that a student brought
+SWITCH = {"on": True, "off": False}
+
+
+class MissingPointsError(ValueError):
+    """The address was made with points that it does not hold."""
+
+
+@dataclass(frozen=True)
+class Address:
+    values: Values
+    future: bool
+    lang: str
+    step: int | None
+    example: str | None
+
+
+def written(opening: Opening, now: Opening, example: str | None) -> str:
+    """The address of what is on screen, but for its step, which the browser adds."""
+    same_data = _text("data", now.values) == _text("data", opening.values)
+    base = opening.values if same_data else with_value(opening.values, "data", now.values["data"])
+    changed = {} if same_data else {"data": _text("data", now.values)}
+    changed |= {name: text for name in SETTINGS if (text := _text(name, now.values)) != _text(name, base)}
+    dims = now.values["dims"]
+    if len(dims) == 2 < len(now.values["data"].dataset.columns) and dims != base["dims"]:
+        changed["dims"] = ",".join(map(str, dims))
+    if now.look.future != opening.look.future:
+        changed["future"] = "on" if now.look.future else "off"
+    lang = {} if now.look.lang == opening.look.lang else {"lang": now.look.lang}
+    return urlencode(({"example": example} if example else changed) | lang, safe=",;")
+
+
+def read(text: str, opening: Opening, values: Values) -> Address:
+    """What an address asks for, or a ValueError. `values` are the opening ones, with the present menu."""
+    if len(text) > LONGEST:
+        raise ValueError(f"it is over {LONGEST:,} characters long")
+    given = dict(parse_qsl(text, keep_blank_values=True))
+    examples = ["example"] if "examples" in opening.wanted else []
+    known = [*(OF_THE_LOOK if opening.finished else SETTINGS), "dims", "future", "lang", *examples, "step"]
+    given = {options.choice("setting", name, known): value for name, value in given.items()}
+    for name in sorted(given.keys() & SETTINGS, key=lambda name: (name == "start", SETTINGS.index(name))):
+        value = _value(name, given[name], values, opening)
+        values = with_value(values, name, value) if name == "data" else values | {name: value}
+    if "dims" in given:
+        columns = values["data"].dataset.columns
+        values = values | {"dims": [options.column(key, columns) for key in given["dims"].split(",")[:2]]}
+    future = options.choice("future", given.get("future", "on" if opening.look.future else "off"), SWITCH)
+    return Address(
+        values,
+        SWITCH[future],
+        options.choice("lang", given.get("lang", opening.look.lang), LANGUAGES),
+        options.whole("step", _number(given["step"]), 0) if "step" in given else None,
+        options.choice("example", given["example"], EXAMPLES) if "example" in given else None,
+    )
+
+
+def _text(name: str, values: Values) -> str:
+    value = values[name]
+    if name == "data":
+        return _name_of(value)
+    if isinstance(value, Given):
+        return ";".join(",".join(map(repr, mean)) for mean in value.value) if value.literal else GIVEN
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, tuple):
+        return ",".join(value)
+    return AUTO if value is None else str(value)
+
+
+def _name_of(source: Source) -> str:
+    """A student's own data get a number, which tells them apart without giving their file's name away."""
+    return f"{OWN}-{crc32(source.label.encode()) % 10**6}" if is_own(source) else source.label
+
+
+def _value(name: str, text: str, values: Values, opening: Opening) -> Any:
+    if name == "data":
+        sources = {_name_of(one): one for one in values["sources"]}
+        if text.startswith(OWN) and text not in sources:
+            raise MissingPointsError
+        return sources[options.choice("data set", text, sources)]
+    if name == "algorithm":
+        return options.choice(name, text, ALGORITHMS)
+    if name == "view":
+        return options.choice(name, text, [*VIEWS, opening.values[name]])
+    if name == "truth":
+        return _read(name, text, Switch())
+    if text == AUTO and OPENING[name] is None:
+        return None
+    if text == GIVEN and isinstance(opening.values[name], Given):
+        return opening.values[name]
+    kind = OPTIONS[name].kind
+    if isinstance(kind, Start) and any(map(str.isdigit, text)):
+        return Given(_means(text, values["k"], len(values["data"].dataset.columns)), literal=True)
+    return checked(name, _read(name, text, kind), values)
+
+
+def _read(name: str, text: str, kind: Kind) -> Any:
+    """What some text stands for, as a value of a kind."""
+    if isinstance(kind, Switch):
+        return SWITCH[options.choice(name, text, SWITCH)]
+    if isinstance(kind, Share):  # which as an option may also name a file, but never in an address
+        return options.number(name, _number(text), "a share above 0 and up to 1", 0, 1, ends="(]")
+    if isinstance(kind, Several):
+        return [_read(name, part, kind.each) for part in text.split(",")]
+    if isinstance(kind, Number | Whole):
+        return _number(text)
+    return text
+
+
+def _means(text: str, k: int, d: int) -> list[list[float]]:
+    means = [
+        [options.number("a mean", _number(x), "a number", -1e150, 1e150) for x in mean.split(",")]
+        for mean in text.split(";")
+    ]
+    if [len(mean) for mean in means] != [d] * k:
+        raise ValueError(f"start must be {k} means of {d} numbers each")
+    return means
+
+
+def _number(text: str) -> Any:
+    """The number that this is, or else the text, for a check to refuse."""
+    try:
+        return int(text) if text.isdecimal() and len(text) < 16 else float(text)
+    except ValueError:
+        return text

@@ -1,0 +1,64 @@
+"""The table of controls, and all else round the picture, as form.js shows it."""
+
+from dataclasses import asdict
+from typing import Any
+
+from ....fitting.options.kinds import Range
+from ... import recipes
+from ...calls import Given
+from ...captions import WORDS
+from ...choices import Shown
+from ...controls import checked, is_folded
+from ...feed import Feed, Message
+from ...state import State
+
+
+def described(lab: Feed, shown: State) -> Message:
+    """The controls of the `lab`, and the status of the state that is `shown`."""
+    state = lab.state
+    return {
+        "controls": [_control(name, one, state) for name, one in state.controls().items()],
+        "status": asdict(shown.status()),
+        "report": state.data.report() if state.values["data"].yours else "",
+        "code": _code(state),
+        "live": state.is_live,
+        "future": state.look.future,
+        "tool": lab.tools.tool,
+        "canUndo": state.can_undo,
+    }
+
+
+def value_from(name: str, sent: Any, state: State) -> Any:
+    """What a control's input stands for: a menu sends the number of a line, and a slider its value."""
+    holds = state.controls()[name].holds
+    if not isinstance(holds, Range):
+        return holds[min(sent, len(holds) - 1)][1]
+    return checked(name, sent, state.values)
+
+
+def _control(name: str, shown: Shown, state: State) -> Message:
+    folded = is_folded(name, state.opening.wanted)
+    control = {
+        "name": name,
+        "label": state.say(name),
+        "hint": state.say(f"{name}.hint") if f"{name}.hint" in WORDS else "",
+        "place": "source" if name in ("data", "algorithm") else "folded" if folded else "leading",
+        "hidden": not (shown.applies and name in state.opening.wanted),
+    }
+    if isinstance(shown.holds, Range):
+        return control | {"range": asdict(shown.holds), "value": shown.value}
+    labels, values = zip(*shown.holds, strict=True)
+    return control | {"menu": labels, "value": values.index(shown.value)}
+
+
+def _code(state: State) -> str:
+    """The Python for this picture, unless it needs data or a start that only the page has."""
+    unnamed = any(isinstance(value, Given) and not value.literal for _, value in state.call.keywords)
+    if (
+        unnamed
+        or state.finished
+        or state.unfitted is not None
+        or not isinstance(state.call.source.origin, str)
+    ):
+        return ""
+    return recipes.python(state, lambda _, word: word)

@@ -1,0 +1,47 @@
+"""The points that a student has drawn or opened, as text that the browser keeps across a reload.
+
+It is JSON and no pickle, since other pages of the same site can write where it is kept.
+"""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ....results import Dataset
+from ...calls import Source
+
+
+def is_own(source: Source) -> bool:
+    """Whether the student has brought it, so that neither the page nor its address holds it."""
+    return source.yours or source.drawn
+
+
+def kept(sources: list[Source]) -> str:
+    """The student's own data sets as text."""
+    return f"[{','.join(map(_as_text, filter(is_own, sources)))}]"
+
+
+def sources_in(text: str) -> list[Source]:
+    """The data sets in such a text; none if it is not one."""
+    try:
+        return [_source(**fields) for fields in json.loads(text)]
+    except (TypeError, ValueError):
+        return []
+
+
+@lru_cache(maxsize=16)
+def _as_text(source: Source) -> str:
+    data = source.dataset
+    classes = None if data.classes is None else data.classes.tolist()
+    about = {"label": source.label, "drawn": source.drawn, "name": data.name, "notes": data.notes}
+    return json.dumps(about | {"columns": data.columns, "points": data.points.tolist(), "classes": classes})
+
+
+def _source(
+    label: str, drawn: bool, name: str, notes: Any, columns: Any, points: Any, classes: Any
+) -> Source:
+    points = np.reshape(points, (-1, len(columns)))
+    data = Dataset(points, tuple(columns), classes, str(name), notes=tuple(map(str, notes)))
+    return Source(str(label), data, data if drawn else str(label), yours=not drawn, drawn=bool(drawn))

@@ -1,0 +1,214 @@
+"""The page's Python side, which runs in its worker: from a request to the messages that answer it."""
+
+import json
+import pickle
+from base64 import b64decode, b64encode
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from textwrap import shorten
+from typing import Any
+
+from ....examples import EXAMPLES
+from ....graphics.typesetter import Typesetter
+from ...calls import source_of, with_built_in
+from ...controls import CONTROLS
+from ...feed import Feed, Message
+from ...opening import Opening
+from ...saving import as_csv, file_stem
+from ...state import Notice, State
+from .. import captions, failures
+from . import address, form, keeping, student_code
+
+MOST_POINTS = 20_000  # of a student's file
+
+
+def packed(opening: Opening) -> str:
+    """As text. Only the page that holds it unpickles it, with the same emviz, and nothing else ever."""
+    return b64encode(pickle.dumps(opening, protocol=4)).decode()  # 5 would tie arrays to a version of numpy
+
+
+def start(opening: str, checkpoint: str, post: Callable[[str], object]) -> Callable[[str], None]:
+    """For worker.js, which speaks JSON. After one is stopped, the next goes on from a `checkpoint`."""
+    first, resumed = (pickle.loads(b64decode(text)) if text else None for text in (opening, checkpoint))
+    assert first
+    session = Session(first, lambda message: post(json.dumps(message)), resumed)
+    return lambda request: session.answer(json.loads(request))
+
+
+class Session:
+    """`lab` has the controls. What is `shown` is that, or else an example or a student's own run."""
+
+    def __init__(
+        self, opening: Opening, post: Callable[[Message], object], resumed: Opening | None = None
+    ) -> None:
+        self._opening, self._post = opening, post
+        self.lab = self.shown = Feed(State(resumed or with_menu(opening), Typesetter()))
+        self._example: str | None = None
+        self._own: Feed | None = None  # the student's last run
+        self._posted: Message = {}
+        self._kept = "[]"  # what the browser holds of the student's own points
+        self._actions: dict[str, Callable[[Any], None]] = {  # by the field of a request
+            "kept": self._take_kept,
+            "address": self._open_address,
+            "lang": self._set_language,
+            "show": self._show_tab,
+            **{f"set {name}": self._setter(name) for name in CONTROLS},
+            "future": lambda shown: self.lab.state.restyle(future=shown),
+            "pick": self.lab.tools.pick,
+            "clear": lambda _: self.lab.tools.begin_drawing(),
+            "file": self._open_file,
+            "csv": self._send_csv,
+            "code": self._try_code,
+        }
+
+    def answer(self, request: Message) -> None:
+        self.shown.take_step(request)
+        for name, value in request.items():
+            try:
+                if name in self._actions:
+                    self._actions[name](value)
+            except ValueError as error:
+                self._refuse("refused", error)
+        self._post(self.shown.answer(request))
+        if "code" in request and self.shown is not self.lab:
+            self._post({"play": True})
+        if (own := keeping.kept(self.lab.state.values["sources"])) != self._kept:
+            self._post({"keep": own})
+            self._kept = own
+        # The form goes back even if it is the same, since an input may hold what was refused.
+        for name, part in self.surroundings().items():
+            if part != self._posted.get(name) or (name == "form" and request.keys() & self._actions):
+                self._post({name: part})
+                self._posted[name] = part
+
+    def surroundings(self) -> Message:
+        """All that the page shows but the picture."""
+        state = self.lab.state
+        now = state.on_screen()
+        if state.unfitted is not None:  # these points too come back after a reload
+            now = replace(now, values=state.values)
+        place = {
+            "address": address.written(self._opening, now, self._example),
+            "example": self._example,
+            "isLab": self.shown is self.lab,
+        }
+        words = captions.page_words(state)
+        return {"words": words, "form": form.described(self.lab, self.shown.state) | place}
+
+    def _setter(self, name: str) -> Callable[[Any], None]:
+        return lambda sent: self.lab.state.set(name, form.value_from(name, sent, self.lab.state))
+
+    def _show_tab(self, name: str) -> None:
+        """`name` is "lab", "editor", or that of an example."""
+        if name in EXAMPLES:
+            self._show_example(name, 0, self.lab.state.look.lang)
+        else:
+            self._show(self._own if name == "editor" and self._own else self.lab)
+
+    def _show(self, feed: Feed, example: str | None = None) -> None:
+        old, new = self.shown.state, feed.state
+        if feed is not self.shown:
+            new.restyle(theme=old.look.theme, lang=old.look.lang)
+            if old.room:
+                new.resize(old.room)
+            new.jumps = old.jumps + 1
+        self.shown, self._example = feed, example
+
+    def _feed_of(self, runs: Any, **look: Any) -> Feed:
+        """Some finished runs, at their start."""
+        now, opening = self.shown.state.look, self._opening
+        kept = {name: getattr(now, name) for name in (*opening.fixed, "lang", "notation")}
+        controls = ["pointer"] if "pointer" in opening.wanted else []
+        feed = Feed(State(Opening.of(runs, controls=controls, step=0, **kept, **look), Typesetter()))
+        feed.state.rewound = True
+        return feed
+
+    def _show_example(self, name: str, step: int, lang: str) -> None:
+        example = EXAMPLES[name]
+        runs = dict(zip(failures.labels(lang, name), example.make().values(), strict=True))
+        feed = self._feed_of(runs, panels=["data", example.chart], future=False)
+        if step:
+            feed.state.go(step)
+        self._show(feed, name)
+
+    def _set_language(self, lang: str) -> None:
+        if self._example:  # its labels are part of its runs
+            self._show_example(self._example, self.shown.state.step, lang)
+        self._restyle(lang)
+
+    def _restyle(self, lang: str) -> None:
+        for feed in (self.lab, self.shown):
+            feed.state.restyle(lang=lang)
+
+    def _take_kept(self, text: str) -> None:
+        """Put back in the menu the points that the student had before a reload, or before Stop."""
+        state, own = self.lab.state, keeping.sources_in(text)
+        first, *others = state.values["sources"]
+        at_hand = {source.label for source in others if keeping.is_own(source)}
+        missing = [source for source in own if source.label not in at_hand]
+        state.values = state.values | {"sources": [first, *missing, *others]}
+
+    def _open_address(self, text: str) -> None:
+        state, opening = self.lab.state, self._opening
+        sources = state.values["sources"]
+        try:
+            asked = address.read(text, opening, opening.values | {"data": sources[0], "sources": sources})
+            if asked.example:
+                self._show_example(asked.example, asked.step or 0, asked.lang)
+            else:
+                state.restore(asked.values, asked.step, future=asked.future)
+                self._show(self.lab)
+            self._restyle(asked.lang)
+        except address.MissingPointsError as error:
+            self._refuse("address.own", error)
+        except ValueError as error:
+            self._refuse("address.bad", error)
+
+    def _open_file(self, file: Message) -> None:
+        name = file["name"].replace("/", " ").strip(". ") or "points"
+        with TemporaryDirectory() as folder:
+            try:
+                (path := Path(folder, name)).write_bytes(b64decode(file["content"]))
+                source = replace(source_of(path, {}), origin=name)
+            except ImportError as error:  # the readers of workbooks and .mat files are compiled
+                return self._refuse("file.kind", error)
+            except (ValueError, OSError) as error:
+                return self._refuse("file.bad", error)
+        if len(source.dataset) > MOST_POINTS:
+            return self._refuse("file.long", f"{MOST_POINTS:,}")
+        state = self.lab.state
+        first, *others = state.values["sources"]
+        others = [one for one in others if not (one.yours and one.label == source.label)]
+        self._show(self.lab)
+        state.values = state.values | {"sources": [first, source, *others]}
+        return state.set("data", source)
+
+    def _send_csv(self, _: object) -> None:
+        data = self.lab.state.values["data"].dataset
+        self._post(
+            {"download": {"name": f"{file_stem(data.name or 'drawn')}.csv", "text": as_csv(data).decode()}}
+        )
+
+    def _try_code(self, text: str) -> None:
+        state = self.lab.state
+        state.finish_search()
+        self._post({"checkpoint": packed(state.on_screen())})  # it may never end
+        findings, run = student_code.try_out(text, state, lambda printed: self._post({"printed": printed}))
+        self._post({"findings": findings})
+        dims = state.subject.lead.dims if run and run.data.columns == state.run.data.columns else None
+        self._own = self._feed_of(run, dims=dims) if run else None
+        self._show_tab("editor")
+
+    def _refuse(self, key: str, error: object) -> None:
+        text = captions.say(self.lab.state.look.lang, key, error=shorten(str(error), 300, placeholder="…"))
+        self.shown.state.notice = Notice(text, problem=True)
+
+
+def with_menu(opening: Opening) -> Opening:
+    """A page holds only its own data, and makes the built-in sets anew."""
+    sources = opening.values["sources"]
+    return replace(
+        opening, values=opening.values | {"sources": sources if opening.finished else with_built_in(sources)}
+    )

@@ -1,0 +1,138 @@
+"""What a student writes in the page's editor: checked, and run on the data on screen."""
+
+import ast
+import io
+import linecache
+import traceback
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
+from typing import Any, TextIO, cast
+
+from ....fitting import fit
+from ....homework import check
+from ....homework.report import Finding
+from ....results import Run
+from ...calls import Given
+from ...state import State
+from ..advice import advised, mistake
+from ..captions import say
+
+FILE = "<editor>"
+STEPS = ("e_step", "m_step")
+MOST_PRINTED = 4000  # characters
+MOST_ITERATIONS, MOST_KEPT = 200, 5_000_000  # every g of a student's run is kept
+STARTER = """import numpy as np
+from emviz import Mixture
+
+
+def e_step(points, mixture):
+    # points (m, d) → g (m, k)
+    m, d = points.shape
+    g = np.zeros((m, mixture.k))
+    for j in range(mixture.k):
+        w = mixture.weights[j]
+        mu = mixture.means[j]  # (d,)
+        sigma = mixture.covariances[j]  # (d, d)
+        # g[i, j] = w φ(xᵢ; μ, Σ)
+        g[:, j] = ...
+    # Σⱼ g[i, j] = 1
+    g = ...
+    return g
+
+
+def m_step(points, g):
+    # points (m, d), g (m, k) → Mixture
+    N = g.sum(axis=0)  # (k,)
+    weights = ...  # (k,)
+    means = ...  # (k, d)
+    covariances = []
+    for j in range(len(N)):
+        sigma = ...  # (d, d)
+        covariances.append(sigma)
+    return Mixture(weights, means, covariances)
+"""
+
+
+Findings = list[tuple[str, list[str]]]  # each is its kind ("right", "wrong" or "open") and its lines
+
+
+class _Printer(io.TextIOBase):
+    """Passes on what is printed at once, since the code may never end; and for that reason, only so much."""
+
+    def __init__(self, show: Callable[[str], object]) -> None:
+        self._show, self._room = show, MOST_PRINTED
+
+    def write(self, text: str) -> int:
+        if shown := text[: self._room]:
+            self._room -= len(shown)
+            self._show(shown)
+        return len(text)
+
+
+def try_out(text: str, state: State, show: Callable[[str], object]) -> tuple[Findings, Run | None]:
+    """The engine's step stands in for one that is missing or has a gap. `show` gets what is printed."""
+    findings: Findings = []
+    lang, printer = state.look.lang, cast(TextIO, _Printer(show))
+    with redirect_stdout(printer), redirect_stderr(printer):
+        try:
+            steps = _written_steps(text)
+            found = {one.step: one for one in check(**steps).findings} if steps else {}
+            findings += [_worded(name, found.get(name), lang) for name in STEPS]
+            run = _run(steps, state) if steps else None
+        except (Exception, SystemExit, KeyboardInterrupt) as error:  # whatever their code raises
+            return [*findings, ("wrong", _failure(error, lang))], None
+    if run and run.error and all(kind != "wrong" for kind, _ in findings):
+        findings.append(("open", [say(lang, "editor.singular")]))
+    return findings, run
+
+
+def _written_steps(text: str) -> dict[str, Any]:
+    tree, names = ast.parse(text, FILE), dict[str, Any](__name__="__main__")
+    linecache.cache[FILE] = (len(text), None, text.splitlines(keepends=True), FILE)  # for a traceback's lines
+    exec(compile(tree, FILE, "exec"), names)
+    unfinished = {node.name for node in tree.body if isinstance(node, ast.FunctionDef) and _has_gap(node)}
+    return {name: names[name] for name in STEPS if name in names and name not in unfinished}
+
+
+def _has_gap(function: ast.FunctionDef) -> bool:
+    """Whether `...` stands for a whole value. As an index, it is numpy's."""
+    values = (
+        node.value for node in ast.walk(function) if isinstance(node, ast.Assign | ast.Return | ast.Expr)
+    )
+    return any(isinstance(value, ast.Constant) and value.value is ... for value in values)
+
+
+def _run(steps: dict[str, Any], state: State) -> Run:
+    """From the means that were dragged, or else from a start that has far to go."""
+    data, k, values = state.run.data, state.run.mixture.k, state.on_screen().values
+    dragged = values["algorithm"] == "basic" and isinstance(values["start"], Given)
+    start, data = values["start"].value if dragged else "article", replace(data, density=None)
+    if (
+        not state.run.mixture.density.has_covariances or state.run.mixture.noise
+    ):  # the editor is for Gaussians
+        start = "article"
+    most = max(1, min(MOST_ITERATIONS, MOST_KEPT // (len(data) * k)))
+    return fit(data, k, start=start, seed=values["seed"], max_iter=most, **steps)
+
+
+def _worded(step: str, finding: Finding | None, lang: str) -> tuple[str, list[str]]:
+    kind = "open" if finding is None else "wrong" if finding.difference else "right"
+    more = (
+        [*(mistake(lang, name) for name in finding.mistakes), finding.difference, *finding.lead]
+        if finding
+        else []
+    )
+    more += [advised(lang, name) for name in finding.advice] if finding else []
+    return kind, [say(lang, f"editor.{kind}", step=step), *filter(None, more)]
+
+
+def _failure(error: BaseException, lang: str) -> list[str]:
+    lines = [call.lineno for call in traceback.extract_tb(error.__traceback__) if call.filename == FILE]
+    line, what = (
+        (error.lineno, error.msg) if isinstance(error, SyntaxError) else (lines[-1] if lines else None, error)
+    )
+    return [
+        say(lang, "editor.line", line=line) if line else say(lang, "editor.failed"),
+        f"{type(error).__name__}: {what}",
+    ]

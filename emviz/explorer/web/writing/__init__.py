@@ -1,0 +1,1 @@
+"""What writes the page, on the lecturer's machine."""

@@ -1,0 +1,79 @@
+"""What of a user's goes into a page. A page is handed to others, so that is no more than it needs."""
+
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from .... import options
+from ....datasets import BUILT_IN
+from ....engine import Mixture
+from ....fitting.assuming import known_components
+from ....results import Dataset, Run
+from ....results.dataset import Origin
+from ....results.public_mixture import is_mixture
+from ...calls import Given, Source
+from ...opening import Opening
+from ...state import State
+from ..worker.address import OWN
+
+SHOW_CLASSES = {"classes", "classification"}  # panels
+
+
+def published(state: State) -> Opening:
+    """What is on screen: no other columns or data, no path, and no classes or truth unless shown."""
+    opening = state.on_screen()
+    with_truth = opening.look.truth or state.subject.lead.tells_story
+    with_classes = with_truth or bool(SHOW_CLASSES & set(state.subject.panels))
+    source = _source(opening.values["data"], with_classes, with_truth)
+    given = {
+        name: _plain(value)
+        for name, value in opening.values.items()
+        if isinstance(value, Given) and name != "known"
+    }
+    known = opening.values["known"]
+    is_share_of_classes = isinstance(known, float) and source.dataset.classes is not None
+    if known is not None and not is_share_of_classes:  # only the labels that are revealed go in
+        labels = known.value if isinstance(known, Given) else known
+        given["known"] = Given(known_components(labels, opening.values["data"].dataset, opening.values["k"]))
+    values = opening.values | given | {"data": source, "sources": [source], "truth": opening.look.truth}
+    over = None if opening.look.over is None else options.several(opening.look.over)
+    look = replace(opening.look, dims=values["dims"], over=over)
+    return replace(opening, values=values, look=look, finished=_bare_runs(opening.finished, source.dataset))
+
+
+def _plain(given: Given) -> Given:
+    """The same in emviz's own types and numpy's, since the page has no pandas or scikit-learn."""
+    if isinstance(given.value, Dataset):
+        return Given(Dataset(given.value.points, given.value.columns))
+    if is_mixture(given.value):
+        return Given(Mixture.of(given.value))
+    return given if given.literal else Given(np.array(np.asarray(given.value).tolist()))
+
+
+def _source(source: Source, with_classes: bool, with_truth: bool) -> Source:
+    is_named = isinstance(source.origin, str)
+    if is_named and source.origin in BUILT_IN and not source.reading:
+        return source
+    label = PurePath(source.label).stem if is_named else source.label
+    label = f"{label}*" if label in (*BUILT_IN, OWN) else label  # an address names it by this
+    return Source(label, _bare(source.dataset, with_classes, with_truth), None, rule=source.rule)
+
+
+def _bare(data: Dataset, with_classes: bool, with_truth: bool) -> Dataset:
+    classes = data.classes if with_classes else None
+    classes = classes.astype(str) if classes is not None and classes.dtype.kind != "i" else classes
+    truth = data.truth if with_truth else None
+    origin = Origin(columns_chosen=data.origin.columns_chosen)
+    return replace(data, classes=classes, notes=(), truth=truth, label_columns={}, origin=origin)
+
+
+def _bare_runs(runs: Any, data: Dataset) -> Any:
+    if runs is None or isinstance(runs, Mixture):
+        return runs
+    if isinstance(runs, Run):
+        return replace(runs, data=data)
+    if isinstance(runs, list | tuple):
+        return [replace(run, data=data) for run in runs]
+    return {str(label): replace(run, data=data) for label, run in runs.items()}

@@ -1,0 +1,66 @@
+"""What must be true of the data before EM can run on them."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..datasets import Data, load
+from ..engine import Family, Floor
+from ..engine.arrays import Array
+from ..engine.assumptions import Assumptions
+from ..engine.families.grain import column_step
+from ..results import Dataset
+
+BLACKBOARD = 40  # points
+LARGEST = 1e50  # with steps no finer than its inverse, every squared distance fits in a float64
+
+
+def fittable(data: Data, **reading: Any) -> Dataset:
+    """The data, loaded and within the range of the arithmetic."""
+    dataset = load(data, **reading)
+    for name, values in zip(dataset.columns, dataset.points.T, strict=True):
+        if np.abs(values).max() > LARGEST:
+            raise ValueError(f"column {name!r} has values beyond ±1e50; rescale it")
+        if column_step(values) < 1 / LARGEST:
+            raise ValueError(f"the values of column {name!r} differ by less than 1e-50; rescale it")
+    return dataset
+
+
+def floor_for(data: Dataset, *, fine: bool = False) -> Floor:
+    """The floor under a fit to some data."""
+    return (Floor.fine if fine else Floor.coarse)(data.points, _step_of_picture(data))
+
+
+def _step_of_picture(data: Dataset) -> int | None:
+    """A picture's values go in steps of 1, however few colours it has; 8 bits saved as 16 in steps of 257."""
+    if data.pixels is None or (data.points % 1).any():
+        return None
+    return 1 if (data.points % 257).any() or not data.points.any() else 257
+
+
+def check_load(m: int, k: int) -> None:
+    """Refuse more responsibilities than fit in memory."""
+    if m * k > limits.CELLS:
+        raise ValueError(
+            f"with {m:,} points the limit of k is {limits.CELLS // m}, not {k}; lower it, or take a sample"
+        )
+
+
+def has_enough_points(m: int, d: int, k: int, family: Family, assumptions: Assumptions) -> bool:
+    """Whether there are two numbers of data for each parameter, and points enough to span every tilted Σ."""
+    tilts = family.orientation.copies(k) if d > 1 and assumptions.density.has_covariances else 0
+    return 2 * assumptions.parameters(k, d, family) <= m * d and m >= k + tilts * d
+
+
+def is_worth_trying(m: int, d: int, k: int, family: Family, assumptions: Assumptions) -> bool:
+    """Whether a model has enough points, or on a blackboard enough for clusters that are plain to see."""
+    on_blackboard = m <= BLACKBOARD and assumptions.density.has_covariances and k > 1 and m >= k * (d + 1)
+    return on_blackboard or has_enough_points(m, d, k, family, assumptions)
+
+
+def count_distinct(points: Array, enough: int) -> int:
+    """How many distinct points there are, counting no further than `enough`."""
+    if len(np.unique(points[: 10 * enough], axis=0)) >= enough:
+        return enough
+    return min(enough, len(np.unique(points, axis=0)))

@@ -1,0 +1,1 @@
+"""The table of fitting options: their kinds, their checks, and when they apply."""

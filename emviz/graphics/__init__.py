@@ -1,0 +1,1 @@
+"""Marks, themes, text fitting, numbers, axes, areas and badges. Nothing here knows of EM."""

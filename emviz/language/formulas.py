@@ -1,0 +1,197 @@
+"""Every formula that a frame can show, in mathtext. After a change here, run `python -m tools.typeset`."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from typing import Self
+
+from ..engine import DENSITIES, FAMILIES, Assumptions, Family
+from ..engine.assumptions import PARTS
+from ..engine.families.catalogue import IDENTITY, VARIABLE
+from .notation import NOTATIONS
+
+SUM = r"{\sum}"  # in braces, so that its index stands beside it
+MIXTURE = rf"p(x) = {SUM}_j\, w_j\, \varphi(x;\, \mu_j, \mathbf{{\Sigma}}_j)"
+DELTA_G = r"\Delta g = \mathrm{max}_{ij}\, |g_{ij} - g_{ij}^{\,\mathrm{old}}|"
+LOG_L = rf"\log L = {SUM}_i\, \ln p(x_i)"
+BIC = r"\mathrm{BIC} = 2\, \log L - \nu\, \ln m"
+DISTORTION = rf"J = {SUM}_{{ij}}\, g_{{ij}}\, |x_i - \mu_j|^2"
+SIGMA = r"\mathbf{\Sigma}"
+COUNT, TOTAL = rf"N_j = {SUM}_i\, g_{{ij}}", rf"{SUM}_i\, g_{{ij}}\, x_i"
+SCATTER = rf"{SUM}_i\, g_{{ij}}\, (x_i - \mu_j)(x_i - \mu_j)^\mathrm{{T}}"
+UPDATES = {  # of the M-step: as a rule, and for a density or under a prior where that differs
+    "weights": r"w_j = N_j\, /\, m",
+    "means": rf"\mu_j = {TOTAL}\, /\, N_j",
+    "means.gaussian.prior": rf"\mu_j = ({TOTAL} + \kappa \mu_0)\, /\, (N_j + \kappa)",
+    "means.binomial": rf"\theta_j = {TOTAL}\, /\, (t\, N_j)",
+    "means.binomial.prior": rf"\theta_j = ({TOTAL} + 1)\, /\, (t\, N_j + 2)",
+    "means.poisson": rf"\lambda_j = {TOTAL}\, /\, N_j",
+    "means.bernoulli.prior": rf"\mu_j = ({TOTAL} + 1)\, /\, (N_j + 2)",
+    "covariances": rf"{SIGMA}_j = {SCATTER} /\, N_j",
+    "covariances.gaussian.prior": rf"{SIGMA}_j = (N_j\, S_j + \Lambda_j)\, /\, (N_j + 2d + 4)",
+}
+PHI = {  # shown at the start
+    "binomial": r"\varphi(x;\, \theta) = C(t, x)\, \theta^{\,x} (1 - \theta)^{t - x}",
+    "poisson": r"\varphi(x;\, \lambda) = \lambda^x e^{-\lambda} /\, x!",
+    "bernoulli": r"\varphi(x;\, \mu) = {\prod}_a\, \mu_a^{\,x_a} (1 - \mu_a)^{1 - x_a}",
+    "exponential": r"\varphi(x;\, \mu) = e^{-x / \mu} /\, \mu",
+}
+LETTERS = {"binomial": "θ", "poisson": "λ"}  # of the parameter in PHI, as text; otherwise it is μ
+BAYES = rf"g_{{ij}} = w_j\, \varphi(x_i;\, \theta_j)\ /\ {SUM}_s\, w_s\, \varphi(x_i;\, \theta_s)"
+WITH_KNOWN = (
+    rf"\log L = {SUM}_{{i \in A}}\, \ln w_j\, \varphi(x_i;\, \theta_j) + {SUM}_{{i \notin A}}\, \ln p(x_i)"
+)
+FORMULAS = {
+    "start": (MIXTURE,),
+    "start.sequential": ("w = 1", r"\mu = \mathrm{mean}(X)", r"\mathbf{\Sigma} = \mathrm{cov}(X)"),
+    "E": (BAYES,),
+    "E.known": (
+        r"i \notin A:\ g_{ij} = w_j\, \varphi(x_i;\, \theta_j)\ /\ p(x_i)",
+        r"i \in A:\ g_{ij} \in \{0, 1\}",
+    ),
+    "E.noise": (r"g_{ij} = w_j\, \varphi(x_i;\, \theta_j)\ /\ p(x_i)", r"g_{i0} = w_0\ /\ V\ /\ p(x_i)"),
+    "hurried": (DELTA_G,),
+    "leap": (LOG_L,),
+    "leap.known": (WITH_KNOWN,),
+    "flag": (r"U = \{\, x : p(x) < R \cdot p_\mathrm{max} \}",),
+    "add": (r"w = |U|\, /\, m", r"\mu = \mathrm{mean}(U)", r"\mathbf{\Sigma} = \mathrm{cov}(U)"),
+    "split": (
+        r"w \to w\, /\, 2",
+        r"\mu \to \mu \pm v",
+        r"\mathbf{\Sigma} \to \mathbf{\Sigma} - v v^\mathrm{T}",
+    ),
+    "undo": (BIC,),
+    "search": (BIC,),
+    "converged": (DELTA_G,),
+    "max_iter": (DELTA_G,),
+    "short": (DELTA_G,),
+    "bic": (BIC,),
+    "beyond": (BIC,),
+    "opening": (r"X = \{\, x_1, \ldots, x_m \}",),
+    "surface": (
+        r"\varphi(x;\, \mu, \mathbf{\Sigma}) = "
+        r"\exp\left(-(x - \mu)^\mathrm{T} \mathbf{\Sigma}^{-1} (x - \mu)\, /\, 2\right)"
+        r"\ /\ \sqrt{(2\pi)^d\, \mathrm{det}\, \mathbf{\Sigma}}",
+    ),
+    "E.kmeans": (r"g_{ij} = 1\ \ \mathrm{for}\ \ j = \mathrm{argmin}_s\, |x_i - \mu_s|",),
+    "M.kmeans": (COUNT, UPDATES["means"]),
+    "E.stochastic": (r"P(g_{ij} = 1) = w_j\, \varphi(x_i;\, \theta_j)\ /\ p(x_i)",),
+    "start.kmeans": (DISTORTION,),
+    "hurried.kmeans": (DISTORTION,),
+    "converged.kmeans": (DISTORTION,),
+    "max_iter.kmeans": (DISTORTION,),
+    "comparison.kmeans": (DISTORTION,),
+    "model": (MIXTURE,),
+    "pick": (r"P(z_i = j) = w_j",),
+    "draw": (r"P(z_i = j) = w_j", r"x_i \sim \varphi(x;\, \mu_j, \mathbf{\Sigma}_j)"),
+    "forget": (r"z_i = \,?",),
+    "problem": (r"X = \{\, x_1, \ldots, x_m \}", r"w_j,\ \mu_j,\ \mathbf{\Sigma}_j = \,?"),
+    "regions": (r"c(x) = \mathrm{argmax}_j\, w_j\, \varphi(x;\, \theta_j)",),
+    "aic": (r"\mathrm{AIC} = 2\, \log L - 2\, \nu",),
+    "held_out": (rf"{SUM}_i\, \ln p(x_i)\ /\ m",),
+    "bound": (r"\log L(\theta) = F(g, \theta) + \mathrm{KL}(g\, \|\, g^{\,\theta})",),
+    "bound.prior": (r"\log L(\theta) + \ln p(\theta) = F(g, \theta) + \mathrm{KL}(g\, \|\, g^{\,\theta})",),
+    "start.known": (WITH_KNOWN,),
+    "comparison.known": (WITH_KNOWN,),
+    "comparison": (LOG_L, MIXTURE),
+    "result": (MIXTURE,),
+    "classification": (r"c_i = \mathrm{argmax}_j\, g_{ij}",),
+    "uncertainty": (r"u_i = 1 - \mathrm{max}_j\, g_{ij}",),
+}
+SYMBOLS = {  # in keys and on charts
+    "threshold": r"p = R \cdot p_\mathrm{max}",
+    "R": "R =",
+    "delta": r"\delta",
+    "m0": "m_0",
+    "theta": r"\theta",
+    "theta.new": r"\theta^{\,\mathrm{new}}",
+    "log L": r"\log L",
+    "log posterior": r"\log L + \ln p(\theta)",
+    "F": r"F(g, \theta)",
+    "j": "j",
+    "w": "w",
+    "phi": r"\varphi",
+    "term": r"w \cdot \varphi",
+    "g": "g",
+    "distance": r"|x - \mu|^2",
+}
+IN_ONE_DIMENSION = {
+    rf"{SIGMA}_j": r"\sigma_j^2",
+    SIGMA: r"\sigma^2",
+    r"(x_i - \mu_j)(x_i - \mu_j)^\mathrm{T}": r"(x_i - \mu_j)^2\,",
+    r"v v^\mathrm{T}": "v^2",
+    "{cov}": "{var}",
+}
+
+
+@dataclass(frozen=True)
+class Variant:
+    """What a run's formulas depend on, besides its family."""
+
+    density: str = "gaussian"
+    noise: bool = False
+    prior: bool = False
+    known: bool = False
+    fixed: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, assumed: Assumptions) -> Self:
+        has = bool(assumed.noise), bool(assumed.prior), assumed.known is not None
+        return cls(assumed.density.name, *has, assumed.fixed)
+
+
+USUAL = Variant()
+
+
+@cache
+def formulas(beat: str, family: Family, variant: Variant = USUAL) -> tuple[str, ...]:
+    """The formulas of a beat, as they are for a covariance family and a variant of EM."""
+    keys = (f"{beat}.{option}" for option in ("known", "noise", "prior") if getattr(variant, option))
+    found = (
+        _updates(family, variant) if beat == "M" else FORMULAS[next((k for k in keys if k in FORMULAS), beat)]
+    )
+    if variant.noise:
+        found = tuple(f"{one} + w_0\\, /\\, V" if one == MIXTURE else one for one in found)
+    if not DENSITIES[variant.density].has_covariances:
+        found += (PHI[variant.density],) if beat in ("start", "model") and variant.density in PHI else ()
+        generic = (re.sub(r"\\mu_j,\\? \\mathbf\{\\Sigma\}_j", r"\\theta_j", one) for one in found)
+        found = tuple(one for one in generic if SIGMA not in one)
+    if family.one_dimensional:
+        for general, plain in IN_ONE_DIMENSION.items():
+            found = tuple(formula.replace(general, plain) for formula in found)
+    return found
+
+
+def _updates(family: Family, variant: Variant) -> tuple[str, ...]:
+    """Only those that are made."""
+    suffix = f".{variant.density}{'.prior' if variant.prior else ''}"
+    found = {part: UPDATES.get(part + suffix, UPDATES[part]) for part in PARTS if part not in variant.fixed}
+    if "covariances" in found and not family.unconstrained:
+        plain = not (family.one_dimensional and (variant.noise or variant.prior))
+        found["covariances"] = constraint(family) if plain else r"\sigma_j^2 = \sigma^2"
+    has_room = "covariances" not in found or (family.unconstrained and suffix != ".gaussian.prior")
+    return (*([COUNT] if has_room else []), *found.values())
+
+
+def constraint(family: Family) -> str:
+    """What Σ is made of. A factor that all the components share has no j."""
+    if family.one_dimensional:
+        return rf"\sigma^2 = {SUM}_{{ij}}\, g_{{ij}}\, (x_i - \mu_j)^2 /\, m"
+    volume, shape, tilt = (
+        "_j" if part is VARIABLE else "" for part in (family.volume, family.shape, family.orientation)
+    )
+    matrix = "I" if family.spherical else f"A{shape}"
+    if family.orientation is not IDENTITY:
+        matrix = rf"D{tilt}\, {matrix}\, D{tilt}^\mathrm{{T}}"
+    return rf"{SIGMA}_j = \lambda{volume}\, {matrix}"
+
+
+def catalogue() -> list[str]:
+    """All of the above, for every family and variant, and in every notation."""
+    found = {*FORMULAS["surface"]}  # which needs two columns
+    switches = product(DENSITIES, *[(False, True)] * 3)
+    for beat, family, options in product({"M", *FORMULAS} - {"surface"}, FAMILIES.values(), switches):
+        found.update(formulas.__wrapped__(beat, family, Variant(*options)))
+    found |= {*map(constraint, FAMILIES.values()), *SYMBOLS.values()}
+    return sorted({notation.formula(source) for source in found for notation in NOTATIONS.values()})

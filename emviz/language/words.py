@@ -1,0 +1,52 @@
+"""Captions and names, in one language."""
+
+from dataclasses import dataclass
+
+from ..results import Dataset
+from . import CATALOGUES, NAMES
+from .notation import Notation
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """What is written about one data set."""
+
+    lang: str
+    data: Dataset
+    notation: Notation
+
+    def say(self, key: str, **values: object) -> str:
+        """A caption from the catalogue."""
+        return self.lettered(CATALOGUES[self.lang][key]).format(**values)
+
+    def lettered(self, words: str) -> str:
+        """Some words of emviz's own, such as "k = 3", in the notation's letters."""
+        return self.notation.text(words)
+
+    def family_name(self, family: str) -> str:
+        """A covariance family's name, or that of the density that stands in its place."""
+        return self.say(f"density.{family}") if f"density.{family}" in CATALOGUES["en"] else family
+
+    @property
+    def data_name(self) -> str:
+        return self._translated(self.data.name)
+
+    def column_name(self, column: int, *, unit: bool = True) -> str:
+        """A column's name, with its unit if known."""
+        name, measure = self._translated(self.data.columns[column]), self._translated(self.data.unit)
+        return f"{name} ({measure})" if measure and unit else name
+
+    def _translated(self, name: str) -> str:
+        """Only the names in a built-in set, and a picture's colours, are translated."""
+        ours = self.data.source or (self.data.pixels is not None and name != self.data.name)
+        return NAMES[self.lang].get(name, name) if ours else one_line(name)
+
+
+def one_line(text: str) -> str:
+    """A user's text without line breaks or control characters."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def listed(*parts: str) -> str:
+    """Those of some parts that are not empty, on one line."""
+    return " · ".join(filter(None, parts))

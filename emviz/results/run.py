@@ -1,0 +1,241 @@
+"""A whole run of EM: its snapshots, and what it came to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from html import escape
+from typing import Any, cast, overload
+
+from numpy.typing import NDArray
+
+from ..engine.arrays import Array, Indices, Mask
+from ..engine.assumptions import Assumptions
+from ..engine.leaps.top import NEAR, leap_to_top
+from ..engine.loop import DELTA, MAX_ITER
+from ..engine.methods import METHODS
+from ..engine.sequential import Rule
+from ..engine.snapshot import Phase, Snapshot, Stop
+from .class_counts import cross_counts
+from .component_tables import spreads
+from .dataset import Dataset
+from .public_mixture import Mixture
+from .table import Table, components_in, show
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The limits that a run was held to. From `rule` to `max_k` they are None in basic EM."""
+
+    delta: float
+    max_iter: int
+    rule: Rule | None = None
+    R: float | None = None
+    m0: int | None = None
+    max_k: int | None = None
+    method: str = "em"  # a name in METHODS
+
+    @property
+    def are_patient(self) -> bool:
+        """Whether δ and `max_iter` ask for at least as much as the usual ones."""
+        return self.delta <= DELTA and self.max_iter >= MAX_ITER
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Sequence[Snapshot]):
+    """The snapshots of one run, in order. A snapshot's index is its step."""
+
+    snapshots: tuple[Snapshot, ...]
+    data: Dataset
+    settings: Settings
+
+    @overload
+    def __getitem__(self, step: int) -> Snapshot: ...
+    @overload
+    def __getitem__(self, step: slice) -> tuple[Snapshot, ...]: ...
+    def __getitem__(self, step: int | slice) -> Snapshot | tuple[Snapshot, ...]:
+        return self.snapshots[step]
+
+    def __len__(self) -> int:
+        return len(self.snapshots)
+
+    @property
+    def mixture(self) -> Mixture:
+        """The final mixture."""
+        return cast(Mixture, self[-1].mixture)
+
+    @property
+    def family(self) -> str:
+        """mclust's name for the constraint on the covariances; under another density, that one's name."""
+        return self[-1].family
+
+    @property
+    def assumptions(self) -> Assumptions:
+        """Its density, and any noise, prior, known labels and fixed parameters."""
+        return self[-1].assumptions
+
+    @property
+    def labels(self) -> Indices:
+        """For each point, the index (from 0) of its likeliest final component; noise is -1."""
+        return self.mixture.labels(self.assumptions.e_step(self.data.points, self.mixture)[0])
+
+    @property
+    def uncertainty(self) -> Array:
+        """For each point, the probability that its label is wrong: 1 − maxⱼ gᵢⱼ."""
+        return 1 - self.assumptions.e_step(self.data.points, self.mixture)[0].max(axis=1)
+
+    @property
+    def misclassified(self) -> Mask:
+        """Which points are not of the class that is commonest in their component."""
+        return cross_counts(self._classes(), self.labels, len(self.mixture.all_weights))[2]
+
+    def confusion(self) -> Table:
+        """How many points of each class (a row) are in each component (a column, numbered from 1)."""
+        names, counts, _ = cross_counts(self._classes(), self.labels, len(self.mixture.all_weights))
+        return Table(
+            {"class": name} | {str(j + 1) if j < self.mixture.k else "noise": n for j, n in enumerate(row)}
+            for name, row in zip(names, counts.tolist(), strict=True)
+        )
+
+    def _classes(self) -> NDArray[Any]:
+        if self.data.classes is None:
+            raise ValueError("these data have no classes; give them with emviz.load(data, classes=…)")
+        return self.data.classes
+
+    @property
+    def log_likelihood(self) -> float:
+        """log L of the final mixture, summed over the points."""
+        return self[-1].log_likelihood
+
+    @property
+    def objective(self) -> float:
+        """What EM has raised: log L, and with a prior the log posterior."""
+        return self[-1].objective
+
+    @property
+    def bic(self) -> float:
+        """2 log L − ν ln m of the final mixture. Higher is better."""
+        return self[-1].bic
+
+    @property
+    def aic(self) -> float:
+        """2 log L − 2 ν of the final mixture. Higher is better."""
+        return self[-1].aic
+
+    @property
+    def held_out(self) -> float | None:
+        """The final mixture's mean log density on the held-out points; None if there are none."""
+        return self[-1].held_out
+
+    @property
+    def stop(self) -> Stop | None:
+        """Why the run ended: "converged", "max_iter", "m0", "bic", "max_k" or "error"."""
+        return self[-1].stop
+
+    @property
+    def error(self) -> str | None:
+        """What went wrong, if a student's own step ended the run."""
+        return self[-1].error
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether the final mixture comes from basic EM that reached `max_iter` before Δg fell to δ."""
+        if METHODS[self.settings.method].random:  # it never settles, and is not meant to
+            return False
+        return any(s.stop == "max_iter" and s.mixture is self.mixture for s in self.snapshots)
+
+    @cached_property
+    def left_to_gain(self) -> float:
+        """By how much the objective would still rise if EM went on; 0 if that is no more than 0.01.
+
+        It is 0 for k-means, stochastic EM and a student's steps, which head for no top of it.
+        """
+        if not METHODS[self.settings.method].plain:
+            return 0.0
+        gain = leap_to_top(self[-1]).objective - self.objective
+        return gain if gain > NEAR else 0.0
+
+    def _troubles(self) -> list[str]:
+        """A sentence for the final components that have collapsed, and one for those that are empty."""
+        kinds = {
+            "collapsed, with the variance held at the floor": self[-1].collapsed,
+            "empty": self[-1].empty,
+        }
+        return [f"{kind}: {components_in(which)}" for kind, which in kinds.items() if which.any()]
+
+    def find(
+        self,
+        *,
+        k: int | None = None,
+        phase: Phase | None = None,
+        iteration: int | None = None,
+        stage: int | None = None,
+    ) -> int:
+        """The first step that matches all that is given."""
+        given = {"k": k, "phase": phase, "iteration": iteration, "stage": stage}
+        wanted = {name: value for name, value in given.items() if value is not None}
+        for step, snapshot in enumerate(self.snapshots):
+            if all(getattr(snapshot, name) == value for name, value in wanted.items()):
+                return step
+        described = ", ".join(f"{name}={value!r}" for name, value in wanted.items())
+        raise ValueError(f"no step of this run has {described}; run.table() lists the steps")
+
+    def stage(self, stage: int) -> "Run":
+        """One stage of a sequential run as a run of basic EM, from its first step to its last M."""
+        kept = [s for s in self.snapshots if s.stage == stage and s.phase not in ("start", "flag", "undo")]
+        if not self.settings.rule or not kept:
+            raise ValueError(
+                f"this run has no EM in a stage {stage}; run.table() lists a sequential run's stages"
+            )
+        before = kept[0].iteration
+        kept[0] = replace(kept[0], phase="start", previous=None)
+        snapshots = (replace(s, iteration=s.iteration - before, stage=0, R=None) for s in kept)
+        return Run(tuple(snapshots), self.data, Settings(self.settings.delta, self.settings.max_iter))
+
+    def table(self) -> Table:
+        """A row for each step. `flagged` is |U|, and only a sequential run has it and `stage`."""
+        k_means = METHODS[self.settings.method].equal_spheres
+        table = Table(
+            {
+                "step": step,
+                "phase": s.phase,
+                "iteration": s.iteration,
+                "stage": s.stage,
+                "k": s.k,
+                "log_likelihood": s.log_likelihood,
+                **({"log_posterior": s.log_posterior} if s.assumptions.prior else {}),
+                **({} if s.held_out_points is None else {"held_out": s.held_out}),
+                **({"distortion": s.distortion} if k_means else {}),
+                "delta_g": s.delta_g,
+                "reassigned": s.reassigned,
+                "flagged": s.flagged,
+                "weights": s.mixture.weights,
+                "means": s.mixture.means,
+                **spreads(s.mixture),
+            }
+            for step, s in enumerate(self.snapshots)
+        )
+        table = table if METHODS[self.settings.method].hard else table.without("reassigned")
+        return table if self.settings.rule else table.without("stage", "flagged")
+
+    def __repr__(self) -> str:
+        error = f", error={self.error!r}" if self.error else ""
+        short = f", left_to_gain={self.left_to_gain:.3g}" if self._stops_short else ""
+        return (
+            f"Run({len(self)} steps, k={self.mixture.k}, log_likelihood={show(self.log_likelihood)}, "
+            f"stop={self.stop!r}{error}{short})"
+        )
+
+    @property
+    def _stops_short(self) -> bool:
+        return self.stop == "converged" and self.left_to_gain > 0
+
+    def _repr_html_(self) -> str:
+        short = f", but {self.left_to_gain:.3g} below the top" if self._stops_short else ""
+        return (
+            self.mixture.table(self.data.columns).html(
+                f"Run of {len(self)} steps: k = {self.mixture.k}, {self.family}, "
+                f"log L = {show(self.log_likelihood)}, BIC = {show(self.bic)}, "
+                f"stop: {self.error or self.stop}{short}"
+            )
+            + f"<p>{escape('; '.join([*self._troubles(), self.data.report()]))}</p>"
+        )

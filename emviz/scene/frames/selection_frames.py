@@ -1,0 +1,106 @@
+"""The frames of a Selection: a criterion against k, or each family's fit. The scene is the best run's."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from ...engine import FAMILIES
+from ...engine.families.catalogue import family_called
+from ...graphics.area import Area
+from ...graphics.marks import Box, Group, Mark
+from ...graphics.numbers import fixed
+from ...graphics.theme import HEADING, LINE, SMALL
+from ...language.formulas import constraint, formulas
+from ...results import Selection
+from ...results.selection import CRITERIA
+from ..geometry.ranges import column_axes, fitted_pair
+from ..layout import COLUMN, GUTTER, grid, page_of
+from ..narration.headings import Heading
+from ..narration.verdicts import Band, family_words
+from ..panels.charts.criterion import SelectionPanel
+from ..panels.panel import Panel, Slot
+from ..panels.views.line import LinePanel
+from ..panels.views.plane import PlanePanel
+from ..panels.views.points import Labels
+from ..scene import Scene, check_drawable
+from .drawing import Drawing, still
+
+
+def ranking(criterion: str, scene: Scene, selection: Selection) -> Drawing:
+    """The chart of a criterion, beside the ranking of the families."""
+    page = page_of(scene.look, scene.look.size)
+    body = page.body.inset(GUTTER, 0, GUTTER)
+    side = body._replace(left=body.right - 0.8 * COLUMN)
+    panel = SelectionPanel(scene, Slot(body._replace(right=side.left)), selection, criterion)
+    marks: list[Mark] = [
+        Group(criterion, panel.marks(scene.moment(-1))),
+        Group("ranking", panel.ranking(side)),
+    ]
+    family = family_called(panel.best.family)
+    sigma = (
+        ()
+        if (family.one_dimensional and family.unconstrained) or not scene.is_gaussian
+        else (constraint(family),)
+    )
+    band = Band((*formulas(criterion, family), *sigma), family_words(scene, family.name))
+    title = scene.words.say(
+        f"title.selection.{criterion}", family=scene.words.family_name(family.name), k=panel.best.k
+    )
+    return still(
+        scene, page, page.body, marks, panel.areas, _heading(scene, title, len(selection.models)), band
+    )
+
+
+def families(scene: Scene, selection: Selection) -> Drawing:
+    """Each family's fit at the best k."""
+    if not scene.is_gaussian:
+        raise ValueError("only Gaussians have covariance families; plot the selection's best instead")
+    page = page_of(scene.look, scene.look.size)
+    k = scene.run.mixture.k
+    look = replace(scene.look, dims=scene.dims)
+    check_drawable(k)
+    fitted = [model.family for model in selection.models if model.k == k and not model.blank]
+    scenes = {family: replace(scene, run=selection.run(k, family), look=look) for family in fitted}
+    axes, marks, areas = column_axes(*scenes.values()), list[Mark](), list[Area]()
+    cells = grid(page.body.inset(8, 0, -8, 4), len(selection.families), 1.3)
+    for family, cell in zip(selection.families, cells, strict=False):
+        box, fit = cell.inset(8, 2 * LINE + 4, 8, 8), scenes.get(family)
+        marks += _caption(scene, family, fit, box)
+        if fit:
+            panel: Panel
+            if len(axes) == 1:
+                panel = LinePanel(fit, family, box.inset(30, 0, 8, 2 * LINE), axes[0], Labels(tight=True))
+            else:
+                pair = fitted_pair([fit], axes, box.width, box.height)
+                panel = PlanePanel(fit, family, box, pair, Labels(x=False, y=False, badges=False))
+            marks.append(Group(family, panel.marks(fit.moment(-1))))
+            areas += panel.areas
+    band = Band((constraint(FAMILIES["VVV"]),), scene.words.say("family.letters"))
+    band = Band(scene.formulas("result")) if scene.family.one_dimensional else band
+    heading = _heading(scene, scene.words.say("title.families", k=k), len(selection.families))
+    return still(scene, page, page.body.inset(right=-GUTTER), marks, areas, heading, band)
+
+
+def _caption(best: Scene, family: str, fit: Scene | None, box: Box) -> list[Mark]:
+    typesetter, theme, upper = best.typesetter, best.theme, box.top - LINE - 5
+    words = typesetter.shortened(
+        best.words.say(f"family.{family}" if fit else "selection.blank"), SMALL, box.width + 8
+    )
+    score = f"BIC {fixed(fit.run.bic, 0)}" if fit else ""
+    return [
+        typesetter.text("family", family, box.left, upper, theme.text, HEADING, bold=True),
+        typesetter.text("BIC", score, box.left + 66, upper, theme.text, bold=family == best.run.family),
+        typesetter.text("constraint", words, box.left, box.top - 7, theme.muted),
+    ]
+
+
+def _heading(scene: Scene, title: str, models: int) -> Heading:
+    return Heading(
+        scene.look.title or title, scene.words.data_name, scene.words.say("selection.models", n=models)
+    )
+
+
+FRAMES: dict[str, Callable[[Scene, Selection], Drawing]] = {
+    **{criterion: partial(ranking, criterion) for criterion in CRITERIA},
+    "families": families,
+}

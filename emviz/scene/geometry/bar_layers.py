@@ -1,0 +1,56 @@
+"""How a histogram's bars are shared out: among the components, nobody (or the noise), and U."""
+
+import numpy as np
+
+from ...engine.arrays import Array
+from ...graphics.area import Area
+from ...graphics.marks import Group, Mark, Path
+from ..at_a_step import flagged_mask, points_made, responsibilities
+from ..moment import Moment
+from ..scene import Scene
+from .colouring import opening_owners
+from .histogram import Histogram
+
+
+def shares(scene: Scene, g: Array | None, count: int) -> Array:
+    """For so many rows of g, their shares in each layer."""
+    layers = np.zeros((count, scene.most_k + 2))
+    if g is not None:
+        k = g.shape[1] - bool(scene.run.mixture.noise)
+        layers[:, :k] = (np.eye(g.shape[1])[g.argmax(axis=1)] if scene.view == "classification" else g)[:, :k]
+    layers[:, -2] = np.maximum(0, 1 - layers.sum(axis=1))
+    return layers
+
+
+def bar_layers(scene: Scene, histogram: Histogram, step: int | None, result: bool) -> Array:
+    """Each bar's height in each layer at a step, or with None in the opening picture."""
+    sample = histogram.sample
+    if step is None:
+        owners = opening_owners(scene, sample)
+        return histogram.layers(
+            np.eye(max(scene.most_k, owners.max() + 1) + 2)[np.where(owners < 0, -2, owners)]
+        )
+    shared = shares(scene, responsibilities(scene, step, sample), len(sample))
+    if (U := flagged_mask(scene, step, result)) is not None:
+        shared[U[sample]] = np.eye(scene.most_k + 2)[-1]
+    made = sample < points_made(scene, Moment(step))
+    return histogram.layers(np.column_stack([shared * made[:, None], ~made]))[:, :-1]
+
+
+def rectangles(area: Area, lefts: Array, rights: Array, lows: Array, highs: Array) -> list[Array]:
+    x, y = np.array([lefts, rights, rights, lefts]), np.array([lows, lows, highs, highs])
+    return list(area.pixels(x.T.ravel(), y.T.ravel()).reshape(-1, 4, 2))
+
+
+def bar_marks(scene: Scene, area: Area, histogram: Histogram, layers: Array, gap: float = 1) -> list[Mark]:
+    """The bars, `gap` pixels apart."""
+    theme, lefts, rights = scene.theme, histogram.lefts, histogram.lefts + histogram.width
+    colours = [*theme.tints(theme.bar_tint)[: layers.shape[1] - 2], theme.densities[-1], theme.flag]
+    tops, marks, per_pixel = np.cumsum(layers, axis=1), [], np.ptp(area.y.axis.limits) / area.box.height
+    for n, colour in enumerate(colours):
+        if (layers[:, n] > 0.1 * per_pixel).any():
+            pieces = rectangles(area, lefts, rights, tops[:, n] - layers[:, n], tops[:, n])
+            marks.append(Path(f"layer {n}", pieces, fill=colour, closed=True, crisp=True))
+    heights = np.column_stack([np.zeros(len(tops)), tops[:, -1]])
+    edges = list(area.pixels(np.repeat([*lefts, *rights], 2), np.tile(heights.ravel(), 2)).reshape(-1, 2, 2))
+    return [Group("bars", marks), Path("between bars", edges, theme.paper, gap, cap="butt", crisp=True)]

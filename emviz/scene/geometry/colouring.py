@@ -1,0 +1,183 @@
+"""How each point is coloured: by its likeliest component, faded by how close the next one is."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+
+from ...engine.arrays import Array, Indices, Mask
+from ...graphics.markers import MARKERS, THIN_CROSS
+from ...graphics.marks import Group, Points
+from ...graphics.theme import blend, rgb
+from ..at_a_step import flagged_mask, g_source, known_components, points_made, responsibilities
+from ..moment import Moment
+from ..scene import Scene
+from ..truth import like_components
+from .paints import as_hex, paints
+
+FLAGGED, NOISE = -1, -2  # the owners of a point in U, and of one that is in no cluster
+HOLLOW, PALE, DARK = range(3)  # the rims of a misclassified point among many, a usual one and a known one
+MOST_RINGS = 40
+BATCH = 500  # points; one batch lies over another, so that no component hides the rest
+
+
+@dataclass(frozen=True, eq=False)
+class Ownership:
+    """For each point, whose colour it has and how strongly."""
+
+    owners: Indices
+    strengths: Array  # from 0, grey, to 1
+
+    @classmethod
+    def blank(cls, m: int) -> Self:
+        """Before any E-step."""
+        return cls(np.zeros(m, dtype=np.intp), np.zeros(m))
+
+    @classmethod
+    def of(cls, g: Array, k: int) -> Self:
+        """The winner's colour, as strong as the gap between the two largest responsibilities."""
+        ranked, winners = np.sort(g, axis=1), g.argmax(axis=1)
+        return cls(
+            np.where(winners < k, winners, NOISE), ranked[:, -1] - (ranked[:, -2] if g.shape[1] > 1 else 0)
+        )
+
+    def flagging(self, U: Mask) -> Self:
+        """The same, with U in the colour of a flag."""
+        return type(self)(np.where(U, FLAGGED, self.owners), np.where(U, 1.0, self.strengths))
+
+    def towards(self, other: Self, t: float) -> Self:
+        """Part-way to another. A point that changes hands goes through grey, and not a false colour."""
+        same = self.owners == other.owners
+        signed = (1 - t) * np.where(same, self.strengths, -self.strengths) + t * other.strengths
+        return type(self)(np.where(signed >= 0, other.owners, self.owners), np.abs(signed))
+
+
+class Colouring:
+    """The points of a scene, as they look at each moment."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene, theme = scene, scene.theme
+        # More steps from unsure to sure than the eye tells apart, yet all fit in a GIF's palette.
+        self._steps = 12 if scene.most_k <= 8 else 6
+        self._opening = _of(opening_owners(scene, scene.shown))
+        self._known = known_components(scene, scene.shown)
+        self.count = max(scene.most_k, self._opening.owners.max() + 1)  # of the colours in use
+        self.shades = [  # by owner, and then by strength
+            [blend(theme.unsure, colour, n / self._steps) for n in range(self._steps + 1)]
+            for colour in (*theme.colours[: self.count], theme.noise, theme.flag)
+        ]
+        most_k = max([scene.most_k, *(snapshot.k for run in scene.beside for snapshot in run)])
+        self._has_markers = most_k >= theme.markers_from
+        self._at_step = lru_cache(maxsize=8)(self._ownership_at)
+
+    def ownership(self, moment: Moment) -> Ownership:
+        if moment.opening:
+            return self._opening
+        now = self._at_step(moment.step, moment.result)
+        return now if moment.t >= 1 else self._at_step(moment.step - 1, False).towards(now, moment.t)
+
+    def rgb(self, ownership: Ownership) -> Array:
+        """(m, 3), from 0 to 1."""
+        table = np.array([[rgb(shade) for shade in shades] for shades in self.shades])
+        return table[ownership.owners, self._shade(ownership)]
+
+    def misclassified(self, moment: Moment) -> Mask:
+        """The points that are not of their component's main class."""
+        scene = self._scene
+        if scene.view != "classification" or moment.opening or scene.run.data.classes is None:
+            return np.zeros(len(scene.points), dtype=bool)
+        return scene.class_counts(moment.step)[2][scene.shown]
+
+    def ringed(self, moment: Moment) -> Mask:
+        """The misclassified points, unless they are so many that they are drawn hollow instead."""
+        return self.misclassified(moment) & (not are_hollow(self._scene, moment))
+
+    def points(self, moment: Moment, places: Array, size: float) -> Group:
+        """The points at these places, with one mark for all that look alike. The surest lie on top."""
+        scene, ownership = self._scene, self.ownership(moment)
+        marked = self._has_markers and not moment.opening and g_source(scene, moment.step) is not None
+        known = self._known >= 0
+        sizes = self._sizes(moment) * np.where(known, 1.4 if known.sum() <= MOST_RINGS else 1.1, 1)
+        quarters = np.round(4 * size * sizes).astype(int)
+        rims = np.where(self.misclassified(moment) & ~self.ringed(moment), HOLLOW, PALE + known)
+        batches = np.where(known, len(places), np.arange(len(places))) // BATCH
+        kinds = np.array([ownership.owners, self._shade(ownership), -quarters, rims, batches])
+        order = np.lexsort(kinds[:, : points_made(scene, moment)])
+        if not len(order):
+            return Group("points", [])
+        kinds, places = kinds[:, order], places[order]
+        starts = [0, *(np.flatnonzero(np.diff(kinds).any(axis=0)) + 1).tolist()]
+        marks = []
+        for start, stop, (owner, shade, less, rimmed, _) in zip(
+            starts, [*starts[1:], len(places)], kinds[:, starts].T.tolist(), strict=True
+        ):
+            marker = MARKERS[scene.numbers[owner] % len(MARKERS) if marked and owner >= 0 else 0]
+            rim = scene.theme.flag_rim if owner == FLAGGED and 2 * shade > self._steps else scene.theme.paper
+            fill = self.shades[owner][shade]
+            colours = {
+                HOLLOW: (scene.theme.paper, fill, size / 6),
+                PALE: (fill, rim, size / 12),
+                DARK: (fill, scene.theme.text, size / 4.5),
+            }[rimmed]
+            outline = THIN_CROSS if owner == NOISE else marker
+            marks.append(Points("alike", outline, places[start:stop], -less / 4, *colours))
+        return Group("points", marks)
+
+    def _shade(self, ownership: Ownership) -> Indices:
+        return np.round(ownership.strengths * self._steps).astype(np.intp)
+
+    def _sizes(self, moment: Moment) -> Array:
+        scene = self._scene
+        if scene.view == "uncertainty" and not moment.opening:
+            g = responsibilities(scene, moment.step, scene.shown)
+            assert g is not None
+            doubt = 1 - g.max(axis=1)
+            return np.sqrt(0.25 + 10 * doubt)  # the area grows with it
+        return np.ones(len(scene.points)) if scene.repeats is None else scene.repeats
+
+    def _ownership_at(self, step: int, result: bool) -> Ownership:
+        scene = self._scene
+        g, U = responsibilities(scene, step, scene.shown), flagged_mask(scene, step, result)
+        source = g_source(scene, step)
+        ownership = Ownership.of(g, source.k) if g is not None and source else _of(self._known)
+        if scene.view != "data":
+            return Ownership(ownership.owners, np.ones(len(scene.points)))
+        return ownership if U is None else ownership.flagging(U[scene.shown])
+
+
+def are_hollow(scene: Scene, moment: Moment) -> bool:
+    """Whether too many points are misclassified for each to have a ring."""
+    if scene.view != "classification" or moment.opening or scene.run.data.classes is None:
+        return False
+    wrong = (scene.class_counts(moment.step)[2][scene.shown]).sum()
+    return bool(wrong > MOST_RINGS) and len(scene.dims) > 1
+
+
+def opening_owners(scene: Scene, rows: Indices) -> Indices:
+    """Whose colour some points have in the opening picture: by class with the truth, else if known; or -1."""
+    if not scene.look.truth or scene.tells_story:
+        return known_components(scene, rows)
+    return like_components(scene.origins, scene.run.data, scene.run.mixture)[rows]
+
+
+def _of(owners: Indices) -> Ownership:
+    """With grey for -1."""
+    return Ownership(np.maximum(owners, 0), (owners >= 0).astype(np.float64))
+
+
+def flat_colours(scene: Scene) -> list[str]:
+    """Every colour that a frame of a scene can have, but for its soft edges."""
+    theme, (*components, noise, flags) = scene.theme, Colouring(scene).shades
+    colours = [*theme.neutrals(), *(shade for shades in components for shade in shades)]
+    colours += [*(flags if scene.sequential else ()), *(noise if scene.run.mixture.noise else ())]
+    if scene.view == "regions" or scene.method.equal_spheres:
+        colours += theme.tints(theme.region_tint)[: scene.most_k]
+    if scene.run.data.pixels is not None:
+        colours += map(as_hex, paints(scene.run.data, scene.run.mixture.means))
+    if len(scene.dims) == 1:
+        colours += [
+            *theme.tints(theme.bar_tint)[: scene.most_k],
+            *theme.tints(theme.strip_tint)[: scene.most_k],
+        ]
+    return colours

@@ -1,0 +1,221 @@
+"""The geometry of one column: bars or dots, curves, and under them a strip of g(x)."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ...engine import METHODS, Mixture, Snapshot, assign, e_step, log_density
+from ...engine.arrays import Array
+from ...engine.basic import log_terms
+from ...graphics import badges
+from ...graphics.axis import Axis
+from ...graphics.numbers import SUBSCRIPTS, mean_and_sigma
+from ..at_a_step import g_source, ghost, is_flagging
+from ..moment import Moment
+from ..scene import Scene
+from .bar_layers import bar_layers, shares
+from .contours import grid_lines
+from .ellipses import between
+from .histogram import FEW, Histogram, pile
+
+STRIP, GAP, CAPTIONS, HEADROOM = 56, 16, 56, 36  # pixels
+MOST_CAPTIONS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """The shapes of one moment: x in the data's units, and y as a density."""
+
+    x: Array
+    components: Array  # wⱼ φⱼ(x) as (k, n), and last any noise; their sum is the mixture
+    ghosts: list[Array]
+    badges: Array
+    threshold: float | None  # R·p_max, on a flag frame
+    low: list[tuple[float, float]]  # the stretches of x where the density is below it
+
+
+class Line:
+    """One column of a scene in a panel of a given size."""
+
+    def __init__(self, scene: Scene, width: float, height: float, axis: Axis, top: float = 0) -> None:
+        self.scene, self.pixels, self.axis = scene, np.array([width, height]), axis
+        values = scene.run.data.points[:, scene.dims[0]]
+        finals = self._flat(scene.run.mixture)
+        self.histogram = _histogram(scene, self.axis)
+        self.whole = scene.run.mixture.d == 1  # in a marginal, g and U are no functions of x
+        # A student's E-step is not asked for g(x).
+        methods = [METHODS[run.settings.method] for run in (scene.run, *scene.beside)]
+        trusted = all(method.trusted for method in methods)
+        has_g = trusted and not scene.tells_story and not all(one.equal_spheres for one in methods)
+        self.has_strip = self.whole and height > 220 and has_g
+        self.has_captions = scene.run.mixture.k <= MOST_CAPTIONS and height > 300
+
+        self.under = STRIP + GAP if self.has_strip else 0
+        self.ceiling = height - CAPTIONS if self.has_captions else height  # pixels from the panel's foot
+        self.per_pixel = (top or _tallest(scene, self.histogram)) / max(
+            self.ceiling - self.under - HEADROOM, 1
+        )
+        self.limits = (-self.under * self.per_pixel, (height - self.under) * self.per_pixel)
+
+        self.point_size = float(np.clip(19 * (15 / len(values)) ** 0.3, 11, 19))
+        self.dots = np.empty((0, 2))
+        if not self.histogram:
+            most = int(0.55 * (self.ceiling - self.under) / self.point_size)
+            levels = pile(self.axis.place(values) * width, self.point_size, most, scene.tells_story)
+            self.dots = np.column_stack([values, (levels + 0.65) * self.point_size * self.per_pixel])
+        self.strip_x = grid_lines(finals, 0, self.axis, 2 * width)
+        self._layers = lru_cache(maxsize=4)(self._layers_at)
+        self._spots = lru_cache(maxsize=None)(self._spots_in)
+
+    def layers(self, moment: Moment) -> tuple[Array, Array]:
+        """How the bars' heights, and the strip, are shared out: among the components, nobody, and U."""
+        now = self._layers(None if moment.opening else moment.step, moment.result)
+        if moment.t >= 1:
+            return now
+        before, t = self._layers(moment.step - 1, False), moment.t
+        return (1 - t) * before[0] + t * now[0], (1 - t) * before[1] + t * now[1]
+
+    def curves(self, moment: Moment) -> Curves:
+        """The shapes of a moment."""
+        if moment.opening:
+            return Curves(np.empty(0), np.empty((0, 0)), [], np.empty((0, 2)), None, [])
+        now = self.scene.run[moment.step]
+        mixture, before = self._flat(between(now, moment.t)), ghost(self.scene, moment)
+        if self.scene.method.equal_spheres:  # which has means, and no density
+            height = (self.ceiling - self.under - HEADROOM / 2) * self.per_pixel
+            means = np.column_stack([mixture.means[:, 0], np.full(mixture.k, height)])
+            return Curves(np.empty(0), np.empty((0, 0)), [], means, None, [])
+        x, components = self._weighted(mixture)
+        threshold, low = None, []
+        if is_flagging(self.scene, moment) and now.R is not None and self.whole:
+            threshold = now.R * float(np.exp(log_density(now.points, mixture).max()))
+            low = _stretches_below(x, components.sum(axis=0), threshold)
+        ghosts = []
+        if before is not None:
+            ghost_x, ghost_ys = self._weighted(self._flat(before))
+            ghosts = [np.column_stack([ghost_x, y]) for y in ghost_ys[: before.k]]
+        return Curves(x, components, ghosts, self._badges(mixture, moment), threshold, low)
+
+    def density_of(self, mixture: Mixture) -> tuple[Array, Array]:
+        """x and p(x)."""
+        x, components = self._weighted(self._flat(mixture))
+        return x, components.sum(axis=0)
+
+    def captions(self, moment: Moment) -> list[tuple[float, list[str]]]:
+        """Each component's μ and σ, and the pixel above which they stand; none if they do not fit."""
+        run = self.scene.run
+        now, settled = run[moment.step], run[self.scene.stages.shown(moment.step).fitted]
+        if moment.opening or not self.has_captions or now.k > MOST_CAPTIONS:
+            return []
+        words, settled_words = self._words(now), self._words(settled)
+        lines = (line for pair in (*words, *settled_words) for line in pair)
+        widest = max(self.scene.typesetter.width(line, bold=True) for line in lines)
+        room = max(widest + 20, min(165, self.pixels[0] / now.k))
+        if room * now.k > self.pixels[0] + 1:
+            return []
+        wanted = self.axis.place(self._flat(settled.mixture).means[:, 0]) * self.pixels[0]
+        return list(zip(_spaced(wanted, room, self.pixels[0]).tolist(), words, strict=True))
+
+    def _words(self, snapshot: Snapshot) -> list[list[str]]:
+        flat = self._flat(snapshot.mixture)
+        pairs = zip(flat.means[:, 0], np.sqrt(flat.covariances[:, 0, 0]), strict=True)
+        return [
+            "μ{0} = {1}\nσ{0} = {2}".format(
+                str(self.scene.numbers[j] + 1).translate(SUBSCRIPTS), *mean_and_sigma(*pair)
+            ).splitlines()[: 1 if self.scene.method.equal_spheres else 2]
+            for j, pair in enumerate(pairs)
+        ]
+
+    def _flat(self, mixture: Mixture) -> Mixture:
+        return mixture.marginal(self.scene.dims)
+
+    def _weighted(self, mixture: Mixture) -> tuple[Array, Array]:
+        x = grid_lines(mixture, 0, self.axis, 3 * self.pixels[0])
+        # Far past the top a spike is out of sight, and a painter would choke on it.
+        return x, np.minimum(np.exp(log_terms(x[:, None], mixture)).T, 50 * self.limits[1])
+
+    def _spots_in(self, stage: int) -> Array:
+        """For each badge, how many σ from the mean it rides: 0, unless that peak lies under another curve."""
+        settled = self._flat(self.scene.run[self.scene.stages[stage].fitted].mixture)
+        offsets = np.array([0, -0.4, 0.4, -0.8, 0.8, -1.2, 1.2, -1.6, 1.6, -2, 2])
+        x = settled.means + np.sqrt(settled.covariances[:, 0]) * offsets
+        g = (
+            e_step(x.ravel(), settled)[:, : settled.k]
+            .reshape(settled.k, len(offsets), settled.k)
+            .diagonal(0, 0, 2)
+            .T
+        )
+        return offsets[(g > np.where(offsets == 0, 0.5, 0.9)).argmax(axis=1)]
+
+    def _badges(self, mixture: Mixture, moment: Moment) -> Array:
+        """Just over each component's curve."""
+        spots = np.zeros(mixture.k)
+        for step, share in ((moment.step, moment.t), (max(0, moment.step - 1), 1 - moment.t)):
+            chosen = self._spots(self.scene.stages.shown(step).number)[: mixture.k]
+            spots[: len(chosen)] += share * chosen
+        sigmas = np.sqrt(mixture.covariances[:, 0, 0])
+        x = mixture.means[:, 0] + spots * sigmas
+        peaks = mixture.weights * np.exp(-(spots**2) / 2) / sigmas / np.sqrt(2 * np.pi)
+        above = self.ceiling - self.under
+        places = np.column_stack([self.axis.place(x) * self.pixels[0], peaks / self.per_pixel + 22])
+        panel = np.array([self.pixels[0], above])
+        lowest = (self.dots[:, 1] / self.per_pixel + 26) * (
+            np.abs(self.axis.place(self.dots[:, 0]) * panel[0] - places[:, :1]) < 24
+        )
+        places[:, 1] = np.maximum(places[:, 1], lowest.max(axis=1, initial=0))
+        places = badges.keep_apart(np.clip(places, badges.WIDE, panel - badges.WIDE), panel)
+        return np.column_stack([self.axis.value(places[:, 0] / panel[0]), places[:, 1] * self.per_pixel])
+
+    def _layers_at(self, step: int | None, result: bool) -> tuple[Array, Array]:
+        scene, along = self.scene, self.strip_x[:, None] if self.has_strip else np.empty((0, 1))
+        source = None if step is None else g_source(scene, step)
+        method = "em" if scene.method.random else scene.method.name  # the strip shows what is drawn from
+        g = assign(along, source, method, ()) if source and self.has_strip else None
+        strip = shares(scene, g, len(along))
+        return bar_layers(scene, self.histogram, step, result) if self.histogram else strip[:0], strip
+
+
+def tallest(*scenes: Scene, axis: Axis) -> float:
+    """The density that must be in view: the bars, and the fits' peaks. A spike may run off the top."""
+    return max(_tallest(scene, _histogram(scene, axis)) for scene in dict.fromkeys(scenes))
+
+
+def _histogram(scene: Scene, axis: Axis) -> Histogram | None:
+    values, final = scene.run.data.points[:, scene.dims[0]], scene.run.mixture.marginal(scene.dims)
+    detail = 0.7 * float(final.weights @ np.sqrt(final.covariances[:, 0, 0]))
+    return Histogram(values, axis.held, detail) if len(values) > FEW else None
+
+
+def _tallest(scene: Scene, histogram: Histogram | None) -> float:
+    run, bars = scene.run, histogram.heights.max() if histogram else 0.0
+    if scene.method.equal_spheres and bars:
+        return bars
+
+    def peak(snapshot: Snapshot) -> float:
+        flat = snapshot.mixture.marginal(scene.dims)
+        heights = np.exp(log_density(flat.means, flat))
+        sound = ~snapshot.collapsed
+        return float((heights[sound] if sound.any() else heights).max())
+
+    final = min(peak(run[-1]), 2.5 * bars) if bars else peak(run[-1])
+    passing = max(peak(run[step]) for step in (0, *(stage.fitted for stage in scene.stages)))
+    return max(bars, final, min(passing, 1.3 * max(bars, final)))
+
+
+def _stretches_below(x: Array, y: Array, level: float) -> list[tuple[float, float]]:
+    below = y < level
+    turns = np.flatnonzero(below[1:] != below[:-1])
+    crossings = x[turns] + (level - y[turns]) / (y[turns + 1] - y[turns]) * (x[turns + 1] - x[turns])
+    edges = [*x[:1][below[:1]], *crossings, *x[-1:][below[-1:]]]
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _spaced(wanted: Array, room: float, width: float) -> Array:
+    """Places in the same order as those wanted and near them, but `room` apart and within the width."""
+    order, steps = np.argsort(wanted, kind="stable"), room * np.arange(len(wanted))
+    free = wanted[order] - steps
+    packed = (np.maximum.accumulate(free) + np.minimum.accumulate(free[::-1])[::-1]) / 2
+    places = np.empty_like(wanted)
+    places[order] = np.clip(packed, room / 2, width - room / 2 - steps[-1]) + steps
+    return places

@@ -1,0 +1,177 @@
+"""The formulas at the foot of a frame, and the verdict that follows from them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import isclose
+
+from ...engine import FAMILIES, Snapshot
+from ...engine.assumptions import PARTS
+from ...graphics.numbers import SUPERSCRIPTS, against, apart, fixed, short, significant
+from ...language.formulas import FORMULAS, SYMBOLS
+from ...language.words import one_line
+from ..at_a_step import log_likelihood_falls
+from ..moment import Moment
+from ..scene import Scene
+from .headings import beat_of, ending, fault_of_trial
+
+
+@dataclass(frozen=True)
+class Band:
+    formulas: tuple[str, ...]  # of the catalogue
+    verdict: str = ""
+    value: str = ""  # plain text that completes the last formula
+
+
+def band_of_no_step(scene: Scene, moment: Moment) -> Band | None:
+    """The band of a frame that is not about a step of EM: the opening, another view, or an error."""
+    now = scene.run[moment.step]
+    if moment.opening:
+        return Band(scene.formulas("opening"))
+    if scene.view == "surface":
+        return Band(scene.formulas("surface" if now.k == 1 else "result"))
+    if scene.view != "data":
+        if scene.method.equal_spheres:
+            return Band(scene.formulas("E.kmeans" if scene.view == "regions" else scene.view))
+        return Band(scene.formulas(scene.view), "" if scene.tells_story else family_words(scene, now.family))
+    return Band((), one_line(now.error)) if moment.closing and now.error else None
+
+
+def band_of_step(scene: Scene, moment: Moment) -> Band:
+    """The formulas of a step, with the test that decides what comes next."""
+    now = scene.run[moment.step]
+    if scene.tells_story:
+        return Band(_formulas(scene, moment))
+    if scene.method.equal_spheres and now.phase == "start":
+        return Band(scene.formulas("start.kmeans"), f"J = {significant(now.distortion)}")
+    if scene.method.hard and now.phase != "start":
+        return _hard_step(scene, moment)
+    if moment.closing and ending(scene) == "beyond":
+        return Band(scene.formulas("beyond"), scene.words.say("verdict.beyond", k=scene.run.settings.max_k))
+    if moment.result:
+        return Band(scene.formulas("result"), _after_flag(scene, now))
+    return BY_PHASE.get(now.phase, _beginning)(scene, moment)
+
+
+def family_words(scene: Scene, family: str) -> str:
+    """A family's name, and what it constrains."""
+    return f"{family}: {scene.words.say(f'family.{family}')}" if family in FAMILIES else ""
+
+
+def _formulas(scene: Scene, moment: Moment) -> tuple[str, ...]:
+    return scene.formulas(beat_of(scene, moment))
+
+
+def _beginning(scene: Scene, moment: Moment) -> Band:
+    return Band(_formulas(scene, moment), f"log L = {fixed(scene.run[moment.step].log_likelihood)}")
+
+
+def _e_step(scene: Scene, moment: Moment) -> Band:
+    now, settings, say = scene.run[moment.step], scene.run.settings, scene.words.say
+    band = Band(_formulas(scene, moment))
+    if now.stop == "max_iter":
+        return replace(band, verdict=say("verdict.max_iter", n=settings.max_iter))
+    if now.delta_g is None:
+        return band
+    value = against(now.delta_g, settings.delta)
+    test = scene.words.lettered(f"Δg = {value} {'>' if now.delta_g > settings.delta else '≤'} δ")
+    if now.delta_g > settings.delta:
+        return replace(band, verdict=say("verdict.go_on", test=test))
+    is_last = moment.step == len(scene.run) - 1
+    if not (now if now.phase == "M" or is_last else scene.run[moment.step + 1]).stop:
+        return replace(band, verdict=say("verdict.crawls", test=test))
+    if not now.stop:
+        return replace(band, verdict=test)
+    if is_last and ending(scene) == "short":
+        short_test = scene.words.lettered("Δg ≤ δ")
+        return replace(
+            band, verdict=say("verdict.short", test=short_test, gain=short(scene.run.left_to_gain))
+        )
+    return replace(band, verdict=say("verdict.stop" if is_last else "verdict.stage", test=test, k=now.k))
+
+
+def _leap(scene: Scene, moment: Moment) -> Band:
+    gain = scene.run[moment.step].objective - scene.run[moment.step - 1].objective
+    key = "verdict.rose.prior" if scene.run.assumptions.prior else "verdict.rose"
+    return Band(scene.formulas("leap"), scene.words.say(key, gain=short(gain)))
+
+
+def _m_step(scene: Scene, moment: Moment) -> Band:
+    if beat_of(scene, moment) != "M":  # in a fast-forward or at the end, the iteration is told as a whole
+        return _e_step(scene, moment)
+    if log_likelihood_falls(scene, moment.step):
+        return Band(
+            scene.formulas("comparison")[:1],
+            scene.words.say("verdict.fell.prior" if scene.run.assumptions.prior else "verdict.fell"),
+        )
+    verdict = "" if scene.family.unconstrained else family_words(scene, scene.run[moment.step].family)
+    held = ", ".join(scene.words.say(f"part.{part}") for part in PARTS if part in scene.run.assumptions.fixed)
+    return Band(_formulas(scene, moment), scene.words.say("verdict.fixed", parts=held) if held else verdict)
+
+
+def _hard_step(scene: Scene, moment: Moment) -> Band:
+    now, is_m = scene.run[moment.step], beat_of(scene, moment) == "M"
+    variant = f"{beat_of(scene, moment)}.{now.method}"
+    variant = variant if variant in FORMULAS else f"{'M' if is_m else 'E'}.{now.method}"
+    shown = scene.formulas(variant) if variant in FORMULAS else _formulas(scene, moment)
+    if now.reassigned is None or is_m:
+        return Band(shown)
+    return Band(shown, scene.words.say("verdict.reassigned", share=f"{short(100 * now.reassigned)}%"))
+
+
+def _flag(scene: Scene, moment: Moment) -> Band:
+    now = scene.run[moment.step]
+    return Band((*scene.formulas("flag"), SYMBOLS["R"]), _after_flag(scene, now), _value_of_R(scene, now))
+
+
+def _undo(scene: Scene, moment: Moment) -> Band:
+    now, say = scene.run[moment.step], scene.words.say
+    test = "BIC {} ≤ {}".format(*apart(scene.run[moment.step - 1].bic, now.bic))
+    if fault := fault_of_trial(scene, moment):
+        test = say(f"verdict.{fault}")
+    return Band(
+        _formulas(scene, moment), say("verdict.keep" if now.stop else "verdict.back", test=test, k=now.k)
+    )
+
+
+def _search(scene: Scene, moment: Moment) -> Band:
+    now = scene.run[moment.step]
+    before = scene.run[scene.stages.kept_before(now.stage).fitted].bic
+    if now.bic <= before:
+        return _beginning(scene, moment)
+    return Band(_formulas(scene, moment), "BIC {} > {}".format(*apart(now.bic, before)))
+
+
+def _after_flag(scene: Scene, now: Snapshot) -> str:
+    settings, size, say = scene.run.settings, f"|U| = {now.flagged}", scene.words.say
+    if now.stop == "m0":
+        return say("verdict.stop", test=f"{size} < {settings.m0}")
+    if now.stop == "max_k":
+        return say("verdict.max_k" if now.k == settings.max_k else "verdict.distinct", k=now.k)
+    following = scene.run[scene.stages[now.stage + 1].steps[0]].phase
+    if following != "add":
+        return say(f"verdict.try_{following}", test=size, k=now.k)
+    test = f"{size} ≥ {settings.m0}" if settings.m0 else size
+    return say("verdict.try" if settings.rule == "bic" else "verdict.add", test=test, k=now.k + 1)
+
+
+def _value_of_R(scene: Scene, now: Snapshot) -> str:
+    """R, and after it has been squared, the power that it is."""
+    first = scene.run.settings.R
+    assert first is not None
+    assert now.R is not None
+    base = short(first, 6)
+    if first == now.R:
+        return base
+    power = (f"({base})" if "e" in base else base) + str(2 ** (now.k - 1)).translate(SUPERSCRIPTS)
+    exact = now.R > 0 and isclose(float(f"{now.R:.2g}"), now.R, rel_tol=1e-12)
+    return f"{power} {'=' if exact else '≈'} {short(now.R)}"
+
+
+BY_PHASE: dict[str, Callable[[Scene, Moment], Band]] = {
+    "E": _e_step,
+    "M": _m_step,
+    "leap": _leap,
+    "flag": _flag,
+    "undo": _undo,
+    "search": _search,
+}

@@ -1,0 +1,1 @@
+"""Panels that chart one quantity along a run, or against k."""

@@ -1,0 +1,175 @@
+"""A chart of one quantity along the run: its heading, its axes, and the limit that it is tested against."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+
+import numpy as np
+
+from ....graphics.area import TICK, Area, Side, axes_marks, lines_through, unlabelled, widest
+from ....graphics.axis import Axis
+from ....graphics.markers import CIRCLE, CROSS, DOWN
+from ....graphics.marks import ASCENT, Mark, Path, Points, Symbol
+from ....graphics.theme import DASHES, HEADING, SMALL, VALUE, VERDICT
+from ....language.formula_outlines import formula
+from ...layout import GUTTER
+from ...moment import Moment
+from ...scene import Scene
+from ..panel import Header, Panel, PanelType, Slot
+from . import traces
+from .shared_chart import SharedChart, overlaid
+from .traces import Trace
+
+X_PAD = 10  # from a tick to its label
+READING = 125  # room that the current value needs beside the heading
+SYMBOL = 34  # room on the right for δ or m₀
+
+
+def x_label_room(scene: Scene) -> float:
+    """The room under the lowest chart."""
+    return 34 if scene.sequential else 58
+
+
+def indent_of(trace: Trace, scene: Scene) -> float:
+    """The room that a trace's labels need on the left."""
+    return max(50, 10 + widest(trace.ticks, scene.typesetter))
+
+
+class Chart(Panel):
+    """All but the trace itself."""
+
+    def __init__(self, scene: Scene, slot: Slot, trace: Trace, under_heading: float = 0) -> None:
+        self.scene, self.trace, typesetter = scene, trace, scene.typesetter
+        box = slot.inset(
+            GUTTER + slot.indent,
+            44 + under_heading,
+            GUTTER + SYMBOL,
+            8 + (x_label_room(scene) if slot.labelled else 0),
+        )
+        left, right, heading = box.left - slot.indent, box.right + SYMBOL, scene.words.say(trace.name)
+        narrow = right - left - typesetter.width(heading, HEADING, bold=True) < READING
+        self._header = Header(
+            scene,
+            trace.symbol if narrow and trace.symbol else heading,
+            left,
+            right,
+            box.top - 12 - under_heading,
+        )
+
+        ticks = traces.x_ticks(scene, box.width)
+        secret = scene.sequential and not scene.look.future  # the stages are named as they come
+        self._stage_names = ticks if secret and slot.labelled else []
+        name = [scene.words.say("iteration")] if slot.labelled and not scene.sequential else []
+        shown = [] if secret else ticks if slot.labelled else unlabelled(ticks)
+        x = Side(Axis.between(*traces.x_limits(scene)), shown, name, 34, X_PAD)
+        self.area = Area(trace.name, box, x, self.y_side(box.width, box.height))
+        self.areas, self._baseline = [self.area], box.bottom + TICK + X_PAD + ASCENT * SMALL
+        self._still: list[Mark] = [axes_marks(self.area, scene.typesetter, scene.theme), self._header.heading]
+        if slot.labelled and scene.sequential and not any("=" in label for _, label in ticks):
+            self._still.append(
+                typesetter.text(
+                    "k",
+                    scene.words.lettered("k ="),
+                    box.left - 10,
+                    self._baseline,
+                    scene.theme.muted,
+                    align="right",
+                )
+            )
+        self._limit: list[Mark] = []
+        if trace.limit:
+            line, colour = self.area.level(trace.limit[0]), scene.theme.muted
+            self._limit.append(Path("limit", [line], colour, 1.8, dashes=DASHES, cap="butt", crisp=True))
+            self._still.append(
+                self.area.plotted(
+                    [formula("symbol", trace.limit[1], box.right + 6, line[0, 1] + 3, colour, VERDICT)],
+                    SYMBOL + 6,
+                )
+            )
+
+    def y_side(self, width: float, height: float) -> Side:
+        return Side(self.trace.axis, traces.y_ticks(self.trace, height))
+
+    @abstractmethod
+    def plotted(self, step: int) -> tuple[list[Mark], list[Mark]]:
+        """The trace up to a step, and the marks on it, which may overhang the axes."""
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        scene, area, named = self.scene, self.area, traces.stages_named(self.scene, moment.step)
+        lines, marks = self.plotted(moment.step)
+        names = [
+            scene.typesetter.text(
+                "x tick", label, area.at(x, 1)[0], self._baseline, scene.theme.muted, align="center"
+            )
+            for x, label in self._stage_names
+            if x < named
+        ]
+        reading = self._header.reading(self.trace.reading(moment.step), VALUE)
+        return [*self._still, reading, *names, area.plotted([*lines, *self._limit]), area.plotted(marks, 10)]
+
+
+class LineChart(Chart):
+    """The past dark, the future pale, and a dot at the present. A cross ends each trial that was undone."""
+
+    def __init__(self, scene: Scene, slot: Slot, trace: Trace, under_heading: float = 0) -> None:
+        super().__init__(scene, slot, trace, under_heading)
+        self._places, gaps = self.area.pixels(trace.x, trace.y), np.isnan(trace.y)
+        # No line would show these.
+        self._alone = ~gaps & np.append(True, gaps[:-1]) & np.append(gaps[1:], True)
+        self._future = Path(
+            "future", lines_through(self._places) if scene.look.future else [], scene.theme.future, 2.4
+        )
+
+    def plotted(self, step: int) -> tuple[list[Mark], list[Mark]]:
+        trace, theme, stages = self.trace, self.scene.theme, self.scene.stages
+        known = int(np.searchsorted(trace.steps, step, side="right"))
+        places, steps, within = self._places[:known], trace.steps[:known], stages.shown(step).steps
+        current = (steps >= within.start) & (steps < within.stop)
+        lines: list[Mark] = [
+            self._future,
+            *self._to_beat(self.scene.run[step].stage),
+            Path("earlier", lines_through(places[~current]), theme.earlier, 2.8),
+            Points("alone", CIRCLE, places[self._alone[:known] & ~current], 9, theme.earlier),
+            Path("past", lines_through(places[current]), theme.text, 3.4),
+        ]
+        ends = np.flatnonzero(np.isnan(places[:, 0]))  # one for each stage that is over
+        undone = [end - 1 for end, stage in zip(ends, stages, strict=False) if stage.undone and trace.judges]
+        falls = [n for n in trace.falls if n < known]
+        present = [n for n in self.present(step) if n not in (*undone, *falls)]
+        return lines, [
+            Points("undone", CROSS, places[undone], 15, theme.text, theme.paper),
+            Points("falls", DOWN, places[falls], 13.6, theme.bound, theme.paper),
+            *(
+                Symbol("now", CIRCLE, places[n, 0], places[n, 1], 13, theme.text, theme.paper, 1.5)
+                for n in present
+            ),
+        ]
+
+    def present(self, step: int) -> list[int]:
+        """The index of the value that a step shows, if there is one yet."""
+        steps, within = self.trace.steps, self.scene.stages.shown(step).steps
+        so_far = (steps >= within.start) & (steps <= min(step, within[-1]))
+        return np.flatnonzero(so_far & ~np.isnan(self.trace.y))[-1:].tolist()
+
+    def _to_beat(self, stage: int) -> list[Mark]:
+        if not (self.trace.judges and stage):
+            return []
+        kept, edges = self.scene.stages.kept_before(stage), traces.slots(self.scene)
+        line = self.area.pixels(
+            (edges[kept.number + 1] - 0.1, edges[stage + 1]), self.scene.run[kept.fitted].bic
+        )
+        return [Path("to beat", [line], self.scene.theme.muted, 1.4, dashes=(1, 2.4), cap="butt", crisp=True)]
+
+
+def line_chart(
+    trace_of: Callable[[Scene], Trace],
+    together: Callable[[list[Scene], list[Trace]], list[Trace]] = lambda scenes, traces: traces,
+) -> PanelType:
+    """The panel that draws a trace as a line. `together` may adjust those of several runs to one chart."""
+    return PanelType(
+        "chart",
+        lambda subject, slot: LineChart(subject.lead, slot, trace_of(subject.lead)),
+        compared=lambda subject, slot: SharedChart(
+            subject, slot, together(list(subject.scenes), overlaid(subject.scenes, trace_of))
+        ),
+        indent=lambda scene: indent_of(trace_of(scene), scene),
+    )

@@ -1,0 +1,106 @@
+"""The charts of what EM climbs: log L, the log posterior or BIC, after every M-step."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ....engine import Snapshot
+from ....engine.arrays import Array
+from ....graphics.axis import Tick
+from ....graphics.numbers import apart, fixed
+from ...at_a_step import log_likelihood_falls
+from ...scene import Scene
+from ...subject import Subject
+from .chart import line_chart
+from .traces import Trace, series
+
+FLATTENS = 3  # a first gain this many times all the later ones is left out
+
+
+def valued(name: str) -> Callable[[Snapshot], float | None]:
+    """A snapshot's field, at the steps that bring a new mixture."""
+    return lambda now: getattr(now, name) if now.phase in ("start", "search", "M", "leap") else None
+
+
+def trace(name: str, symbol: str, scene: Scene, decimals: int = 1) -> Trace:
+    """The trace of the snapshots' field with this name."""
+    run, future = scene.run, scene.look.future
+    x, y, steps = series(scene, valued(name))
+    known = y[~np.isnan(y)]
+    may_skip = future and not scene.sequential and len(known) > 2
+    if may_skip and known[1] - known[0] > FLATTENS * np.ptp(known[1:]) > 0.1**decimals:
+        y[0], known = np.nan, known[1:]
+    falls = [
+        n for n, step in enumerate(steps) if not np.isnan(y[n]) and log_likelihood_falls(scene, int(step))
+    ]
+    limits, ticks = span(known, future, decimals)
+    judges = name == run.settings.rule
+    return Trace(
+        name,
+        symbol,
+        x,
+        y,
+        steps,
+        limits,
+        ticks,
+        lambda step: fixed(getattr(run[step], name), decimals),
+        judges=judges,
+        falls=tuple(falls),
+    )
+
+
+def together(scenes: list[Scene], traces: list[Trace], decimals: int = 1) -> list[Trace]:
+    traces = [_ending_on_result(scene, one) for scene, one in zip(scenes, traces, strict=True)]
+    values = np.concatenate([one.y for one in traces])
+    # The first gains would flatten all that tells the runs apart, so they may lie below the chart. With the
+    # future hidden they may not, or at first it would show nothing.
+    late = np.concatenate([one.y[len(one.y) // 8 :] for one in traces])
+    floor = (
+        max(values.min(), late.min() - 0.6 * np.ptp(late))
+        if scenes[0].look.future and np.ptp(late) > 10 * 0.1**decimals
+        else values.min()
+    )
+    ends = np.array([floor, values.max()])
+    limits, ticks = span(ends, scenes[0].look.future, decimals)
+    return [
+        replace(one, limits=limits, ticks=ticks, last_ticks=span(ends, True, decimals)[1]) for one in traces
+    ]
+
+
+def _ending_on_result(scene: Scene, trace: Trace) -> Trace:
+    """After a last undo, the line goes back to the fit that was kept."""
+    run = scene.run
+    if run[-1].phase != "undo":
+        return trace
+    x, y = np.append(trace.x, run[-1].iteration), np.append(trace.y, getattr(run, trace.name))
+    return replace(trace, x=x, y=y, steps=np.append(trace.steps, len(run) - 1))
+
+
+def span(values: Array, future: bool, decimals: int) -> tuple[tuple[float, float], list[Tick]]:
+    """The limits of a chart of some values, and ticks at the highest and the lowest."""
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    ticks = list(
+        zip(
+            (high, low),
+            apart(high, low, decimals - 1 if high - low >= 100 * 0.1**decimals else decimals),
+            strict=True,
+        )
+    )
+    margin = 0.1 * (high - low) if high - low > 1e-3 else max(1.0, 1e-9 * abs(high))
+    return (low - margin, high + margin), ticks if future else ticks[1:]  # the top one gives the answer away
+
+
+def _check_prior(subject: Subject) -> None:
+    if not all(scene.run.assumptions.prior for scene in subject.scenes):
+        raise ValueError(
+            "the panel 'log_posterior' needs a prior; fit with prior=True, or use 'log_likelihood'"
+        )
+
+
+LOG_LIKELIHOOD = line_chart(partial(trace, "log_likelihood", "log L"), together)
+LOG_POSTERIOR = replace(
+    line_chart(partial(trace, "log_posterior", "log L + ln p"), together), check=_check_prior
+)
+BIC = line_chart(partial(trace, "bic", "BIC"), together)

@@ -1,0 +1,212 @@
+"""The chart of a Selection: a criterion against k for each family, its blanks, and the key to its lines."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ....engine.arrays import Array
+from ....graphics.area import Area, Side, axes_marks, lines_through, widest
+from ....graphics.axis import Axis
+from ....graphics.markers import CIRCLE, MARKERS
+from ....graphics.marks import Box, Group, Mark, Path, Points, Symbol
+from ....graphics.numbers import fixed
+from ....graphics.theme import DASHES, HEADING, LINE, SMALL, Theme
+from ....language.words import listed
+from ....results import Model, Selection
+from ....results.selection import CRITERIA, Blank, ranked
+from ...moment import Moment
+from ...scene import Scene
+from ..panel import Panel, Slot
+
+LEADERS = 4  # families in bold colours
+BLANKS: dict[Blank, str] = {"too many parameters": "×", "spike": "▲", "too few distinct points": "∅"}
+SHOWN = 0.8  # of the models, at least; the worst would flatten the rest
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One family's scores."""
+
+    best: Model
+    x: Array
+    y: Array  # NaN where it is blank
+
+
+def series_of(selection: Selection, criterion: str) -> list[Series]:
+    """A series for each family that is not all blank, best first. With one k, they stand side by side."""
+    bests: dict[str, Model] = {}
+    for model in ranked(selection.models, criterion):
+        bests.setdefault(model.family, model)
+    series = []
+    for family, best in bests.items():
+        models = [model for model in selection.models if model.family == family]
+        x = [model.k for model in models] if len(models) > 1 else [selection.families.index(family)]
+        series.append(
+            Series(best, np.array(x, float), np.array([getattr(model, criterion) for model in models], float))
+        )
+    return series
+
+
+def axis_of(series: list[Series], more: Array, least_margin: float) -> Axis:
+    """A range that holds most models, the best of every family, and some `more` values."""
+    values = np.concatenate([one.y for one in series])
+    values = values[~np.isnan(values)]
+    low = min(np.quantile(values, 1 - SHOWN) if len(values) > 20 else values.min(), np.nanmax(series[-1].y))
+    high = np.nanmax([*values, *more])
+    return Axis(np.array([[low, high]]), np.full((1, 2), max(0.06 * (high - low), least_margin)))
+
+
+class SelectionPanel(Panel):
+    """A line for each family, with the best model ringed."""
+
+    def __init__(self, scene: Scene, slot: Slot, selection: Selection, criterion: str) -> None:
+        if criterion == "held_out" and selection.best.held_out is None:
+            raise ValueError("the panel 'held_out' needs held-out points; give held_out to select")
+        self._scene, self._selection, self._criterion = scene, selection, criterion
+        self._series, self._one_k = series_of(selection, criterion), len(selection.ks) == 1
+        self.best, self._decimals = self._series[0].best, CRITERIA[criterion].decimals
+        self._training = np.empty(0)  # the best family's mean log density on the points that are fitted
+        if criterion == "held_out" and not self._one_k:
+            fits = [model.log_likelihood for model in selection.models if model.family == self.best.family]
+            self._training = np.array(fits, float) / len(scene.run.data)
+        self._blanks = [why for why in BLANKS if any(model.blank == why for model in selection.models)]
+
+        axis = axis_of(self._series, self._training, 5 * 0.1**self._decimals)
+        say, typesetter, foot = scene.words.say, scene.typesetter, 12 + LINE * (2 + bool(self._blanks))
+        height = slot.inset(0, 16, 0, foot).height
+        y_ticks = axis.ticks(height, typesetter, upright=True)
+        rows = min(0.4, len(self._blanks) * LINE / height)  # the share of the height that the blanks get
+        axis = replace(axis, margins=axis.margins + np.array([axis.length * rows / (1 - rows), 0]))
+        y = Side(
+            axis,
+            y_ticks,
+            [typesetter.shortened(say(criterion), SMALL, height)],
+            12 + widest(y_ticks, scene.typesetter),
+        )
+        box = slot.inset(LINE + y.room, 16, 40, foot)
+
+        places = list(enumerate(selection.families)) if self._one_k else [(k, str(k)) for k in selection.ks]
+        first, last = places[0][0], places[-1][0]
+        every = int(np.ceil((widest(places, scene.typesetter) + 4) * (last - first + 1) / box.width))
+        x_ticks = [tick for tick in places if (tick[0] - first) % every == 0]
+        name = say("where.k", k=selection.ks[0]) if self._one_k else say("selection.k")
+        self.areas = [
+            Area(criterion, box, Side(Axis.between(first - 0.5, last + 0.5), x_ticks, [name], 32), y)
+        ]
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        (area,), theme, best, lines = self.areas, self._scene.theme, self._series[0], list[Mark]()
+        for rank, (one, models) in reversed(list(enumerate(zip(self._series, self.legend(), strict=True)))):
+            curve = lines_through(area.pixels(one.x, one.y))
+            lines += [Path(f"line {models.name}", curve, models.fill, 3.4 if rank < LEADERS else 1.5), models]
+        top = np.nanargmax(best.y)
+        ring = Symbol("best", CIRCLE, *area.at(best.x[top], best.y[top]), 30, stroke=theme.text, width=2.6)
+        clear = area.box.inset(bottom=len(self._blanks) * LINE)
+        return [
+            axes_marks(area, self._scene.typesetter, self._scene.theme),
+            Group("plotted", [*self._training_marks(), *lines], clear),
+            area.plotted([ring], 16),
+            *self._blank_marks(),
+        ]
+
+    def _training_marks(self) -> list[Mark]:
+        if not len(self._training):
+            return []
+        scene, colour = self._scene, self._scene.theme.text
+        places = self.areas[0].pixels(self._series[0].x, self._training)
+        known = places[~np.isnan(self._training)]
+        words = f"{scene.words.say('key.training')}, {scene.words.family_name(self.best.family)}"
+        unseen, left, top = (
+            scene.words.say("key.held_out"),
+            self.areas[0].box.left + 16,
+            self.areas[0].box.top + 16,
+        )
+        sample = np.array([(left, top), (left + 36, top)])
+        return [
+            Path("training", [*lines_through(places), sample], colour, 2.6, dashes=DASHES, cap="butt"),
+            Points("training models", CIRCLE, known, 10, scene.theme.paper, colour, 2),
+            scene.typesetter.text("training name", words, left + 46, top, colour, middle=True),
+            Path("sample", [sample + np.array([0, LINE])], scene.theme.colours[0], 3.4),
+            scene.typesetter.text("held out name", unseen, left + 46, top + LINE, colour, middle=True),
+        ]
+
+    def _blank_marks(self) -> list[Mark]:
+        """Along the foot, a sign for each reason and how many families it blanks; and a key to the signs."""
+        (area,), scene, selection = self.areas, self._scene, self._selection
+        text, colour, marks = scene.typesetter.text, scene.theme.muted, list[Mark]()
+        room = area.box.width / np.ptp(area.x.axis.limits)
+        for row, why in enumerate(self._blanks):
+            places = Counter(
+                selection.families.index(model.family) if self._one_k else model.k
+                for model in selection.models
+                if model.blank == why
+            )
+            for x, count in places.items():
+                signs = (f"{BLANKS[why]}{count}" if count > 1 else BLANKS[why], BLANKS[why], "·")
+                sign = next((one for one in signs if scene.typesetter.width(one) < room), "")
+                y = area.box.bottom - 7 - LINE * row
+                marks.append(text("blank", sign, area.at(x, 0)[0], y, colour, align="center"))
+        reasons = listed(*(f"{BLANKS[why]} {scene.words.say(f'blank.{why}')}" for why in self._blanks))
+        words = scene.words.say("selection.blanks", reasons=reasons) if reasons else ""
+        words = scene.typesetter.shortened(words, SMALL, area.box.width + area.y.room)
+        return [
+            *marks,
+            text("notes", words, area.box.right, area.box.bottom + 3 * LINE, colour, align="right"),
+        ]
+
+    def ranking(self, box: Box) -> list[Mark]:
+        """Each family's best k and its score, best first."""
+        scene = self._scene
+        series = self._series
+        text = self._scene.typesetter.text
+        colour = self._scene.theme.text
+        heading = scene.words.say("selection.ranking" if scene.is_gaussian else "selection.best")
+        marks: list[Mark] = [text("heading", heading, box.left, box.top + 32, colour, HEADING, bold=True)]
+        for rank, (one, models) in enumerate(zip(series, self.legend(), strict=True)):
+            y, bold = box.top + 68 + rank * min(40, (box.height - 78) / max(1, len(series) - 1)), rank == 0
+            marks += [
+                Symbol("marker", models.outline, box.left + 8, y - 7, 14, models.fill),
+                text(
+                    "family",
+                    one.best.family if scene.is_gaussian else "",
+                    box.left + 30,
+                    y,
+                    colour,
+                    HEADING,
+                    bold=bold,
+                ),
+                text(
+                    "k",
+                    scene.words.say("where.k", k=one.best.k),
+                    box.left + 104,
+                    y,
+                    colour,
+                    HEADING,
+                    bold=bold,
+                ),
+                text(
+                    "score",
+                    fixed(getattr(one.best, self._criterion), self._decimals),
+                    box.right,
+                    y,
+                    colour,
+                    HEADING,
+                    bold=bold,
+                    align="right",
+                ),
+            ]
+        return marks
+
+    def legend(self) -> list[Points]:
+        """Each family's models under its name, best first."""
+        marks = []
+        for rank, one in enumerate(self._series):
+            marker, size = MARKERS[rank % len(MARKERS)], 14 if rank < LEADERS or self._one_k else 10
+            places, theme = self.areas[0].pixels(one.x, one.y)[~np.isnan(one.y)], self._scene.theme
+            marks.append(Points(one.best.family, marker, places, size, _colour(theme, rank), theme.paper))
+        return marks
+
+
+def _colour(theme: Theme, rank: int) -> str:
+    return theme.colours[rank] if rank < LEADERS else theme.tints(0.6)[rank]

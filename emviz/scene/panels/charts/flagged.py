@@ -1,0 +1,95 @@
+"""The chart of |U| against m₀: a yellow bar for each flag so far, and a pale outline for those to come."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from ....engine.snapshot import CLIMBING
+from ....graphics.area import Side
+from ....graphics.marks import Mark, Path
+from ....graphics.theme import SMALL
+from ....language.formulas import SYMBOLS
+from ....results import Settings
+from ...scene import Scene
+from ...subject import Subject
+from ..panel import PanelType, Slot
+from . import traces
+from .chart import Chart, indent_of
+from .shared_chart import SharedChart, overlaid
+from .traces import Trace
+
+
+def trace(scene: Scene) -> Trace:
+    run, m0, m = scene.run, scene.run.settings.m0 or 0, len(scene.run.data)
+    middles = [(left + right) / 2 for left, right in pairwise(traces.slots(scene))]
+    flags = [(middles[s.stage], s.flagged, step) for step, s in enumerate(run) if s.flagged is not None]
+    x, y, steps = np.array(flags, dtype=np.float64).T
+
+    def reading(step: int) -> str:
+        current = step >= steps[0] and run[step].phase not in CLIMBING  # EM makes the last count stale
+        return f"{y[steps <= step][-1]:.0f}" if current else ""
+
+    top, limit = max(*y, m0, 1) if scene.look.future else m, (m0, SYMBOLS["m0"]) if m0 else None
+    return Trace("flagged", "|U|", x, y, steps, (0, top), [(m0, str(m0)), (m, str(m))], reading, limit=limit)
+
+
+class FlaggedChart(Chart):
+    def __init__(self, subject: Subject, slot: Slot) -> None:
+        super().__init__(subject.lead, slot, trace(subject.lead))
+        area, counts = self.area, list(zip(self.trace.x, self.trace.y, strict=True))
+        half = min(0.32, 28 * traces.x_extent(self.scene) / area.box.width)
+        self._bars = [area.pixels((x - half, x + half, x + half, x - half), (0, 0, y, y)) for x, y in counts]
+        numbered = self._is_numbered(area.box.width, area.box.height)
+        self._numbers = [self._number(x, y) for x, y in counts] if numbered else []
+
+    def y_side(self, width: float, height: float) -> Side:
+        numbered = self._is_numbered(width, height)
+        top = self.trace.limits[1] / (1 - 26 / height) if numbered else 1.06 * len(self.scene.run.data)
+        scaled = replace(self.trace, limits=(0, top))
+        return Side(scaled.axis, traces.y_ticks(scaled, height)[: 1 if numbered else None])
+
+    def plotted(self, step: int) -> tuple[list[Mark], list[Mark]]:
+        theme, known = self.scene.theme, int((self.trace.steps <= step).sum())
+        future = Path(
+            "future",
+            self._bars[known:] if self.scene.look.future else [],
+            theme.future,
+            closed=True,
+            crisp=True,
+        )
+        bars = Path("bars", self._bars[:known], theme.flag_rim, fill=theme.flag, closed=True, crisp=True)
+        return [future, bars], self._numbers[:known]
+
+    def _is_numbered(self, width: float, height: float) -> bool:
+        longest = self.scene.typesetter.width(f"{self.trace.limits[1]:.0f}")
+        return width / traces.x_extent(self.scene) >= longest + 3 and height > 70
+
+    def _number(self, x: float, count: float) -> Mark:
+        (across, top), (_, m0) = self.area.at(x, count), self.area.at(x, self.scene.run.settings.m0 or 0)
+        top = m0 if 0 < top - m0 < SMALL + 6 else top  # the line of m₀ would strike the number through
+        return self.scene.typesetter.text(
+            "count", f"{count:.0f}", across, top, self.scene.theme.text, align="center", drop=-5
+        )
+
+
+def _compared(subject: Subject, slot: Slot) -> SharedChart:
+    shared, m = overlaid(subject.scenes, trace, "k"), len(subject.lead.run.data)
+    ticks = [*shared[0].ticks[::-1], (0.0, "0")]
+    return SharedChart(
+        subject, slot, [replace(one, limits=(0, 1.06 * m), ticks=ticks) for one in shared], "k"
+    )
+
+
+def _check(settings: Settings) -> None:
+    if settings.rule is None:
+        raise ValueError("the panel 'flagged' shows U, which only a sequential run has; leave it out")
+
+
+PANEL = PanelType(
+    "chart",
+    FlaggedChart,
+    compared=_compared,
+    check_settings=_check,
+    indent=lambda scene: indent_of(trace(scene), scene),
+)

@@ -1,0 +1,78 @@
+"""The chart of the mean log density: on the points that are fitted, and on those held out."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ....graphics.area import lines_through
+from ....graphics.markers import CIRCLE
+from ....graphics.marks import Mark, Path, Symbol
+from ....graphics.numbers import fixed
+from ....graphics.theme import LINE, SMALL
+from ...moment import Moment
+from ...scene import Scene
+from ...subject import Subject
+from ..panel import Slot
+from . import climb
+from .chart import LineChart, indent_of, line_chart
+from .traces import Trace, series
+
+
+def held_out_trace(scene: Scene) -> Trace:
+    return replace(climb.trace("held_out", "", scene, decimals=3), alone=scene.words.say("held_out.alone"))
+
+
+def _both(scene: Scene) -> tuple[Trace, Trace]:
+    """The training and the held-out values, on one scale."""
+    unseen, m = held_out_trace(scene), len(scene.run.data)
+    y = np.where(np.isnan(unseen.y), np.nan, series(scene, climb.valued("log_likelihood"))[1] / m)
+    limits, ticks = climb.span(np.append(y, unseen.y), scene.look.future, 3)
+    return replace(unseen, y=y, limits=limits, ticks=ticks, reading=lambda step: ""), unseen
+
+
+class HeldOutChart(LineChart):
+    """The training values are its trace. Under its heading, each line's name and value."""
+
+    def __init__(self, subject: Subject, slot: Slot) -> None:
+        training, unseen = _both(subject.lead)
+        super().__init__(subject.lead, slot, training, under_heading=LINE + 4)
+        self._unseen, self._left = self.area.pixels(unseen.x, unseen.y), self.area.box.left - slot.indent
+
+    def plotted(self, step: int) -> tuple[list[Mark], list[Mark]]:
+        (lines, marks), theme = super().plotted(step), self.scene.theme
+        past = self._unseen[: np.searchsorted(self.trace.steps, step, side="right")]
+        future = lines_through(self._unseen) if self.scene.look.future else []
+        lines = [Path("future held out", future, theme.future, 2.4), *lines]
+        lines.append(Path("held out", lines_through(past), theme.bound, 3.4))
+        now = self._unseen[self.present(step)].tolist()
+        return lines, [
+            *marks,
+            *(Symbol("now held out", CIRCLE, x, y, 13, theme.bound, theme.paper, 1.5) for x, y in now),
+        ]
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        scene, now, box = self.scene, self.scene.run[moment.step], self.area.box
+        text, room = scene.typesetter.text, (box.right + 34 - self._left) / 2 - 4
+        values = {"training": now.log_likelihood / len(now.points), "held_out": now.held_out or 0}
+        named = [f"{scene.words.say(f'key.{key}')} {fixed(value, 3)}" for key, value in values.items()]
+        if max(map(scene.typesetter.width, named)) > room:
+            named = [scene.typesetter.shortened(scene.words.say(f"key.{key}"), SMALL, room) for key in values]
+        return [
+            *super().marks(moment),
+            text("training", named[0], self._left, box.top - 12, scene.theme.text),
+            text("held out value", named[1], box.right + 34, box.top - 12, scene.theme.bound, align="right"),
+        ]
+
+
+def _check(subject: Subject) -> None:
+    if any(scene.run[0].held_out_points is None for scene in subject.scenes):
+        raise ValueError("the panel 'held_out' needs held-out points; give held_out when you fit")
+
+
+PANEL = replace(
+    line_chart(held_out_trace, partial(climb.together, decimals=3)),
+    make=HeldOutChart,
+    check=_check,
+    indent=lambda scene: indent_of(_both(scene)[0], scene),
+)

@@ -1,0 +1,119 @@
+"""The one chart of several runs: a line for each, with the run's letter at its present, and a table."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ....graphics import badges
+from ....graphics.area import Area, Side, axes_marks, widest
+from ....graphics.axis import Axis
+from ....graphics.markers import CIRCLE
+from ....graphics.marks import Group, Mark, Path, Points
+from ....graphics.theme import DASHES, HEADING, SMALL
+from ....language.formula_outlines import formula
+from ...layout import GUTTER
+from ...moment import Moment
+from ...scene import Scene
+from ...subject import Subject
+from ..panel import Header, Panel, Slot, badge, letter
+from . import traces
+from .traces import Trace
+
+PATTERNS = ((), (3, 1.6), (0.2, 1.8), (5, 1.6, 0.4, 1.6), (7, 2), (1.5, 3))  # of dashes, one for each run
+TABLE, ROW = 310, 28  # the table's width beside the chart, and the height of its rows
+
+
+def overlaid(
+    scenes: Sequence[Scene], trace_of: Callable[[Scene], Trace], along: str = "iteration"
+) -> list[Trace]:
+    """One quantity for several runs, along a field of their snapshots, all with the same limits and ticks."""
+    each = [trace_of(scene) for scene in scenes]
+    limits = min(trace.limits[0] for trace in each), max(trace.limits[1] for trace in each)
+    ticks = sorted({tick for trace in each for tick in trace.ticks}, reverse=True)
+    result = []
+    for scene, trace in zip(scenes, each, strict=True):
+        steps, y = trace.steps[~np.isnan(trace.y)], trace.y[~np.isnan(trace.y)]
+        x = np.array([getattr(scene.run[int(step)], along) for step in steps], dtype=np.float64)
+        result.append(replace(trace, x=x, y=y, steps=steps, limits=limits, ticks=ticks))
+    return result
+
+
+class SharedChart(Panel):
+    """Its table of the runs stands over it, or in a wide cell beside it. `along` is "iteration" or "k"."""
+
+    def __init__(self, subject: Subject, slot: Slot, shared: list[Trace], along: str = "iteration") -> None:
+        self._subject, self._traces, self._dotted = subject, shared, along == "k"
+        scene, first, theme = subject.lead, shared[0], subject.lead.theme
+        last = replace(first, ticks=first.last_ticks or first.ticks)
+        indent, cell = 10 + widest(last.ticks, scene.typesetter), slot.inset(GUTTER, 0, GUTTER, 0)
+        if cell.width > 1.9 * TABLE:
+            self._table = cell._replace(right=cell.left + TABLE, top=cell.top + 44)
+            box = cell.inset(TABLE + 30 + indent, 16, 14, 38)
+        else:
+            self._table = cell._replace(top=cell.top + 44, bottom=cell.top + 44 + ROW * len(shared))
+            box = cell.inset(indent, self._table.height + 62, 14, 38)
+        ends = [(one.run[-1].iteration if along == "iteration" else one.most_k) for one in subject.scenes]
+        least, extent = int(along == "k"), max(1 + (along == "k"), *ends)
+        extent = extent if scene.look.future or along == "k" else traces.round_extent(extent)
+        ticks = [tick for tick in traces.iteration_ticks(scene, extent, box.width) if tick[0] >= least]
+        x = Side(Axis.between(least - 0.03 * extent, 1.03 * extent), ticks, pad=10)
+        self._area = area = Area(first.name, box, x, Side(first.axis, traces.y_ticks(first, box.height)))
+        self.areas, self._lines = [area], [area.pixels(trace.x, trace.y) for trace in shared]
+
+        header = Header(
+            scene, first.alone or scene.words.say(first.name), cell.left, self._table.right, cell.top + 32
+        )
+        by = scene.words.say(f"comparison.by_{along}")
+        reading = header.reading(by if scene.typesetter.width(by) < header.room else "", colour=theme.muted)
+        levels = [area.level(level) for level in sorted({trace.limit[0] for trace in shared if trace.limit})]
+        limits = Path("limit", levels, theme.muted, 1.6, dashes=DASHES, cap="butt", crisp=True)
+        future = Path("future", self._lines if scene.look.future else [], theme.future, 2.2)
+        self._axes = axes_marks(area, scene.typesetter, scene.theme)
+        self._last_axes = axes_marks(
+            replace(area, y=Side(last.axis, traces.y_ticks(last, box.height))), scene.typesetter, scene.theme
+        )
+        self._still: list[Mark] = [header.heading, reading, area.plotted([limits, future])]
+        if first.limit and len(levels) == 1:
+            x_end, y = levels[0][1]
+            self._still.append(formula("symbol", first.limit[1], x_end + 3, y + 5, theme.muted, HEADING))
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        scene, area, moments = self._subject.lead, self._area, self._subject.moments(moment)
+        runs = zip(self._lines, self._traces, moments, strict=True)
+        pasts = [line[: np.searchsorted(trace.steps, at.step, side="right")] for line, trace, at in runs]
+        lines: list[Mark] = [
+            Path(f"past {n}", [past], scene.theme.text, 3, dashes=PATTERNS[n]) for n, past in enumerate(pasts)
+        ]
+        if self._dotted:
+            lines.append(Points("values", CIRCLE, np.concatenate(pasts), 9, scene.theme.text))
+        begun = [n for n, past in enumerate(pasts) if len(past)]
+        ends = area.from_corner(np.reshape([pasts[n][-1] for n in begun], (-1, 2)))
+        places = badges.in_a_row(
+            np.clip(ends, (12, 6), (area.box.width - 6, area.box.height - 12)), area.box.width
+        )
+        marks = [self._last_axes if moment.closing else self._axes, *self._still, area.plotted(lines)]
+        for n, (x, y) in zip(begun, area.on_frame(places).tolist(), strict=True):
+            marks += badge(scene, letter(n), x, y, scene.theme.text, 28, 1.5)
+        return [*marks, *(Group(f"run {n}", self._row(n, at.step)) for n, at in enumerate(moments))]
+
+    def _row(self, n: int, step: int) -> list[Mark]:
+        """A run's letter and line, its k, and its value."""
+        scene, table, colour = self._subject.scenes[n], self._table, self._subject.lead.theme.text
+        text, y = scene.typesetter.text, table.top + min(ROW, table.height / len(self._traces)) * (n + 0.5)
+        k = text(
+            "k", scene.words.say("where.k", k=scene.run[step].k), table.left + 88, y, colour, middle=True
+        )
+        value = scene.typesetter.shortened(self._traces[n].reading(step), SMALL, table.width - 94 - k.length)
+        return [
+            text("letter", letter(n), table.left, y, colour, bold=True, middle=True),
+            Path(
+                "sample",
+                [np.array([(table.left + 26, y), (table.left + 74, y)])],
+                colour,
+                3,
+                dashes=PATTERNS[n],
+            ),
+            k,
+            text("value", value, table.right, y, colour, align="right", middle=True),
+        ]

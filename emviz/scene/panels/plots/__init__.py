@@ -1,0 +1,1 @@
+"""Panels that plot log L over the parameters."""

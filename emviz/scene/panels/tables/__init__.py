@@ -1,0 +1,1 @@
+"""Panels that give the numbers of a mixture."""

@@ -1,0 +1,38 @@
+"""The share of the points that each component has, as a bar like that of the weights."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ....engine.arrays import Array
+from ....graphics.marks import Mark
+from ...at_a_step import points_made, responsibilities
+from ...moment import Moment
+from ...narration.notes import troubles
+from ...subject import Subject
+from ..panel import PanelType, Slot
+from .weights import WeightsPanel
+
+
+class SharesPanel(WeightsPanel):
+    name = "shares"
+
+    def __init__(self, subject: Subject, slot: Slot) -> None:
+        super().__init__(subject, slot)
+        self._at = lru_cache(maxsize=4)(self._shares_at)
+
+    def shares(self, moment: Moment) -> Array:
+        return self._at(moment.step, points_made(self._scene, moment))
+
+    def reading(self, moment: Moment) -> str:
+        return troubles(self._scene, self._scene.run[moment.step])
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        return super().marks(moment) if len(self.shares(moment)) else []
+
+    def _shares_at(self, step: int, made: int) -> Array:
+        g = responsibilities(self._scene, step, np.arange(made)) if made else None
+        return np.empty(0) if g is None else g.mean(axis=0)
+
+
+PANEL = PanelType("table", SharesPanel, height=lambda scene: 90)

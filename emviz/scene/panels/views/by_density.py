@@ -1,0 +1,23 @@
+"""The data panels of the densities other than the Gaussian."""
+
+from collections.abc import Callable
+
+from ....graphics.marks import Box
+from ...scene import Scene
+from ..panel import Panel
+from .bars import BarsPanel
+from .images import ImagesPanel
+from .tosses import tosses_panel
+
+# Each is given its area's name, and a box that may be small. It keeps its labels inside that.
+VIEWS: dict[str, Callable[[Scene, str, Box], Panel]] = {
+    "binomial": tosses_panel,
+    "bernoulli": ImagesPanel,
+}
+
+
+def density_panel(scene: Scene, name: str, box: Box) -> Panel:
+    """A density that has no panel of its own gets bars."""
+    if scene.shows_images:
+        return ImagesPanel(scene, name, box)
+    return VIEWS.get(scene.run.mixture.density.name, BarsPanel)(scene, name, box)

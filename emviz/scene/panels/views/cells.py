@@ -1,0 +1,39 @@
+"""The data panel under k-means: the means, their ways so far, and their cells. It has no density."""
+
+import numpy as np
+
+from ....engine import Mixture
+from ....engine.arrays import Array
+from ....graphics.markers import CIRCLE
+from ....graphics.marks import Box, Group, Mark, Path, Symbol
+from ....graphics.theme import GHOST, WAY
+from ...geometry.ranges import Pair
+from ...moment import Moment
+from ...scene import Scene
+from .plane import PlanePanel
+from .points import Labels, badge_marks
+
+
+class CellsPanel(PlanePanel):
+    def _layers(self, moment: Moment, mixture: Mixture) -> tuple[list[Mark], list[Mark], list[Mark]]:
+        scene, theme, means = self._scene, self._scene.theme, self._places_of(mixture)
+        # Of more columns, the cells in a pair would not be those that the points go by.
+        cells = self._winners(mixture) if mixture.d == 2 or scene.view == "regions" else []
+        earlier = [self._places_of(snapshot.mixture) for snapshot in scene.run[: moment.step : 2]]
+        lines = list(np.stack([*earlier, means], axis=1)) if earlier else []
+        ways = Path("ways", lines, theme.muted, GHOST, dashes=WAY, cap="butt")
+        size = 38 if self._labels.badges else 14
+        discs: list[Mark] = [
+            Symbol(f"mean {j + 1}", CIRCLE, x, y, size, theme.colours[j], theme.text, 2.4)
+            for j, (x, y) in enumerate(means.tolist())
+        ]
+        numbers = [badge_marks(scene, means)] if self._labels.badges else []
+        return cells, [ways], [Group("means", discs), *numbers]
+
+    def _places_of(self, mixture: Mixture) -> Array:
+        return self.area.pixels(*mixture.means[:, self._pair.dims].T)
+
+
+def plane_panel(scene: Scene, name: str, box: Box, pair: Pair, labels: Labels) -> PlanePanel:
+    """The panel for two columns that suits the scene's method."""
+    return (CellsPanel if scene.method.equal_spheres else PlanePanel)(scene, name, box, pair, labels)

@@ -1,0 +1,115 @@
+"""The data panel: one column, two, or a grid of every pair of some."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from ....graphics.area import widest
+from ....graphics.marks import Box, Group, Mark
+from ....graphics.theme import LINE, SMALL
+from ...geometry.ranges import Pair, column_axes, fitted_pair
+from ...layout import GUTTER
+from ...moment import Moment
+from ...narration.notes import left_out
+from ...scene import Scene
+from ...shown_columns import telling_pair
+from ...subject import Subject
+from ..panel import Panel, PanelType, Slot, check_gaussian
+from .by_density import density_panel
+from .cells import plane_panel
+from .line import LinePanel
+from .multiples import data_of_runs
+from .points import Labels, note
+
+BETWEEN = 14  # the panels of a grid
+MOST_BADGES = 5  # in a grid
+
+
+class DataPanel(Panel):
+    """The points and the mixture, over a note on what they leave out."""
+
+    def __init__(self, subject: Subject, slot: Slot) -> None:
+        scene = subject.lead
+        is_cut = any(axis.is_cut for axis in column_axes(scene))
+        spheres = scene.family.spherical and len(scene.dims) == 2
+        self._run, collapses = scene.run, bool(scene.run[-1].collapsed.any())
+        for with_note in (False, True):  # saying so takes a line
+            lines = 2 + bool(left_out(scene, is_cut, with_note, collapses))
+            box = slot.inset(GUTTER, 12, 30, 12 + LINE * lines)
+            self._parts = {1: _line, 2: _plane}.get(len(scene.dims), _pairs)(scene, box, slot.exact)
+            if not (stretched := spheres and not self._parts[0].areas[0].equal):
+                break
+        self.areas = [area for part in self._parts for area in part.areas]
+        self.hit_test = self._parts[0].hit_test if len(self._parts) == 1 else None
+        room = box.width + 60 if slot.exact else box.width
+        self._note = note(scene, left_out(scene, is_cut, stretched), self.areas[-1], room)
+        self._note_on_collapse = (
+            note(scene, left_out(scene, is_cut, stretched, True), self.areas[-1], room) if collapses else None
+        )
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        parts = [Group(part.areas[0].name, part.marks(moment)) for part in self._parts]
+        if self._note_on_collapse is not None and self._run[moment.step].collapsed.any():
+            return [*parts, self._note_on_collapse]
+        return [*parts, self._note]
+
+
+def _line(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
+    box = box if exact else _with_room_for_x_name(scene, box.inset(left=36))
+    return [LinePanel(scene, "data", box, column_axes(scene)[0], Labels())]
+
+
+def _plane(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
+    axes, typesetter, placed = column_axes(scene), scene.typesetter, box
+    lines = len(typesetter.wrapped(scene.words.column_name(scene.dims[1]), SMALL, box.height - LINE))
+    for room in range(26, 300, 13):  # for the numbers along y
+        if not exact:
+            placed = _with_room_for_x_name(scene, box.inset(left=LINE * lines + 12 + room))
+        pair = fitted_pair([scene], axes, placed.width, placed.height)
+        if widest(pair.y.ticks(placed.height, typesetter, upright=True), scene.typesetter) <= room:
+            break
+    return [plane_panel(scene, "data", placed, pair, Labels())]
+
+
+def _pairs(scene: Scene, box: Box, _exact: bool) -> Sequence[Panel]:
+    """The lower triangle of the grid. Its columns share an x axis, and its rows a y axis."""
+    n, axes = len(scene.dims) - 1, column_axes(scene)
+    height = (box.height + BETWEEN) / n - BETWEEN
+    room = max(
+        widest(axis.ticks(height, scene.typesetter, upright=True, tight=True), scene.typesetter)
+        for axis in axes[1:]
+    )
+    box = box.inset(left=LINE + 12 + room)
+    width = (box.width + BETWEEN) / n - BETWEEN
+    telling = set(telling_pair(scene.run, scene.dims))  # there the badges have the most room
+    panels = []
+    for a, b in combinations(range(n + 1), 2):
+        left, top = box.left + a * (width + BETWEEN), box.top + (b - 1) * (height + BETWEEN)
+        pair = Pair((scene.dims[a], scene.dims[b]), axes[a], axes[b])
+        numbered = set(pair.dims) == telling and scene.most_k <= MOST_BADGES and height > 100
+        labels = Labels(x=b == n, y=a == 0, badges=numbered, tight=True, y_room=room)
+        panels.append(
+            plane_panel(scene, f"data {a} {b}", Box(left, top, left + width, top + height), pair, labels)
+        )
+    return panels
+
+
+def _with_room_for_x_name(scene: Scene, box: Box) -> Box:
+    lines = scene.typesetter.wrapped(scene.words.column_name(scene.dims[0]), SMALL, box.width)
+    return box.inset(bottom=LINE * (len(lines) - 1))
+
+
+def _panel(subject: Subject, slot: Slot) -> Panel:
+    if subject.lead.draws_gaussians:
+        return DataPanel(subject, slot)
+    return density_panel(subject.lead, "data", slot.inset(GUTTER, 12, GUTTER, 10))
+
+
+def _check_uncertainty(subject: Subject) -> None:
+    check_gaussian(subject)
+    if len(subject.lead.dims) == 1 < subject.lead.run.mixture.d:
+        raise ValueError("uncertainty comes from all the columns, and one cannot show it; name two in dims")
+
+
+PANEL = PanelType("view", _panel, compared=data_of_runs)
+REGIONS = PanelType("view", DataPanel, compared=data_of_runs, check=check_gaussian)
+UNCERTAINTY = PanelType("view", DataPanel, check=_check_uncertainty)

@@ -1,0 +1,186 @@
+"""The data panel for one column: a histogram or the points, the curves, and a strip of g(x)."""
+
+import numpy as np
+
+from ....engine.arrays import Array
+from ....graphics.area import Area, Side, axes_marks, unlabelled
+from ....graphics.axis import Axis
+from ....graphics.marks import Box, Group, Mark, Path
+from ....graphics.theme import DASHES, ELLIPSE, GHOST, GHOST_OPACITY, MIXTURE, RING, SMALL, THIN, THRESHOLD
+from ...at_a_step import is_flagging, line_widths
+from ...geometry.bar_layers import bar_marks, rectangles
+from ...geometry.colouring import Colouring
+from ...geometry.ellipses import between
+from ...geometry.hit_testing import HitTest
+from ...geometry.one_column import GAP, Curves, Line
+from ...moment import Moment
+from ...scene import Scene
+from ..panel import Panel
+from .points import Labels, badge_marks, cut_marks, known_dots, known_marks, rings
+from .regions import line_regions
+
+
+class LinePanel(Panel):
+    """One column in a box, with the mixture over it. `top` is the density that must be in view."""
+
+    def __init__(self, scene: Scene, name: str, box: Box, axis: Axis, labels: Labels, top: float = 0) -> None:
+        self._scene, self._colouring = scene, Colouring(scene)
+        self._line = line = Line(scene, box.width, box.height, axis, top)
+        self.area = area = _area(scene, name, box, line, labels)
+        self._places = area.pixels(scene.points[:, scene.dims[0]], 0 if line.histogram else line.dots[:, 1])
+        self.areas, self.hit_test = [area], HitTest(scene, area, self._places, line.histogram is not None)
+        self._still: list[Mark] = [
+            axes_marks(area, scene.typesetter, scene.theme),
+            area.plotted([Path("baseline", [area.level(0)], scene.theme.rule, crisp=True)], 1),
+        ]
+        if line.has_strip and labels.y:  # a little above its tick, to keep clear of the first number along x
+            zero = scene.typesetter.text(
+                "y tick", "0", box.left - 8, box.bottom, scene.theme.muted, align="right"
+            )
+            self._still.append(zero)
+        self._cuts = cut_marks(scene, area, axis, upright=False)
+        truth = [area.pixels(*line.density_of(scene.truth))] if scene.truth else []
+        self._truth = known_marks(scene, truth, np.empty((0, 2)), 0)
+        self._held_out = known_marks(
+            scene, [], area.pixels(scene.held_out[:, scene.dims[0]], np.zeros(len(scene.held_out))), 11
+        )
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        scene, line, area = self._scene, self._line, self.area
+        (bars, strip), curves = line.layers(moment), line.curves(moment)
+        has_strip, wrong = line.has_strip and not moment.opening, self._colouring.misclassified(moment)
+        regions = self._regions(moment)
+        under = [
+            *regions[:1],
+            *(bar_marks(scene, area, line.histogram, bars) if line.histogram else []),
+            *regions[1:],
+        ]
+        over = [*self._held_out, *self._flagged(curves)]
+        if has_strip:
+            under += self._strip(strip)
+        if line.histogram:
+            over.append(rings(scene, self._places[wrong] - (0, 10), 12, 1.6))
+            over.append(known_dots(scene, area))
+        else:
+            over.append(self._colouring.points(moment, self._places, line.point_size))
+            over.append(rings(scene, self._places[wrong], line.point_size + 11, RING))
+        named = scene.words.say("line.strip") if has_strip and scene.view != "uncertainty" else ""
+        under_captions = area.box._replace(top=area.box.bottom - line.ceiling)
+        return [
+            *self._still,
+            area.plotted(under),
+            Group(
+                "plotted",
+                self._curves(
+                    curves, line_widths(scene, moment, THIN if is_flagging(scene, moment) else ELLIPSE)
+                ),
+                under_captions,
+            ),
+            area.plotted(over),
+            *self._cuts,
+            area.plotted([badge_marks(scene, area.pixels(*curves.badges.T))], 2),
+            *self._captions(moment),
+            scene.typesetter.text(
+                "strip name", named, area.box.left + 12, area.box.bottom - 21, scene.theme.text
+            ),
+        ]
+
+    def _regions(self, moment: Moment) -> list[Mark]:
+        scene, line = self._scene, self._line
+        if moment.opening or not (scene.view == "regions" or (scene.method.equal_spheres and line.whole)):
+            return []
+        flat = between(scene.run[moment.step], moment.t).marginal(scene.dims)
+        return line_regions(scene, self.area, line.axis, flat, (line.ceiling - line.under) * line.per_pixel)
+
+    def _strip(self, shares: Array) -> list[Mark]:
+        line, theme = self._line, self._scene.theme
+        foot, height = line.limits[0], (line.under - GAP) * line.per_pixel
+        edges = foot + height * np.cumsum(np.column_stack([0 * line.strip_x, shares[:, :-1]]), axis=1).T
+        x = np.concatenate([line.strip_x, line.strip_x[::-1]])
+        marks: list[Mark] = [
+            Path(
+                f"strip {n}",
+                [self.area.pixels(x, np.append(edges[n + 1], edges[n, ::-1]))],
+                fill=colour,
+                closed=True,
+            )
+            for n, colour in enumerate([*theme.tints(theme.strip_tint)[: self._scene.most_k], theme.future])
+            if shares[:, n].max() > 1e-3
+        ]
+        if self._scene.view == "uncertainty":
+            doubt = self.area.pixels(line.strip_x, foot + height * (1 - shares.max(axis=1)))
+            marks.append(Path("uncertainty", [doubt], theme.text, THRESHOLD))
+        return marks
+
+    def _curves(self, curves: Curves, widths: list[float]) -> list[Mark]:
+        theme, pixels = self._scene.theme, self.area.pixels
+        ghosts = [
+            Path(
+                f"ghost {j}",
+                [pixels(*curve.T)],
+                colour,
+                GHOST,
+                dashes=DASHES,
+                cap="butt",
+                opacity=GHOST_OPACITY,
+            )
+            for j, (curve, colour) in enumerate(zip(curves.ghosts, theme.colours, strict=False), 1)
+        ]
+        k = len(curves.components) - bool(self._scene.run.mixture.noise)
+        components = [
+            Path(f"component {j}", [pixels(curves.x, y)], colour, widths[j - 1], cap="butt")
+            for j, (y, colour) in enumerate(zip(curves.components[:k], theme.colours, strict=False), 1)
+        ]
+        total = [pixels(curves.x, curves.components.sum(axis=0))] if components else []
+        means = [pixels(x, (0, y)) for x, y in curves.badges] if self._scene.method.equal_spheres else []
+        return [
+            Path("mixture", total, theme.mixture, MIXTURE),
+            *self._truth,
+            *(Path(f"mean {j + 1}", [line], theme.colours[j], ELLIPSE) for j, line in enumerate(means)),
+            Group("ghosts", ghosts),
+            Group("components", components),
+        ]
+
+    def _flagged(self, curves: Curves) -> list[Mark]:
+        """The threshold, and along the axis where the density is below it."""
+        if curves.threshold is None:
+            return []
+        line, theme = self._line, self._scene.theme
+        lefts, rights = np.reshape(curves.low, (-1, 2)).T
+        depth = (5 - GAP if line.has_strip else 8) * line.per_pixel
+        low = rectangles(self.area, lefts, rights, np.zeros_like(lefts), np.full_like(lefts, depth))
+        return [
+            Path("threshold", [self.area.level(curves.threshold)], theme.text, THRESHOLD, crisp=True),
+            Path("low", low, theme.flag_rim, fill=theme.flag, closed=True, crisp=True),
+        ]
+
+    def _captions(self, moment: Moment) -> list[Mark]:
+        text, (left, top, _, _) = self._scene.typesetter.text, self.area.box
+        return [
+            text("caption", words, left + x, top + 18 + 24 * row, colour, bold=True, align="center")
+            for (x, lines), colour in zip(
+                self._line.captions(moment), self._scene.theme.colours, strict=False
+            )
+            for row, words in enumerate(lines)
+        ]
+
+
+def _area(scene: Scene, name: str, box: Box, line: Line, labels: Labels) -> Area:
+    typesetter, density = scene.typesetter, Axis.between(*line.limits)
+    x_ticks = line.axis.ticks(box.width, typesetter, upright=False, tight=labels.tight)
+    y_ticks = [(line.limits[0], ""), (-GAP * line.per_pixel, "1")] if line.has_strip else []
+    words = scene.words.column_name(scene.dims[0])
+    x_name = (
+        [typesetter.shortened(words, SMALL, box.width)]
+        if labels.tight
+        else typesetter.wrapped(words, SMALL, box.width)
+    )
+    y_name = [typesetter.shortened(scene.words.say("line.density"), SMALL, box.height)]
+    y_name = [] if scene.method.equal_spheres and not line.histogram else y_name
+    x = Side(line.axis, x_ticks, x_name, 32) if labels.x else Side(line.axis, unlabelled(x_ticks))
+    y = (
+        Side(density, y_ticks, y_name, 8 if box.height > 300 else 24)
+        if labels.y
+        else Side(density, unlabelled(y_ticks))
+    )
+    return Area(name, box, x, y)

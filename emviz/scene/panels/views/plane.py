@@ -1,0 +1,201 @@
+"""The data panel for two columns: coloured points, ellipses, density and badges."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ....engine import Mixture, log_density
+from ....engine.arrays import Array, Indices
+from ....graphics import badges
+from ....graphics.area import Area, Side, axes_marks, unlabelled, widest
+from ....graphics.markers import PLUS
+from ....graphics.marks import Box, Group, Mark, Path, Symbol
+from ....graphics.theme import DASHES, ELLIPSE, GHOST, GHOST_OPACITY, RING, SMALL, THIN, THRESHOLD
+from ...at_a_step import ghost, is_flagging, line_widths
+from ...geometry.colouring import Colouring
+from ...geometry.contours import levels_holding, regions_above
+from ...geometry.ellipses import RADIUS, between, ellipse
+from ...geometry.hit_testing import HitTest
+from ...geometry.ranges import Pair
+from ...moment import Moment
+from ...scene import Scene
+from ..panel import Panel
+from .points import Labels, badge_marks, cut_marks, known_marks, rings
+from .regions import plane_regions
+
+ROOMY = 36  # pixels; the mark at the mean of a smaller ellipse would hide its points
+
+
+class PlanePanel(Panel):
+    """Two columns of the data in a box, with the mixture over them."""
+
+    def __init__(self, scene: Scene, name: str, box: Box, pair: Pair, labels: Labels) -> None:
+        self._scene, self._pair, self._labels = scene, pair, labels
+        self.area = area = _area(scene, name, box, pair, labels)
+        self._size = np.array([box.width, box.height])
+        self._places = area.pixels(*scene.points[:, pair.dims].T)
+        self.areas, self.hit_test = [area], HitTest(scene, area, self._places)
+        self._axes = axes_marks(area, scene.typesetter, scene.theme)
+        self._cuts = [
+            *cut_marks(scene, area, pair.x, upright=False),
+            *cut_marks(scene, area, pair.y, upright=True),
+        ]
+        self._colouring, self._levels = Colouring(scene), levels_holding(self._flat(scene.run.mixture))
+        # Finer in a small panel.
+        self._fineness = float(np.clip((self._size.prod() / 250_000) ** 0.25, 0.5, 1))
+        self._point_size = float(np.clip(11 * (300 / len(scene.points)) ** 0.3, 6, 16)) * self._fineness
+        lines = [np.linspace(axis.ends[:, 0], axis.ends[:, 1], 24).ravel() for axis in (pair.x, pair.y)]
+        self._crossings = lines if pair.is_cut else []
+        self._spots = lru_cache(maxsize=None)(self._choose_spots)
+        self._bands = lru_cache(maxsize=2)(self._bands_of)
+        self._winners = lru_cache(maxsize=2)(self._winners_of)
+        self._ellipses = lru_cache(maxsize=4)(self._ellipses_of)
+        truth = self._ellipses_of(scene.truth) if scene.truth else []
+        unseen = area.pixels(*scene.held_out[:, pair.dims].T)
+        self._known = known_marks(scene, truth, unseen, self._point_size, self._fineness)
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        scene, area = self._scene, self.area
+        points: list[Mark] = [
+            *self._known,
+            self._colouring.points(moment, self._places, self._point_size),
+            rings(scene, self._places[self._colouring.ringed(moment)], self._point_size + 11, RING),
+        ]
+        if moment.opening:
+            return [self._axes, area.plotted(points), *self._cuts]
+        under, over, numbers = self._layers(moment, between(scene.run[moment.step], moment.t))
+        return [self._axes, area.plotted([*under, *points, *over]), *self._cuts, area.plotted(numbers, 2)]
+
+    def _layers(self, moment: Moment, mixture: Mixture) -> tuple[list[Mark], list[Mark], list[Mark]]:
+        """The mixture's marks under the points, those over them, and its badges."""
+        scene, before = self._scene, ghost(self._scene, moment)
+        thin = is_flagging(scene, moment) or scene.view != "data"  # the ellipses step back
+        inside, threshold = self._threshold(moment, mixture)
+        outlines = self._ellipses(mixture)
+        under: list[Mark] = [
+            *(
+                self._winners(mixture)
+                if scene.view == "regions"
+                else inside
+                if thin
+                else self._bands(mixture)
+            ),
+            self._ghosts(self._ellipses(before) if before else []),
+        ]
+        over: list[Mark] = [
+            self._outlined(outlines, line_widths(scene, moment, THIN if thin or mixture.k > 10 else ELLIPSE)),
+            *threshold,
+            Group("means", [] if thin else self._means(self._flat(mixture))),
+        ]
+        return (
+            under,
+            over,
+            [badge_marks(scene, self._badges(moment, outlines))] if self._labels.badges else [],
+        )
+
+    def _winners_of(self, mixture: Mixture) -> list[Mark]:
+        return plane_regions(self._scene, self.area, (self._pair.x, self._pair.y), self._flat(mixture))
+
+    def _flat(self, mixture: Mixture) -> Mixture:
+        return mixture.marginal(self._pair.dims)
+
+    def _ellipses_of(self, mixture: Mixture) -> list[Array]:
+        flat = self._flat(mixture)
+        gaussians = zip(flat.means, flat.covariances, strict=True)
+        return [self.area.pixels(*ellipse(*gaussian, self._crossings).T) for gaussian in gaussians]
+
+    def _outlined(self, outlines: list[Array], widths: list[float]) -> Group:
+        colours = self._scene.theme.colours
+        marks = [
+            Path(f"ellipse {j + 1}", [line], colours[j], widths[j] * self._fineness)
+            for j, line in enumerate(outlines)
+        ]
+        return Group("ellipses", marks)
+
+    def _ghosts(self, outlines: list[Array]) -> Group:
+        width = GHOST * self._fineness
+        marks = [
+            Path(f"ghost {j}", [line], colour, width, dashes=DASHES, cap="butt", opacity=GHOST_OPACITY)
+            for j, (line, colour) in enumerate(zip(outlines, self._scene.theme.colours, strict=False), 1)
+        ]
+        return Group("ghosts", marks)
+
+    def _regions(self, mixture: Mixture, levels: list[float]) -> list[list[Array]]:
+        regions = regions_above(
+            self._flat(mixture), levels, (self._pair.x, self._pair.y), self._size.tolist()
+        )
+        return [[self.area.pixels(*line.T) for line in region] for region in regions]
+
+    def _bands_of(self, mixture: Mixture) -> list[Mark]:
+        bands = zip(self._regions(mixture, self._levels.tolist()), self._scene.theme.densities, strict=True)
+        return [
+            Path(f"density {n}", lines, fill=colour, closed=True) for n, (lines, colour) in enumerate(bands)
+        ]
+
+    def _threshold(self, moment: Moment, mixture: Mixture) -> tuple[list[Mark], list[Mark]]:
+        """Where p ≥ R·p_max, and its edge. With more than two columns, no contour here bounds U."""
+        now, theme = self._scene.run[moment.step], self._scene.theme
+        if not is_flagging(self._scene, moment) or now.R is None or mixture.d > 2:
+            return [], []
+        with np.errstate(divide="ignore"):
+            (lines,) = self._regions(mixture, [np.log(now.R) + log_density(now.points, mixture).max()])
+        return (
+            [Path("not flagged", lines, fill=theme.densities[1], closed=True)],
+            [Path("threshold", lines, theme.text, THRESHOLD * self._fineness, closed=True)],
+        )
+
+    def _means(self, flat: Mixture) -> list[Mark]:
+        theme, size = self._scene.theme, 18 * self._fineness
+        across = (
+            2
+            * RADIUS
+            * np.sqrt(flat.covariances.diagonal(0, 1, 2))
+            / (self._pair.x.length, self._pair.y.length)
+        )
+        roomy = (across * self._size).max(axis=1) > ROOMY
+        return [
+            Symbol(f"mean {j + 1}", PLUS, x, y, size, theme.text, theme.paper, size / 12)
+            for j, (x, y) in enumerate(self.area.pixels(*flat.means.T).tolist())
+            if roomy[j]
+        ]
+
+    def _badges(self, moment: Moment, outlines: list[Array]) -> Array:
+        stages = self._scene.stages
+        new = self._spots(stages.shown(moment.step).number)
+        old = new if moment.t >= 1 else self._spots(stages.shown(moment.step - 1).number)
+        old, new = np.append(old, new[len(old) :]), np.append(new, old[len(new) :])  # one may come or go
+        places = [
+            badges.glide(
+                badges.spots(self.area.from_corner(line), self._size), int(old[j]), int(new[j]), moment.t
+            )
+            for j, line in enumerate(outlines)
+        ]
+        return self.area.on_frame(badges.keep_apart(np.array(places), self._size))
+
+    def _choose_spots(self, number: int) -> Indices:
+        run, stage, from_corner = self._scene.run, self._scene.stages[number], self.area.from_corner
+        first, last = stage.steps[0], stage.fitted
+        steps = sorted({first, min(first + 2, last), min(first + 6, last), (first + last) // 2, last})
+        outlines = [[from_corner(line) for line in self._ellipses_of(run[step].mixture)] for step in steps]
+        return badges.choose_spots(outlines, from_corner(self._places), self._size)
+
+
+def _area(scene: Scene, name: str, box: Box, pair: Pair, labels: Labels) -> Area:
+    typesetter, tight = scene.typesetter, labels.tight
+
+    def named(column: int, room: float) -> list[str]:
+        words = scene.words.column_name(column, unit=not tight)
+        return [typesetter.shortened(words, SMALL, room)] if tight else typesetter.wrapped(words, SMALL, room)
+
+    x_ticks = pair.x.ticks(box.width, typesetter, upright=False, tight=tight)
+    y_ticks = pair.y.ticks(box.height, typesetter, upright=True, tight=tight)
+    x = Side(pair.x, x_ticks, named(pair.dims[0], box.width), 32)
+    y = Side(
+        pair.y,
+        y_ticks,
+        named(pair.dims[1], box.height),
+        12 + max(labels.y_room, widest(y_ticks, scene.typesetter)),
+    )
+    x = x if labels.x else Side(pair.x, unlabelled(x_ticks))
+    y = y if labels.y else Side(pair.y, unlabelled(y_ticks))
+    return Area(name, box, x, y, equal=pair.equal)

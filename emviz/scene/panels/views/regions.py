@@ -1,0 +1,55 @@
+"""Where each component wins: a pale tint, and the boundaries. Under k-means these are the means' cells."""
+
+import numpy as np
+
+from ....engine import Mixture
+from ....engine.basic import log_terms
+from ....graphics.area import Area
+from ....graphics.axis import Axis
+from ....graphics.marks import Group, Mark, Path
+from ...geometry.contours import grid_lines, regions
+from ...scene import Scene
+
+BOUNDARY = 2.6
+LOWEST = -1e100  # in place of ln 0
+
+
+def plane_regions(scene: Scene, area: Area, axes: tuple[Axis, Axis], flat: Mixture) -> list[Mark]:
+    """For a mixture in the two columns of an area."""
+    x, y = (grid_lines(flat, j, axes[j], 1.5 * (area.box.width, area.box.height)[j]) for j in (0, 1))
+    grid = np.array([np.tile(x, len(y)), np.repeat(y, len(x))]).T
+    logs = np.maximum(log_terms(grid, flat).T, LOWEST).reshape(-1, len(y), len(x))
+    best, tints = np.full(logs.shape[1:], 2 * LOWEST), list[Mark]()
+    # Each is painted where it beats those before it, so that no gap is left where three meet.
+    for j, colour in enumerate(_tints(scene, flat)):
+        (lines,) = regions(x, y, logs[j] - best, [0])
+        lines, best = [area.pixels(*line.T) for line in lines], np.maximum(best, logs[j])
+        tints.append(Path(f"region {j + 1}", lines, scene.theme.text, BOUNDARY, colour, closed=True))
+    return [Group("regions", tints)]
+
+
+def line_regions(scene: Scene, area: Area, axis: Axis, flat: Mixture, top: float) -> list[Mark]:
+    """For a mixture in one column, from its axis up to a height: the tints, and the boundaries."""
+    x = grid_lines(flat, 0, axis, 6 * area.box.width)
+    winners = log_terms(x[:, None], flat).argmax(axis=1)
+    turns = np.flatnonzero(np.diff(winners))
+    edges = np.array([x[0], *(x[turns] + x[turns + 1]) / 2, x[-1]])
+    colours, owners = _tints(scene, flat), winners[np.append(0, turns + 1)].tolist()
+    tints = [
+        Path(
+            f"region {j + 1}",
+            [area.pixels(edges[[n, n + 1, n + 1, n]], (0, 0, top, top))],
+            fill=colours[j],
+            closed=True,
+            crisp=True,
+        )
+        for n, j in enumerate(owners)
+    ]
+    lines = [area.pixels(edge, (0, top)) for edge in edges[1:-1]]
+    return [Group("regions", tints), Path("boundaries", lines, scene.theme.text, BOUNDARY, cap="butt")]
+
+
+def _tints(scene: Scene, mixture: Mixture) -> list[str]:
+    """One for each column of g."""
+    theme = scene.theme
+    return [*theme.tints(theme.region_tint)[: mixture.k], *([theme.densities[0]] if mixture.noise else [])]

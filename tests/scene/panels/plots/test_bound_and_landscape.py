@@ -1,0 +1,93 @@
+"""The bound and the landscape."""
+
+import numpy as np
+import oracles
+import pytest
+from numpy.testing import assert_allclose
+from reading import frame, run_of
+from scipy.special import log_softmax
+
+import emviz
+from emviz.scene.panels.plots import bound_curves
+from emviz.scene.panels.plots.landscape_heights import Landscape, parameters
+
+FAITHFUL = emviz.fit("faithful", 2, start="article")
+
+
+@pytest.mark.parametrize("name", ["faithful", "draws", "family", "empty component", "1-D copies"])
+def test_the_bound_meets_log_L_after_every_E_and_never_falls(name):
+    run = run_of(name)
+    assert min(np.diff([s.lower_bound for s in run[1:]])) > -1e-7
+    for step in range(2, min(len(run), 14), 2):
+        section = bound_curves.section(run, step)
+        assert_allclose(section.at(0), run[step - 1].log_likelihood, rtol=1e-12)
+        assert (section.bound <= section.log_likelihood + 1e-8).all()
+        g, logs = run[step].responsibilities, oracles.log_terms(run.data.points, run[step].mixture)
+        some = g > 1e-30
+        kl = g[some] @ (np.log(g[some]) - log_softmax(logs, axis=1)[some])
+        assert section.gap(1) == pytest.approx(kl, abs=1e-7)
+        if (
+            name != "family" and not run[step].collapsed.any()
+        ):  # a straight line leaves a family, or the floor
+            assert section.at(1)[1] == pytest.approx(section.bound.max(), abs=1e-9)
+
+
+def test_the_drawn_bound_touches_at_E_and_M_goes_to_its_top():
+    for step, t in ((3, 0), (4, 1)):
+        shown = frame(FAITHFUL, step, panels="bound")
+        (x, low), (_, high) = (shown.lines(name, "bound")[0].T for name in ("bound", "likelihood"))
+        at_start = np.abs(x).argmin()
+        assert low[at_start] == pytest.approx(high[at_start])
+        assert_allclose(shown.places("now", "bound")[0], (t, low.max() if t else low[at_start]), atol=1e-12)
+    assert f"KL = {FAITHFUL[4].log_likelihood - FAITHFUL[4].lower_bound:.3g}" in shown.words
+
+
+@pytest.mark.parametrize("over", [None, ["weight 1", "sigma 2 waiting"], ["Mean 2 1", "sigma 2"]])
+def test_the_landscape_is_a_slice_through_the_result(over):
+    land = Landscape([FAITHFUL], parameters(over, [FAITHFUL], 0))
+    row, column = np.unravel_index(land.heights.argmax(), land.heights.shape)
+    assert_allclose(sorted((land.x[column], land.y[row])), sorted(land.paths[0][-1]))
+    assert land.heights.max() == pytest.approx(FAITHFUL.log_likelihood)
+    if not over:
+        means = FAITHFUL.mixture.means.copy()
+        means[:, 0] = land.x[5], land.y[30]
+        moved = emviz.Mixture(FAITHFUL.mixture.weights, means, FAITHFUL.mixture.covariances)
+        assert land.heights[30, 5] == pytest.approx(oracles.log_density(FAITHFUL.data.points, moved).sum())
+        assert (land.heights == land.heights.T).all()
+
+
+def test_many_paths_end_on_a_peak_or_its_twin():
+    data = emviz.load("faithful", columns="waiting")
+    runs = [emviz.fit(data, start=[a, b], delta=1e-6) for a, b in [(45.0, 60.0), (95, 60), (70, 90)]]
+    shown = frame(runs, panels="landscape")
+    peak, twin = sorted(shown.places("peaks", "landscape").tolist())
+    assert_allclose(shown.places("now", "landscape"), [peak, twin, peak], atol=0.01)
+    for path, run in zip(shown.lines("paths", "landscape"), runs, strict=True):
+        assert_allclose(path, [s.mixture.means[:, 0] for s in run])
+    assert "w and σ fixed at the best fit" in shown.words
+
+
+@pytest.mark.parametrize(
+    "name", ["faithful", "draws", "k=1", "offset", "1-D copies", "one point", "mistyped"]
+)
+@pytest.mark.parametrize(("size", "lang"), [((1280, 720), "ru"), ((900, 900), "en")])
+def test_both_are_legible(name, size, lang):
+    run = run_of(name)
+    for step in (0, 2, -1):
+        frame(run, step, panels=["data", "bound"], size=size, lang=lang).assert_readable()
+    basic = run.stage(3) if run.settings.rule else run
+    frame(basic, panels=["data", "landscape"], size=size, lang=lang).assert_readable()
+
+
+@pytest.mark.parametrize(
+    ("run", "over", "message"),
+    [
+        ("squared", None, "basic EM with one k"),
+        ("faithful", ["mean 1", "mean 3"], "from 1 to 2"),
+        ("faithful", ["mean 1", "width 2"], "cannot read 'width 2'"),
+        ("faithful", ["weight 1", "weight 2"], "at most one is a weight"),
+    ],
+)
+def test_bad_landscapes(run, over, message):
+    with pytest.raises(ValueError, match=message):
+        emviz.plot(run_of(run), panels="landscape", over=over)
