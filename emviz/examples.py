@@ -26,7 +26,8 @@ class Example(NamedTuple):
 
 def _slow() -> Plans:
     points = np.random.RandomState(1).standard_normal((500, 2)) + np.repeat([(0, 0), (1.9, 0.9)], 250, axis=0)
-    data, start = Dataset(points, ("x", "y")), [(0, 2), (1, -1)]
+    data = Dataset(points, ("x", "y"))
+    start = [(0, 2), (1, -1)]
     return {
         "plain EM": plan_fit(data, start=start),
         "remedy: leaps": plan_fit(data, start=start, method="accelerated"),
@@ -76,7 +77,8 @@ def _wrong_k() -> Plans:
 def _kmeans() -> Plans:
     classes = np.repeat([1, 2], 150)
     points = np.random.RandomState(0).standard_normal((300, 2)) @ np.array([[2.2, 1.9], [0, 0.42]])
-    data, start = Dataset(points + np.outer(classes - 1, (2.6, 0)), ("x", "y"), classes), [(-1, 1), (3.5, -1)]
+    data = Dataset(points + np.outer(classes - 1, (2.6, 0)), ("x", "y"), classes)
+    start = [(-1, 1), (3.5, -1)]
     return {
         "k-means": plan_fit(data, start=start, method="kmeans"),
         "remedy: EM": plan_fit(data, start=start),

@@ -28,7 +28,9 @@ def why_stopped(run: Run) -> str:
 
 
 def _reason(run: Run) -> str:
-    end, settings, method = run[-1], run.settings, METHODS[run.settings.method]
+    end = run[-1]
+    settings = run.settings
+    method = METHODS[run.settings.method]
     match run.stop:
         case "converged" if method.hard:
             return f"converged, with no point reassigned at iteration {end.iteration}"
@@ -126,7 +128,8 @@ def _aligned(lines: list[tuple[str, str]], written: Path | None) -> str:
 
 
 def _flat_columns(run: Run) -> str:
-    names, constant = np.array(run.data.columns), np.ptp(run.data.points, axis=0) == 0
+    names = np.array(run.data.columns)
+    constant = np.ptp(run.data.points, axis=0) == 0
     said = []
     if constant.any():
         said.append(f"{listed(names[constant])} {'is' if constant.sum() == 1 else 'are'} constant")

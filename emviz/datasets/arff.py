@@ -20,7 +20,9 @@ NUMERIC = ("numeric", "real", "integer")
 
 def read_arff(lines: Sequence[str], name: str) -> RawTable:
     """The table. Its classes are the nominal attribute that is named so, or else a nominal last one."""
-    numbered, names, kinds = enumerate(lines, 1), list[str](), list[str]()
+    numbered = enumerate(lines, 1)
+    names = list[str]()
+    kinds = list[str]()
     for _, line in numbered:
         if attribute := ATTRIBUTE.match(line):
             names.append(_unquoted(attribute[1]))

@@ -98,7 +98,8 @@ def part_of(dataset: Dataset, reading: Reading) -> Dataset:
     elif carried:  # known labels stand in for them, as they do in a table
         known = map(with_unknown_missing, part.label_columns.values())
         classes = next((labels_of(values)[0] for values in known), None)
-    same_rows, titles = reading.counts is None, _titles(columns)
+    same_rows = reading.counts is None
+    titles = _titles(columns)
     truth = dataset.truth if same_rows else None
     return replace(
         dataset,
@@ -248,7 +249,8 @@ def _rows(table: RawTable, used: Sequence[Column], counts: Column | None, notes:
 
 def _ends_with_total(values: Array) -> bool:
     """Whether the last of ten or more values is the sum of the others."""
-    total, largest = values[:-1].sum(), np.abs(values[:-1]).max(initial=0)
+    total = values[:-1].sum()
+    largest = np.abs(values[:-1]).max(initial=0)
     return len(values) >= 10 and abs(total) > 2 * largest and abs(values[-1] - total) <= 1e-4 * abs(total)
 
 

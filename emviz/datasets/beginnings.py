@@ -70,7 +70,8 @@ def layout_of(head: Sequence[Row], count: int, delimiter: str, header: bool | No
         _check_one_header(head[:first], names_above(skipped))
     if names and width > 1 and all(UNIT.fullmatch(names[j]) for j in numeric) and names_above(skipped):
         pairs = zip(names_above(skipped), names, strict=True)
-        names, skipped = [f"{name} ({u.strip('()[]')})" if u else name for name, u in pairs], skipped - 1
+        names = [f"{name} ({u.strip('()[]')})" if u else name for name, u in pairs]
+        skipped = skipped - 1
     return Layout(first, names, units, [f"lines skipped above the table: {skipped}"] if skipped else [])
 
 

@@ -14,7 +14,8 @@ from ..engine.densities.poisson import Poisson
 from ..results import Dataset
 
 # With no data given, the commands and the explorer replay this example as its author ran it.
-ARTICLE, ARTICLES_RULE = "article", "squared"
+ARTICLE = "article"
+ARTICLES_RULE = "squared"
 PICTURES_MAX_K = 6  # in the commands and the explorer; on a picture, BIC would go on for minutes
 
 BORISOV = "after E. Borisov (2013), http://mechanoid.su"
@@ -95,18 +96,21 @@ def galaxies() -> Dataset:
 
 def outliers() -> Dataset:
     """The three tilted clusters, with 40 points strewn evenly round them."""
-    clusters, noise = tilted(), Noise(40 / 270, np.array([-6.0, -9.0]), np.array([17.0, 9.0]))
+    clusters = tilted()
+    noise = Noise(40 / 270, np.array([-6.0, -9.0]), np.array([17.0, 9.0]))
     assert clusters.truth
     assert clusters.classes is not None
     strays = np.random.RandomState(1).uniform(noise.low, noise.high, (40, 2))
     truth = replace(clusters.truth, weights=clusters.truth.weights * (1 - noise.weight), noise=noise)
-    points, classes = np.concatenate([clusters.points, strays]), np.append(clusters.classes, [-1] * 40)
+    points = np.concatenate([clusters.points, strays])
+    classes = np.append(clusters.classes, [-1] * 40)
     return replace(clusters, points=points, classes=classes, name="Clusters and outliers", truth=truth)
 
 
 def coins() -> Dataset:
     """The heads in five rounds of ten tosses. Each round was made with one of two coins."""
-    heads, source = np.array([5.0, 9, 8, 4, 7]), "Do and Batzoglou (2008)"
+    heads = np.array([5.0, 9, 8, 4, 7])
+    source = "Do and Batzoglou (2008)"
     return Dataset(heads, ("heads",), name="Two coins", source=source, density=Binomial(10))
 
 
@@ -127,7 +131,8 @@ def digits() -> Dataset:
         "https://doi.org/10.24432/C50P49, CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/); "
         "made black and white"
     )
-    names, classes = tuple(f"pixel {n}" for n in range(64)), np.array([int(digit) for digit, _ in rows])
+    names = tuple(f"pixel {n}" for n in range(64))
+    classes = np.array([int(digit) for digit, _ in rows])
     return Dataset(pixels.astype(np.float64), names, classes, "Digits", source, density=Bernoulli())
 
 

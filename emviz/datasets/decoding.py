@@ -19,7 +19,8 @@ SLACK = 2000  # lines past the limit of rows, for titles and blank lines
 
 def bytes_of(file: io.BufferedIOBase, path: Path) -> bytes:
     """All that a file or a .gz holds, refused as soon as it passes a limit."""
-    held, lines = io.BytesIO(), 0
+    held = io.BytesIO()
+    lines = 0
     source = gzip.GzipFile(fileobj=file) if path.suffix.lower() == ".gz" else file
     try:
         while block := source.read(BLOCK):

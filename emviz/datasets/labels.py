@@ -13,7 +13,8 @@ from .numerals import MISSING
 
 def spellings(words: NDArray[Any]) -> dict[str, str]:
     """For each label, the commonest of those that differ from it only in letter case or spaces."""
-    usual, found = dict.fromkeys(MISSING, ""), {}
+    usual = dict.fromkeys(MISSING, "")
+    found = {}
     for word, _ in Counter(words.tolist()).most_common():
         is_sodium = word == "Na"  # and not NA
         plain = "".join(normalize("NFC", word).split()).casefold()  # é has two spellings in Unicode

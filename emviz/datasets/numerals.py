@@ -78,7 +78,9 @@ def parse(cell: str, decimal: str) -> float | None:
 
 def decimal_mark(columns: Iterable[Sequence[str]], delimiter: str) -> str | None:
     """The decimal mark that some columns use, if any. To leave it open, as 1,234 does, is an error."""
-    votes, doubtful, usual = Counter[str](), None, None
+    votes = Counter[str]()
+    doubtful = None
+    usual = None
     for column in columns:
         either = None
         for cell in islice((cell.strip() for cell in column if "." in cell or "," in cell), 500):
@@ -118,7 +120,8 @@ def read_cells(
         with suppress(ValueError):  # nearly always, all are plain and numpy reads them at once
             return Column(name, np.array(joined.replace(decimal, ".").split("\0"), dtype=np.float64))
 
-    values, fault = np.full(len(cells), np.nan), ""
+    values = np.full(len(cells), np.nan)
+    fault = ""
     for row, cell in enumerate(cells):
         number = parse(bare := without(unit, cell), decimal)
         if number is not None and (unit in cell or number == 0):

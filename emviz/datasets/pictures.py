@@ -23,12 +23,14 @@ OTHER_BYTE = {"16B": "16L", "16L": "16B", "16N": "16B" if sys.byteorder == "litt
 def read_picture(path: Path) -> Dataset:
     """Red, green and blue in the file's own levels, or grey alone. Of a large picture, an even grid."""
     whole, opaque = _decoded(path)
-    (height, width), notes = whole.shape[:2], []
+    (height, width) = whole.shape[:2]
+    notes = []
     if (shrink := np.sqrt(MOST_PIXELS / (height * width))) < 1:
         rows = int(np.clip(height * shrink, 1, MOST_PIXELS))
         columns = min(max(1, int(width * shrink)), MOST_PIXELS // rows)
         grid = np.ix_(_spread(rows, height), _spread(columns, width))
-        whole, opaque = whole[grid], opaque[grid]
+        whole = whole[grid]
+        opaque = opaque[grid]
         notes.append(f"pixels used: {columns}x{rows} of {width}x{height}")
     if not opaque.any():
         raise ValueError(f"{path.name} is transparent all over; give a picture that shows something")
@@ -51,9 +53,11 @@ def _decoded(path: Path) -> tuple[NDArray[Any], Mask]:
             pixels = file.read(index=0, mode=None if deep else "RGBA")  # type: ignore[call-arg]
             orientation = file.metadata(index=0, exclude_applied=False).get("Orientation")
             if deep:
-                levels, opaque = pixels[..., None], np.isfinite(pixels)
+                levels = pixels[..., None]
+                opaque = np.isfinite(pixels)
             else:
-                levels, opaque = _with_lower_bytes(path, pixels[..., :3]), pixels[..., 3] >= 128
+                levels = _with_lower_bytes(path, pixels[..., :3])
+                opaque = pixels[..., 3] >= 128
         return _upright(levels, orientation), _upright(opaque, orientation)
     except (OSError, SyntaxError, ValueError, OverflowError):
         raise ValueError(

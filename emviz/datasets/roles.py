@@ -56,7 +56,8 @@ def why_not_measured(table: Sequence[Column], j: int, *, may_count_up: bool = Fa
 
 def _identifies(table: Sequence[Column], j: int, *, may_count_up: bool = False) -> bool:
     """Whether a column of whole numbers holds identifiers or dates."""
-    column, values = table[j], _whole_numbers(table[j])
+    column = table[j]
+    values = _whole_numbers(table[j])
     if not len(values):
         return False
     # Reading R's row names back and writing them again puts them second, under X.
@@ -168,7 +169,8 @@ def restates(column: Column, counts: Column) -> bool:
     if not (column.numeric and (_is_named_as_shares(column) or CUMULATIVE.fullmatch(_words(column)))):
         return False
     both = np.isfinite(column.values) & np.isfinite(counts.values)
-    ours, theirs = column.values[both], counts.values[both]
+    ours = column.values[both]
+    theirs = counts.values[both]
     return any(
         ours @ sums > 0.999 * np.linalg.norm(ours) * np.linalg.norm(sums)  # they are in proportion
         for sums in (theirs, theirs.cumsum())
@@ -210,7 +212,8 @@ def _are_shares(column: Column, table: Sequence[Column]) -> bool:
     """Whether a column sums to 1; or by its name or unit holds shares, and sums to 100 or integrates to 1."""
     if not (column.numeric and np.isfinite(column.values).all()):
         return False
-    totals, rounding = [1.0], 0.02
+    totals = [1.0]
+    rounding = 0.02
     if _is_named_as_shares(column):
         rounding = 0.05
         gaps = (np.diff(np.unique(one.values)) for one in table if one.numeric and one is not column)
@@ -239,7 +242,9 @@ def _count_up(values: Array) -> bool:
 
 def _are_dates(values: Array) -> bool:
     """Whether whole numbers are all like 20240131."""
-    year, month, day = values // 10_000, values // 100 % 100, values % 100
+    year = values // 10_000
+    month = values // 100 % 100
+    day = values % 100
     return bool(
         ((year >= 1900) & (year <= 2100) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all()
     )

@@ -35,14 +35,19 @@ def head_of(rows: Iterable[Row]) -> list[Row]:
 
 def table_of(rows: Iterable[Row], layout: Layout, delimiter: str, decimal: str | None) -> RawTable:
     """The table with this layout. A column without a name or any value is dropped."""
-    width, notes, count, lines = len(layout.units), [*layout.notes], 0, []
-    names, pieces = layout.names or [""] * width, [list[Column]() for _ in range(width)]
+    width = len(layout.units)
+    notes = [*layout.notes]
+    count = 0
+    lines = []
+    names = layout.names or [""] * width
+    pieces = [list[Column]() for _ in range(width)]
     rows = without_footer(islice(rows, layout.first, None), width, bool(delimiter), notes)
     while batch := list(islice(rows, 1 + BATCH // width)):
         limits.check_table(count := count + len(batch), width)
         lines.append(np.array([row.line for row in batch], dtype=np.int32))
         cells = (row.cells if len(row.cells) == width else _to_width(row, width, delimiter) for row in batch)
-        columns, last = list(zip(names, zip(*cells, strict=True), layout.units, strict=True)), batch[-1]
+        columns = list(zip(names, zip(*cells, strict=True), layout.units, strict=True))
+        last = batch[-1]
         decimal = decimal or decimal_mark(
             [cells for _, cells, unit in columns if unit is not None], delimiter
         )

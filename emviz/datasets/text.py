@@ -54,7 +54,8 @@ def _cells(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str
     if delimiter == " ":
         lines = (line if '"' in line else line.partition(" # ")[0] for line in lines)
         lines = (line.replace("\t", " ").strip().rstrip(";") + "\n" for line in lines)
-    reader, began = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    began = 1
     try:
         for cells in reader:
             if reader.line_num > began:  # a cell may have several lines, but no rows of numbers in it
@@ -74,7 +75,8 @@ def _delimiter(lines: Sequence[str], decimal: str | None) -> str:
     cells = {mark: [cell.strip() for line in lines for cell in line.split(mark)] for mark in DELIMITERS}
     marks = [mark for mark in DELIMITERS if mark != decimal and len(cells[mark]) >= 1.5 * len(lines)]
     numbers = {mark: sum(map(is_quantity, cells[mark])) for mark in marks}
-    best, words = max(marks, key=numbers.__getitem__, default=","), " ".join(lines).split()
+    best = max(marks, key=numbers.__getitem__, default=",")
+    words = " ".join(lines).split()
     spaces_part = len(words) >= 1.5 * len(lines) and 2 * sum(map(is_numeral, words)) >= numbers.get(best, 0)
     joined = any(cell and not is_numeral(cell) and all(map(is_numeral, cell.split())) for cell in cells[best])
     only_decimal = best == "," and all(is_numeral(word) and word[-1] != "," for word in words if "," in word)

@@ -45,12 +45,14 @@ def _sheet(book: CalamineWorkbook, path: Path, wanted: str | None) -> tuple[str,
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     every = [sheet.name for sheet in sheets]
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    best, most = None, 0
+    best = None
+    most = 0
     for name in visible if wanted is None else [options.choice("sheet", wanted, every)]:
         values = _values(book, name)
         rows = sum(any(is_quantity(spelled(cell)) for cell in row) for row in values[:HEAD])
         if rows > most:
-            best, most = (name, values), rows
+            best = (name, values)
+            most = rows
         if most >= TABLE_ROWS:
             break
     if best is None:
@@ -79,7 +81,9 @@ def _check_size(path: Path) -> None:
         limits.check_archive(path.name, archive)
         for name in filter(lambda name: "worksheets/" in name, archive.namelist()):
             with archive.open(name) as part:
-                rows, columns, block = 0, 0, b""
+                rows = 0
+                columns = 0
+                block = b""
                 while more := part.read(1 << 22):
                     cells = FILLED_CELL.findall(block := block[-200:] + more)
                     rows = max(rows, 0, *{int(row) for _, row in cells})

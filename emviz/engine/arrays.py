@@ -50,8 +50,10 @@ def in_blocks(
         for first in range(0, len(points), ROWS):
             wide, narrow = formula(points[first : first + ROWS], given)
             if not first:
-                table, column = np.empty((len(points), wide.shape[1]), order="F"), np.empty(len(points))
-            table[first : first + ROWS], column[first : first + ROWS] = wide, narrow
+                table = np.empty((len(points), wide.shape[1]), order="F")
+                column = np.empty(len(points))
+            table[first : first + ROWS] = wide
+            column[first : first + ROWS] = narrow
         return table, column
 
     return blockwise

@@ -83,7 +83,9 @@ class Assumptions:
         is_alike = mixture.density is self.density and is_diagonal(mixture.sigma) == self.diagonal
         if is_alike and _box_of(mixture.noise) is _box_of(self.noise):
             return mixture
-        weights, means, noise = mixture.weights, mixture.means.clip(*self.density.limits), None
+        weights = mixture.weights
+        means = mixture.means.clip(*self.density.limits)
+        noise = None
         if self.noise or mixture.noise:
             left = self._share_of_noise(mixture)
             weights = (1 - left) * shares_of(weights)

@@ -83,7 +83,8 @@ def m_step(
     weights = N / m  # (k,)
     shares = g / np.maximum(N, EMPTY)  # gᵢⱼ / Nⱼ   (m, k)
     if N.min() < EMPTY:
-        weights[N < EMPTY], shares[:, N < EMPTY] = 0, 1 / m
+        weights[N < EMPTY] = 0
+        shares[:, N < EMPTY] = 1 / m
     means, sigma = density.fit(x, shares, diagonal=diagonal)  # (k, d) and (k, d, d)
     return Mixture(weights, means, sigma, density)
 

@@ -130,7 +130,8 @@ class EPass:
             at = np.nonzero(doubtful & ~empty[:, : stack.k])
             if len(at[0]):
                 shares = (g[at] / N[at][:, None]).T
-                density, diagonal = self.assumptions.density, self.assumptions.diagonal
+                density = self.assumptions.density
+                diagonal = self.assumptions.diagonal
                 means[at], sigma[at] = density.fit(self.points, shares, diagonal=diagonal)
         return Stack(N / len(self.points), means, sigma, stack.ks)
 
@@ -141,7 +142,8 @@ class EPass:
         return self._many_blocks(stack)
 
     def _many_blocks(self, stack: Stack) -> Iterator[Block]:
-        (n, k), m = stack.weights.shape, len(self.points)
+        (n, k) = stack.weights.shape
+        m = len(self.points)
         count = max(1, m // max(LEAST_BLOCK, CACHED // (n * k)))
         width = math.ceil(m / count)
         groups = [(ALL, ALL)] if n == 1 else list(_groups(stack, CACHED // width))
@@ -164,7 +166,8 @@ class EPass:
 
 def _groups(stack: Stack, most: int) -> Iterator[tuple[slice, Columns]]:
     """Neighbouring mixtures with at most so many components in all, and their columns that are no padding."""
-    ks, has_noise = stack.ks.tolist(), stack.weights.shape[1] > stack.k
+    ks = stack.ks.tolist()
+    has_noise = stack.weights.shape[1] > stack.k
     first = 0
     while first < len(ks):
         stop = first + max(1, most // ks[first])

@@ -157,7 +157,8 @@ def basic_em(
     assumptions: Assumptions | None = None,
 ) -> Iterator[Snapshot]:
     """EM(X, k, w, θ, δ) from the given mixture: yields the start, then each E and each M."""
-    x, mixture = frozen(as_points(points)), Mixture.of(mixture)
+    x = frozen(as_points(points))
+    mixture = Mixture.of(mixture)
     assumptions = assumptions or Assumptions(mixture.density, mixture.noise)
     start = replace(begin(x, mixture, floor or Floor.fine(x), family, method, assumptions), seed=seed)
     yield start

@@ -92,7 +92,8 @@ def assign(
     points: Array, mixture: Mixture, method: str, seed: Sequence[int], assumptions: Assumptions = PLAIN
 ) -> Array:
     """g as (m, k), by the method of this name."""
-    points, mixture = as_points(points), Mixture.of(mixture)
+    points = as_points(points)
+    mixture = Mixture.of(mixture)
     g, _ = assumptions.e_step(points, mixture)
     share = METHODS[method].share
     return share(points, mixture, g, seed) if share else g

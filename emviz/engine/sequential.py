@@ -71,7 +71,9 @@ def split_widest(points: Array, mixture: Mixture) -> Mixture:
         v *= SPLIT / max(float(length), SPLIT)
 
     order = [*range(mixture.k), j]  # one half keeps its place, the other comes last
-    weights, means, sigma = mixture.weights[order], mixture.means[order], mixture.sigma[order]
+    weights = mixture.weights[order]
+    means = mixture.means[order]
+    sigma = mixture.sigma[order]
     weights[[j, -1]] /= 2
     means[[j, -1]] += [-v, v]
     sigma[[j, -1]] -= outer(v, diagonal=diagonal)
@@ -185,7 +187,8 @@ def sequential_em(
             if not steps:
                 return
             yield from steps
-            now, searched = steps[-1], steps[-1].mixture
+            now = steps[-1]
+            searched = steps[-1].mixture
 
 
 def beats(trial: Snapshot, kept: Snapshot, margin: float = 0.0) -> bool:

@@ -168,7 +168,8 @@ class Snapshot:
     @property
     def distortion(self) -> float:
         """J = Σᵢ Σⱼ gᵢⱼ |xᵢ − μⱼ|², which k-means lowers. Before any E-step, to the nearest means."""
-        g, distances = self.responsibilities, plain_distances(self.points, self.mixture)
+        g = self.responsibilities
+        distances = plain_distances(self.points, self.mixture)
         return float(distances.min(axis=1).sum() if g is None else (g * distances).sum())
 
     @property

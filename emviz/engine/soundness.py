@@ -71,7 +71,8 @@ def are_plain_to_see(stack: Stack, m: int, assumptions: Assumptions) -> Mask:
         return np.zeros(n, dtype=bool)
     weights = stack.weights[:, :k]
     plain = ((weights * m >= d + 0.5) | ~stack.own).all(axis=1)
-    means, weights = stack.means[plain], weights[plain]
+    means = stack.means[plain]
+    weights = weights[plain]
     variances = np.einsum("nj,nja->na", shares_of(weights), diagonals(stack.sigma[plain]))
     gaps = np.abs(means[:, :, None] - means[:, None]) / np.sqrt(variances)[:, None, None]
     pairs = stack.own[plain, :, None] & np.tri(k, k=-1, dtype=bool)
@@ -85,7 +86,9 @@ def _beside_the_sound(stack: Stack, suspect: Mask, sound: Mask, m: int) -> tuple
     One with a large share of the points may be a small group, and is narrow only beside its own length too.
     """
     _, k, d = stack.means.shape
-    weights, sigma, neighbours = stack.weights[:, :k], stack.sigma, sound
+    weights = stack.weights[:, :k]
+    sigma = stack.sigma
+    neighbours = sound
     if m < SMALL * points_to_span(d):  # no one Σ is to be trusted, so all are measured by the average
         shares = shares_of(weights * sound)
         sigma = np.einsum("nj,njab->nab", shares, sigma)[:, None].repeat(k, axis=1)
@@ -93,12 +96,15 @@ def _beside_the_sound(stack: Stack, suspect: Mask, sound: Mask, m: int) -> tuple
     n, j, s = np.nonzero(suspect[:, :, None] & neighbours[:, None, :] & ~np.eye(k, dtype=bool))
     whiten = whiteners(roots(sigma))
     close = _squared_lengths(whiten[n, s], stack.means[n, j] - stack.means[n, s]) < NEAR**2 + 2 * d
-    n, j, s = n[close], j[close], s[close]
+    n = n[close]
+    j = j[close]
+    s = s[close]
 
     variances = eigenvalues(whitened(stack.sigma[n, j], whiten[n, s]))
     measure = np.where(weights[n, j] < MINOR, 1, np.minimum(1, variances[:, -1]))
     is_narrow = variances[:, 0] < measure / NARROW**2
-    near, narrow = np.zeros_like(suspect), np.zeros_like(suspect)
+    near = np.zeros_like(suspect)
+    narrow = np.zeros_like(suspect)
     near[n, j] = True
     narrow[n[is_narrow], j[is_narrow]] = True
     return near, narrow

@@ -98,7 +98,8 @@ def without_given_start(values: Values) -> Values:
 
 def with_drawing(values: Values, dataset: Dataset, lang: str, *, anew: bool = False) -> Values:
     """The settings with edited points: in place of the drawing in hand, or as one more in the menu."""
-    source, sources = values["data"], values["sources"]
+    source = values["data"]
+    sources = values["sources"]
     taken = {one.label for one in sources}
     labels = (f"{say(lang, 'drawn')} {n}" if n > 1 else say(lang, "drawn") for n in count(1))
     label = source.label if source.drawn and not anew else next(name for name in labels if name not in taken)
@@ -115,7 +116,8 @@ def with_drawing(values: Values, dataset: Dataset, lang: str, *, anew: bool = Fa
 
 def shown(values: Values, lang: str, offered: set[str], *, fits: bool) -> dict[str, Shown]:
     """Every control. Unless the explorer `fits` its own runs, only the columns and those `offered` apply."""
-    dataset, dims = values["data"].dataset, values["dims"]
+    dataset = values["data"].dataset
+    dims = values["dims"]
     settled = values | {"rule": rule_of(values), "x": dims[0], "y": dims[-1]}
     settled |= {"density": (density := density_of(values)).name, "trials": density.trials or 1}
     settled["family"] = family_named(values["family"], len(dataset.columns)).name

@@ -25,18 +25,22 @@ class Feed:
     """`answer` a request, or after a change from elsewhere send the `news`."""
 
     def __init__(self, state: State) -> None:
-        self.state, self.tools = state, PointerTools(state)
+        self.state = state
+        self.tools = PointerTools(state)
         self._has_pointer = "pointer" in state.opening.wanted
-        self._table, self._told = MarkTable(), (-1, -1)
+        self._table = MarkTable()
+        self._told = (-1, -1)
 
     def take_step(self, request: Message) -> None:
         """Go where the browser has gone, unless that is a step of an earlier run."""
         state = self.state
         if "step" in request and request.get("jumps") == state.jumps:
-            state.step, state.rewound = state.subject.lead.moment(request["step"]).step, False
+            state.step = state.subject.lead.moment(request["step"]).step
+            state.rewound = False
 
     def answer(self, request: Message) -> Message:
-        state, fixed = self.state, self.state.opening.fixed
+        state = self.state
+        fixed = self.state.opening.fixed
         self.take_step(request)
         if "dark" in request and "theme" not in fixed:
             state.restyle(theme="dark" if request["dark"] else "light")
@@ -64,13 +68,16 @@ class Feed:
         state = self.state
         if self._told == (state.revision, state.jumps):
             return None
-        self._table, self._told = MarkTable(), (state.revision, state.jumps)
+        self._table = MarkTable()
+        self._told = (state.revision, state.jumps)
         shown = self.shown()
         return {"shown": shown} | self._pictures([key_of_step(shown["step"])])
 
     def shown(self) -> Message:
         """What the player needs to know of the run on screen."""
-        state, page, fitted = self.state, self.state.drawing.page, self.state.unfitted is None
+        state = self.state
+        page = self.state.drawing.page
+        fitted = self.state.unfitted is None
         return {
             "jumps": state.jumps,
             "step": state.step if fitted else 0,
@@ -87,7 +94,8 @@ class Feed:
 
     def picture(self, key: str) -> tuple[Picture, str]:
         """A picture, and its words for a screen reader."""
-        state, moment = self.state, self._moment(key)
+        state = self.state
+        moment = self._moment(key)
         picture = self.tools.picture(moment)
         if moment.t < 1:
             return picture, ""
@@ -100,7 +108,8 @@ class Feed:
         return picture, " ".join([*state.subject.speech(moment), *table])
 
     def _pictures(self, keys: Any) -> Message:
-        sent, pictures = len(self._table.entries), {}
+        sent = len(self._table.entries)
+        pictures = {}
         for key in keys:
             picture, speech = self.picture(key)
             pictures[key] = [self._table.add(picture), speech]

@@ -43,7 +43,8 @@ class Opening:
         drawing = pick(given, NAMES)
         reading = reading_in(given)
         settings = {name: given[name] for name in given if name in OPTIONS or name not in (*NAMES, *READING)}
-        look, finished = Look(**drawing), data if are_runs(data) else None
+        look = Look(**drawing)
+        finished = data if are_runs(data) else None
         finished = Mixture.of(data) if is_mixture(data) else finished
         if finished:
             fitting = [name for name in asked if name in CONTROLS and name not in OF_THE_PICTURE]

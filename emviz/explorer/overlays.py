@@ -29,7 +29,8 @@ from ..scene.scene import Scene
 from .captions import say
 
 MOST_ROWS = 8
-PADDING, BETWEEN = 14, 22
+PADDING = 14
+BETWEEN = 22
 
 
 def mean_places(hits: HitTest, mixture: Mixture) -> Array:
@@ -39,7 +40,8 @@ def mean_places(hits: HitTest, mixture: Mixture) -> Array:
 
 
 def numbered_means(hits: HitTest, moment: Moment) -> list[Mark]:
-    scene, marks = hits.scene, []
+    scene = hits.scene
+    marks = []
     for j, (x, y) in enumerate(mean_places(hits, between(scene.run[moment.step], moment.t)).tolist()):
         ring = Symbol(f"handle {j + 1}", CIRCLE, x, y, 42, scene.theme.paper, scene.theme.text, 3)
         marks += [ring, *badge(scene, str(j + 1), x, y, scene.theme.colours[j], 33)]
@@ -48,7 +50,8 @@ def numbered_means(hits: HitTest, moment: Moment) -> list[Mark]:
 
 def points_alone(drawing: Drawing, hits: HitTest, data: Dataset) -> Picture:
     """A frame's axes, with other points on them and no fit."""
-    scene, page = hits.scene, drawing.page
+    scene = hits.scene
+    page = drawing.page
     points = Points("points", CIRCLE, hits.pixels(data.points), 14, scene.theme.unsure, scene.theme.paper)
     marks: list[Mark] = [axes_marks(hits.area, scene.typesetter, scene.theme), hits.area.plotted([points])]
     if title := page.strips.get("title"):
@@ -58,7 +61,10 @@ def points_alone(drawing: Drawing, hits: HitTest, data: Dataset) -> Picture:
 
 def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]:
     """A ring on one of the points shown, and clear of it a table of w, φ, w·φ and g."""
-    scene, theme, typesetter, (x, y) = hits.scene, hits.scene.theme, hits.scene.typesetter, hits.places[index]
+    scene = hits.scene
+    theme = hits.scene.theme
+    typesetter = hits.scene.typesetter
+    (x, y) = hits.places[index]
     row = int(scene.shown[index])
     cells, colours, notes = _table(scene, step, row)
     letters = [scene.words.notation.formula(SYMBOLS[name]) for name in cells[0]]
@@ -90,7 +96,8 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
         marks.append(formula("letter", letter, start, inner.top + SMALL + LINE, theme.text, VALUE))
     for n, (line, colour) in enumerate(zip(cells[1:], colours, strict=True), 2):
         for column, (cell, right) in enumerate(zip(line, rights, strict=True)):
-            bold, baseline = column in (0, len(line) - 1), inner.top + SMALL + LINE * n
+            bold = column in (0, len(line) - 1)
+            baseline = inner.top + SMALL + LINE * n
             marks.append(
                 typesetter.text(
                     "cell", cell, right, baseline, colour if bold else theme.text, bold=bold, align="right"
@@ -104,11 +111,14 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
 
 def _table(scene: Scene, step: int, row: int) -> tuple[list[Sequence[str]], list[str], list[str]]:
     """The cells, a colour for each line under the first, and the notes. The first line names symbols."""
-    now, lang = scene.run[step], scene.look.lang
-    mixture, point = now.g_source or now.mixture, now.points[row : row + 1]
+    now = scene.run[step]
+    lang = scene.look.lang
+    mixture = now.g_source or now.mixture
+    point = now.points[row : row + 1]
     (g,), (log_p,) = bayes_rule(point, mixture)
     is_known = known_components(scene, np.array([row]))[0] >= 0
-    (log_phi,), (logs,) = log_phis(point, mixture), log_terms(point, mixture)
+    (log_phi,) = log_phis(point, mixture)
+    (logs,) = log_terms(point, mixture)
     likeliest = sorted(np.argsort(-g)[:MOST_ROWS])
     colours = [scene.theme.colours[j] if j < mixture.k else scene.theme.noise for j in likeliest]
     if scene.method.equal_spheres:

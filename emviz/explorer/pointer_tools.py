@@ -28,7 +28,8 @@ class PointerTools:
     """Turns the pointer's events into changes of a state, and adds to its pictures what the tools show."""
 
     def __init__(self, state: State) -> None:
-        self.tool, self._state = "inspect", state
+        self.tool = "inspect"
+        self._state = state
         self._random = np.random.default_rng(0)
         self._inspected: tuple[Dataset, int] | None = None  # the index is among the points shown
         self._grabbed: int | None = None
@@ -37,7 +38,9 @@ class PointerTools:
 
     def pick(self, tool: str) -> None:
         state = self._state
-        self.tool, self._inspected, self._begins = tool, None, True
+        self.tool = tool
+        self._inspected = None
+        self._begins = True
         state.revision += 1
         if not state.drawing.hit_test:
             state.notice = Notice(state.say("one_panel"))
@@ -48,9 +51,11 @@ class PointerTools:
 
     def begin_drawing(self) -> None:
         """An empty canvas, on the same axes."""
-        state, data = self._state, self._state.values["data"].dataset
+        state = self._state
+        data = self._state.values["data"].dataset
         if self._can_draw():
-            self.tool, self._begins = "spray", True
+            self.tool = "spray"
+            self._begins = True
             empty = replace(data, points=data.points[:0], classes=None)
             values = with_drawing(state.values, empty, state.look.lang, anew=bool(len(data)))
             self._edit("points", without_given_start(values))
@@ -67,10 +72,12 @@ class PointerTools:
 
     def picture(self, moment: Moment) -> Picture:
         """What is on screen at a moment."""
-        state, hits = self._state, self._state.drawing.hit_test
+        state = self._state
+        hits = self._state.drawing.hit_test
         if state.unfitted is not None and hits:
             return overlays.points_alone(state.drawing, hits, state.unfitted)
-        picture, over = state.drawing.picture(moment), list[Mark]()
+        picture = state.drawing.picture(moment)
+        over = list[Mark]()
         if hits and self._inspected and self._inspected[0] is state.run.data:
             over = overlays.worked_e_step(hits, state.drawing.page.body, moment.step, self._inspected[1])
         elif hits and self.tool == "means" and not state.finished:
@@ -79,7 +86,8 @@ class PointerTools:
         return replace(picture, cells=[whole]) if over else picture
 
     def _stroke(self, pressed: bool, places: Array) -> None:
-        state, hits = self._state, self._state.drawing.hit_test
+        state = self._state
+        hits = self._state.drawing.hit_test
         self._begins |= pressed
         if hits is None:
             state.notice = Notice(state.say("one_panel"))
@@ -96,14 +104,16 @@ class PointerTools:
             state.revision += 1
 
     def _drag(self, hits: HitTest, pressed: bool, places: Array) -> None:
-        run, step = self._state.run, self._state.step
+        run = self._state.run
+        step = self._state.step
         if pressed:  # the mean that is grabbed is the one on screen, wherever it started
             distances = np.linalg.norm(overlays.mean_places(hits, run[step].mixture) - places[0], axis=1)
             self._grabbed = int(distances.argmin()) if distances.min() < REACH else None
             self._last = places[0]
         if self._grabbed is not None and np.abs(places[-1] - self._last).max() > 1:
             start: Mixture = run[step if run.settings.rule else 0].mixture
-            means, self._last = start.means.copy(), places[-1]
+            means = start.means.copy()
+            self._last = places[-1]
             means[self._grabbed, hits.scene.dims] = hits.values(places[-1])[0]
             self._start_from(means)
 
@@ -112,7 +122,9 @@ class PointerTools:
         self._edit("means", self._state.values | start)
 
     def _paint(self, hits: HitTest, pressed: bool, places: Array) -> None:
-        state, data, radius = self._state, self._state.values["data"].dataset, RADII[self.tool]
+        state = self._state
+        data = self._state.values["data"].dataset
+        radius = RADII[self.tool]
         puffs = [puff for puff in self._puffs(pressed, places) if hits.contains(puff)]
         if not puffs:
             return

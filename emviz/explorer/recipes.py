@@ -21,7 +21,8 @@ UNQUOTABLE = re.compile(r'["$`%!\\\x00-\x1f“”„]')  # in double quotes, som
 
 def drawing_options(state: State) -> dict[str, Any]:
     """The options of `plot` and `animate` that are not at their defaults. The size is the screen's own."""
-    scene, usual = state.subject.lead, Look()
+    scene = state.subject.lead
+    usual = Look()
     given = {field.name: getattr(scene.look, field.name) for field in fields(Look) if field.name != "size"}
     given["dims"] = (
         None if scene.dims == (0, 1)[: scene.run.mixture.d] and scene.run.mixture.d < 3 else list(scene.dims)
@@ -41,7 +42,8 @@ def python(state: State, name_of: NameOf) -> str:
     if state.finished:
         runs = name_of(state.finished, "run")
     else:
-        source, reading = state.call.source, _reading(state.call)
+        source = state.call.source
+        reading = _reading(state.call)
         data = repr(source.origin) if isinstance(source.origin, str) else name_of(source.origin, "points")
         data = call("load", data, reading) if reading else data
         runs = call("fit" if state.call.algorithm == "basic" else "grow", data, dict(state.call.keywords))

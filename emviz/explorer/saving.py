@@ -37,7 +37,8 @@ def save_csv(state: State) -> None:
 
     path = save(state, source.dataset.name or "drawn", ".csv", write)
     if path and not isinstance(source.origin, str):
-        source.origin, source.reading = str(path), _reading_options(path, source.dataset)
+        source.origin = str(path)
+        source.reading = _reading_options(path, source.dataset)
 
 
 def file_stem(name: str) -> str:
@@ -53,7 +54,8 @@ def _free_path(name: str, suffix: str) -> Path:
 
 def as_csv(data: Dataset) -> bytes:
     """The points with every digit, and their classes."""
-    header, rows = [*data.columns], data.points.tolist()
+    header = [*data.columns]
+    rows = data.points.tolist()
     if data.classes is not None:
         header.append("class")
         rows = [[*row, str(label)] for row, label in zip(rows, data.classes, strict=True)]

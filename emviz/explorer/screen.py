@@ -17,7 +17,8 @@ def drawing_for(subject: Runs, room: tuple[int, int]) -> Drawing:
     width, height = room
     if width < NARROW:
         several_planes = len(subject.scenes) > 1 and len(subject.lead.dims) > 1
-        scale, heights = width / PHONE_WIDTH, PHONE_HEIGHTS[1:] if several_planes else PHONE_HEIGHTS
+        scale = width / PHONE_WIDTH
+        heights = PHONE_HEIGHTS[1:] if several_planes else PHONE_HEIGHTS
     else:
         scale = max(
             min(width / SIZE[0], height / SIZE[1]), min(LEGIBLE, width / UPRIGHT, height / LEAST_HEIGHT)

@@ -41,8 +41,11 @@ class State:
     _fitted_values: Values
 
     def __init__(self, opening: Opening, typesetter: Typesetter) -> None:
-        self.opening, self._typesetter = opening, typesetter
-        self.look, self.finished, self.values = opening.look, opening.finished, opening.values
+        self.opening = opening
+        self._typesetter = typesetter
+        self.look = opening.look
+        self.finished = opening.finished
+        self.values = opening.values
         self.room: tuple[int, int] | None = None  # that the browser has
         self.notice = Notice()
         self.searching = False  # whether the run is a quick one, whose wider search is still to come
@@ -52,7 +55,8 @@ class State:
         self._fixed_axes: tuple[Axis, ...] = ()
         self._history: list[Values] = []
         self._runs = lru_cache(REMEMBERED)(lambda call, quick: call.run(quick=quick))
-        self.call, self._cause = Call.of(self.values), ""
+        self.call = Call.of(self.values)
+        self._cause = ""
         if not self.finished:
             self._rehearse()
         self._show(self.finished or self._runs(self.call, False), self.values)
@@ -148,15 +152,20 @@ class State:
             self._refit("points", values)
             return
         self._subject_of(runs, values, ()).lead.moment(step or 0)
-        self.look, self._fixed_axes = replace(self.look, future=future), ()
+        self.look = replace(self.look, future=future)
+        self._fixed_axes = ()
         self._show(runs, values)
         self._history.clear()
-        self.call, self.searching, self.unfitted, self.notice = call, False, None, Notice()
+        self.call = call
+        self.searching = False
+        self.unfitted = None
+        self.notice = Notice()
         self.go(self._usual_step if step is None else step)
 
     def go(self, step: int) -> None:
         """Show a step, counted from the end if negative."""
-        self.step, self.rewound = self.subject.lead.moment(step).step, False
+        self.step = self.subject.lead.moment(step).step
+        self.rewound = False
         self.jumps += 1
 
     def restyle(self, **look: Any) -> None:
@@ -189,7 +198,9 @@ class State:
     def finish_search(self) -> None:
         """Put the whole run in place of the quick one."""
         if self.searching:
-            quick, whole, self.searching = self.run, self._runs(self.call, False), False
+            quick = self.run
+            whole = self._runs(self.call, False)
+            self.searching = False
             self._show(whole)
             if (
                 self.rewound or self.step == len(quick) - 1
@@ -209,7 +220,9 @@ class State:
             check_step(self.opening.step, plan.most_steps)
 
     def _refit(self, cause: str, values: Values) -> None:
-        old, call, source = self.run, Call.of(values), values["data"]
+        old = self.run
+        call = Call.of(values)
+        source = values["data"]
         try:
             self._show(self._runs(call, call.searches), values)
         except ValueError as error:
@@ -217,7 +230,9 @@ class State:
             if self._can_show_alone(source):
                 self.unfitted = source.dataset
                 self.notice = Notice(self.say("too_few" if len(source.dataset) else "empty"))
-                self.searching, self.revision, self.jumps = False, self.revision + 1, self.jumps + 1
+                self.searching = False
+                self.revision = self.revision + 1
+                self.jumps = self.jumps + 1
             else:
                 self.notice = Notice(self.say("kept", error=error), problem=True)
             return
@@ -239,7 +254,8 @@ class State:
         """Lay out some runs, and with `values` take those settings. After an error, all is as it was."""
         subject = self._subject_of(runs, values or self._fitted_values, self._fixed_axes)
         self.drawing = drawing_for(subject, self.room) if self.room else subject.drawing()
-        self.subject, self.revision = subject, self.revision + 1
+        self.subject = subject
+        self.revision = self.revision + 1
         if values:
             self.values = values | {"dims": subject.lead.dims}  # which then stay, whatever the fit
             self._fitted_values = self.values

@@ -90,7 +90,8 @@ def known_components(known: Any, data: Dataset, k: int | None) -> Indices:
 
 def _a_share_of(indices: Indices, share: float) -> Indices:
     """Of each class, and at least one. They are always the same points."""
-    order, kept = np.random.RandomState(1).permutation(len(indices)), np.full(len(indices), -1)
+    order = np.random.RandomState(1).permutation(len(indices))
+    kept = np.full(len(indices), -1)
     for j in np.unique(indices[indices >= 0]):
         members = order[indices[order] == j]
         kept[members[: max(1, round(share * len(members)))]] = j
@@ -129,7 +130,8 @@ def _summing_to(points: Array, total: float) -> Iterator[list[int]]:
 
 def _box(data: Dataset, floor: Floor, density: Density) -> Noise:
     """The data's own. Along a constant column it is as dense as a Gaussian on the floor."""
-    low, high = data.points.min(axis=0), data.points.max(axis=0)
+    low = data.points.min(axis=0)
+    high = data.points.max(axis=0)
     margins = np.where(low == high, np.maximum(np.sqrt(np.pi / 2) * floor.units, np.abs(np.spacing(low))), 0)
     margins = np.full_like(margins, 0.5) if density.whole_numbers else margins
     return Noise(FIRST_NOISE, low - margins, high + margins)

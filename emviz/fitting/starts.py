@@ -70,7 +70,8 @@ def named_start(
 
 def given_start(start: Any, data: Dataset, k: int | None, density: Density) -> tuple[Mixture, Dataset]:
     """The start that a Mixture, k means or m labels describe; and the data, with any note on it."""
-    points, (m, d) = data.points, data.points.shape
+    points = data.points
+    (m, d) = data.points.shape
     if is_mixture(start):
         mixture = _checked(Mixture.of(start), data, density)
     else:

@@ -51,7 +51,8 @@ class Film:
         """Each page, as a PNG."""
         width, height = self.scene.look.size
         times = max(1.0, min(SHARP[0] / width, SHARP[1] / height))
-        drawing, renderer = self.subject.drawing((int(width * times), int(height * times))), FrameRenderer()
+        drawing = self.subject.drawing((int(width * times), int(height * times)))
+        renderer = FrameRenderer()
         for moment in self.counted(self.pages(), "pages"):
             yield moment, png(drawing.picture(moment), renderer)
 

@@ -24,7 +24,8 @@ ENCODING = (
 
 def write(film: Film, file: BinaryIO) -> None:
     with TemporaryDirectory() as folder:
-        path, log = Path(folder, "film.mp4"), Path(folder, "errors.txt")
+        path = Path(folder, "film.mp4")
+        log = Path(folder, "errors.txt")
         status = _encode(film, path, log)
         if (errors := log.read_text("utf-8", "replace").strip()) or status:
             why = errors.splitlines()[0] if errors else "it was stopped; is the disk full?"
@@ -58,7 +59,10 @@ def _encode(film: Film, path: Path, log: Path) -> int:
 
 def _frames(film: Film) -> Iterator[bytes]:
     """The pixels of each frame, at a steady rate."""
-    drawing, renderer, elapsed, sent = film.subject.drawing(), FrameRenderer(), 0.0, 0
+    drawing = film.subject.drawing()
+    renderer = FrameRenderer()
+    elapsed = 0.0
+    sent = 0
     for moment, seconds in film.counted(film.frames(rate=RATE), "frames"):
         elapsed += seconds
         if (due := round(elapsed * RATE)) > sent:

@@ -31,7 +31,9 @@ class Patch:
 
 def encoded(film: Film, encode: Callable[[Patch, int], bytes]) -> tuple[Palette, list[bytes]]:
     """The palette, and each patch encoded with its number: of fewer frames, if all would be too large."""
-    drawing, renderer, (width, height) = film.subject.drawing(), FrameRenderer(), film.scene.look.size
+    drawing = film.subject.drawing()
+    renderer = FrameRenderer()
+    (width, height) = film.scene.look.size
 
     def painted(moment: Moment) -> Packed:
         return pack(renderer.render(drawing.picture(moment)))
@@ -42,7 +44,8 @@ def encoded(film: Film, encode: Callable[[Patch, int], bytes]) -> tuple[Palette,
     share = 1.0  # of the frames
     while True:
         pictures = ((painted(moment), time) for moment, time in film.counted(frames, "frames"))
-        chunks, size = [], HEADER
+        chunks = []
+        size = HEADER
         for n, patch in enumerate(_patches(pictures, palette)):
             chunks.append(encode(patch, n))
             if (size := size + len(chunks[-1])) >= most_bytes:
@@ -58,7 +61,9 @@ def in_ticks(frames: Iterable[Frame]) -> list[tuple[Moment, int]]:
 
     Rounding the running total keeps the length true. A frame too brief to show gives its time to the next.
     """
-    timed, elapsed, shown = [], 0.0, 0
+    timed = []
+    elapsed = 0.0
+    shown = 0
     for moment, seconds in frames:
         elapsed += seconds * 1000 / TICK
         if round(elapsed) - shown >= LEAST_TICKS:
@@ -85,23 +90,29 @@ def _palette(film: Film, samples: Iterable[Packed]) -> Palette:
 
 def _patches(pictures: Iterable[tuple[Packed, int]], palette: Palette) -> Iterator[Patch]:
     """What changes from picture to picture. One that changes nothing lengthens the one before."""
-    pending, before, shown = None, None, None
+    pending = None
+    before = None
+    shown = None
     for picture, milliseconds in pictures:
-        width, colours = picture.shape[1], picture.ravel()
+        width = picture.shape[1]
+        colours = picture.ravel()
         if before is None or shown is None:
-            before, shown = ~colours, np.full(len(colours), UNCHANGED, dtype=np.uint8)
+            before = ~colours
+            shown = np.full(len(colours), UNCHANGED, dtype=np.uint8)
         changed = np.flatnonzero(colours != before)
         before[changed] = new = colours[changed]
         indices = palette.indices(new)
         differs = np.flatnonzero(indices != shown[changed])
-        changed, indices = changed[differs], indices[differs]
+        changed = changed[differs]
+        indices = indices[differs]
         if pending and not len(changed):
             pending.milliseconds += milliseconds
             continue
         if pending:
             yield pending
         shown[changed] = indices
-        top, bottom = int(changed[0]) // width, int(changed[-1]) // width + 1
+        top = int(changed[0]) // width
+        bottom = int(changed[-1]) // width + 1
         rows = np.full((bottom - top, width), UNCHANGED, dtype=np.uint8)
         rows.ravel()[changed - top * width] = indices
         left, right = np.flatnonzero(rows.max(axis=0))[[0, -1]].tolist()

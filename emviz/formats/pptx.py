@@ -13,7 +13,8 @@ from pptx.util import Emu, Pt
 
 from .film import Film
 
-WIDTH, HEIGHT = Emu(12_192_000), Emu(6_858_000)
+WIDTH = Emu(12_192_000)
+HEIGHT = Emu(6_858_000)
 TITLE_ONLY = 5  # of the default template's layouts
 STALE = (  # parts of that template which describe a 4:3 deck
     RELATIONSHIP_TYPE.PRINTER_SETTINGS,
@@ -24,21 +25,28 @@ STALE = (  # parts of that template which describe a 4:3 deck
 
 
 def write(film: Film, file: BinaryIO) -> None:
-    scene, deck = film.scene, _wide_deck()
+    scene = film.scene
+    deck = _wide_deck()
     about = deck.core_properties
-    about.title, about.language = film.name[:255], scene.look.lang
+    about.title = film.name[:255]
+    about.language = scene.look.lang
     about.author = about.last_modified_by = about.comments = ""
     times = min(WIDTH / scene.look.size[0], HEIGHT / scene.look.size[1])
     width, height = (Emu(round(side * times)) for side in scene.look.size)
-    left, top = Emu((WIDTH - width) // 2), Emu((HEIGHT - height) // 2)
+    left = Emu((WIDTH - width) // 2)
+    top = Emu((HEIGHT - height) // 2)
 
     for moment, png in film.sharp_pages():
         slide = deck.slides.add_slide(deck.slide_layouts[TITLE_ONLY])
         slide.background.fill.solid()
         slide.background.fill.fore_color.rgb = RGBColor.from_string(scene.theme.paper[1:])
         # The picture covers the title, which is there for the outline and for screen readers.
-        title, speech = slide.shapes.title, film.subject.speech(moment)
-        title.left, title.top, title.width, title.height = left, top, width, height
+        title = slide.shapes.title
+        speech = film.subject.speech(moment)
+        title.left = left
+        title.top = top
+        title.width = width
+        title.height = height
         title.text = film.subject.heading(moment).title
         title.text_frame.paragraphs[0].font.size = Pt(20)
         picture = slide.shapes.add_picture(BytesIO(png), left, top, width, height)
@@ -54,12 +62,14 @@ def _wide_deck() -> Any:
     for layout in (deck.slide_master, *deck.slide_layouts):
         for box in layout.element.xpath("//p:spPr/a:xfrm"):
             box.x, box.cx = (Emu(side * WIDTH // deck.slide_width) for side in (box.x, box.cx))
-    deck.slide_width, deck.slide_height = WIDTH, HEIGHT
+    deck.slide_width = WIDTH
+    deck.slide_height = HEIGHT
     del deck.element.sldSz.attrib["type"]
     for shape in deck.notes_master.placeholders:
         if shape.placeholder_format.type == PP_PLACEHOLDER.SLIDE_IMAGE:
             width = Emu(shape.height * WIDTH // HEIGHT)
-            shape.left, shape.width = Emu(shape.left - (width - shape.width) // 2), width
+            shape.left = Emu(shape.left - (width - shape.width) // 2)
+            shape.width = width
     for owner in (deck.part, deck.part.package):
         for name, relation in list(owner._rels.items()):
             if relation.reltype in STALE:

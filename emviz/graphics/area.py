@@ -41,7 +41,8 @@ class Area:
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> Array:
         """Where values lie on the frame, as (n, 2)."""
-        across, up = np.atleast_1d(self.x.axis.place(x)), np.atleast_1d(self.y.axis.place(y))
+        across = np.atleast_1d(self.x.axis.place(x))
+        up = np.atleast_1d(self.y.axis.place(y))
         places = np.empty((len(up) if len(across) == 1 else len(across), 2))
         places[:, 0] = self.box.left + across * self.box.width
         places[:, 1] = self.box.bottom - up * self.box.height
@@ -77,7 +78,9 @@ class Area:
 
 def axes_marks(area: Area, typesetter: Typesetter, theme: Theme) -> Group:
     """Two pale axes, with their ticks and names."""
-    (left, top, right, bottom), x, y = area.box, area.x, area.y
+    (left, top, right, bottom) = area.box
+    x = area.x
+    y = area.y
     across = area.pixels([value for value, _ in x.ticks], y.axis.limits[0])[:, 0].tolist()
     down = area.pixels(x.axis.limits[0], [value for value, _ in y.ticks])[:, 1].tolist()
     lines = [[(left, top), (left, bottom), (right, bottom)]]
@@ -85,7 +88,8 @@ def axes_marks(area: Area, typesetter: Typesetter, theme: Theme) -> Group:
     lines += [[(left - TICK, at), (left, at)] for at in down]
     marks: list[Mark] = [Path("rules", [np.array(line) for line in lines], theme.rule, crisp=True)]
 
-    text, colour = typesetter.text, theme.muted
+    text = typesetter.text
+    colour = theme.muted
     for at, (_, label) in zip(across, x.ticks, strict=True):
         marks.append(
             text("x tick", label, at, bottom + TICK + x.pad + ASCENT * SMALL, colour, align="center")

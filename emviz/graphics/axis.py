@@ -113,7 +113,8 @@ class Axis:
         taken: list[tuple[float, float]] = []
         # One tick from the middle of each stretch comes first, so that none goes unnamed.
         for value, label in [part[len(part) // 2] for part in parts] + [t for part in parts for t in part]:
-            centre, half = float(self.place(value)) * pixels, room(label) / 2
+            centre = float(self.place(value)) * pixels
+            half = room(label) / 2
             # The lowest number along y keeps clear of the first along x.
             before, after = (6, 6) if tight else (7, 12) if upright else (28, 28)
             inside = centre - half >= -before and centre + half <= pixels + after
@@ -123,7 +124,8 @@ class Axis:
         return sorted(kept)
 
     def _ticks_in(self, n: int, step: float) -> list[Tick]:
-        (low, high), (first, last) = self.ends[n], self.held[n]
+        (low, high) = self.ends[n]
+        (first, last) = self.held[n]
         if (first == last and self.is_cut) or high - low < step or max(-low, high) > 1e15 * step:
             middle = float(first + last) / 2
             digits = (

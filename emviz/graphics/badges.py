@@ -92,7 +92,10 @@ def _count_near(places: Array, others: Array, distance: float) -> Array:
 def _squared_gaps(places: Array, others: Array, reach: float) -> Array:
     """From each place to those others that may be within reach of any."""
     x, y = others.T
-    left, right, bottom, top = places[:, 0].min(), places[:, 0].max(), places[:, 1].min(), places[:, 1].max()
+    left = places[:, 0].min()
+    right = places[:, 0].max()
+    bottom = places[:, 1].min()
+    top = places[:, 1].max()
     near = (x > left - reach) & (x < right + reach) & (y > bottom - reach) & (y < top + reach)
     return (places[:, :1] - x[near]) ** 2 + (places[:, 1:] - y[near]) ** 2
 

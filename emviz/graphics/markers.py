@@ -24,7 +24,8 @@ CROSS = _polygon(_all_round([(1, 0), (2, 1), (1, 2)], 4) / 4)
 THIN_CROSS = _polygon(_all_round([(0.8, 0), (2.3, 1.5), (1.5, 2.3)], 4) / 4.6)
 STAR = _polygon(_all_round([(0, -0.5), (0.112, -0.155)], 5))
 _UP = np.array([(0, -0.625), (0.625, 0.625), (-0.625, 0.625)])
-UP, DOWN = _polygon(_UP), _polygon(-_UP)
+UP = _polygon(_UP)
+DOWN = _polygon(-_UP)
 
 # One for each component, scaled to look equally large.
 MARKERS = (

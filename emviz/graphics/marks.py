@@ -220,7 +220,8 @@ def bounds(mark: Mark) -> Box | None:
             places = mark.places
             reach = mark.size * np.abs(mark.outline.vertices).max() + mark.width / 2
         case Tiles():
-            places, reach = mark.corners.reshape(-1, 2), mark.width / 2
+            places = mark.corners.reshape(-1, 2)
+            reach = mark.width / 2
         case Image():
             places = mark.box.corners
         case Path():

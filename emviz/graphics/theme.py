@@ -3,10 +3,17 @@
 from dataclasses import dataclass
 
 SIZE = (1280, 720)  # of a frame, in design pixels
-TITLE, FORMULA, VERDICT, VALUE, HEADING, SMALL = 34, 32, 26, 24, 22, 20
+TITLE = 34
+FORMULA = 32
+VERDICT = 26
+VALUE = 24
+HEADING = 22
+SMALL = 20
 LINE = 26  # the height of a row of small text
 ELLIPSE, THIN, GHOST, THRESHOLD, RING, MIXTURE, TRUTH = 3.6, 2.2, 2.2, 3.0, 2.4, 10, 4.4  # line widths
-DASHES, DOTS, WAY = (3.5, 2.2), (0.05, 2.0), (2.0, 1.2)
+DASHES = (3.5, 2.2)
+DOTS = (0.05, 2.0)
+WAY = (2.0, 1.2)
 GHOST_OPACITY = 0.55
 
 # After the first four, each component's colour is the one farthest from all before it in Oklab, for

@@ -83,5 +83,6 @@ class Typesetter:
         drop: float = 0,
     ) -> Text:
         """A mark with its baseline `drop` under y, or with y at its `middle`."""
-        length, drop = self.width(text, size, bold=bold), drop + MIDDLE * size if middle else drop
+        length = self.width(text, size, bold=bold)
+        drop = drop + MIDDLE * size if middle else drop
         return Text(name, text, x, y, size, colour, length, bold, align, upright, drop)

@@ -35,7 +35,8 @@ class ShapeError(StepError):
 
     def __init__(self, message: str, part: str = "", shape: tuple[int, ...] = ()) -> None:
         super().__init__(message)
-        self.part, self.shape = part, shape
+        self.part = part
+        self.shape = shape
 
 
 def own_frames(error: BaseException) -> list[str]:
@@ -86,7 +87,8 @@ def mixture_from(
     m_step: Step, points: Array, g: Array, density: Density, family: Family | None = None
 ) -> Mixture:
     """What an M-step gives: a Mixture, or its parts. Those of a family may be in scikit-learn's shapes."""
-    k, d = g.shape[1], points.shape[1]
+    k = g.shape[1]
+    d = points.shape[1]
     try:
         result = _call("m_step", m_step, points.copy(), g.copy())
     except StepError as error:

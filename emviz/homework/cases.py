@@ -65,7 +65,8 @@ class Course:
 
     def ordinary(self, k: int, offset: float = 0) -> Case:
         """Tilted, unequal clusters that overlap, some way from the origin."""
-        d, random = self.d, np.random.RandomState(self.d + k)
+        d = self.d
+        random = np.random.RandomState(self.d + k)
         weights = np.arange(1, k + 1) / (k * (k + 1) / 2)
         if self.density.has_covariances:
             factors = np.tril(random.uniform(-0.7, 0.7, (k, d, d)), -1) / np.sqrt(max(1, d - 2))
@@ -88,7 +89,8 @@ class Course:
 
     def small(self, step: str) -> Iterator[Case]:
         """The simplest case; then with one complication, with two, and so on. None comes twice."""
-        seen, make = set(), self._for_e_step if step == "e_step" else self._for_m_step
+        seen = set()
+        make = self._for_e_step if step == "e_step" else self._for_m_step
         for count in range(len(COMPLICATIONS[step]) + 1):
             for chosen in combinations(COMPLICATIONS[step], count):
                 case = make(*(name in chosen for name in COMPLICATIONS[step]))
@@ -109,7 +111,8 @@ class Course:
         several: bool,
         third: bool,
     ) -> Case:
-        k, rows = 2 + third, 3 if several else 1
+        k = 2 + third
+        rows = 3 if several else 1
         weights = ([0.2, 0.3, 0.5] if third else [0.2, 0.8]) if weighted else np.full(k, 1 / k)
         sigma = np.eye(max(2, self.d))
         sigma[:2, :2] = [[2, 1], [1, 2]] if tilted else np.eye(2)
@@ -117,13 +120,12 @@ class Course:
         sigma = np.eye(1) if self.d == 1 else sigma
         sizes = np.array([1, 4, 9] if own else [1, 1, 1])[:k] * (4 if wide else 1)
         if self.density.has_covariances:
-            points, means = [(1, across), (2, 0), (-1, across)], [(0, 0), (3, -across), (-2, 0)]
+            points = [(1, across), (2, 0), (-1, across)]
+            means = [(0, 0), (3, -across), (-2, 0)]
             mixture = Mixture(weights, self._wide(means[:k]), sizes[:, None, None] * sigma)
         else:
-            points, shares = (
-                [(1, across), (0, 1), (1, 1)],
-                [(0.2, 0.5), (0.6, 0.5 + 0.3 * across), (0.4, 0.5)],
-            )
+            points = [(1, across), (0, 1), (1, 1)]
+            shares = [(0.2, 0.5), (0.6, 0.5 + 0.3 * across), (0.4, 0.5)]
             mixture = Mixture(weights, self._most * self._wide(shares[:k], 0.5), density=self.density)
         x = self._wide(points[:rows])
         return Case(x, mixture, e_step(x, mixture))
@@ -159,6 +161,7 @@ class Course:
     def _in_family(self, mixture: Mixture) -> Mixture:
         if self.family.unconstrained:
             return mixture
-        S, w = mixture.covariances, mixture.weights
+        S = mixture.covariances
+        w = mixture.weights
         with np.errstate(all="ignore"):  # a small case may be singular
             return replace(mixture, covariances=self.family.rule(S, w, same(S, w, S, 1), MOST_ROUNDS))

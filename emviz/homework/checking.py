@@ -98,10 +98,8 @@ class Examiner:
         if not any(takes(self.steps[name], len(arguments)) for arguments in ARGUMENTS[name]):
             forms = " or ".join(f"({', '.join(arguments)})" for arguments in ARGUMENTS[name])
             return Finding(name, f"Its arguments must be {forms}.")
-        advice, cases = (
-            [],
-            [self.course.ordinary(k) for k in ((3, 4) if self.course.d < 3 else (self.course.d + 1,))],
-        )
+        advice = []
+        cases = [self.course.ordinary(k) for k in ((3, 4) if self.course.d < 3 else (self.course.d + 1,))]
         for case in cases:
             if (outcome := self._tried(name, case, self.course, naming=True)).kind:
                 failure = self._failure(name, case, outcome, self.course)
@@ -247,7 +245,8 @@ class Examiner:
 
 
 def _of_shape(error: ShapeError, theirs: Any, case: Case, course: Course) -> tuple[str, ...]:
-    (m, k), shape = case.g.shape, error.shape
+    (m, k) = case.g.shape
+    shape = error.shape
     if error.part == "g" and shape == (k, m):
         return ("g transposed", *mistakes.in_e_step(theirs.T, case.points, case.mixture))
     outer = (
@@ -262,7 +261,8 @@ def _engine_calls() -> Iterator[list[str]]:
     called: list[str] = []
 
     def watch(frame: FrameType, event: str, _: object) -> None:
-        code, caller = frame.f_code, frame.f_back
+        code = frame.f_code
+        caller = frame.f_back
         if event == "call" and code.co_name in WHOLE_STEPS and code.co_filename.startswith(ENGINE):
             called.extend(
                 []

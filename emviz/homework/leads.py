@@ -45,7 +45,9 @@ def given(step: str, case: Case) -> list[str]:
 
 def worked_e_step(case: Case, theirs: Array, row: int) -> list[str]:
     """One point's terms, and its g."""
-    point, mixture, lines = case.points[row : row + 1], case.mixture, []
+    point = case.points[row : row + 1]
+    mixture = case.mixture
+    lines = []
     phis = np.exp(log_phis(point, mixture))[0]
     for j, (w, phi) in enumerate(zip(mixture.weights, phis, strict=True)):
         steps = []
@@ -62,7 +64,8 @@ def worked_e_step(case: Case, theirs: Array, row: int) -> list[str]:
 
 def worked_m_step(case: Case, theirs: Mixture, right: Mixture, part: int, j: int) -> list[str]:
     """The sums behind one part of one component."""
-    g, offsets = case.g[:, j], case.points - right.means[j]
+    g = case.g[:, j]
+    offsets = case.points - right.means[j]
     sums = (
         f"m = {len(g)}",
         f"Σᵢ gᵢⱼ xᵢ = {numbers(g @ case.points)}",

@@ -68,7 +68,8 @@ IN_DENSITY = (
     "σ and σ² confused",
 )
 OF_ANY_DENSITY = ("weights left out", "exp left out", "w * logpdf", "w + logpdf")
-TOLERANCE, STRICT = 2e-4, 1e-5
+TOLERANCE = 2e-4
+STRICT = 1e-5
 MOST_RIDGE = 0.0101
 
 
@@ -128,7 +129,8 @@ def in_e_step(g: Array, points: Array, mixture: Mixture) -> list[str]:
 @np.errstate(all="ignore")
 def in_m_step(theirs: Mixture, right: Mixture, points: Array, g: Array) -> list[str]:
     """The mistakes that would give this mixture."""
-    m, N = len(points), g.sum(axis=0)
+    m = len(points)
+    N = g.sum(axis=0)
     found = []
     if not agree(theirs.weights, right.weights):
         found += _matching(
@@ -178,7 +180,9 @@ def _wrong_averages(g: Array, sums: Array, squared: Array, plain: Array) -> dict
 
 def _wrong_covariances(right: Mixture, points: Array, g: Array) -> dict[str, list[Array]]:
     """What the usual slips make of Σ, when the means are right."""
-    sigma, means, identity = right.covariances, right.means, np.eye(right.d)
+    sigma = right.covariances
+    means = right.means
+    identity = np.eye(right.d)
     offsets = points[:, None] - means
     products = offsets[..., :, None] * offsets[..., None, :]
     variances = sigma.diagonal(0, 1, 2)[:, None]  # x * x.T gives these in every row

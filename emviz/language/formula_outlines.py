@@ -27,7 +27,8 @@ def formula(name: str, source: str, x: float, y: float, colour: str, size: float
 
 @cache
 def formula_outline(source: str) -> Outline:
-    commands, vertices = "", []
+    commands = ""
+    vertices = []
     for glyph, x, y, size in stored()["formulas"][source]["glyphs"]:
         glyph_commands, coordinates = stored()["glyphs"][glyph]
         commands += glyph_commands

@@ -18,7 +18,8 @@ LOG_L = rf"\log L = {SUM}_i\, \ln p(x_i)"
 BIC = r"\mathrm{BIC} = 2\, \log L - \nu\, \ln m"
 DISTORTION = rf"J = {SUM}_{{ij}}\, g_{{ij}}\, |x_i - \mu_j|^2"
 SIGMA = r"\mathbf{\Sigma}"
-COUNT, TOTAL = rf"N_j = {SUM}_i\, g_{{ij}}", rf"{SUM}_i\, g_{{ij}}\, x_i"
+COUNT = rf"N_j = {SUM}_i\, g_{{ij}}"
+TOTAL = rf"{SUM}_i\, g_{{ij}}\, x_i"
 SCATTER = rf"{SUM}_i\, g_{{ij}}\, (x_i - \mu_j)(x_i - \mu_j)^\mathrm{{T}}"
 UPDATES = {  # of the M-step: as a rule, and for a density or under a prior where that differs
     "weights": r"w_j = N_j\, /\, m",

@@ -33,7 +33,8 @@ class Words:
 
     def column_name(self, column: int, *, unit: bool = True) -> str:
         """A column's name, with its unit if known."""
-        name, measure = self._translated(self.data.columns[column]), self._translated(self.data.unit)
+        name = self._translated(self.data.columns[column])
+        measure = self._translated(self.data.unit)
         return f"{name} ({measure})" if measure and unit else name
 
     def _translated(self, name: str) -> str:

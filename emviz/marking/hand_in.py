@@ -53,7 +53,8 @@ def _definitions(path: Path, reached: Path) -> tuple[dict[str, Any], list[str], 
     """
     module = sys.modules[MODULE] = ModuleType(MODULE)
     vars(module).update(__file__=str(path), get_ipython=Mock)  # so that IPython's commands do nothing
-    unread, skipped = [], []
+    unread = []
+    skipped = []
     for name, source in _sources(path):
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
         try:

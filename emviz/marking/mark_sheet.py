@@ -84,7 +84,8 @@ def marks(paths: Sequence[Path], options: dict[str, Any], allowed: Limits) -> It
 def _row(path: Path, folder: Path, fonts: str, options: dict[str, Any], allowed: Limits) -> dict[str, Any]:
     limits.check_bytes(path.name, path.stat().st_size)
     (work := folder / "work").mkdir()
-    copy, result = shutil.copyfile(path, work / path.name), folder / "result.json"
+    copy = shutil.copyfile(path, work / path.name)
+    result = folder / "result.json"
     (reached := folder / "reached.txt").write_text("the start")
     search = [
         str(Path(__file__).parents[2]),
@@ -119,7 +120,8 @@ def _row(path: Path, folder: Path, fonts: str, options: dict[str, Any], allowed:
 
 def _watched(process: psutil.Popen, allowed: Limits) -> str:
     """Wait for a process, and end all that it has started. Returns which limit it broke, if any."""
-    deadline, family = time.monotonic() + allowed.seconds, set[psutil.Process]([process])
+    deadline = time.monotonic() + allowed.seconds
+    family = set[psutil.Process]([process])
     try:
         while process.poll() is None:
             with suppress(psutil.Error):

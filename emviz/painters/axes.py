@@ -53,7 +53,8 @@ class _RoundAxes:
     unit: float
 
     def __call__(self, places: Array) -> Array:
-        inside, pixels = np.clip(places, self.box[:2], self.box[2:]), self.unit * self.ax.figure.dpi / 72
+        inside = np.clip(places, self.box[:2], self.box[2:])
+        pixels = self.unit * self.ax.figure.dpi / 72
         return self.ax.transAxes.transform(_shares(self.box, inside)) + (places - inside) * (pixels, -pixels)
 
 
@@ -71,7 +72,8 @@ class _ChosenUntilMoved(MaxNLocator):
 
     def __init__(self, labels: dict[float, str], limits: tuple[float, float]) -> None:
         super().__init__(nbins=5, steps=[1, 2, 5, 10])
-        self._labels, self._limits = labels, limits
+        self._labels = labels
+        self._limits = limits
 
     def tick_values(self, vmin: float, vmax: float) -> Any:
         return list(self._labels) if (vmin, vmax) == self._limits else super().tick_values(vmin, vmax)

@@ -40,7 +40,9 @@ class Marks(Artist):
         self, marks: Sequence[Mark], place: ScaledPlacing, place_clipped: Placing | None = None
     ) -> None:
         super().__init__()
-        self.marks, self._place, self._place_clipped = marks, place, place_clipped
+        self.marks = marks
+        self._place = place
+        self._place_clipped = place_clipped
         self.set(zorder=-1, clip_on=False)  # what a user adds lies over it
 
     def draw(self, renderer: RendererBase) -> None:

@@ -92,8 +92,10 @@ class Painter:
     def _points(self, mark: Points) -> None:
         # Agg puts a marker in the middle of the pixel to the lower right of the nearest corner.
         shift = (-0.5, 0.5) if isinstance(self.renderer, RendererAgg) else (0, 0)
-        pen, places = self._pen(mark.stroke, mark.width), _exact(self._placed(mark.places) + shift)
-        marker, transform = outline_path(mark.outline), _sized(self._pixels(mark.size))
+        pen = self._pen(mark.stroke, mark.width)
+        places = _exact(self._placed(mark.places) + shift)
+        marker = outline_path(mark.outline)
+        transform = _sized(self._pixels(mark.size))
         self.renderer.draw_markers(pen, marker, transform, places, IDENTITY, _rgba(mark.fill))
 
     def _tiles(self, mark: Tiles) -> None:
@@ -123,11 +125,13 @@ class Painter:
         if mark.upright:
             pixels, x, y = np.rot90(pixels, -1).copy(), x + below - len(pixels), y + start
         else:
-            x, y = x + start, y - below
+            x = x + start
+            y = y - below
         self.renderer.draw_image(self._pen(), floor(x + 0.5), floor(y + 0.5), pixels)
 
     def _text(self, mark: Text) -> None:
-        (x, y), (words, families) = self._anchor(mark), fonts.writable(mark.text)
+        (x, y) = self._anchor(mark)
+        (words, families) = fonts.writable(mark.text)
         if isinstance(self.figure.canvas, FigureCanvasPdf):
             families = truetype.families(mark.text, mark.bold)
         font = fonts.properties(mark.size * self.unit, bold=mark.bold, families=(*families, "sans-serif"))

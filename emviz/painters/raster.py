@@ -24,14 +24,17 @@ class FrameRenderer:
     def render(self, picture: Picture) -> Pixels:
         """The frame as (height, width, 4) RGBA. The next call overwrites it."""
         before, self._shown = self._shown, None  # an interrupt must not leave a half-painted frame on record
-        (width, height), scale = picture.size, picture.scale
+        (width, height) = picture.size
+        scale = picture.scale
         paper = np.frombuffer(bytes.fromhex(f"{picture.paper[1:]}ff"), np.uint32)
         if before is None or _layout(before) != _layout(picture):
-            before, self._figure = None, Figure(dpi=72 * scale)
+            before = None
+            self._figure = Figure(dpi=72 * scale)
             self._renderer = RendererAgg(width, height, 72 * scale)
             self._pixels: Pixels = np.asarray(self._renderer.buffer_rgba())
             self._pixels.view(np.uint32)[:] = paper
-        factor, origin = np.array([scale, -scale]), np.array([0, height])
+        factor = np.array([scale, -scale])
+        origin = np.array([0, height])
         for n, (box, group) in enumerate(picture.cells):
             if before is None or not same(before.cells[n].group, group):
                 left, top, right, bottom = (round(edge * scale) for edge in box)

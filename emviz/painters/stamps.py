@@ -30,6 +30,7 @@ def stamp(text: str, size: float, colour: str, bold: bool) -> Stamp:
     font.draw_glyphs_to_bitmap(antialiased=True)
     coverage = font.get_image()[::-1]
     pixels = np.empty((*coverage.shape, 4), np.uint8)
-    pixels[..., :3], pixels[..., 3] = list(bytes.fromhex(colour[1:])), coverage
+    pixels[..., :3] = list(bytes.fromhex(colour[1:]))
+    pixels[..., 3] = coverage
     above = (font.get_width_height()[1] - font.get_descent()) // 64 + 1
     return Stamp(pixels, size * dejavu_width(" ", bold), len(pixels) - above)

@@ -35,7 +35,9 @@ def _copy(family: str, bold: bool, characters: frozenset[str]) -> str:
     with TTFont(path, fontNumber=getattr(path, "face_index", 0), lazy=True) as font:
         if "glyf" in font:
             return family
-        outlines, names, em = font.getGlyphSet(), font.getBestCmap(), font["head"].unitsPerEm
+        outlines = font.getGlyphSet()
+        names = font.getBestCmap()
+        em = font["head"].unitsPerEm
         mapped = {
             ord(c): names[ord(c)]
             for c in sorted(characters - dejavu_metrics(False).keys())
@@ -45,7 +47,8 @@ def _copy(family: str, bold: bool, characters: frozenset[str]) -> str:
         for name in dict.fromkeys([".notdef", *mapped.values()]):
             outlines[name].draw(Cu2QuPen(pen := TTGlyphPen(None), em / 1000, reverse_direction=True))
             glyphs[name] = pen.glyph()
-        builder, copy = FontBuilder(em), f"emviz-{_copy.cache_info().currsize}"
+        builder = FontBuilder(em)
+        copy = f"emviz-{_copy.cache_info().currsize}"
         builder.setupGlyphOrder(list(glyphs))
         builder.setupCharacterMap(mapped)
         builder.setupGlyf(glyphs)

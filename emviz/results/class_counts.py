@@ -25,7 +25,8 @@ def cross_counts(classes: NDArray[Any], labels: Indices, k: int) -> tuple[list[A
     """
     names, rows = numbered(classes)
     known = rows >= 0
-    rows, labels = rows[known], labels % k
+    rows = rows[known]
+    labels = labels % k
     counts = np.bincount(rows * k + labels[known], minlength=len(names) * k).reshape(-1, k)
     wrong = np.zeros(len(labels), dtype=bool)
     wrong[known] = counts.argmax(axis=0)[labels[known]] != rows if len(names) else False

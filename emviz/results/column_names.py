@@ -21,7 +21,8 @@ def names_in(data: Any) -> Any:
 def places_of(wanted: Sequence[str], given: Sequence[str]) -> list[int] | None:
     """Where each wanted name is among the given ones, if all are. Letter case and outer spaces aside."""
     for spelled in (str, lambda name: name.strip().casefold()):
-        ours, theirs = [spelled(name) for name in wanted], [spelled(name) for name in given]
+        ours = [spelled(name) for name in wanted]
+        theirs = [spelled(name) for name in given]
         if ours == theirs:
             return list(range(len(ours)))
         if len(set(ours)) == len(ours) and all(theirs.count(name) == 1 for name in ours):

@@ -58,7 +58,8 @@ class Dataset:
 
     def only(self, kept: Mask) -> "Dataset":
         """Some of the points, with their classes."""
-        classes, pixels = None if self.classes is None else self.classes[kept], None
+        classes = None if self.classes is None else self.classes[kept]
+        pixels = None
         if self.pixels is not None:
             pixels = self.pixels.copy()
             pixels[self.pixels] = kept

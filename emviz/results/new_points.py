@@ -20,17 +20,16 @@ def sample(mixture: Mixture, m: int, seed: int = 0, columns: Sequence[str] = ())
     limits.check_table(m := options.whole("m", m, 1), mixture.d)
     random = np.random.RandomState(options.whole("seed", seed, 0, 2**32 - 1))  # the same in every numpy
     mixture = checked(mixture, "the mixture")
-    picks, points = (
-        random.choice(len(mixture.all_weights), m, p=mixture.all_weights),
-        np.empty((m, mixture.d)),
-    )
+    picks = random.choice(len(mixture.all_weights), m, p=mixture.all_weights)
+    points = np.empty((m, mixture.d))
     for j, (mean, sigma) in enumerate(zip(mixture.means, mixture.sigma, strict=True)):
         points[picks == j] = mixture.density.sample(mean, sigma, (picks == j).sum(), random)
     stray = picks == mixture.k
     if mixture.noise:
         uniform = random.uniform(mixture.noise.low, mixture.noise.high, (stray.sum(), mixture.d))
         points[stray] = uniform.round() if mixture.density.whole_numbers else uniform
-    classes, names = np.where(stray, -1, picks + 1), tuple(options.several(columns))
+    classes = np.where(stray, -1, picks + 1)
+    names = tuple(options.several(columns))
     return Dataset(points, names, classes, truth=mixture, density=mixture.density)
 
 
@@ -96,7 +95,8 @@ def range_in_words(density: Density) -> str:
 
 def checked(mixture: Mixture, name: str) -> Mixture:
     """A user's Mixture, with its weights scaled to sum to 1; or an error that calls it by this name."""
-    weights, sigma = mixture.all_weights, mixture.sigma
+    weights = mixture.all_weights
+    sigma = mixture.sigma
     if not all(np.isfinite(values).all() for values in (weights, mixture.means, sigma)):
         raise ValueError(f"{name} holds NaN or infinity; give finite weights, means and covariances")
     if np.abs(sigma).max() > 1e150:

@@ -71,12 +71,14 @@ class Selection:
         return table.without("held_out") if self.best.held_out is None else table
 
     def __repr__(self) -> str:
-        best, score = self.best, show(getattr(self.best, self.criterion))
+        best = self.best
+        score = show(getattr(self.best, self.criterion))
         chosen = f"{best.family}, k={best.mixture.k}, {self.criterion}={score}"
         return f"Selection({len(self.models)} models, best: {chosen})"
 
     def _repr_html_(self) -> str:
-        best, criterion = self.best, CRITERIA[self.criterion]
+        best = self.best
+        criterion = CRITERIA[self.criterion]
         highest = f"{getattr(best, self.criterion):.{criterion.decimals + 1}f}"
         caption = f"{criterion.label}; the highest is {highest}, for {best.family} with k = {best.mixture.k}"
         return self.table().rounded(criterion.decimals).html(caption)

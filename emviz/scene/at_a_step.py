@@ -21,7 +21,8 @@ def g_source(scene: Scene, step: int) -> Mixture | None:
 
 def responsibilities(scene: Scene, step: int, rows: Indices) -> Array | None:
     """The g that colours some of the points."""
-    now, source = scene.run[step], g_source(scene, step)
+    now = scene.run[step]
+    source = g_source(scene, step)
     if scene.view == "data" and scene.tells_story:
         return None if source is None else np.eye(len(now.mixture.all_weights))[scene.origins[rows]]
     if scene.view == "data" and not scene.method.plain:
@@ -82,7 +83,8 @@ def log_likelihood_falls(scene: Scene, step: int) -> bool:
     """Whether a student's steps have lowered log L here, which right ones never do."""
     if scene.method.trusted:
         return False
-    now, before = scene.run[step], scene.run[step - 1].objective
+    now = scene.run[step]
+    before = scene.run[step - 1].objective
     lower = now.objective < before - 1e-9 * (1 + abs(before))
     return now.phase == "M" and lower
 

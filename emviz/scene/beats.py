@@ -65,7 +65,8 @@ class StageBeats:
     """A stage, and how much happens in each of its iterations."""
 
     def __init__(self, scene: Scene, stage: Stage) -> None:
-        self._scene, self._stage = scene, stage
+        self._scene = scene
+        self._stage = stage
         self._refits = [step for step in stage.steps if scene.run[step].phase == "M"]
         self._changes = changes(scene, self._refits)
 
@@ -76,9 +77,11 @@ class StageBeats:
 
     def at(self, pace: Pace) -> list[Beat]:
         """Its beats."""
-        first, last = self._stage.steps[0], self._stage.steps[-1]
+        first = self._stage.steps[0]
+        last = self._stage.steps[-1]
         beats = [self._beat(first, pace.tempo, pace)] if pace.explains or first == 0 else []
-        told, shown = self._told(pace.iterations), self._spread_out(pace.hurried)
+        told = self._told(pace.iterations)
+        shown = self._spread_out(pace.hurried)
         leaps = self._leaps_shown(told) if shown or told else {}
         iterations = sorted({*told, *shown, *leaps})
         for n, stretch in _stretches(iterations, alone={*told}, ends={*leaps}):
@@ -153,13 +156,16 @@ def _stretches(iterations: list[int], alone: set[int], ends: set[int]) -> Iterat
 
 def story_beats(scene: Scene, most_frames: int) -> list[Beat]:
     """The first points slowly, and then ever faster."""
-    beats, glides = [], most_frames >= 4 * len(scene.run)
+    beats = []
+    glides = most_frames >= 4 * len(scene.run)
     for step, now in enumerate(scene.run):
         move, hold, fps = BEATS[now.phase]
         if now.phase == "draw" and now.iteration > TOLD:
-            move, hold = 0, 1.2 if now.iteration == len(now.points) else max(0.12, 2 / now.iteration)
+            move = 0
+            hold = 1.2 if now.iteration == len(now.points) else max(0.12, 2 / now.iteration)
         elif now.phase in ("pick", "draw") and step > 2:
-            move, hold = 0.7 * move, 0.6 * hold
+            move = 0.7 * move
+            hold = 0.6 * hold
         beats.append(Beat(scene.moment(step), hold, move, fps if glides else 0))
     return beats
 
@@ -175,6 +181,7 @@ def changes(scene: Scene, refits: list[int]) -> Array:
         elif (now.delta_g or 0) < 5 * STILL and not scene.method.leaps:  # too little to be worth working out
             shares[n] = (now.delta_g or 0) / 20
         else:
-            old, new = responsibilities(scene, before, rows), responsibilities(scene, step, rows)
+            old = responsibilities(scene, before, rows)
+            new = responsibilities(scene, step, rows)
             shares[n] = np.abs(np.subtract(new, old)).sum() / 2 / len(rows)  # type: ignore[arg-type]
     return shares

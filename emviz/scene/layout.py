@@ -8,7 +8,10 @@ from ..graphics.marks import Box
 from ..graphics.theme import SIZE
 from .look import Look
 
-MARGIN, BAND, COLUMN, KEY = 40, 80, 400, 42
+MARGIN = 40
+BAND = 80
+COLUMN = 400
+KEY = 42
 UPRIGHT = 1000  # the short side of a square or tall frame, whose type is therefore larger
 PHONE_WIDTH, PHONE_HEIGHTS = 660, (1020, 1300, 1700)  # the first height that holds the panels is taken
 WIDE_COLUMN = 470  # for a plot
@@ -63,7 +66,8 @@ def is_narrow(cell: Box) -> bool:
 
 def page_of(look: Look, size: tuple[int, int], scale: float | None = None) -> Page:
     """The title's and the formula's cells, and what is left between them. A `scale` overrules the usual."""
-    (width, height), upright = size, is_upright(size)
+    (width, height) = size
+    upright = is_upright(size)
     scale = scale or (min(size) / UPRIGHT if upright else min(width / SIZE[0], height / SIZE[1]))
     frame = Box(0, 0, width / scale, height / scale)
     # In an upright frame the verdict has a line to itself.
@@ -110,7 +114,8 @@ def grid(box: Box, count: int, aspect: float) -> list[Box]:
         return min(box.width / across / aspect, box.height / ceil(count / across))
 
     across = max(range(1, count + 1), key=room)
-    width, height = box.width / across, box.height / ceil(count / across)
+    width = box.width / across
+    height = box.height / ceil(count / across)
     corners = ((box.left + n % across * width, box.top + n // across * height) for n in range(count))
     return [Box(left, top, left + width, top + height) for left, top in corners]
 
@@ -136,8 +141,10 @@ def _chart_cells(box: Box, contents: Contents, across: int, rows: int) -> dict[s
     cells = {}
     for n, name in enumerate(contents.charts):
         row, column = divmod(n, across)
-        width, height = box.width / across, (box.height - contents.x_labels) / rows
-        left, top = box.left + column * width, box.top + row * height
+        width = box.width / across
+        height = (box.height - contents.x_labels) / rows
+        left = box.left + column * width
+        top = box.top + row * height
         cells[name] = Box(left, top, left + width, box.bottom if row == rows - 1 else top + height)
     return cells
 

@@ -48,7 +48,8 @@ class Scene:
     @cached_property
     def dims(self) -> tuple[int, ...]:
         """The columns shown."""
-        columns, dims = self.run.data.columns, self.look.dims
+        columns = self.run.data.columns
+        dims = self.look.dims
         if not self.draws_gaussians:  # whose panels go by one column
             return (telling_column(self.run),) if dims is None else chosen_dims(dims, columns)[:1]
         return (

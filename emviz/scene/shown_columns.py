@@ -40,13 +40,16 @@ def telling_pair(run: Run, among: tuple[int, ...]) -> tuple[int, ...]:
         among = tuple(sorted(np.argsort(-_separations(run), kind="stable")[:MOST_PAIRED].tolist()))
     mixture = run.mixture.marginal(among)
     spread = np.sqrt(mixture.variances).max(axis=0)
-    means, covariances = mixture.means / spread, mixture.covariances / np.outer(spread, spread)
+    means = mixture.means / spread
+    covariances = mixture.covariances / np.outer(spread, spread)
     a, b = np.triu_indices(mixture.k, 1)
     varied = np.ptp(run.data.points, axis=0)[list(among)] > 0
 
     def overlap(pair: tuple[int, int]) -> tuple[int, float]:
-        mu, sigma = means[:, pair], covariances[:, pair][:, :, pair]
-        pooled, gap = (sigma[a] + sigma[b]) / 2, mu[a] - mu[b]
+        mu = means[:, pair]
+        sigma = covariances[:, pair][:, :, pair]
+        pooled = (sigma[a] + sigma[b]) / 2
+        gap = mu[a] - mu[b]
         own = np.linalg.slogdet(sigma)[1]
         distance = np.einsum("ni,ni->n", gap, np.linalg.solve(pooled, gap[..., None])[..., 0]) / 8
         distance += np.linalg.slogdet(pooled)[1] / 2 - (own[a] + own[b]) / 4

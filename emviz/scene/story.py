@@ -26,7 +26,8 @@ def story_of(given: Any) -> Run:
             "these data do not know which component made each point; fit them with emviz.fit, "
             "or pass a Mixture or its sample"
         )
-    m, truth = len(data), checked(data.truth, "the truth")
+    m = len(data)
+    truth = checked(data.truth, "the truth")
     if (np.diff(indices % len(truth.all_weights)) >= 0).all():  # class by class, as the built-in sets are
         order = np.random.RandomState(0).permutation(m)
         data = replace(data, points=data.points[order], classes=np.where(indices < 0, -1, indices + 1)[order])

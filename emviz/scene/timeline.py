@@ -114,7 +114,8 @@ def _plan(scene: Scene, most_frames: int, opening: bool) -> list[Beat]:
     allowed = [_paces(scene, n, is_told=n == told) for n in range(len(stages))]
     favour = [_favour(scene, n) for n in range(len(stages))]
     plans = [stage.at(PACES[paces[0]]) for stage, paces in zip(stages, allowed, strict=True)]
-    first, closing = [Beat(OPENING, 2.0)] if opening else [], Beat(_closing(scene), END)
+    first = [Beat(OPENING, 2.0)] if opening else []
+    closing = Beat(_closing(scene), END)
     while True:
         beats = [*first, *_with_time_to_read(scene, _joined(scene, plans)), closing]
         seconds = sum(beat.seconds for beat in beats)
@@ -147,7 +148,8 @@ def _paces(scene: Scene, n: int, *, is_told: bool) -> list[int]:
 
 def _joined(scene: Scene, plans: list[list[Beat]]) -> list[Beat]:
     """The stages' beats, without a flag that announces a skipped stage, or says again that U is empty."""
-    beats, empty_flags = [], 0
+    beats = []
+    empty_flags = 0
     for plan, following in pairwise(plans):
         flagged = scene.run[plan[-1].moment.step].flagged if plan else None
         empty_flags += flagged == 0 and bool(following)
@@ -166,7 +168,8 @@ def _favour(scene: Scene, n: int) -> float:
 
 def _with_time_to_read(scene: Scene, beats: list[Beat]) -> list[Beat]:
     """The same beats, with a glance at every fast-forward, and time to read each phase's formula once."""
-    seen, held = set(), []
+    seen = set()
+    held = []
     for hurried, group in groupby(beats, key=lambda beat: beat.moment.hurried):
         stretch = list(group)
         lacking = max(0.0, GLANCE - sum(beat.seconds for beat in stretch)) / len(stretch)

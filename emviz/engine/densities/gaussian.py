@@ -53,7 +53,8 @@ class Gaussian(Density):
         return Products(points, diagonal=diagonal)
 
     def sample(self, mean: Array, sigma: Array, m: int, random: np.random.RandomState) -> Array:
-        z, L = random.standard_normal((m, len(mean))), roots(sigma)
+        z = random.standard_normal((m, len(mean)))
+        L = roots(sigma)
         return mean + (z * L if is_diagonal(L) else z @ L.T)
 
     def prior(self, points: Array) -> "NormalInverseWishart":

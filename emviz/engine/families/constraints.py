@@ -64,7 +64,8 @@ def same_shape(v: Array, w: Array, old: Array, rounds: int) -> Array:
     """In turn: λⱼ = the mean of vⱼ / A, and A = Σⱼ wⱼ vⱼ / λⱼ."""
     shape = old[..., :1, :]
     for _ in range(rounds):
-        before, shape = shape, _pooled(v / _mean(v / shape), w)
+        before = shape
+        shape = _pooled(v / _mean(v / shape), w)
         if np.abs(shape / before - 1).max() ** 2 < SETTLED:
             break
     return _mean(v / shape) * shape
@@ -111,7 +112,8 @@ def shared_axes(variances: Rule) -> Rule:
         _, D = eigen(_pooled(old, np.sqrt(np.ones(w.shape).cumsum(axis=-1) + 1)))
         T, v, now = fitted_along(D)
         for _ in range(rounds):
-            angles, before = _best_angles(T, v, w), now
+            angles = _best_angles(T, v, w)
+            before = now
             for shrink in (1 / 2, 1 / 2, 1 / 4, 1 / 4, 0, 0):  # turns in many planes at once can overshoot
                 turned = D @ rotation(angles)
                 T, v, now = fitted_along(turned)
@@ -132,7 +134,8 @@ def _best_angles(T: Array, v: Array, w: Array) -> Array:
 
     With the variances v held, the misfit is a constant − α cos 2θ − β sin 2θ.
     """
-    pull, seen = w[..., None] / v, diagonals(T)
+    pull = w[..., None] / v
+    seen = diagonals(T)
     gap = pull[..., None, :] - pull[..., :, None]
     alpha = (gap * (seen[..., :, None] - seen[..., None, :])).sum(axis=-3, keepdims=True) / 2
     beta = (gap * T).sum(axis=-3, keepdims=True)
@@ -157,7 +160,8 @@ def proportional(S: Array, w: Array, old: Array, rounds: int) -> Array:
     volumes = volumes_for(old[..., :1, :, :])
     for _ in range(rounds):
         C = _pooled(S / volumes, w)
-        before, volumes = volumes, volumes_for(C)
+        before = volumes
+        volumes = volumes_for(C)
         if np.abs(before / volumes - 1).max() ** 2 < SETTLED:
             break
     return volumes * C

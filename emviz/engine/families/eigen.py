@@ -41,14 +41,16 @@ def rotation(angles: Array) -> Array:
 
     This is Cayley's transform. It is exact for one plane, and for several that have no axis in common.
     """
-    half, identity = np.tan(angles / 2), np.eye(angles.shape[-1])
+    half = np.tan(angles / 2)
+    identity = np.eye(angles.shape[-1])
     return np.linalg.solve(identity + half, identity - half)
 
 
 def _jacobi(S: Array) -> tuple[Array, Array]:
     """Jacobi's method, for matrices (n, d, d)."""
     d = S.shape[-1]
-    T, D = S, np.broadcast_to(np.eye(d), S.shape)
+    T = S
+    D = np.broadcast_to(np.eye(d), S.shape)
     for _ in range(MOST_SWEEPS):
         spreads = np.sqrt(np.abs(diagonals(T)))
         if (np.abs(np.triu(T, 1)) <= 1e-14 * spreads[:, :, None] * spreads[:, None]).all():
@@ -58,7 +60,8 @@ def _jacobi(S: Array) -> tuple[Array, Array]:
             angles = np.zeros(S.shape)
             angles[:, p, q] = np.arctan2(np.copysign(2, gap) * T[:, p, q], np.abs(gap)) / 2  # the lesser turn
             turn = rotation(angles - angles.swapaxes(1, 2))
-            T, D = along(turn, T), D @ turn
+            T = along(turn, T)
+            D = D @ turn
     order = np.argsort(diagonals(T))
     return np.take_along_axis(diagonals(T), order, 1), np.take_along_axis(D, order[:, None], 2)
 

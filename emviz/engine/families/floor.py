@@ -122,7 +122,8 @@ class Floor:
     @property
     def flat_columns(self) -> Mask:
         """Which columns are constant, or follow from others among these."""
-        slant, deviations = self.grain.slant, self.grain.deviations
+        slant = self.grain.slant
+        deviations = self.grain.deviations
         axes = np.linalg.svd(slant.spread)[2]
         combinations = axes[len(axes) - self.flat_directions :] @ slant.whitener
         shares = np.abs(combinations) * np.where(deviations > 0, deviations, self.units)
@@ -169,7 +170,8 @@ class Floor:
 
     def _roots(self, heights: Array) -> tuple[Array, Array]:
         """Square roots (…, d, d) of the floors with these heights, and their inverses."""
-        axes, widths = self.grain.slant.axes, np.sqrt(heights)[..., None]
+        axes = self.grain.slant.axes
+        widths = np.sqrt(heights)[..., None]
         return self.units[:, None] * axes * widths.swapaxes(-1, -2), axes.T / self.units / widths
 
     def _may_reach(self, sigma: Array) -> Mask:

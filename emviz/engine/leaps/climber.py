@@ -39,8 +39,10 @@ class Place(NamedTuple):
 
     def put(self, rows: Indices | Mask, others: "Place") -> "Place":
         """The same mixtures, with others in place of some."""
-        height, slope = self.height.copy(), self.slope.copy()
-        height[rows], slope[rows] = others.height, others.slope
+        height = self.height.copy()
+        slope = self.slope.copy()
+        height[rows] = others.height
+        slope[rows] = others.slope
         return Place(self.stack.put(rows, others.stack), height, slope, self.source.put(rows, others.source))
 
 
@@ -69,7 +71,8 @@ class Climber:
 
     def leap(self) -> None:
         """Try one leap for each mixture. Where it does not end higher, the mixture stays."""
-        here, coordinates = self.here, _coordinates(self._steps)
+        here = self.here
+        coordinates = _coordinates(self._steps)
         beyond = self._newton_step() - here.slope  # beyond where EM would go
         too_far = np.maximum(1, coordinates.reach(here.stack, beyond) / REACH)
         aim = coordinates.moved(here.stack, here.slope + beyond * (self._trust / too_far)[:, None])

@@ -36,10 +36,14 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def __init__(self, state: State) -> None:
         super().__init__(_dom_classes=["emviz-explorer"])
-        self._feed, wanted = Feed(state), state.opening.wanted
-        self._state, self._tools, self._took = state, self._feed.tools, 0.0
+        self._feed = Feed(state)
+        wanted = state.opening.wanted
+        self._state = state
+        self._tools = self._feed.tools
+        self._took = 0.0
         self._lock = RLock()  # a kernel may call widgets on one thread while a cell runs on another
-        self._still, self._variables = Still(), kernel.Variables()
+        self._still = Still()
+        self._variables = kernel.Variables()
         words = view_words(state.look.lang) | {key: state.say(key) for key in ("dead", "pointer")}
         self._picture = PictureWidget(
             self._answer, words=words | {"lang": state.look.lang}, token=self._still.token
@@ -124,7 +128,8 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             self._keep_still()
 
     def _describe(self) -> None:
-        state, data = self._state, self._state.data
+        state = self._state
+        data = self._state.data
         self._announce(state.status())
         self._report.value = escape(data.report()) if data.notes or not data.source else ""
         if not state.finished:
@@ -144,12 +149,14 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def _add_buttons(self, wanted: Sequence[str]) -> None:
         """The controls that set nothing of the fit. Those that are not wanted are hidden."""
-        state, say = self._state, self._state.say
+        state = self._state
+        say = self._state.say
         added = {"future": widgets.Checkbox(state.look.future, description=say("future"), indent=False)}
         added["future"].observe(self._acting(lambda change: state.restyle(future=change.new)), "value")
         actions = {"save": lambda _: self._save_gif()}
         if not state.finished:
-            tools, tips = [(say(tool), tool) for tool in RADII], [say(f"{tool}.tip") for tool in RADII]
+            tools = [(say(tool), tool) for tool in RADII]
+            tips = [say(f"{tool}.tip") for tool in RADII]
             added["pointer"] = widgets.ToggleButtons(options=tools, tooltips=tips)
             added["pointer"].observe(self._acting(self._pick), "value")
             actions["csv"] = lambda _: saving.save_csv(state)
@@ -164,7 +171,8 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self.controls |= added
 
     def _rows(self, wanted: Sequence[str]) -> list[Any]:
-        controls, say = self.controls, self._state.say
+        controls = self.controls
+        say = self._state.say
 
         def row(name: str, *parts: Any) -> Any:
             children = (controls.get(part) if isinstance(part, str) else part for part in parts)

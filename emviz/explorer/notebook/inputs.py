@@ -20,13 +20,17 @@ class Inputs:
     """A slider or a menu for each control. A change by the user calls `on_change` with its name and value."""
 
     def __init__(self, state: State, wanted: Collection[str], on_change: Callable[[str, Any], None]) -> None:
-        self._state, self._wanted, self._on_change, self._updating = state, wanted, on_change, False
+        self._state = state
+        self._wanted = wanted
+        self._on_change = on_change
+        self._updating = False
         self.widgets = {name: _widget(shown) for name, shown in self._controls().items()}
         self.leading: list[Any] = []
         self.folded: list[Any] = []
         self._cards = {}
         for name, widget in self.widgets.items():
-            widget.description, widget.layout.width = state.say(name), "auto"
+            widget.description = state.say(name)
+            widget.layout.width = "auto"
             widget.observe(lambda change, name=name: self._changed(name, change.new), "value")
             hints = [widgets.HTML(escape(state.say(f"{name}.hint")))] if f"{name}.hint" in WORDS else []
             self._cards[name] = widgets.VBox([widget, *hints], _dom_classes=["emviz-control"])
@@ -44,7 +48,8 @@ class Inputs:
                 # One trait at a time, and the limits first: sent together, a value may meet the old limits.
                 if isinstance(shown.holds, Range):
                     widget.max = max(shown.holds.high, widget.min)
-                    widget.min, widget.max = shown.holds.low, shown.holds.high
+                    widget.min = shown.holds.low
+                    widget.max = shown.holds.high
                     widget.continuous_update = self._state.is_live
                 elif list(widget.options) != list(shown.holds):
                     widget.options = shown.holds

@@ -22,7 +22,8 @@ NOTE = 44  # design pixels, for the line under the picture
 SHARP = 1600  # real pixels across, at least
 # Text near the start of the PNG shows in its address, where a style sheet can find it. After 33 bytes of
 # header, 8 of the chunk's and 7 of the key, it begins on a whole group of base 64.
-KEY, PREFIX = "Source", "emviz explorer "
+KEY = "Source"
+PREFIX = "emviz explorer "
 BEFORE_STILL = f'.jp-OutputArea-child:has(+ * img[src*="{b64encode(PREFIX.encode()).decode()}"])'
 HIDE_ERROR = (
     'document.head.appendChild(document.createElement("style")).textContent = '
@@ -34,14 +35,16 @@ class Still:
     """One explorer's still picture."""
 
     def __init__(self) -> None:
-        self._mark, self.is_shown = PREFIX + secrets.token_hex(6), False
+        self._mark = PREFIX + secrets.token_hex(6)
+        self.is_shown = False
         self.token = b64encode(self._mark.encode()).decode()
 
     def bundle(
         self, picture: Picture, scene: Scene, note: str, speech: str
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         """An output and its metadata: a picture, with a note under it."""
-        (width, height), times = picture.size, max(1.0, SHARP / picture.size[0])
+        (width, height) = picture.size
+        times = max(1.0, SHARP / picture.size[0])
         box = Box(0, height / picture.scale, width / picture.scale, height / picture.scale + NOTE)
         line = scene.typesetter.text(
             "note", note, box.width / 2, box.bottom - 14, scene.theme.muted, align="center"

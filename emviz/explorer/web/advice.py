@@ -121,11 +121,13 @@ TRANSLATED = {  # in Russian and Chinese
 
 def mistake(lang: str, name: str) -> str:
     """What the mistake is, and how to mend it."""
-    texts, n = (f"{name}. To mend it: {ADVICE[name]}", *TRANSLATED[name]), LANGUAGES.index(lang)
+    texts = (f"{name}. To mend it: {ADVICE[name]}", *TRANSLATED[name])
+    n = LANGUAGES.index(lang)
     return LIKELY[n].format(texts[n])
 
 
 def advised(lang: str, name: str) -> str:
     """The same for what has been let pass."""
-    texts, n = (f"{WHEN[name]}; {ADVICE[name]}", *TRANSLATED[name]), LANGUAGES.index(lang)
+    texts = (f"{WHEN[name]}; {ADVICE[name]}", *TRANSLATED[name])
+    n = LANGUAGES.index(lang)
     return ADVISED[n].format(texts[n])

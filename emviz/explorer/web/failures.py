@@ -140,7 +140,8 @@ EXAMPLES = {
         ),
     ),
 }
-ONE, ANOTHER = ("one start", "одно начало", "一種初始值"), ("another", "другое", "另一種")
+ONE = ("one start", "одно начало", "一種初始值")
+ANOTHER = ("another", "другое", "另一種")
 LABELS: dict[str, list[Texts | str]] = {  # of the runs; those of `example` name the remedy
     "slow": [("plain EM", "обычный EM", "一般 EM"), ("with leaps", "со скачками", "加上跳躍")],
     "start": [ONE, ANOTHER, ("a third", "третье", "第三種")],

@@ -34,7 +34,8 @@ CLOSE = 0.6  # of what BIC charges for more components; by chance alone they gai
 
 def search(now: Snapshot, max_k: int) -> Mixture | None:
     """A mixture with a clearly higher BIC than this snapshot's that is sound, if one is found."""
-    random, family = np.random.default_rng(0), family_called(now.family)
+    random = np.random.default_rng(0)
+    family = family_called(now.family)
     sample = sample_of(now.points, max_k, random, SAMPLE)
     m, d = sample.shape
     ks = [k for k in range(1, max_k + 1) if is_worth_trying(m, d, k, family, now.assumptions)]
@@ -45,7 +46,8 @@ def search(now: Snapshot, max_k: int) -> Mixture | None:
     multistart.advance([kept], sum(iterations for iterations, _ in HEATS))
 
     seeders = seeders_for(sample, now.assumptions)
-    best, fresh = kept, best_of(multistart, fresh_starts(seeders, ks, random), family)
+    best = kept
+    fresh = best_of(multistart, fresh_starts(seeders, ks, random), family)
     for rival in multistart.highest_bic([kept, fresh] if fresh else [kept], 2):
         if multistart.bic(rival) > multistart.bic(best) - IN_REACH * m:
             improved = _improved(multistart, rival, ks)
@@ -63,7 +65,8 @@ def is_better_beyond(now: Snapshot, max_k: int) -> bool:
     If BIC rises again out there, or comes close, the look is closer: at every k near by, and with a few
     moves.
     """
-    random, family = np.random.default_rng(0), family_called(now.family)
+    random = np.random.default_rng(0)
+    family = family_called(now.family)
     sample = sample_of(now.points, max_k, random, SAMPLE)
     m, d = sample.shape
     beyond = range(max_k + 1, count_distinct(sample, limits.K) + 1)

@@ -72,7 +72,8 @@ def in_order(attempt: Attempt, points: Array) -> Attempt:
     """An attempt, numbered by where its means end, along the first column that is not constant."""
     order = np.argsort(attempt.mixture.means[:, np.argmax(np.ptp(points, axis=0) > 0)], kind="stable")
     held = np.broadcast_to(attempt.held, len(order))[order]
-    start, mixture = attempt.start.reordered(order), attempt.mixture.reordered(order)
+    start = attempt.start.reordered(order)
+    mixture = attempt.mixture.reordered(order)
     return replace(attempt, start=start, mixture=mixture, held=held)
 
 
@@ -90,7 +91,8 @@ def run_of_attempt(
     steps = whole_run(first_step(attempt.start, floor.holding(False)), settings, watch)
     if not (settings.are_patient and METHODS[settings.method].plain):
         return steps
-    end, known = steps[-1], first_step(attempt.mixture, floor.holding(attempt.held))
+    end = steps[-1]
+    known = first_step(attempt.mixture, floor.holding(attempt.held))
     fell_apart = (end.collapsed & ~np.asarray(attempt.held)).any() or (known.is_sound and not end.is_sound)
     saw_all_points = abs(known.log_likelihood - attempt.log_likelihood) < SAME_END
     most = SAME_END if saw_all_points else np.inf  # what is higher may be a few points that happen to crowd

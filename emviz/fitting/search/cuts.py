@@ -88,7 +88,8 @@ def _best_thresholds(along: Array, own: Mask) -> tuple[Mask, Array]:
     along = _centred(along, own)
     along /= np.sqrt(np.maximum(np.einsum("can,can->ca", along, along), 1e-300))[..., None]
     ordered = np.sort(np.where(own, along, 2), axis=2)  # the padding comes last
-    sizes, below = own.sum(axis=2, keepdims=True), np.arange(1, own.shape[2] + 1)
+    sizes = own.sum(axis=2, keepdims=True)
+    below = np.arange(1, own.shape[2] + 1)
     pairs = np.where(below < sizes, below * (sizes - below), np.inf)
     between = ordered.cumsum(axis=2) ** 2 * (sizes / pairs)
     thresholds = np.take_along_axis(ordered, between.argmax(axis=2)[..., None], axis=2)

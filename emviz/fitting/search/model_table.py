@@ -44,9 +44,14 @@ class Comparison:
         seed: int,
         progress: bool,
     ) -> None:
-        self._dataset, self._unseen, self._families = dataset, unseen, families
-        self._settings, self._seed, self._progress = settings, seed, progress
-        self._whole, self._assumptions = whole, whole.assumptions
+        self._dataset = dataset
+        self._unseen = unseen
+        self._families = families
+        self._settings = settings
+        self._seed = seed
+        self._progress = progress
+        self._whole = whole
+        self._assumptions = whole.assumptions
         self._distinct = count_distinct(whole.points, limits.K)
         sample = sample_of(whole.points, self._distinct, self._random())
         self._sample = whole if sample is whole.points else Multistart(sample, whole.floor, whole.assumptions)
@@ -97,7 +102,9 @@ class Comparison:
         They are fresh ones at the `untried` k, since on a grid or a ring BIC can fall before it rises far
         higher. Then come those shaped like the best fit's components, which find thin parallel clusters.
         """
-        model, random, multistart = self.best(), self._random(), self._sample
+        model = self.best()
+        random = self._random()
+        multistart = self._sample
         leader = found = self._leaders[self._key(model.k, model.family)]
         ks = [k for k in ks if self._is_possible(k, leader.family)]
         if untried := [k for k in untried if k in ks]:
@@ -109,7 +116,8 @@ class Comparison:
 
     def selection(self, criterion: str) -> Selection:
         """The result."""
-        model, run = self.best(criterion), lru_cache(maxsize=16)(self._run)
+        model = self.best(criterion)
+        run = lru_cache(maxsize=16)(self._run)
         shown = run(model.k, model.family)
         self._models[self._key(model.k, model.family)] = _scored(model, shown[-1])
         return Selection(tuple(self._models.values()), shown, run, criterion)
@@ -119,7 +127,8 @@ class Comparison:
         self._improve()
 
     def _starts_of_fit(self, keys: list[Key]) -> list[tuple[Mixture, Family]]:
-        points, ks = self._sample.points, {k for k, _ in keys}
+        points = self._sample.points
+        ks = {k for k, _ in keys}
         starts = {k: seeded_starts(points, k, self._assumptions, self._random()) for k in ks}
         return [(start, family) for k, family in keys for start in starts[k]]
 
@@ -163,7 +172,8 @@ class Comparison:
         new = [leader for key, leader in leaders.items() if leader is not self._leaders.get(key)]
         self._leaders |= {leader.model: leader for leader in new}
         for attempt in self._on_all_points(new):
-            key, model = attempt.model, self._models[attempt.model]
+            key = attempt.model
+            model = self._models[attempt.model]
             if attempt.sound:
                 end = self._whole.snapshot(attempt)
                 self._winners[key] = attempt

@@ -69,7 +69,8 @@ def shaken(fit: Fit) -> list[Mixture]:
 
 def _splits(fits: Sequence[Fit]) -> list[list[Split]]:
     """For each fit, its components cut where they come nearest to two groups."""
-    places, groups = [], []
+    places = []
+    groups = []
     for n, fit in enumerate(fits):
         for j, rows, group in _groups(fit):
             places.append((n, j, rows))
@@ -83,9 +84,11 @@ def _splits(fits: Sequence[Fit]) -> list[list[Split]]:
 
 def _groups(fit: Fit) -> Iterator[tuple[int, Indices, Group]]:
     """Each component that has points enough to cut, with their rows."""
-    mixture, density = fit.mixture, fit.mixture.density
+    mixture = fit.mixture
+    density = fit.mixture.density
     whiten = whiteners(roots(mixture.sigma)) if density.has_covariances else np.ones(mixture.sigma.shape)
-    points, means = density.evened(fit.points), density.evened(mixture.means)
+    points = density.evened(fit.points)
+    means = density.evened(mixture.means)
     labels = fit.g.argmax(axis=1)
     for j in range(mixture.k):
         (rows,) = (labels == j).nonzero()
@@ -108,9 +111,11 @@ def _ill_fitted(fit: Fit) -> Iterator[Indices]:
 
 def _peak(fit: Fit) -> Indices:
     """The neighbours that are most crowded, beside what the mixture's density there would have them be."""
-    (m, d), mixture = fit.points.shape, fit.mixture
+    (m, d) = fit.points.shape
+    mixture = fit.mixture
     pooled = np.tensordot(mixture.weights + 1e-9, mixture.sigma, 1)
-    whiten, offsets = whiteners(roots(pooled)), (fit.points - fit.points[0]).T
+    whiten = whiteners(roots(pooled))
+    offsets = (fit.points - fit.points[0]).T
     z = whiten.T * offsets if is_diagonal(whiten) else whiten @ offsets
     centres = np.arange(CENTRES) * (m - 1) // (CENTRES - 1)
     distances = squared_gaps(z[:, centres], z)
@@ -122,13 +127,15 @@ def _peak(fit: Fit) -> Indices:
 
 def _with_one_more(fit: Fit, splits: Sequence[Split], additions: Sequence[Indices]) -> list[Mixture]:
     """A start for each split, and for each set of rows that gets a component of its own."""
-    old, m = fit.mixture, len(fit.points)
+    old = fit.mixture
+    m = len(fit.points)
     members = [*(half for split in splits for half in split.halves), *additions]
     shares = np.zeros((len(members), m))
     for row, rows in zip(shares, members, strict=True):
         row[rows] = 1 / len(rows)
     new_means, new_sigma = old.density.fit(fit.points, shares.T, diagonal=is_diagonal(old.sigma))
-    means, sigma = np.concatenate([old.means, new_means]), np.concatenate([old.sigma, new_sigma])
+    means = np.concatenate([old.means, new_means])
+    sigma = np.concatenate([old.sigma, new_sigma])
 
     def start(components: list[int], weights: list[float]) -> Mixture:
         return Mixture.unchecked(
@@ -152,7 +159,9 @@ def _removals(mixture: Mixture) -> Iterator[Mixture]:
     """The mixture without each component in turn, whose weight the others share."""
     k = mixture.k
     rest = np.nonzero(~np.eye(k, dtype=bool))[1].reshape(k, k - 1)  # for each removal, those that stay
-    weights, means, sigma = mixture.weights[rest], mixture.means[rest], mixture.sigma[rest]
+    weights = mixture.weights[rest]
+    means = mixture.means[rest]
+    sigma = mixture.sigma[rest]
     total = mixture.weights.sum()
     for j, left in enumerate(weights.sum(axis=1).tolist()):
         if left:
@@ -163,7 +172,8 @@ def _removals(mixture: Mixture) -> Iterator[Mixture]:
 
 def _mergers(fit: Fit) -> Iterator[Mixture]:
     """The mixture with the components of stray points as one, and the next lightest one or two too."""
-    mixture, g = fit.mixture, fit.g
+    mixture = fit.mixture
+    g = fit.g
     few = np.count_nonzero(has_few_points(mixture.weights, len(g), mixture.d))
     if not few:
         return
@@ -175,7 +185,9 @@ def _mergers(fit: Fit) -> Iterator[Mixture]:
 
 def _judged_by_others(fit: Fit) -> Mixture:
     """The M-step after each point has been shared out by a fit to other points, which it has not shaped."""
-    points, density, g = fit.points, fit.mixture.density, fit.g[:, : fit.mixture.k]
+    points = fit.points
+    density = fit.mixture.density
+    g = fit.g[:, : fit.mixture.k]
     folds = np.arange(len(points)) % FOLDS
     new_g = np.empty_like(g)
     for fold in np.unique(folds):

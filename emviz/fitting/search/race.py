@@ -88,7 +88,8 @@ class Race:
 
     def _thin_out(self, count: int, ends_heat: bool, *, ends_race: bool) -> None:
         """Take out the attempts that are done; and at the end of a heat, all but the best of the others."""
-        now, lanes = self._now, self._lanes
+        now = self._now
+        lanes = self._lanes
         scores = now.log_likelihoods + self._steps.assumptions.log_priors(now.stack)
         merits = scores if lanes.prices is None else now.log_likelihoods - lanes.prices[now.places]
         hopeful = merits + hope(now.gains) > lanes.bars[now.places]

@@ -53,7 +53,9 @@ class Seeder:
     """Draws starts. What they find depends on how distance is measured, so a search uses several."""
 
     def __init__(self, points: Array, z: Array, *, tilted: bool, density: Density = GAUSSIAN) -> None:
-        self.points, self._tilted, self._density = points, tilted, density
+        self.points = points
+        self._tilted = tilted
+        self._density = density
         self._z = np.ascontiguousarray(z.T)  # (d, m): the points, where distance is Euclidean
 
     @classmethod
@@ -65,7 +67,8 @@ class Seeder:
     @classmethod
     def sphered(cls, points: Array) -> Self:
         """In sphered data. It finds those clusters, and misses others."""
-        z, usual = standardised(points, points), tame(points).all(axis=1)
+        z = standardised(points, points)
+        usual = tame(points).all(axis=1)
         variances, axes = np.linalg.eigh(one_gaussian(z[usual] if usual.any() else z).covariances[0])
         return cls(
             points, z @ axes / np.sqrt(np.maximum(variances, 1e-12 * max(1.0, variances[-1]))), tilted=True
@@ -74,7 +77,8 @@ class Seeder:
     @classmethod
     def shaped_like(cls, points: Array, sigma: Array) -> Self:
         """In the Mahalanobis distance of one Σ. It finds clusters of that shape."""
-        offsets, whiten = points - points[0], whiteners(roots(sigma))
+        offsets = points - points[0]
+        whiten = whiteners(roots(sigma))
         if is_diagonal(sigma):
             return cls(points, offsets * whiten, tilted=False)
         return cls(points, offsets @ whiten.T, tilted=True)
@@ -89,7 +93,9 @@ class Seeder:
         Each next mean is drawn in proportion to its squared distance from those so far. Of a few such
         draws, the one that brings the points nearest is kept.
         """
-        m, most, each = len(self.points), max(ks), np.arange(count)
+        m = len(self.points)
+        most = max(ks)
+        each = np.arange(count)
         firsts, lucks = zip(
             *((random.integers(m), random.random((most - 1, 2 + int(np.log(most))))) for _ in each),
             strict=True,

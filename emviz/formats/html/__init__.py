@@ -23,7 +23,9 @@ RATE = 15  # frames a second at speed 1; the player fills in those between
 
 
 def write(film: Film, file: BinaryIO) -> None:
-    scene, theme, here = film.scene, film.scene.theme, files(__package__)
+    scene = film.scene
+    theme = film.scene.theme
+    here = files(__package__)
     captions = ("play", "back", "forward", "full", "step", "speed", "no_script")
     words = {key: scene.words.say(f"player.{key}") for key in captions}
     words |= {
@@ -49,7 +51,8 @@ def write(film: Film, file: BinaryIO) -> None:
 
 def frames_of(film: Film) -> list[Frame]:
     """The film's frames, and among them, lasting no time, the pages that it skips."""
-    pages, rate = film.pages(), RATE * film.speed
+    pages = film.pages()
+    rate = RATE * film.speed
     frames = (
         paged_timeline(film.scene, pages, film.speed, rate) if film.every_step else film.frames(rate=rate)
     )
@@ -60,7 +63,9 @@ def frames_of(film: Film) -> list[Frame]:
 
 def _recording(film: Film) -> str:
     """As JSON, all that the player needs."""
-    frames, table, drawings = frames_of(film), canvas.MarkTable(), _drawings(film)
+    frames = frames_of(film)
+    table = canvas.MarkTable()
+    drawings = _drawings(film)
     work = [(drawing, frame.moment) for drawing in drawings for frame in frames]
     pictures = [table.add(drawing.picture(moment)) for drawing, moment in film.counted(work, "frames")]
     paged = {page.step for page in film.pages()}

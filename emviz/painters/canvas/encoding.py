@@ -26,7 +26,8 @@ class MarkTable:
 
     def add(self, picture: Picture) -> int:
         """The number of a group that holds a whole picture."""
-        self._last, self._current = self._current, {}
+        self._last = self._current
+        self._current = {}
         return self._number(Group("picture", picture.marks))
 
     def _number(self, item: Mark | Outline | Bitmap) -> int:

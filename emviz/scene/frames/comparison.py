@@ -26,7 +26,8 @@ from ..panels.panel import Panel, Slot
 from ..scene import MOST_COMPONENTS, Scene, check_drawable
 from .drawing import Drawing, compose, contents_of
 
-MOST_RUNS, MOST_PATHS = 6, 50
+MOST_RUNS = 6
+MOST_PATHS = 50
 OPTIONS = ("prior", "noise", "known", "fixed")  # of a Variant
 COLUMN = 330  # for the chart
 
@@ -190,7 +191,8 @@ def _step_in_stage(scene: Scene, lead: Scene, step: int) -> int:
     number = lead.run[step].stage
     if number >= len(scene.stages):
         return len(scene.run)
-    stage, leading = scene.stages[number], lead.stages[number]
+    stage = scene.stages[number]
+    leading = lead.stages[number]
     if step >= leading.fitted:
         return stage.fitted if step == leading.fitted else stage.steps[-1]
     return min(stage.steps[0] + step - leading.steps[0], stage.fitted)
@@ -238,7 +240,9 @@ def _lettered(scene: Scene, label: str) -> str:
 
 
 def _traits(scene: Scene) -> list[str]:
-    run, settings, variant = scene.run, scene.run.settings, Variant.of(scene.run.assumptions)
+    run = scene.run
+    settings = scene.run.settings
+    variant = Variant.of(scene.run.assumptions)
     sequential = [settings.rule or "", f"R = {settings.R}", f"m₀ = {settings.m0}"]
     return [
         headings.algorithm(scene),

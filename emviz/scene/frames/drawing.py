@@ -39,7 +39,8 @@ class Drawing:
 
 def contents_of(scene: Scene, names: Sequence[str]) -> Contents:
     """Some panels, sorted by their roles. Without a view of the points, the first plot is the main panel."""
-    views, plots = with_role("view", names), with_role("plot", names)
+    views = with_role("view", names)
+    plots = with_role("plot", names)
     main = views[0] if views else plots.pop(0) if plots else None
     tables = {name: PANELS[name].height(scene) for name in with_role("table", names)}
     return Contents(main, tables, plots, with_role("chart", names), x_label_room(scene))

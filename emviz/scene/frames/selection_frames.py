@@ -61,10 +61,13 @@ def families(scene: Scene, selection: Selection) -> Drawing:
     check_drawable(k)
     fitted = [model.family for model in selection.models if model.k == k and not model.blank]
     scenes = {family: replace(scene, run=selection.run(k, family), look=look) for family in fitted}
-    axes, marks, areas = column_axes(*scenes.values()), list[Mark](), list[Area]()
+    axes = column_axes(*scenes.values())
+    marks = list[Mark]()
+    areas = list[Area]()
     cells = grid(page.body.inset(8, 0, -8, 4), len(selection.families), 1.3)
     for family, cell in zip(selection.families, cells, strict=False):
-        box, fit = cell.inset(8, 2 * LINE + 4, 8, 8), scenes.get(family)
+        box = cell.inset(8, 2 * LINE + 4, 8, 8)
+        fit = scenes.get(family)
         marks += _caption(scene, family, fit, box)
         if fit:
             panel: Panel
@@ -82,7 +85,9 @@ def families(scene: Scene, selection: Selection) -> Drawing:
 
 
 def _caption(best: Scene, family: str, fit: Scene | None, box: Box) -> list[Mark]:
-    typesetter, theme, upper = best.typesetter, best.theme, box.top - LINE - 5
+    typesetter = best.typesetter
+    theme = best.theme
+    upper = box.top - LINE - 5
     words = typesetter.shortened(
         best.words.say(f"family.{family}" if fit else "selection.blank"), SMALL, box.width + 8
     )

@@ -46,7 +46,8 @@ class SingleRun:
 
     def heading(self, moment: Moment) -> Heading:
         scene = self.lead
-        name, title = scene.words.data_name or headings.algorithm(scene), self._title(moment)
+        name = scene.words.data_name or headings.algorithm(scene)
+        title = self._title(moment)
         return headings.heading(scene, moment, title, name=name, family=headings.family_name(scene))
 
     def band(self, moment: Moment) -> Band:

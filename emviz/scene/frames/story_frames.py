@@ -58,15 +58,18 @@ class Story(SingleRun):
 
     def _pointer(self, bar: Box, moment: Moment, j: int) -> Mark:
         """It runs along the bar, and stops somewhere in the part that is picked."""
-        now, theme = self.lead.run[moment.step], self.lead.theme
-        weights, n = now.mixture.all_weights, now.iteration + (now.phase == "pick")
+        now = self.lead.run[moment.step]
+        theme = self.lead.theme
+        weights = now.mixture.all_weights
+        n = now.iteration + (now.phase == "pick")
         along = weights[:j].sum() + weights[j] * (0.15 + 0.7 * (0.618 * n % 1))
         x = bar.left + bar.width * along * (moment.t if now.phase == "pick" else 1)
         return Symbol("pointer", UP, x, bar.bottom - 1, 15, theme.text, theme.paper, 2)
 
     def _newest(self, hits: HitTest, moment: Moment, j: int) -> list[Mark]:
         """It flies out from its component's mean."""
-        now, theme = self.lead.run[moment.step], self.lead.theme
+        now = self.lead.run[moment.step]
+        theme = self.lead.theme
         if now.phase == "pick":
             return []
         place = hits.places[now.iteration - 1]

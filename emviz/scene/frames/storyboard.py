@@ -24,7 +24,8 @@ def storyboard(subject: Subject, moments: Sequence[Moment]) -> Drawing:
     page = page_of(scene.look, scene.look.size)
     body = page.body._replace(bottom=page.frame.bottom - 8)
     panels, note = small_panels([scene] * len(moments), body, 32)
-    areas, marks = [panel.areas[0] for panel in panels], list[Mark]([note])
+    areas = [panel.areas[0] for panel in panels]
+    marks = list[Mark]([note])
     for n, (panel, area, moment) in enumerate(zip(panels, areas, moments, strict=True)):
         caption = _caption(scene, n, moment, area.box.width)
         text = scene.typesetter.text("caption", caption, area.box.left, area.box.top - 9, scene.theme.text)

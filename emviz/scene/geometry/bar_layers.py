@@ -38,15 +38,20 @@ def bar_layers(scene: Scene, histogram: Histogram, step: int | None, result: boo
 
 
 def rectangles(area: Area, lefts: Array, rights: Array, lows: Array, highs: Array) -> list[Array]:
-    x, y = np.array([lefts, rights, rights, lefts]), np.array([lows, lows, highs, highs])
+    x = np.array([lefts, rights, rights, lefts])
+    y = np.array([lows, lows, highs, highs])
     return list(area.pixels(x.T.ravel(), y.T.ravel()).reshape(-1, 4, 2))
 
 
 def bar_marks(scene: Scene, area: Area, histogram: Histogram, layers: Array, gap: float = 1) -> list[Mark]:
     """The bars, `gap` pixels apart."""
-    theme, lefts, rights = scene.theme, histogram.lefts, histogram.lefts + histogram.width
+    theme = scene.theme
+    lefts = histogram.lefts
+    rights = histogram.lefts + histogram.width
     colours = [*theme.tints(theme.bar_tint)[: layers.shape[1] - 2], theme.densities[-1], theme.flag]
-    tops, marks, per_pixel = np.cumsum(layers, axis=1), [], np.ptp(area.y.axis.limits) / area.box.height
+    tops = np.cumsum(layers, axis=1)
+    marks = []
+    per_pixel = np.ptp(area.y.axis.limits) / area.box.height
     for n, colour in enumerate(colours):
         if (layers[:, n] > 0.1 * per_pixel).any():
             pieces = rectangles(area, lefts, rights, tops[:, n] - layers[:, n], tops[:, n])

@@ -37,7 +37,8 @@ class Ownership:
     @classmethod
     def of(cls, g: Array, k: int) -> Self:
         """The winner's colour, as strong as the gap between the two largest responsibilities."""
-        ranked, winners = np.sort(g, axis=1), g.argmax(axis=1)
+        ranked = np.sort(g, axis=1)
+        winners = g.argmax(axis=1)
         return cls(
             np.where(winners < k, winners, NOISE), ranked[:, -1] - (ranked[:, -2] if g.shape[1] > 1 else 0)
         )
@@ -57,7 +58,8 @@ class Colouring:
     """The points of a scene, as they look at each moment."""
 
     def __init__(self, scene: Scene) -> None:
-        self._scene, theme = scene, scene.theme
+        self._scene = scene
+        theme = scene.theme
         # More steps from unsure to sure than the eye tells apart, yet all fit in a GIF's palette.
         self._steps = 12 if scene.most_k <= 8 else 6
         self._opening = _of(opening_owners(scene, scene.shown))
@@ -95,7 +97,8 @@ class Colouring:
 
     def points(self, moment: Moment, places: Array, size: float) -> Group:
         """The points at these places, with one mark for all that look alike. The surest lie on top."""
-        scene, ownership = self._scene, self.ownership(moment)
+        scene = self._scene
+        ownership = self.ownership(moment)
         marked = self._has_markers and not moment.opening and g_source(scene, moment.step) is not None
         known = self._known >= 0
         sizes = self._sizes(moment) * np.where(known, 1.4 if known.sum() <= MOST_RINGS else 1.1, 1)
@@ -106,7 +109,8 @@ class Colouring:
         order = np.lexsort(kinds[:, : points_made(scene, moment)])
         if not len(order):
             return Group("points", [])
-        kinds, places = kinds[:, order], places[order]
+        kinds = kinds[:, order]
+        places = places[order]
         starts = [0, *(np.flatnonzero(np.diff(kinds).any(axis=0)) + 1).tolist()]
         marks = []
         for start, stop, (owner, shade, less, rimmed, _) in zip(
@@ -138,7 +142,8 @@ class Colouring:
 
     def _ownership_at(self, step: int, result: bool) -> Ownership:
         scene = self._scene
-        g, U = responsibilities(scene, step, scene.shown), flagged_mask(scene, step, result)
+        g = responsibilities(scene, step, scene.shown)
+        U = flagged_mask(scene, step, result)
         source = g_source(scene, step)
         ownership = Ownership.of(g, source.k) if g is not None and source else _of(self._known)
         if scene.view != "data":
@@ -168,7 +173,8 @@ def _of(owners: Indices) -> Ownership:
 
 def flat_colours(scene: Scene) -> list[str]:
     """Every colour that a frame of a scene can have, but for its soft edges."""
-    theme, (*components, noise, flags) = scene.theme, Colouring(scene).shades
+    theme = scene.theme
+    (*components, noise, flags) = Colouring(scene).shades
     colours = [*theme.neutrals(), *(shade for shades in components for shade in shades)]
     colours += [*(flags if scene.sequential else ()), *(noise if scene.run.mixture.noise else ())]
     if scene.view == "regions" or scene.method.equal_spheres:

@@ -29,7 +29,8 @@ def ellipse(mean: Array, covariance: Array, crossings: Sequence[Array] = ()) -> 
 
 def between(snapshot: Snapshot, t: float) -> Mixture:
     """The mixture a share t of the way through a step. Σ is blended as a matrix, so nothing spins."""
-    before, after = snapshot.previous, snapshot.mixture
+    before = snapshot.previous
+    after = snapshot.mixture
     if t >= 1 or before is None or before is after:
         return after
     if snapshot.phase == "split":

@@ -26,7 +26,8 @@ class Histogram:
         shift = 0.0
         # Of rounded values each bar gets the same number, or it would be a comb.
         if whole or step > self.width / 8:
-            self.width, shift = max(1, round(self.width / step)) * step, step / 2 if centred else 0
+            self.width = max(1, round(self.width / step)) * step
+            shift = step / 2 if centred else 0
         order = np.argsort(values, kind="stable")
         ranked = values[order]
         origins = (
@@ -52,7 +53,8 @@ def pile(places: Array, size: float, most: int, in_turn: bool = False) -> Indice
     """
     levels = np.full(len(places), -1)
     for i in range(len(places)) if in_turn else np.argsort(places, kind="stable"):
-        gaps, laid = np.full(max(1, most), np.inf), levels >= 0
+        gaps = np.full(max(1, most), np.inf)
+        laid = levels >= 0
         np.minimum.at(gaps, levels[laid], np.abs(places[laid] - places[i]))
         levels[i] = np.minimum(gaps, 0.9 * size).argmax()
     return levels

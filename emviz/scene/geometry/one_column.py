@@ -39,7 +39,9 @@ class Line:
     """One column of a scene in a panel of a given size."""
 
     def __init__(self, scene: Scene, width: float, height: float, axis: Axis, top: float = 0) -> None:
-        self.scene, self.pixels, self.axis = scene, np.array([width, height]), axis
+        self.scene = scene
+        self.pixels = np.array([width, height])
+        self.axis = axis
         values = scene.run.data.points[:, scene.dims[0]]
         finals = self._flat(scene.run.mixture)
         self.histogram = _histogram(scene, self.axis)
@@ -73,7 +75,8 @@ class Line:
         now = self._layers(None if moment.opening else moment.step, moment.result)
         if moment.t >= 1:
             return now
-        before, t = self._layers(moment.step - 1, False), moment.t
+        before = self._layers(moment.step - 1, False)
+        t = moment.t
         return (1 - t) * before[0] + t * now[0], (1 - t) * before[1] + t * now[1]
 
     def curves(self, moment: Moment) -> Curves:
@@ -81,13 +84,15 @@ class Line:
         if moment.opening:
             return Curves(np.empty(0), np.empty((0, 0)), [], np.empty((0, 2)), None, [])
         now = self.scene.run[moment.step]
-        mixture, before = self._flat(between(now, moment.t)), ghost(self.scene, moment)
+        mixture = self._flat(between(now, moment.t))
+        before = ghost(self.scene, moment)
         if self.scene.method.equal_spheres:  # which has means, and no density
             height = (self.ceiling - self.under - HEADROOM / 2) * self.per_pixel
             means = np.column_stack([mixture.means[:, 0], np.full(mixture.k, height)])
             return Curves(np.empty(0), np.empty((0, 0)), [], means, None, [])
         x, components = self._weighted(mixture)
-        threshold, low = None, []
+        threshold = None
+        low = []
         if is_flagging(self.scene, moment) and now.R is not None and self.whole:
             threshold = now.R * float(np.exp(log_density(now.points, mixture).max()))
             low = _stretches_below(x, components.sum(axis=0), threshold)
@@ -105,10 +110,12 @@ class Line:
     def captions(self, moment: Moment) -> list[tuple[float, list[str]]]:
         """Each component's μ and σ, and the pixel above which they stand; none if they do not fit."""
         run = self.scene.run
-        now, settled = run[moment.step], run[self.scene.stages.shown(moment.step).fitted]
+        now = run[moment.step]
+        settled = run[self.scene.stages.shown(moment.step).fitted]
         if moment.opening or not self.has_captions or now.k > MOST_CAPTIONS:
             return []
-        words, settled_words = self._words(now), self._words(settled)
+        words = self._words(now)
+        settled_words = self._words(settled)
         lines = (line for pair in (*words, *settled_words) for line in pair)
         widest = max(self.scene.typesetter.width(line, bold=True) for line in lines)
         room = max(widest + 20, min(165, self.pixels[0] / now.k))
@@ -168,7 +175,8 @@ class Line:
         return np.column_stack([self.axis.value(places[:, 0] / panel[0]), places[:, 1] * self.per_pixel])
 
     def _layers_at(self, step: int | None, result: bool) -> tuple[Array, Array]:
-        scene, along = self.scene, self.strip_x[:, None] if self.has_strip else np.empty((0, 1))
+        scene = self.scene
+        along = self.strip_x[:, None] if self.has_strip else np.empty((0, 1))
         source = None if step is None else g_source(scene, step)
         method = "em" if scene.method.random else scene.method.name  # the strip shows what is drawn from
         g = assign(along, source, method, ()) if source and self.has_strip else None
@@ -182,13 +190,15 @@ def tallest(*scenes: Scene, axis: Axis) -> float:
 
 
 def _histogram(scene: Scene, axis: Axis) -> Histogram | None:
-    values, final = scene.run.data.points[:, scene.dims[0]], scene.run.mixture.marginal(scene.dims)
+    values = scene.run.data.points[:, scene.dims[0]]
+    final = scene.run.mixture.marginal(scene.dims)
     detail = 0.7 * float(final.weights @ np.sqrt(final.covariances[:, 0, 0]))
     return Histogram(values, axis.held, detail) if len(values) > FEW else None
 
 
 def _tallest(scene: Scene, histogram: Histogram | None) -> float:
-    run, bars = scene.run, histogram.heights.max() if histogram else 0.0
+    run = scene.run
+    bars = histogram.heights.max() if histogram else 0.0
     if scene.method.equal_spheres and bars:
         return bars
 
@@ -213,7 +223,8 @@ def _stretches_below(x: Array, y: Array, level: float) -> list[tuple[float, floa
 
 def _spaced(wanted: Array, room: float, width: float) -> Array:
     """Places in the same order as those wanted and near them, but `room` apart and within the width."""
-    order, steps = np.argsort(wanted, kind="stable"), room * np.arange(len(wanted))
+    order = np.argsort(wanted, kind="stable")
+    steps = room * np.arange(len(wanted))
     free = wanted[order] - steps
     packed = (np.maximum.accumulate(free) + np.minimum.accumulate(free[::-1])[::-1]) / 2
     places = np.empty_like(wanted)

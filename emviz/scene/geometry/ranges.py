@@ -49,7 +49,8 @@ def column_axes(*scenes: Scene) -> Sequence[Axis]:
 
 def fitted_pair(scenes: Sequence[Scene], axes: Sequence[Axis], width: float, height: float) -> Pair:
     """Two axes: with one scale if their ranges are alike or hold spheres, unless that wastes the panel."""
-    (x, y), dims = axes, scenes[0].dims
+    (x, y) = axes
+    dims = scenes[0].dims
     ratio = x.length / y.length
     wanted = ALIKE[0] <= ratio <= ALIKE[1] or any(scene.family.spherical for scene in scenes)
     filled = min(ratio * height / width, width / height / ratio)
@@ -64,10 +65,12 @@ def _only_axis(scenes: Sequence[Scene]) -> Axis:
     values = np.concatenate(
         [part[:, j] for scene in scenes for part in (scene.run.data.points, scene.held_out)]
     )
-    span, edges = np.ptp(values), []
+    span = np.ptp(values)
+    edges = []
     for run in (scene.run for scene in scenes):
         in_use = run.mixture.weights > 0
-        means, reach = run.mixture.means[in_use, j], REACH * np.sqrt(run.mixture.variances[in_use, j])
+        means = run.mixture.means[in_use, j]
+        reach = REACH * np.sqrt(run.mixture.variances[in_use, j])
         # A start that the user chose should be in view, if it is anywhere near.
         starts = run[0].mixture.means[:, j]
         starts = starts[np.abs(starts - np.clip(starts, values.min(), values.max())) < span / 2]
@@ -88,7 +91,8 @@ def _reach(scene: Scene) -> tuple[Array, Array]:
     final_lows, final_highs = _extent(finals, radius)
     # The final ellipses get room, as does the one Gaussian that opens a sequential run.
     # Those on the way get a little, and may run over the edge.
-    first, last = scene.points.min(axis=0), scene.points.max(axis=0)
+    first = scene.points.min(axis=0)
+    last = scene.points.max(axis=0)
     lows = np.minimum(final_lows, np.maximum(lows, first - PASSING * (last - first)))
     highs = np.maximum(final_highs, np.minimum(highs, last + PASSING * (last - first)))
     return lows, highs

@@ -28,7 +28,10 @@ def heading(scene: Scene, moment: Moment, title: str, *, name: str, family: str)
 
 def step_title(scene: Scene, moment: Moment, method: str) -> str:
     """What a step does."""
-    now, beat, m, say = scene.run[moment.step], beat_of(scene, moment), len(scene.run.data), scene.words.say
+    now = scene.run[moment.step]
+    beat = beat_of(scene, moment)
+    m = len(scene.run.data)
+    say = scene.words.say
     if beat == "classification" and scene.run.data.classes is not None:
         return say("title.misclassified", n=scene.class_counts(moment.step)[2].sum(), m=m)
     if beat == "undo" and (fault := fault_of_trial(scene, moment)):
@@ -75,7 +78,8 @@ def brief(scene: Scene, moment: Moment, *, terse: bool = False) -> str:
 
 def where(scene: Scene, moment: Moment) -> str:
     """The iteration, or k."""
-    now, say = scene.run[moment.step], scene.words.say
+    now = scene.run[moment.step]
+    say = scene.words.say
     if scene.sequential or (scene.view != "data" and moment.closing):
         return say("where.k", k=now.k)
     if scene.tells_story:
@@ -109,7 +113,8 @@ def ending(scene: Scene) -> str:
 
 def fault_of_trial(scene: Scene, moment: Moment) -> str:
     """Why a trial is undone although it raised BIC: "spike" or "empty". At any other step, nothing."""
-    now, trial = scene.run[moment.step], scene.run[moment.step - 1]
+    now = scene.run[moment.step]
+    trial = scene.run[moment.step - 1]
     if now.phase != "undo" or trial.bic <= now.bic:
         return ""
     return "spike" if trial.has_spike else "empty"

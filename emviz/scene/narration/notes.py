@@ -8,7 +8,8 @@ from ..scene import Scene
 
 def left_out(scene: Scene, is_cut: bool, stretched: bool, collapsed: bool = False) -> str:
     """What the data panel leaves out, whether its spheres are `stretched`, and what holds a collapse."""
-    (m, d), say = scene.run.data.points.shape, scene.words.say
+    (m, d) = scene.run.data.points.shape
+    say = scene.words.say
     return listed(
         say("note.held_out") if len(scene.held_out) and scene.beside else "",
         say("note.sample", n=len(scene.points), m=m) if len(scene.points) < m and len(scene.dims) > 1 else "",

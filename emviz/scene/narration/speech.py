@@ -36,13 +36,15 @@ def figures(scene: Scene, moment: Moment, verdict: str) -> list[str]:
 
 def standing(scene: Scene, moment: Moment, *, with_k: bool) -> list[str]:
     """How one of several runs stands, in pieces: what matters most comes first."""
-    now, say = scene.run[moment.step], scene.words.say
+    now = scene.run[moment.step]
+    say = scene.words.say
     ended = moment.step == len(scene.run) - 1
     place = ""
     if not scene.sequential:
         place = say(_how_it_ended(scene), n=now.iteration) if ended else where(scene, moment)
     if is_flagging(scene, moment):
-        value, place = say("key.flagged", n=now.flagged, m=len(now.points)), _R_in_use(scene, now)
+        value = say("key.flagged", n=now.flagged, m=len(now.points))
+        place = _R_in_use(scene, now)
     elif all(run[0].held_out_points is not None for run in scene.beside):
         value = f"{say('key.training')} {fixed(now.log_likelihood / len(now.points), 3)}"
     elif all(METHODS[run.settings.method].equal_spheres for run in scene.beside):

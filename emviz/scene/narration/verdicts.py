@@ -66,7 +66,9 @@ def _beginning(scene: Scene, moment: Moment) -> Band:
 
 
 def _e_step(scene: Scene, moment: Moment) -> Band:
-    now, settings, say = scene.run[moment.step], scene.run.settings, scene.words.say
+    now = scene.run[moment.step]
+    settings = scene.run.settings
+    say = scene.words.say
     band = Band(_formulas(scene, moment))
     if now.stop == "max_iter":
         return replace(band, verdict=say("verdict.max_iter", n=settings.max_iter))
@@ -109,7 +111,8 @@ def _m_step(scene: Scene, moment: Moment) -> Band:
 
 
 def _hard_step(scene: Scene, moment: Moment) -> Band:
-    now, is_m = scene.run[moment.step], beat_of(scene, moment) == "M"
+    now = scene.run[moment.step]
+    is_m = beat_of(scene, moment) == "M"
     variant = f"{beat_of(scene, moment)}.{now.method}"
     variant = variant if variant in FORMULAS else f"{'M' if is_m else 'E'}.{now.method}"
     shown = scene.formulas(variant) if variant in FORMULAS else _formulas(scene, moment)
@@ -124,7 +127,8 @@ def _flag(scene: Scene, moment: Moment) -> Band:
 
 
 def _undo(scene: Scene, moment: Moment) -> Band:
-    now, say = scene.run[moment.step], scene.words.say
+    now = scene.run[moment.step]
+    say = scene.words.say
     test = "BIC {} ≤ {}".format(*apart(scene.run[moment.step - 1].bic, now.bic))
     if fault := fault_of_trial(scene, moment):
         test = say(f"verdict.{fault}")
@@ -142,7 +146,9 @@ def _search(scene: Scene, moment: Moment) -> Band:
 
 
 def _after_flag(scene: Scene, now: Snapshot) -> str:
-    settings, size, say = scene.run.settings, f"|U| = {now.flagged}", scene.words.say
+    settings = scene.run.settings
+    size = f"|U| = {now.flagged}"
+    say = scene.words.say
     if now.stop == "m0":
         return say("verdict.stop", test=f"{size} < {settings.m0}")
     if now.stop == "max_k":

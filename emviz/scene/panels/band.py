@@ -15,7 +15,8 @@ SPACE = 2  # before a formula's value
 
 def band_marks(scene: Scene, cell: Box, band: Band) -> list[Mark]:
     """The formulas, and the verdict: beside them, or in a tall band under them."""
-    typesetter, box = scene.typesetter, cell.inset(margin(cell), 0, margin(cell))
+    typesetter = scene.typesetter
+    box = cell.inset(margin(cell), 0, margin(cell))
     band = replace(band, formulas=tuple(map(scene.words.notation.formula, band.formulas)))
     under = cell.height > BAND + 1
     beside = 0 if under else typesetter.width(band.verdict, VERDICT, bold=True)
@@ -50,13 +51,15 @@ def _rows(band: Band, room: float) -> list[Band]:
 
 def _row(scene: Scene, box: Box, baseline: float, band: Band, beside: float) -> tuple[list[Mark], float]:
     """Formulas that leave room `beside` them, and by how much they and that room had to shrink."""
-    typesetter, colour = scene.typesetter, scene.theme.text
+    typesetter = scene.typesetter
+    colour = scene.theme.text
     widths = [formula_width(source, FORMULA) for source in band.formulas]
     total = sum(widths) + beside + (SPACE + typesetter.width(band.value, VERDICT) if band.value else 0)
     gaps = max(1, len(widths) if beside else len(widths) - 1)
     shrink = min(1.0, (box.width - LEAST_GAP * gaps) / max(1, total))
     gap = min(70 if beside else 110, (box.width - shrink * total) / gaps)
-    x, marks = box.left, list[Mark]()
+    x = box.left
+    marks = list[Mark]()
     for source, width in zip(band.formulas, widths, strict=True):
         marks.append(formula("formula", source, x, baseline, colour, FORMULA * shrink))
         x += shrink * width + gap

@@ -90,16 +90,20 @@ SAMPLES: dict[str, Callable[[Theme], Sample]] = {
 
 def entries(scene: Scene, moment: Moment, own: Sequence[str]) -> list[str]:
     """The kinds of mark on show, those that matter most first. A density's panel has its `own`."""
-    now, flat = scene.run[moment.step], len(scene.dims) == 1
-    bars, has_U = flat and len(now.points) > FEW, now.phase in ("flag", "add") and not moment.result
-    flagging, plain = is_flagging(scene, moment), scene.view == "data"
+    now = scene.run[moment.step]
+    flat = len(scene.dims) == 1
+    bars = flat and len(now.points) > FEW
+    has_U = now.phase in ("flag", "add") and not moment.result
+    flagging = is_flagging(scene, moment)
+    plain = scene.view == "data"
     known = {
         "truth" if scene.run.data.truth else "truth.classes": scene.look.truth
         and (not own or "mixture" in own),
         "known": scene.run.assumptions.known is not None,
         "held_out": len(scene.held_out) > 0 and not own,
     }
-    has_classes, k_means = scene.run.data.classes is not None, scene.method.equal_spheres
+    has_classes = scene.run.data.classes is not None
+    k_means = scene.method.equal_spheres
     shown = {
         "flagged": plain and has_U,
         "mixture": flat and not k_means,
@@ -139,7 +143,9 @@ class KeyPanel(Panel):
     """As many entries as fit."""
 
     def __init__(self, scene: Scene, cell: Box, own: Sequence[str]) -> None:
-        self._own, self._scene, self._box = own, scene, cell.inset(GUTTER + 2, 0, 2)
+        self._own = own
+        self._scene = scene
+        self._box = cell.inset(GUTTER + 2, 0, 2)
         self._row = lru_cache(maxsize=4)(self._row_of)
 
     def marks(self, moment: Moment) -> list[Mark]:
@@ -148,8 +154,11 @@ class KeyPanel(Panel):
         return self._row(tuple(entries(self._scene, moment, self._own)), flag.flagged)
 
     def _row_of(self, kinds: tuple[str, ...], flagged: int | None) -> list[Mark]:
-        scene, marks = self._scene, list[Mark]()
-        x, middle, baseline = self._box.left, self._box.bottom - 17, self._box.bottom - 10
+        scene = self._scene
+        marks = list[Mark]()
+        x = self._box.left
+        middle = self._box.bottom - 17
+        baseline = self._box.bottom - 10
         for kind in kinds:
             sample = SAMPLES[kind](scene.theme)
             start = x + (42 if isinstance(sample[0], Path) else 13 * len(sample) + 12)

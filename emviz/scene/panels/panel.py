@@ -67,7 +67,8 @@ class Header:
     """A panel's heading, and at the other end of its line the current value."""
 
     def __init__(self, scene: Scene, words: str, left: float, right: float, baseline: float) -> None:
-        self._scene, self._right = scene, right
+        self._scene = scene
+        self._right = right
         self.heading = scene.typesetter.text(
             "heading", words, left, baseline, scene.theme.text, HEADING, bold=True
         )
@@ -75,7 +76,8 @@ class Header:
 
     def reading(self, words: str, size: float = SMALL, colour: str = "") -> Text:
         """The current value: smaller, and then shorter, if it does not fit."""
-        typesetter, colour = self._scene.typesetter, colour or self._scene.theme.text
+        typesetter = self._scene.typesetter
+        colour = colour or self._scene.theme.text
         size = size if typesetter.width(words, size) <= self.room else SMALL
         words = typesetter.shortened(words, size, self.room)
         return typesetter.text("reading", words, self._right, self.heading.y, colour, size, align="right")

@@ -19,7 +19,8 @@ def title_marks(scene: Scene, cell: Box, heading: Heading) -> list[Mark]:
 
 def _in_one_line(scene: Scene, box: Box, heading: Heading) -> list[Mark]:
     """A long title is first made smaller, and then shortened."""
-    typesetter, baseline = scene.typesetter, box.top + 0.71 * box.height
+    typesetter = scene.typesetter
+    baseline = box.top + 0.71 * box.height
     room = box.width - typesetter.width(heading.where, HEADING) - GAP
     wanted = max(1, typesetter.width(heading.title, TITLE, bold=True))
     size = float(np.clip(int(TITLE * room / wanted), VERDICT, TITLE))
@@ -35,7 +36,8 @@ def _in_one_line(scene: Scene, box: Box, heading: Heading) -> list[Mark]:
 
 
 def _in_lines(scene: Scene, box: Box, heading: Heading) -> list[Mark]:
-    typesetter, theme = scene.typesetter, scene.theme
+    typesetter = scene.typesetter
+    theme = scene.theme
     where = listed(typesetter.shortened(heading.name, HEADING, 290), heading.where)
     where = typesetter.shortened(where, HEADING, box.width)
     lines = typesetter.wrapped(heading.title, 28, box.width, bold=True)

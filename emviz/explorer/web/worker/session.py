@@ -43,7 +43,8 @@ class Session:
     def __init__(
         self, opening: Opening, post: Callable[[Message], object], resumed: Opening | None = None
     ) -> None:
-        self._opening, self._post = opening, post
+        self._opening = opening
+        self._post = post
         self.lab = self.shown = Feed(State(resumed or with_menu(opening), Typesetter()))
         self._example: str | None = None
         self._own: Feed | None = None  # the student's last run
@@ -108,17 +109,20 @@ class Session:
             self._show(self._own if name == "editor" and self._own else self.lab)
 
     def _show(self, feed: Feed, example: str | None = None) -> None:
-        old, new = self.shown.state, feed.state
+        old = self.shown.state
+        new = feed.state
         if feed is not self.shown:
             new.restyle(theme=old.look.theme, lang=old.look.lang)
             if old.room:
                 new.resize(old.room)
             new.jumps = old.jumps + 1
-        self.shown, self._example = feed, example
+        self.shown = feed
+        self._example = example
 
     def _feed_of(self, runs: Any, **look: Any) -> Feed:
         """Some finished runs, at their start."""
-        now, opening = self.shown.state.look, self._opening
+        now = self.shown.state.look
+        opening = self._opening
         kept = {name: getattr(now, name) for name in (*opening.fixed, "lang", "notation")}
         controls = ["pointer"] if "pointer" in opening.wanted else []
         feed = Feed(State(Opening.of(runs, controls=controls, step=0, **kept, **look), Typesetter()))
@@ -144,14 +148,16 @@ class Session:
 
     def _take_kept(self, text: str) -> None:
         """Put back in the menu the points that the student had before a reload, or before Stop."""
-        state, own = self.lab.state, keeping.sources_in(text)
+        state = self.lab.state
+        own = keeping.sources_in(text)
         first, *others = state.values["sources"]
         at_hand = {source.label for source in others if keeping.is_own(source)}
         missing = [source for source in own if source.label not in at_hand]
         state.values = state.values | {"sources": [first, *missing, *others]}
 
     def _open_address(self, text: str) -> None:
-        state, opening = self.lab.state, self._opening
+        state = self.lab.state
+        opening = self._opening
         sources = state.values["sources"]
         try:
             asked = address.read(text, opening, opening.values | {"data": sources[0], "sources": sources})

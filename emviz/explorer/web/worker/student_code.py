@@ -61,7 +61,8 @@ class _Printer(io.TextIOBase):
     """Passes on what is printed at once, since the code may never end; and for that reason, only so much."""
 
     def __init__(self, show: Callable[[str], object]) -> None:
-        self._show, self._room = show, MOST_PRINTED
+        self._show = show
+        self._room = MOST_PRINTED
 
     def write(self, text: str) -> int:
         if shown := text[: self._room]:
@@ -73,7 +74,8 @@ class _Printer(io.TextIOBase):
 def try_out(text: str, state: State, show: Callable[[str], object]) -> tuple[Findings, Run | None]:
     """The engine's step stands in for one that is missing or has a gap. `show` gets what is printed."""
     findings: Findings = []
-    lang, printer = state.look.lang, cast(TextIO, _Printer(show))
+    lang = state.look.lang
+    printer = cast(TextIO, _Printer(show))
     with redirect_stdout(printer), redirect_stderr(printer):
         try:
             steps = _written_steps(text)
@@ -88,7 +90,8 @@ def try_out(text: str, state: State, show: Callable[[str], object]) -> tuple[Fin
 
 
 def _written_steps(text: str) -> dict[str, Any]:
-    tree, names = ast.parse(text, FILE), dict[str, Any](__name__="__main__")
+    tree = ast.parse(text, FILE)
+    names = dict[str, Any](__name__="__main__")
     linecache.cache[FILE] = (len(text), None, text.splitlines(keepends=True), FILE)  # for a traceback's lines
     exec(compile(tree, FILE, "exec"), names)
     unfinished = {node.name for node in tree.body if isinstance(node, ast.FunctionDef) and _has_gap(node)}
@@ -105,9 +108,12 @@ def _has_gap(function: ast.FunctionDef) -> bool:
 
 def _run(steps: dict[str, Any], state: State) -> Run:
     """From the means that were dragged, or else from a start that has far to go."""
-    data, k, values = state.run.data, state.run.mixture.k, state.on_screen().values
+    data = state.run.data
+    k = state.run.mixture.k
+    values = state.on_screen().values
     dragged = values["algorithm"] == "basic" and isinstance(values["start"], Given)
-    start, data = values["start"].value if dragged else "article", replace(data, density=None)
+    start = values["start"].value if dragged else "article"
+    data = replace(data, density=None)
     if (
         not state.run.mixture.density.has_covariances or state.run.mixture.noise
     ):  # the editor is for Gaussians

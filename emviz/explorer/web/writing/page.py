@@ -56,9 +56,11 @@ def _too_large(opening: Opening) -> ValueError:
 
 def _page(opening: Opening, source: str) -> bytes:
     """The recording gets the room that all else leaves."""
-    title, opening = opening.look.title, replace(opening, look=replace(opening.look, title=None))
+    title = opening.look.title
+    opening = replace(opening, look=replace(opening.look, title=None))
     session = Session(opening, lambda _: None)
-    parts, template = _parts(opening, session, title, source), Template(assets.text("page.html"))
+    parts = _parts(opening, session, title, source)
+    template = Template(assets.text("page.html"))
     empty = dict.fromkeys(ROOMS, "")
     taken = len(template.substitute(parts | empty | assets.fonts(set())).encode()) + FOR_THE_FONTS
     recording = record(session.lab.state, (MOST_BYTES - taken) * 3 // 4) if taken < MOST_BYTES else None
@@ -70,7 +72,8 @@ def _page(opening: Opening, source: str) -> bytes:
 
 def _parts(opening: Opening, session: Session, title: str | None, source: str) -> dict[str, str]:
     """For the blanks in page.html, but for the recording and the fonts."""
-    state, around = session.lab.state, session.surroundings()
+    state = session.lab.state
+    around = session.surroundings()
     theme = opening.look.theme if "theme" in opening.fixed else None
     settings = around | {
         "title": title,

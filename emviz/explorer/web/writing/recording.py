@@ -37,16 +37,19 @@ class Recording(NamedTuple):
 
 def record(state: State, most_bytes: int) -> Recording | None:
     """The best one that is small enough, if any is."""
-    fixed, feeds = state.opening.fixed, []
+    fixed = state.opening.fixed
+    feeds = []
     for theme in [state.look.theme] if "theme" in fixed else THEMES:
         feeds.append(Feed(copy(state)))  # which shares its run
         feeds[-1].state.restyle(theme=theme)
     for quality in QUALITIES:
-        rooms, characters = dict[str, bytes](), set[str]()
+        rooms = dict[str, bytes]()
+        characters = set[str]()
         for name in ["wide"] if "size" in fixed else ROOMS:
             for feed in [] if "size" in fixed else feeds:
                 feed.state.resize(ROOMS[name])
-            table, left = MarkTable(), most_bytes - sum(map(len, rooms.values()))
+            table = MarkTable()
+            left = most_bytes - sum(map(len, rooms.values()))
             if (packed := _room(feeds, quality, table, left)) is None:
                 break
             rooms[name] = packed
@@ -64,11 +67,13 @@ def _room(feeds: list[Feed], quality: Quality, table: MarkTable, most_bytes: int
     stops = sorted({0, state.step, len(state.run) - 1, *(frame["step"] for frame in film)})
     keys = dict.fromkeys([*(frame["key"] for frame in film), *map(key_of_step, stops)])
     themes = [{"shown": feed.shown() | {"stops": stops, "tool": ""}, "pictures": {}} for feed in feeds]
-    packer, packed = zlib.compressobj(9, wbits=31), bytearray()
+    packer = zlib.compressobj(9, wbits=31)
+    packed = bytearray()
     # A picture follows its like in the other theme, so that gzip finds their shapes the same.
     for key in sorted(keys, key=lambda key: int(key.split()[0])):
         for feed, theme in zip(feeds, themes, strict=True):
-            known, (picture, speech) = len(table.entries), feed.picture(key)
+            known = len(table.entries)
+            (picture, speech) = feed.picture(key)
             theme["pictures"][key] = [table.add(picture), speech]
             packed += packer.compress("".join(f",{entry}" for entry in table.entries[known:]).encode())
         if len(packed) > most_bytes:

@@ -38,14 +38,18 @@ class Chart(Panel):
     """All but the trace itself."""
 
     def __init__(self, scene: Scene, slot: Slot, trace: Trace, under_heading: float = 0) -> None:
-        self.scene, self.trace, typesetter = scene, trace, scene.typesetter
+        self.scene = scene
+        self.trace = trace
+        typesetter = scene.typesetter
         box = slot.inset(
             GUTTER + slot.indent,
             44 + under_heading,
             GUTTER + SYMBOL,
             8 + (x_label_room(scene) if slot.labelled else 0),
         )
-        left, right, heading = box.left - slot.indent, box.right + SYMBOL, scene.words.say(trace.name)
+        left = box.left - slot.indent
+        right = box.right + SYMBOL
+        heading = scene.words.say(trace.name)
         narrow = right - left - typesetter.width(heading, HEADING, bold=True) < READING
         self._header = Header(
             scene,
@@ -62,7 +66,8 @@ class Chart(Panel):
         shown = [] if secret else ticks if slot.labelled else unlabelled(ticks)
         x = Side(Axis.between(*traces.x_limits(scene)), shown, name, 34, X_PAD)
         self.area = Area(trace.name, box, x, self.y_side(box.width, box.height))
-        self.areas, self._baseline = [self.area], box.bottom + TICK + X_PAD + ASCENT * SMALL
+        self.areas = [self.area]
+        self._baseline = box.bottom + TICK + X_PAD + ASCENT * SMALL
         self._still: list[Mark] = [axes_marks(self.area, scene.typesetter, scene.theme), self._header.heading]
         if slot.labelled and scene.sequential and not any("=" in label for _, label in ticks):
             self._still.append(
@@ -77,7 +82,8 @@ class Chart(Panel):
             )
         self._limit: list[Mark] = []
         if trace.limit:
-            line, colour = self.area.level(trace.limit[0]), scene.theme.muted
+            line = self.area.level(trace.limit[0])
+            colour = scene.theme.muted
             self._limit.append(Path("limit", [line], colour, 1.8, dashes=DASHES, cap="butt", crisp=True))
             self._still.append(
                 self.area.plotted(
@@ -94,7 +100,9 @@ class Chart(Panel):
         """The trace up to a step, and the marks on it, which may overhang the axes."""
 
     def marks(self, moment: Moment) -> list[Mark]:
-        scene, area, named = self.scene, self.area, traces.stages_named(self.scene, moment.step)
+        scene = self.scene
+        area = self.area
+        named = traces.stages_named(self.scene, moment.step)
         lines, marks = self.plotted(moment.step)
         names = [
             scene.typesetter.text(
@@ -112,7 +120,8 @@ class LineChart(Chart):
 
     def __init__(self, scene: Scene, slot: Slot, trace: Trace, under_heading: float = 0) -> None:
         super().__init__(scene, slot, trace, under_heading)
-        self._places, gaps = self.area.pixels(trace.x, trace.y), np.isnan(trace.y)
+        self._places = self.area.pixels(trace.x, trace.y)
+        gaps = np.isnan(trace.y)
         # No line would show these.
         self._alone = ~gaps & np.append(True, gaps[:-1]) & np.append(gaps[1:], True)
         self._future = Path(
@@ -120,9 +129,13 @@ class LineChart(Chart):
         )
 
     def plotted(self, step: int) -> tuple[list[Mark], list[Mark]]:
-        trace, theme, stages = self.trace, self.scene.theme, self.scene.stages
+        trace = self.trace
+        theme = self.scene.theme
+        stages = self.scene.stages
         known = int(np.searchsorted(trace.steps, step, side="right"))
-        places, steps, within = self._places[:known], trace.steps[:known], stages.shown(step).steps
+        places = self._places[:known]
+        steps = trace.steps[:known]
+        within = stages.shown(step).steps
         current = (steps >= within.start) & (steps < within.stop)
         lines: list[Mark] = [
             self._future,
@@ -146,14 +159,16 @@ class LineChart(Chart):
 
     def present(self, step: int) -> list[int]:
         """The index of the value that a step shows, if there is one yet."""
-        steps, within = self.trace.steps, self.scene.stages.shown(step).steps
+        steps = self.trace.steps
+        within = self.scene.stages.shown(step).steps
         so_far = (steps >= within.start) & (steps <= min(step, within[-1]))
         return np.flatnonzero(so_far & ~np.isnan(self.trace.y))[-1:].tolist()
 
     def _to_beat(self, stage: int) -> list[Mark]:
         if not (self.trace.judges and stage):
             return []
-        kept, edges = self.scene.stages.kept_before(stage), traces.slots(self.scene)
+        kept = self.scene.stages.kept_before(stage)
+        edges = traces.slots(self.scene)
         line = self.area.pixels(
             (edges[kept.number + 1] - 0.1, edges[stage + 1]), self.scene.run[kept.fitted].bic
         )

@@ -26,12 +26,14 @@ def valued(name: str) -> Callable[[Snapshot], float | None]:
 
 def trace(name: str, symbol: str, scene: Scene, decimals: int = 1) -> Trace:
     """The trace of the snapshots' field with this name."""
-    run, future = scene.run, scene.look.future
+    run = scene.run
+    future = scene.look.future
     x, y, steps = series(scene, valued(name))
     known = y[~np.isnan(y)]
     may_skip = future and not scene.sequential and len(known) > 2
     if may_skip and known[1] - known[0] > FLATTENS * np.ptp(known[1:]) > 0.1**decimals:
-        y[0], known = np.nan, known[1:]
+        y[0] = np.nan
+        known = known[1:]
     falls = [
         n for n, step in enumerate(steps) if not np.isnan(y[n]) and log_likelihood_falls(scene, int(step))
     ]
@@ -74,13 +76,15 @@ def _ending_on_result(scene: Scene, trace: Trace) -> Trace:
     run = scene.run
     if run[-1].phase != "undo":
         return trace
-    x, y = np.append(trace.x, run[-1].iteration), np.append(trace.y, getattr(run, trace.name))
+    x = np.append(trace.x, run[-1].iteration)
+    y = np.append(trace.y, getattr(run, trace.name))
     return replace(trace, x=x, y=y, steps=np.append(trace.steps, len(run) - 1))
 
 
 def span(values: Array, future: bool, decimals: int) -> tuple[tuple[float, float], list[Tick]]:
     """The limits of a chart of some values, and ticks at the highest and the lowest."""
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    low = float(np.nanmin(values))
+    high = float(np.nanmax(values))
     ticks = list(
         zip(
             (high, low),

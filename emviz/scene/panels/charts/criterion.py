@@ -63,9 +63,13 @@ class SelectionPanel(Panel):
     def __init__(self, scene: Scene, slot: Slot, selection: Selection, criterion: str) -> None:
         if criterion == "held_out" and selection.best.held_out is None:
             raise ValueError("the panel 'held_out' needs held-out points; give held_out to select")
-        self._scene, self._selection, self._criterion = scene, selection, criterion
-        self._series, self._one_k = series_of(selection, criterion), len(selection.ks) == 1
-        self.best, self._decimals = self._series[0].best, CRITERIA[criterion].decimals
+        self._scene = scene
+        self._selection = selection
+        self._criterion = criterion
+        self._series = series_of(selection, criterion)
+        self._one_k = len(selection.ks) == 1
+        self.best = self._series[0].best
+        self._decimals = CRITERIA[criterion].decimals
         self._training = np.empty(0)  # the best family's mean log density on the points that are fitted
         if criterion == "held_out" and not self._one_k:
             fits = [model.log_likelihood for model in selection.models if model.family == self.best.family]
@@ -73,7 +77,9 @@ class SelectionPanel(Panel):
         self._blanks = [why for why in BLANKS if any(model.blank == why for model in selection.models)]
 
         axis = axis_of(self._series, self._training, 5 * 0.1**self._decimals)
-        say, typesetter, foot = scene.words.say, scene.typesetter, 12 + LINE * (2 + bool(self._blanks))
+        say = scene.words.say
+        typesetter = scene.typesetter
+        foot = 12 + LINE * (2 + bool(self._blanks))
         height = slot.inset(0, 16, 0, foot).height
         y_ticks = axis.ticks(height, typesetter, upright=True)
         rows = min(0.4, len(self._blanks) * LINE / height)  # the share of the height that the blanks get
@@ -87,7 +93,8 @@ class SelectionPanel(Panel):
         box = slot.inset(LINE + y.room, 16, 40, foot)
 
         places = list(enumerate(selection.families)) if self._one_k else [(k, str(k)) for k in selection.ks]
-        first, last = places[0][0], places[-1][0]
+        first = places[0][0]
+        last = places[-1][0]
         every = int(np.ceil((widest(places, scene.typesetter) + 4) * (last - first + 1) / box.width))
         x_ticks = [tick for tick in places if (tick[0] - first) % every == 0]
         name = say("where.k", k=selection.ks[0]) if self._one_k else say("selection.k")
@@ -96,7 +103,10 @@ class SelectionPanel(Panel):
         ]
 
     def marks(self, moment: Moment) -> list[Mark]:
-        (area,), theme, best, lines = self.areas, self._scene.theme, self._series[0], list[Mark]()
+        (area,) = self.areas
+        theme = self._scene.theme
+        best = self._series[0]
+        lines = list[Mark]()
         for rank, (one, models) in reversed(list(enumerate(zip(self._series, self.legend(), strict=True)))):
             curve = lines_through(area.pixels(one.x, one.y))
             lines += [Path(f"line {models.name}", curve, models.fill, 3.4 if rank < LEADERS else 1.5), models]
@@ -113,15 +123,14 @@ class SelectionPanel(Panel):
     def _training_marks(self) -> list[Mark]:
         if not len(self._training):
             return []
-        scene, colour = self._scene, self._scene.theme.text
+        scene = self._scene
+        colour = self._scene.theme.text
         places = self.areas[0].pixels(self._series[0].x, self._training)
         known = places[~np.isnan(self._training)]
         words = f"{scene.words.say('key.training')}, {scene.words.family_name(self.best.family)}"
-        unseen, left, top = (
-            scene.words.say("key.held_out"),
-            self.areas[0].box.left + 16,
-            self.areas[0].box.top + 16,
-        )
+        unseen = scene.words.say("key.held_out")
+        left = self.areas[0].box.left + 16
+        top = self.areas[0].box.top + 16
         sample = np.array([(left, top), (left + 36, top)])
         return [
             Path("training", [*lines_through(places), sample], colour, 2.6, dashes=DASHES, cap="butt"),
@@ -133,8 +142,12 @@ class SelectionPanel(Panel):
 
     def _blank_marks(self) -> list[Mark]:
         """Along the foot, a sign for each reason and how many families it blanks; and a key to the signs."""
-        (area,), scene, selection = self.areas, self._scene, self._selection
-        text, colour, marks = scene.typesetter.text, scene.theme.muted, list[Mark]()
+        (area,) = self.areas
+        scene = self._scene
+        selection = self._selection
+        text = scene.typesetter.text
+        colour = scene.theme.muted
+        marks = list[Mark]()
         room = area.box.width / np.ptp(area.x.axis.limits)
         for row, why in enumerate(self._blanks):
             places = Counter(
@@ -164,7 +177,8 @@ class SelectionPanel(Panel):
         heading = scene.words.say("selection.ranking" if scene.is_gaussian else "selection.best")
         marks: list[Mark] = [text("heading", heading, box.left, box.top + 32, colour, HEADING, bold=True)]
         for rank, (one, models) in enumerate(zip(series, self.legend(), strict=True)):
-            y, bold = box.top + 68 + rank * min(40, (box.height - 78) / max(1, len(series) - 1)), rank == 0
+            y = box.top + 68 + rank * min(40, (box.height - 78) / max(1, len(series) - 1))
+            bold = rank == 0
             marks += [
                 Symbol("marker", models.outline, box.left + 8, y - 7, 14, models.fill),
                 text(
@@ -202,8 +216,10 @@ class SelectionPanel(Panel):
         """Each family's models under its name, best first."""
         marks = []
         for rank, one in enumerate(self._series):
-            marker, size = MARKERS[rank % len(MARKERS)], 14 if rank < LEADERS or self._one_k else 10
-            places, theme = self.areas[0].pixels(one.x, one.y)[~np.isnan(one.y)], self._scene.theme
+            marker = MARKERS[rank % len(MARKERS)]
+            size = 14 if rank < LEADERS or self._one_k else 10
+            places = self.areas[0].pixels(one.x, one.y)[~np.isnan(one.y)]
+            theme = self._scene.theme
             marks.append(Points(one.best.family, marker, places, size, _colour(theme, rank), theme.paper))
         return marks
 

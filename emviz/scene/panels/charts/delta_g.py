@@ -10,10 +10,12 @@ from .traces import Trace, series
 
 
 def trace(scene: Scene) -> Trace:
-    run, delta = scene.run, scene.run.settings.delta
+    run = scene.run
+    delta = scene.run.settings.delta
     x, y, steps = series(scene, lambda s: s.delta_g if s.phase == "E" else None)
     least = float(np.min(y[y > 0], initial=delta or 0.1))
-    low, high = max(least, delta / 30 if delta else 1e-16) / 3, 1.8 * float(np.max(y[y > 0], initial=1))
+    low = max(least, delta / 30 if delta else 1e-16) / 3
+    high = 1.8 * float(np.max(y[y > 0], initial=1))
 
     def reading(step: int) -> str:
         now = run[step - 1] if run[step].phase == "flag" else run[step]  # a flag shows how its stage ended
@@ -22,7 +24,8 @@ def trace(scene: Scene) -> Trace:
         return "" if now.delta_g is None else against(now.delta_g, delta)
 
     mark = delta or float(f"1e{np.ceil(np.log10(low)):.0f}")
-    ticks, limit = [(mark, short(mark, 3)), (1.0, "1")], (delta, SYMBOLS["delta"]) if delta else None
+    ticks = [(mark, short(mark, 3)), (1.0, "1")]
+    limit = (delta, SYMBOLS["delta"]) if delta else None
     y = np.maximum(y, low * 1.5)
     symbol = scene.words.lettered("Δg")
     return Trace("delta_g", symbol, x, y, steps, (low, high), ticks, reading, logarithmic=True, limit=limit)

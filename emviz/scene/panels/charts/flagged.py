@@ -21,7 +21,9 @@ from .traces import Trace
 
 
 def trace(scene: Scene) -> Trace:
-    run, m0, m = scene.run, scene.run.settings.m0 or 0, len(scene.run.data)
+    run = scene.run
+    m0 = scene.run.settings.m0 or 0
+    m = len(scene.run.data)
     middles = [(left + right) / 2 for left, right in pairwise(traces.slots(scene))]
     flags = [(middles[s.stage], s.flagged, step) for step, s in enumerate(run) if s.flagged is not None]
     x, y, steps = np.array(flags, dtype=np.float64).T
@@ -30,14 +32,16 @@ def trace(scene: Scene) -> Trace:
         current = step >= steps[0] and run[step].phase not in CLIMBING  # EM makes the last count stale
         return f"{y[steps <= step][-1]:.0f}" if current else ""
 
-    top, limit = max(*y, m0, 1) if scene.look.future else m, (m0, SYMBOLS["m0"]) if m0 else None
+    top = max(*y, m0, 1) if scene.look.future else m
+    limit = (m0, SYMBOLS["m0"]) if m0 else None
     return Trace("flagged", "|U|", x, y, steps, (0, top), [(m0, str(m0)), (m, str(m))], reading, limit=limit)
 
 
 class FlaggedChart(Chart):
     def __init__(self, subject: Subject, slot: Slot) -> None:
         super().__init__(subject.lead, slot, trace(subject.lead))
-        area, counts = self.area, list(zip(self.trace.x, self.trace.y, strict=True))
+        area = self.area
+        counts = list(zip(self.trace.x, self.trace.y, strict=True))
         half = min(0.32, 28 * traces.x_extent(self.scene) / area.box.width)
         self._bars = [area.pixels((x - half, x + half, x + half, x - half), (0, 0, y, y)) for x, y in counts]
         numbered = self._is_numbered(area.box.width, area.box.height)
@@ -50,7 +54,8 @@ class FlaggedChart(Chart):
         return Side(scaled.axis, traces.y_ticks(scaled, height)[: 1 if numbered else None])
 
     def plotted(self, step: int) -> tuple[list[Mark], list[Mark]]:
-        theme, known = self.scene.theme, int((self.trace.steps <= step).sum())
+        theme = self.scene.theme
+        known = int((self.trace.steps <= step).sum())
         future = Path(
             "future",
             self._bars[known:] if self.scene.look.future else [],
@@ -66,7 +71,8 @@ class FlaggedChart(Chart):
         return width / traces.x_extent(self.scene) >= longest + 3 and height > 70
 
     def _number(self, x: float, count: float) -> Mark:
-        (across, top), (_, m0) = self.area.at(x, count), self.area.at(x, self.scene.run.settings.m0 or 0)
+        (across, top) = self.area.at(x, count)
+        (_, m0) = self.area.at(x, self.scene.run.settings.m0 or 0)
         top = m0 if 0 < top - m0 < SMALL + 6 else top  # the line of m₀ would strike the number through
         return self.scene.typesetter.text(
             "count", f"{count:.0f}", across, top, self.scene.theme.text, align="center", drop=-5
@@ -74,7 +80,8 @@ class FlaggedChart(Chart):
 
 
 def _compared(subject: Subject, slot: Slot) -> SharedChart:
-    shared, m = overlaid(subject.scenes, trace, "k"), len(subject.lead.run.data)
+    shared = overlaid(subject.scenes, trace, "k")
+    m = len(subject.lead.run.data)
     ticks = [*shared[0].ticks[::-1], (0.0, "0")]
     return SharedChart(
         subject, slot, [replace(one, limits=(0, 1.06 * m), ticks=ticks) for one in shared], "k"

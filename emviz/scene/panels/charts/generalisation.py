@@ -25,7 +25,8 @@ def held_out_trace(scene: Scene) -> Trace:
 
 def _both(scene: Scene) -> tuple[Trace, Trace]:
     """The training and the held-out values, on one scale."""
-    unseen, m = held_out_trace(scene), len(scene.run.data)
+    unseen = held_out_trace(scene)
+    m = len(scene.run.data)
     y = np.where(np.isnan(unseen.y), np.nan, series(scene, climb.valued("log_likelihood"))[1] / m)
     limits, ticks = climb.span(np.append(y, unseen.y), scene.look.future, 3)
     return replace(unseen, y=y, limits=limits, ticks=ticks, reading=lambda step: ""), unseen
@@ -37,10 +38,12 @@ class HeldOutChart(LineChart):
     def __init__(self, subject: Subject, slot: Slot) -> None:
         training, unseen = _both(subject.lead)
         super().__init__(subject.lead, slot, training, under_heading=LINE + 4)
-        self._unseen, self._left = self.area.pixels(unseen.x, unseen.y), self.area.box.left - slot.indent
+        self._unseen = self.area.pixels(unseen.x, unseen.y)
+        self._left = self.area.box.left - slot.indent
 
     def plotted(self, step: int) -> tuple[list[Mark], list[Mark]]:
-        (lines, marks), theme = super().plotted(step), self.scene.theme
+        (lines, marks) = super().plotted(step)
+        theme = self.scene.theme
         past = self._unseen[: np.searchsorted(self.trace.steps, step, side="right")]
         future = lines_through(self._unseen) if self.scene.look.future else []
         lines = [Path("future held out", future, theme.future, 2.4), *lines]
@@ -52,8 +55,11 @@ class HeldOutChart(LineChart):
         ]
 
     def marks(self, moment: Moment) -> list[Mark]:
-        scene, now, box = self.scene, self.scene.run[moment.step], self.area.box
-        text, room = scene.typesetter.text, (box.right + 34 - self._left) / 2 - 4
+        scene = self.scene
+        now = self.scene.run[moment.step]
+        box = self.area.box
+        text = scene.typesetter.text
+        room = (box.right + 34 - self._left) / 2 - 4
         values = {"training": now.log_likelihood / len(now.points), "held_out": now.held_out or 0}
         named = [f"{scene.words.say(f'key.{key}')} {fixed(value, 3)}" for key, value in values.items()]
         if max(map(scene.typesetter.width, named)) > room:

@@ -15,7 +15,8 @@ from .traces import Trace, series
 def trace(scene: Scene) -> Trace:
     x, y, steps = series(scene, lambda s: s.reassigned if s.phase == "E" else None)
     top = float(np.max(y[y > 0], initial=0.01))
-    limits, ticks = (-0.06 * top, 1.1 * top), [(0.0, "0"), (top, _percent(top))]
+    limits = (-0.06 * top, 1.1 * top)
+    ticks = [(0.0, "0"), (top, _percent(top))]
     return Trace(
         "reassigned", "", x, y, steps, limits, ticks, lambda step: _percent(scene.run[step].reassigned)
     )

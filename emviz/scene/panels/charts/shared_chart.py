@@ -33,7 +33,8 @@ def overlaid(
     ticks = sorted({tick for trace in each for tick in trace.ticks}, reverse=True)
     result = []
     for scene, trace in zip(scenes, each, strict=True):
-        steps, y = trace.steps[~np.isnan(trace.y)], trace.y[~np.isnan(trace.y)]
+        steps = trace.steps[~np.isnan(trace.y)]
+        y = trace.y[~np.isnan(trace.y)]
         x = np.array([getattr(scene.run[int(step)], along) for step in steps], dtype=np.float64)
         result.append(replace(trace, x=x, y=y, steps=steps, limits=limits, ticks=ticks))
     return result
@@ -43,10 +44,15 @@ class SharedChart(Panel):
     """Its table of the runs stands over it, or in a wide cell beside it. `along` is "iteration" or "k"."""
 
     def __init__(self, subject: Subject, slot: Slot, shared: list[Trace], along: str = "iteration") -> None:
-        self._subject, self._traces, self._dotted = subject, shared, along == "k"
-        scene, first, theme = subject.lead, shared[0], subject.lead.theme
+        self._subject = subject
+        self._traces = shared
+        self._dotted = along == "k"
+        scene = subject.lead
+        first = shared[0]
+        theme = subject.lead.theme
         last = replace(first, ticks=first.last_ticks or first.ticks)
-        indent, cell = 10 + widest(last.ticks, scene.typesetter), slot.inset(GUTTER, 0, GUTTER, 0)
+        indent = 10 + widest(last.ticks, scene.typesetter)
+        cell = slot.inset(GUTTER, 0, GUTTER, 0)
         if cell.width > 1.9 * TABLE:
             self._table = cell._replace(right=cell.left + TABLE, top=cell.top + 44)
             box = cell.inset(TABLE + 30 + indent, 16, 14, 38)
@@ -54,12 +60,14 @@ class SharedChart(Panel):
             self._table = cell._replace(top=cell.top + 44, bottom=cell.top + 44 + ROW * len(shared))
             box = cell.inset(indent, self._table.height + 62, 14, 38)
         ends = [(one.run[-1].iteration if along == "iteration" else one.most_k) for one in subject.scenes]
-        least, extent = int(along == "k"), max(1 + (along == "k"), *ends)
+        least = int(along == "k")
+        extent = max(1 + (along == "k"), *ends)
         extent = extent if scene.look.future or along == "k" else traces.round_extent(extent)
         ticks = [tick for tick in traces.iteration_ticks(scene, extent, box.width) if tick[0] >= least]
         x = Side(Axis.between(least - 0.03 * extent, 1.03 * extent), ticks, pad=10)
         self._area = area = Area(first.name, box, x, Side(first.axis, traces.y_ticks(first, box.height)))
-        self.areas, self._lines = [area], [area.pixels(trace.x, trace.y) for trace in shared]
+        self.areas = [area]
+        self._lines = [area.pixels(trace.x, trace.y) for trace in shared]
 
         header = Header(
             scene, first.alone or scene.words.say(first.name), cell.left, self._table.right, cell.top + 32
@@ -79,7 +87,9 @@ class SharedChart(Panel):
             self._still.append(formula("symbol", first.limit[1], x_end + 3, y + 5, theme.muted, HEADING))
 
     def marks(self, moment: Moment) -> list[Mark]:
-        scene, area, moments = self._subject.lead, self._area, self._subject.moments(moment)
+        scene = self._subject.lead
+        area = self._area
+        moments = self._subject.moments(moment)
         runs = zip(self._lines, self._traces, moments, strict=True)
         pasts = [line[: np.searchsorted(trace.steps, at.step, side="right")] for line, trace, at in runs]
         lines: list[Mark] = [
@@ -99,8 +109,11 @@ class SharedChart(Panel):
 
     def _row(self, n: int, step: int) -> list[Mark]:
         """A run's letter and line, its k, and its value."""
-        scene, table, colour = self._subject.scenes[n], self._table, self._subject.lead.theme.text
-        text, y = scene.typesetter.text, table.top + min(ROW, table.height / len(self._traces)) * (n + 0.5)
+        scene = self._subject.scenes[n]
+        table = self._table
+        colour = self._subject.lead.theme.text
+        text = scene.typesetter.text
+        y = table.top + min(ROW, table.height / len(self._traces)) * (n + 0.5)
         k = text(
             "k", scene.words.say("where.k", k=scene.run[step].k), table.left + 88, y, colour, middle=True
         )

@@ -97,12 +97,14 @@ def x_ticks(scene: Scene, pixels: float) -> list[Tick]:
     extent = x_extent(scene)
     if not scene.sequential:
         return iteration_ticks(scene, int(extent), pixels)
-    slot, width = pixels / extent, scene.typesetter.width
+    slot = pixels / extent
+    width = scene.typesetter.width
     form = scene.words.lettered("k={}") if slot >= width(f"K={scene.most_k}") + 10 else "{}"
     ticks: list[Tick] = []
     placed = list(zip(scene.stages, pairwise(slots(scene)), strict=True))
     for stage, (left, right) in sorted(placed, key=lambda pair: (pair[0].undone, -pair[1][0])):
-        x, label = (left + right) / 2, "×" if stage.undone else form.format(stage.k)
+        x = (left + right) / 2
+        label = "×" if stage.undone else form.format(stage.k)
         gap = 2 if stage.undone else 10
         if all(abs(x - at) * slot >= (width(label) + width(other)) / 2 + gap for at, other in ticks):
             ticks.append((x, label))
@@ -121,7 +123,8 @@ def series(scene: Scene, value: Callable[[Snapshot], float | None]) -> tuple[Arr
     """x, y and step of every snapshot that has a value."""
     rows = []
     for stage, (left, right) in zip(scene.stages, pairwise(slots(scene)), strict=True):
-        first, last = scene.run[stage.steps[0]].iteration, scene.run[stage.fitted].iteration
+        first = scene.run[stage.steps[0]].iteration
+        last = scene.run[stage.fitted].iteration
         for step in stage.steps:
             snapshot = scene.run[step]
             if (y := value(snapshot)) is not None:

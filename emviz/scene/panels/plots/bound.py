@@ -27,9 +27,11 @@ class BoundPanel(Panel):
 
     def __init__(self, subject: Subject, slot: Slot) -> None:
         self._scene = scene = subject.lead
-        box, theme = slot.inset(GUTTER, 78, GUTTER, 44), scene.theme
+        box = slot.inset(GUTTER, 78, GUTTER, 44)
+        theme = scene.theme
         self._area = area = Area("bound", box, Side(Axis.between(ALONG[0], ALONG[-1]), [(0, ""), (1, "")]))
-        self.areas, self._section = [area], lru_cache(maxsize=2)(partial(section, scene.run))
+        self.areas = [area]
+        self._section = lru_cache(maxsize=2)(partial(section, scene.run))
         self._header = Header(scene, scene.words.say("bound"), box.left, box.right, box.top - 46)
         ends = Path(
             "ends",
@@ -60,11 +62,15 @@ class BoundPanel(Panel):
             x += 70 + formula_width(source, VERDICT)
 
     def marks(self, moment: Moment) -> list[Mark]:
-        step, phase = iteration_shown(self._scene, moment), self._scene.run[moment.step].phase
+        step = iteration_shown(self._scene, moment)
+        phase = self._scene.run[moment.step].phase
         if step is None:
             return self._still
-        area, theme, curves = self._area, self._scene.theme, self._section(step)
-        progress, begins = moment.t if phase in ("E", "M") else 1.0, phase in (*BEGINNINGS, "leap")
+        area = self._area
+        theme = self._scene.theme
+        curves = self._section(step)
+        progress = moment.t if phase in ("E", "M") else 1.0
+        begins = phase in (*BEGINNINGS, "leap")
         low, high = curves.limits
         tops, bounds = (
             np.clip((y - low) / (high - low), -9, 9) for y in (curves.log_likelihood, curves.bound)
@@ -109,11 +115,14 @@ class BoundPanel(Panel):
         )
 
     def _values(self, curves: Section, start: float, foot: float, top: float) -> list[Mark]:
-        text, theme, area = self._scene.typesetter.text, self._scene.theme, self._area
+        text = self._scene.typesetter.text
+        theme = self._scene.theme
+        area = self._area
         rise = curves.at(1)[1] - curves.at(0)[1]
         gain = f"{'+' if rise >= 0 else ''}{short(rise, 3)}"
         kl = "KL" if (top - foot) * area.box.height > SMALL + 6 else ""
-        (x, middle), (_, level) = area.at(1, (foot + top) / 2), area.at(1, start)
+        (x, middle) = area.at(1, (foot + top) / 2)
+        (_, level) = area.at(1, start)
         return [
             text("KL", kl, x + 12, middle, theme.text, bold=True, middle=True),
             text("gain", gain, x - 10, level, theme.bound, drop=16, bold=True, align="right", middle=True),

@@ -43,7 +43,8 @@ class Section:
 
 def iteration_shown(scene: Scene, moment: Moment) -> int | None:
     """The M-step of the iteration that a moment is in, is about to begin, or has last finished."""
-    run, phase = scene.run, scene.run[moment.step].phase
+    run = scene.run
+    phase = scene.run[moment.step].phase
     ahead = {"M": 0, "E": 1} | dict.fromkeys((*BEGINNINGS, "leap"), 2)
     step = moment.step + ahead[phase] if phase in ahead else scene.stages.shown(moment.step).fitted
     return step if step < len(run) and run[step].phase == "M" else None
@@ -51,10 +52,13 @@ def iteration_shown(scene: Scene, moment: Moment) -> int | None:
 
 def section(run: Run, step: int) -> Section:
     """The two curves for the iteration whose M-step this is."""
-    now, g = run[step], run[step].responsibilities
+    now = run[step]
+    g = run[step].responsibilities
     assert now.previous is not None
     assert g is not None
-    rows, assumed, (low, high) = [], now.assumptions, now.mixture.density.limits
+    rows = []
+    assumed = now.assumptions
+    (low, high) = now.mixture.density.limits
     for t in ALONG:
         mixture = now.previous.towards(now.mixture, t)
         if not 0 <= t <= 1 and (

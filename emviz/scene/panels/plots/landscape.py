@@ -19,10 +19,12 @@ from .landscape_heights import LEVELS, Landscape, Parameter, parameters
 
 class LandscapePanel(Panel):
     def __init__(self, subject: Subject, slot: Slot) -> None:
-        self._subject, scene = subject, subject.lead
+        self._subject = subject
+        scene = subject.lead
         land = Landscape([one.run for one in subject.scenes], _parameters(subject))
         self._area = area = _area(scene, slot, land)
-        self.areas, self._paths = [area], [area.pixels(*path.T) for path in land.paths]
+        self.areas = [area]
+        self._paths = [area.pixels(*path.T) for path in land.paths]
         self._under = [
             axes_marks(area, scene.typesetter, scene.theme),
             *self._words(scene, land),
@@ -46,7 +48,8 @@ class LandscapePanel(Panel):
         ]
 
     def _heights(self, scene: Scene, land: Landscape) -> list[Mark]:
-        theme, pixels = scene.theme, self._area.pixels
+        theme = scene.theme
+        pixels = self._area.pixels
         marks: list[Mark] = [
             Path(
                 f"level {n}",
@@ -62,7 +65,8 @@ class LandscapePanel(Panel):
         return [*marks, Path("future", self._paths if scene.look.future else [], theme.paper, 2)]
 
     def _starts_and_peaks(self, scene: Scene, land: Landscape) -> list[Mark]:
-        theme, starts = scene.theme, np.array([path[0] for path in self._paths])
+        theme = scene.theme
+        starts = np.array([path[0] for path in self._paths])
         marks: list[Mark] = [Points("starts", CIRCLE, starts, 10, theme.paper, theme.text, 2)]
         if len(starts) > 1 and len(self._subject.panels) > 1:  # the letters of the runs beside it
             for n, (x, y) in enumerate(starts.tolist()):
@@ -74,7 +78,9 @@ class LandscapePanel(Panel):
         return [*marks, Group("peaks", stars if scene.look.future else [])]
 
     def _words(self, scene: Scene, land: Landscape) -> list[Mark]:
-        box, say, typesetter = self._area.box, scene.words.say, scene.typesetter
+        box = self._area.box
+        say = scene.words.say
+        typesetter = scene.typesetter
         left = box.left - self._area.y.room - LINE
         header = Header(
             scene,
@@ -104,7 +110,8 @@ class LandscapePanel(Panel):
 
 
 def _area(scene: Scene, slot: Slot, land: Landscape) -> Area:
-    (x, y), typesetter = land.axes, scene.typesetter
+    (x, y) = land.axes
+    typesetter = scene.typesetter
     left = (
         GUTTER
         + LINE

@@ -38,7 +38,8 @@ class Parameter:
         return letter + str(self.component + 1).translate(SUBSCRIPTS)
 
     def of(self, mixture: Mixture) -> float:
-        j, c = self.component, self.column
+        j = self.component
+        c = self.column
         values = {
             "mean": mixture.means[j, c],
             "sigma": mixture.variances[j, c] ** 0.5,
@@ -51,7 +52,8 @@ class Parameter:
         weights, means, sigma = (
             values.copy() for values in (mixture.all_weights, mixture.means, mixture.sigma)
         )
-        j, c = self.component, self.column
+        j = self.component
+        c = self.column
         if self.kind == "mean":
             means[j, c] = value
         elif self.kind == "sigma":
@@ -66,7 +68,8 @@ class Parameter:
 
 def parameters(over: Any, runs: Sequence[Run], column: int) -> tuple[Parameter, Parameter]:
     """The two that a user has named, such as "mean 1" or "sigma 2 waiting"; by default two means."""
-    k, columns = runs[0].mixture.k, runs[0].data.columns
+    k = runs[0].mixture.k
+    columns = runs[0].data.columns
     if any(run.settings.rule or run.mixture.k != k for run in runs):
         raise ValueError(
             "a landscape needs runs of basic EM with one k; use fit, or a sequential run's stage(n)"
@@ -96,7 +99,8 @@ class Landscape:
     """A slice through the best of some runs' results, and each run's path across it."""
 
     def __init__(self, runs: Sequence[Run], over: tuple[Parameter, Parameter]) -> None:
-        self.over, self.best = over, max(runs, key=lambda run: run.objective)
+        self.over = over
+        self.best = max(runs, key=lambda run: run.objective)
         self.paths = [np.array([[one.of(s.mixture) for one in over] for s in run]) for run in runs]
         first, second = over
         # Swapping two components' numbers changes no density, so the result has a twin across the diagonal.
@@ -131,15 +135,20 @@ class Landscape:
         return regions(self.x, self.y, self.heights, levels.tolist())
 
     def _axis(self, parameter: Parameter, visited: Array) -> Axis:
-        low, high = float(visited.min()), float(visited.max())
+        low = float(visited.min())
+        high = float(visited.max())
         if parameter.kind == "weight":
-            low, high = min(low, 0.02), max(high, 0.98)
+            low = min(low, 0.02)
+            high = max(high, 0.98)
         elif parameter.kind == "sigma":
-            low, high = 0.4 * low, 1.5 * high
+            low = 0.4 * low
+            high = 1.5 * high
         else:
             inner = np.quantile(self.best.data.points[:, parameter.column], [0.02, 0.98])
-            low, high = min(low, inner[0]), max(high, inner[1])
+            low = min(low, inner[0])
+            high = max(high, inner[1])
             low, high = low - 0.1 * (high - low or 10), high + 0.1 * (high - low or 10)
             least, most = self.best.mixture.density.limits
-            low, high = max(low, least), min(high, most)
+            low = max(low, least)
+            high = min(high, most)
         return Axis.between(low, high)

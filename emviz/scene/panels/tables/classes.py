@@ -19,7 +19,8 @@ ROW = 32
 class ClassesPanel(Panel):
     def __init__(self, subject: Subject, slot: Slot) -> None:
         self._scene, self._box = scene, box = subject.lead, slot.inset(GUTTER, 44, GUTTER, 6)
-        self.areas, typesetter = [Area("classes", box, ruled=False)], scene.typesetter
+        self.areas = [Area("classes", box, ruled=False)]
+        typesetter = scene.typesetter
         narrowest = max(2 * badges.WIDE + 2, typesetter.width(str(len(scene.run.data))) + 10)
         count = scene.most_k + bool(scene.run.mixture.noise)
         column = float(np.clip((box.width - 170) / count, narrowest, 90))
@@ -40,7 +41,9 @@ class ClassesPanel(Panel):
         ]
 
     def marks(self, moment: Moment) -> list[Mark]:
-        scene, theme, marks = self._scene, self._scene.theme, list(self._still)
+        scene = self._scene
+        theme = self._scene.theme
+        marks = list(self._still)
         for j, (x, counts) in enumerate(
             zip(self._columns, scene.class_counts(moment.step)[1].T, strict=False)
         ):
@@ -49,7 +52,8 @@ class ClassesPanel(Panel):
             )
             marks += badge(scene, label, x, self._box.top + 17, fill, 2 * badges.SIZE)
             for row, (y, count) in enumerate(zip(self._rows, counts.tolist(), strict=True)):
-                colour, bold = theme.text if count else theme.earlier, bool(count and counts.argmax() == row)
+                colour = theme.text if count else theme.earlier
+                bold = bool(count and counts.argmax() == row)
                 marks.append(
                     scene.typesetter.text("count", str(count), x, y, colour, bold=bold, align="center")
                 )

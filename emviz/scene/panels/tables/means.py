@@ -13,7 +13,8 @@ from ...scene import Scene
 from ...subject import Subject
 from ..panel import Header, Panel, PanelType, Slot, badge
 
-MOST_ROWS, ROW = 8, 38
+MOST_ROWS = 8
+ROW = 38
 
 
 class MeansPanel(Panel):
@@ -23,7 +24,9 @@ class MeansPanel(Panel):
         self._header = Header(scene, scene.words.say("means"), box.left, box.right, box.top - 12)
 
     def marks(self, moment: Moment) -> list[Mark]:
-        scene, box, typesetter = self._scene, self._box, self._scene.typesetter
+        scene = self._scene
+        box = self._box
+        typesetter = self._scene.typesetter
         flat = scene.run[moment.step].mixture
         more = scene.words.say("means.first", n=MOST_ROWS, k=flat.k) if flat.k > MOST_ROWS else ""
         marks: list[Mark] = [self._header.heading, self._header.reading(more, colour=scene.theme.muted)]
@@ -37,7 +40,8 @@ class MeansPanel(Panel):
             while len(cells) > 2 and typesetter.width(", ".join(cells), HEADING) > box.width - 140:
                 cells[-2:] = ["…"]
             values = ", ".join(cells)
-            number, y = str(scene.numbers[j] + 1), box.top + ROW * (j + 0.5)
+            number = str(scene.numbers[j] + 1)
+            y = box.top + ROW * (j + 0.5)
             words = f"μ{number.translate(SUBSCRIPTS)} = {f'({values})' if flat.d > 1 else values}"
             words = typesetter.shortened(words, HEADING, box.width - 44)
             marks += badge(scene, number, box.left + 16, y, scene.theme.colours[j], 2 * badges.SIZE)

@@ -31,15 +31,19 @@ class WeightsPanel(Panel):
         return between(self._scene.run[moment.step], moment.t).all_weights
 
     def reading(self, moment: Moment) -> str:
-        scene, now = self._scene, self._scene.run[moment.step]
+        scene = self._scene
+        now = self._scene.run[moment.step]
         noise = f"{scene.words.say('key.noise')} {now.mixture.noise.weight:.2f}" if now.mixture.noise else ""
         return troubles(scene, now) or (
             scene.words.say("weights.fixed") if "weights" in now.assumptions.fixed else noise
         )
 
     def marks(self, moment: Moment) -> list[Mark]:
-        scene, box, now = self._scene, self._box, self._scene.run[moment.step]
-        weights, paper = self.shares(moment), scene.theme.paper
+        scene = self._scene
+        box = self._box
+        now = self._scene.run[moment.step]
+        weights = self.shares(moment)
+        paper = scene.theme.paper
         widths = box.width * weights / max(1, weights.sum())  # a student's may sum to more than 1
         spans = list(pairwise((box.left + np.append(0, np.cumsum(widths))).tolist()))
         parts = [
@@ -69,7 +73,8 @@ class WeightsPanel(Panel):
 
     def _labels(self, weights: Array, widths: Array) -> list[str]:
         """Each weight, or nothing where it does not fit its part."""
-        labels, width = [f"{w:.2f}" if w < 9 else short(w, 3) for w in weights], self._scene.typesetter.width
+        labels = [f"{w:.2f}" if w < 9 else short(w, 3) for w in weights]
+        width = self._scene.typesetter.width
         rooms = weights * self._box.width - 4
         if ((width(".00", bold=True) <= rooms) & (rooms < width("0.00", bold=True))).any():
             labels = [label.removeprefix("0") for label in labels]  # without their zeros, more of them fit

@@ -34,7 +34,9 @@ class BarsPanel(Panel):
     key = ("observed", "mixture", "component")
 
     def __init__(self, scene: Scene, name: str, box: Box) -> None:
-        self._scene, typesetter, run = scene, scene.typesetter, scene.run
+        self._scene = scene
+        typesetter = scene.typesetter
+        run = scene.run
         values = run.data.points[:, scene.dims[0]]
         self._whole = run.mixture.density.whole_numbers
         axis, self._histogram = _bars_of_counts(values) if self._whole else _bars_of_amounts(values, scene)
@@ -46,10 +48,8 @@ class BarsPanel(Panel):
         peak = max(self._terms(one.mixture).sum(axis=0).max() for one in (run, *scene.beside))
         y = Axis.between(0, 1.22 * np.clip(peak, bars, 2 * bars))
 
-        self._roomy, words = (
-            box.height > 300,
-            left_out(scene, axis.is_cut, False, bool(run[-1].collapsed.any())),
-        )
+        self._roomy = box.height > 300
+        words = left_out(scene, axis.is_cut, False, bool(run[-1].collapsed.any()))
         if beyond := np.count_nonzero(values > axis.limits[1]):
             words = listed(words, scene.words.say("note.beyond", n=beyond))
         words = words if self._roomy else ""
@@ -80,7 +80,8 @@ class BarsPanel(Panel):
         self._cuts = cut_marks(scene, area, axis, upright=False)
 
     def marks(self, moment: Moment) -> list[Mark]:
-        scene, area = self._scene, self._area
+        scene = self._scene
+        area = self._area
         layers = self._layers(None if moment.opening else moment.step, moment.result)
         if moment.t < 1:
             layers = (1 - moment.t) * self._layers(moment.step - 1, False) + moment.t * layers
@@ -111,18 +112,19 @@ class BarsPanel(Panel):
 
     def _numbers(self, moment: Moment, mixture: Mixture, terms: Array) -> list[Mark]:
         """A badge over each component's mean, and along the top its parameter."""
-        scene, area, now = self._scene, self._area, self._scene.run[moment.step].mixture
-        means, size = mixture.means[:, scene.dims[0]], np.array([area.box.width, area.box.height])
+        scene = self._scene
+        area = self._area
+        now = self._scene.run[moment.step].mixture
+        means = mixture.means[:, scene.dims[0]]
+        size = np.array([area.box.width, area.box.height])
         heights = [np.interp(mean, self._x, row) for mean, row in zip(means, terms, strict=False)]
         places = np.clip(
             area.from_corner(area.pixels(means, heights)) + np.array([0, 28]),
             badges.WIDE,
             size - (badges.WIDE, badges.WIDE + LINE),
         )
-        letter, values = (
-            LETTERS.get(now.density.name, "μ"),
-            now.means[:, scene.dims[0]] / (now.density.trials or 1),
-        )
+        letter = LETTERS.get(now.density.name, "μ")
+        values = now.means[:, scene.dims[0]] / (now.density.trials or 1)
         words = [
             f"{letter}{str(number + 1).translate(SUBSCRIPTS)} = {_rounded(value)}"
             for number, value in zip(scene.numbers, values.tolist(), strict=False)
@@ -159,7 +161,8 @@ def _bars_of_counts(values: Array) -> tuple[Axis, Histogram]:
 
 def _bars_of_amounts(values: Array, scene: Scene) -> tuple[Axis, Histogram]:
     """The bars begin where the density does. A long, thin tail runs over the edge."""
-    mixture, column = scene.run.mixture, scene.dims[0]
+    mixture = scene.run.mixture
+    column = scene.dims[0]
     low = mixture.density.limits[0] if np.isfinite(mixture.density.limits[0]) else values.min()
     deviations = np.sqrt(mixture.variances[:, column])
     high = values.max()

@@ -16,7 +16,9 @@ from .points import Labels, badge_marks
 
 class CellsPanel(PlanePanel):
     def _layers(self, moment: Moment, mixture: Mixture) -> tuple[list[Mark], list[Mark], list[Mark]]:
-        scene, theme, means = self._scene, self._scene.theme, self._places_of(mixture)
+        scene = self._scene
+        theme = self._scene.theme
+        means = self._places_of(mixture)
         # Of more columns, the cells in a pair would not be those that the points go by.
         cells = self._winners(mixture) if mixture.d == 2 or scene.view == "regions" else []
         earlier = [self._places_of(snapshot.mixture) for snapshot in scene.run[: moment.step : 2]]

@@ -31,7 +31,8 @@ class DataPanel(Panel):
         scene = subject.lead
         is_cut = any(axis.is_cut for axis in column_axes(scene))
         spheres = scene.family.spherical and len(scene.dims) == 2
-        self._run, collapses = scene.run, bool(scene.run[-1].collapsed.any())
+        self._run = scene.run
+        collapses = bool(scene.run[-1].collapsed.any())
         for with_note in (False, True):  # saying so takes a line
             lines = 2 + bool(left_out(scene, is_cut, with_note, collapses))
             box = slot.inset(GUTTER, 12, 30, 12 + LINE * lines)
@@ -59,7 +60,9 @@ def _line(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
 
 
 def _plane(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
-    axes, typesetter, placed = column_axes(scene), scene.typesetter, box
+    axes = column_axes(scene)
+    typesetter = scene.typesetter
+    placed = box
     lines = len(typesetter.wrapped(scene.words.column_name(scene.dims[1]), SMALL, box.height - LINE))
     for room in range(26, 300, 13):  # for the numbers along y
         if not exact:
@@ -72,7 +75,8 @@ def _plane(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
 
 def _pairs(scene: Scene, box: Box, _exact: bool) -> Sequence[Panel]:
     """The lower triangle of the grid. Its columns share an x axis, and its rows a y axis."""
-    n, axes = len(scene.dims) - 1, column_axes(scene)
+    n = len(scene.dims) - 1
+    axes = column_axes(scene)
     height = (box.height + BETWEEN) / n - BETWEEN
     room = max(
         widest(axis.ticks(height, scene.typesetter, upright=True, tight=True), scene.typesetter)
@@ -83,7 +87,8 @@ def _pairs(scene: Scene, box: Box, _exact: bool) -> Sequence[Panel]:
     telling = set(telling_pair(scene.run, scene.dims))  # there the badges have the most room
     panels = []
     for a, b in combinations(range(n + 1), 2):
-        left, top = box.left + a * (width + BETWEEN), box.top + (b - 1) * (height + BETWEEN)
+        left = box.left + a * (width + BETWEEN)
+        top = box.top + (b - 1) * (height + BETWEEN)
         pair = Pair((scene.dims[a], scene.dims[b]), axes[a], axes[b])
         numbered = set(pair.dims) == telling and scene.most_k <= MOST_BADGES and height > 100
         labels = Labels(x=b == n, y=a == 0, badges=numbered, tight=True, y_room=room)

@@ -27,8 +27,11 @@ BADGE = 2 * badges.WIDE + 4  # the room for one
 
 class ImagesPanel(Panel):
     def __init__(self, scene: Scene, name: str, box: Box) -> None:
-        self._scene, self._colouring, self._side = scene, Colouring(scene), scene.image_side
-        self.areas, self._still = [Area(name, box, ruled=False)], list[Mark]()
+        self._scene = scene
+        self._colouring = Colouring(scene)
+        self._side = scene.image_side
+        self.areas = [Area(name, box, ruled=False)]
+        self._still = list[Mark]()
         are_chances = scene.run.mixture.density.limits == (0, 1)
         self.key = ("probability" if are_chances else "images", "examples")
         self._low = 0.0 if are_chances else float(scene.points.min())
@@ -42,7 +45,8 @@ class ImagesPanel(Panel):
         self._ramps = _bytes(np.array([[rgb(shade) for shade in ramp] for ramp in ramps[: scene.most_k]]))
 
     def marks(self, moment: Moment) -> list[Mark]:
-        scene, theme = self._scene, self._scene.theme
+        scene = self._scene
+        theme = self._scene.theme
         colours = self._colouring.rgb(self._colouring.ownership(moment))[self._rows]
         colours[scene.shown[self._rows] >= points_made(scene, moment)] = rgb(theme.paper)
         palette = _bytes(np.vstack([rgb(theme.paper), colours]))
@@ -82,13 +86,17 @@ class ImagesPanel(Panel):
 
     def _strips(self, box: Box) -> tuple[list[Box], Box]:
         """Each mean's strip, and the room that is left. The columns' names stand above, where they fit."""
-        scene, typesetter, room = self._scene, self._scene.typesetter, box.inset(BADGE, LINE + 4)
+        scene = self._scene
+        typesetter = self._scene.typesetter
+        room = box.inset(BADGE, LINE + 4)
         d = scene.run.mixture.d
-        width, names = room.width / d, [scene.words.column_name(a, unit=False) for a in range(d)]
+        width = room.width / d
+        names = [scene.words.column_name(a, unit=False) for a in range(d)]
         if width < 46 and max(map(typesetter.width, names)) > width - 6:
             names = [str(a + 1) if a % ceil(36 / width) == 0 else "" for a in range(d)]
         for a, name in enumerate(names):
-            words, x = typesetter.shortened(name, SMALL, max(30, width - 6)), room.left + width * (a + 0.5)
+            words = typesetter.shortened(name, SMALL, max(30, width - 6))
+            x = room.left + width * (a + 0.5)
             self._still.append(
                 typesetter.text("column", words, x, room.top - 9, scene.theme.muted, align="center")
             )
@@ -101,7 +109,9 @@ class ImagesPanel(Panel):
 
     def _lay_out_points(self, room: Box) -> None:
         """As many as there is room for. A dark pixel has its point's place in the palette."""
-        scene, side, d = self._scene, self._side, self._scene.run.mixture.d
+        scene = self._scene
+        side = self._side
+        d = self._scene.run.mixture.d
         shape = (side + 2, side + 2) if side else (4, d)  # of a point, with its margin
         across = max(1, int(room.width / 50)) if side else 1
         size = (room.width / across, room.width / across if side else 22.0)
@@ -121,10 +131,8 @@ class ImagesPanel(Panel):
         pixels = (
             sheet.reshape(down, across, *shape).swapaxes(1, 2).reshape(down * shape[0], across * shape[1])
         )
-        self._bitmap, self._sheet = (
-            Bitmap(across * shape[1], pixels),
-            room._replace(bottom=room.top + down * size[1]),
-        )
+        self._bitmap = Bitmap(across * shape[1], pixels)
+        self._sheet = room._replace(bottom=room.top + down * size[1])
         corners = [
             np.divmod(n, across)[::-1] * np.array(size) + room[:2]
             for n in np.flatnonzero(known[self._rows] >= 0)
@@ -133,7 +141,8 @@ class ImagesPanel(Panel):
         self._frames = Path("known", frames, scene.theme.text, 2, closed=True)
 
     def _values(self, mean: Array, cell: Box) -> list[Mark]:
-        scene, width = self._scene, cell.width / len(mean)
+        scene = self._scene
+        width = cell.width / len(mean)
         if width < 50 or cell.height < 22:
             return []
         return [

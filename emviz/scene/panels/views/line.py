@@ -24,7 +24,8 @@ class LinePanel(Panel):
     """One column in a box, with the mixture over it. `top` is the density that must be in view."""
 
     def __init__(self, scene: Scene, name: str, box: Box, axis: Axis, labels: Labels, top: float = 0) -> None:
-        self._scene, self._colouring = scene, Colouring(scene)
+        self._scene = scene
+        self._colouring = Colouring(scene)
         self._line = line = Line(scene, box.width, box.height, axis, top)
         self.area = area = _area(scene, name, box, line, labels)
         self._places = area.pixels(scene.points[:, scene.dims[0]], 0 if line.histogram else line.dots[:, 1])
@@ -46,9 +47,13 @@ class LinePanel(Panel):
         )
 
     def marks(self, moment: Moment) -> list[Mark]:
-        scene, line, area = self._scene, self._line, self.area
-        (bars, strip), curves = line.layers(moment), line.curves(moment)
-        has_strip, wrong = line.has_strip and not moment.opening, self._colouring.misclassified(moment)
+        scene = self._scene
+        line = self._line
+        area = self.area
+        (bars, strip) = line.layers(moment)
+        curves = line.curves(moment)
+        has_strip = line.has_strip and not moment.opening
+        wrong = self._colouring.misclassified(moment)
         regions = self._regions(moment)
         under = [
             *regions[:1],
@@ -86,15 +91,18 @@ class LinePanel(Panel):
         ]
 
     def _regions(self, moment: Moment) -> list[Mark]:
-        scene, line = self._scene, self._line
+        scene = self._scene
+        line = self._line
         if moment.opening or not (scene.view == "regions" or (scene.method.equal_spheres and line.whole)):
             return []
         flat = between(scene.run[moment.step], moment.t).marginal(scene.dims)
         return line_regions(scene, self.area, line.axis, flat, (line.ceiling - line.under) * line.per_pixel)
 
     def _strip(self, shares: Array) -> list[Mark]:
-        line, theme = self._line, self._scene.theme
-        foot, height = line.limits[0], (line.under - GAP) * line.per_pixel
+        line = self._line
+        theme = self._scene.theme
+        foot = line.limits[0]
+        height = (line.under - GAP) * line.per_pixel
         edges = foot + height * np.cumsum(np.column_stack([0 * line.strip_x, shares[:, :-1]]), axis=1).T
         x = np.concatenate([line.strip_x, line.strip_x[::-1]])
         marks: list[Mark] = [
@@ -113,7 +121,8 @@ class LinePanel(Panel):
         return marks
 
     def _curves(self, curves: Curves, widths: list[float]) -> list[Mark]:
-        theme, pixels = self._scene.theme, self.area.pixels
+        theme = self._scene.theme
+        pixels = self.area.pixels
         ghosts = [
             Path(
                 f"ghost {j}",
@@ -145,7 +154,8 @@ class LinePanel(Panel):
         """The threshold, and along the axis where the density is below it."""
         if curves.threshold is None:
             return []
-        line, theme = self._line, self._scene.theme
+        line = self._line
+        theme = self._scene.theme
         lefts, rights = np.reshape(curves.low, (-1, 2)).T
         depth = (5 - GAP if line.has_strip else 8) * line.per_pixel
         low = rectangles(self.area, lefts, rights, np.zeros_like(lefts), np.full_like(lefts, depth))
@@ -155,7 +165,8 @@ class LinePanel(Panel):
         ]
 
     def _captions(self, moment: Moment) -> list[Mark]:
-        text, (left, top, _, _) = self._scene.typesetter.text, self.area.box
+        text = self._scene.typesetter.text
+        (left, top, _, _) = self.area.box
         return [
             text("caption", words, left + x, top + 18 + 24 * row, colour, bold=True, align="center")
             for (x, lines), colour in zip(
@@ -166,7 +177,8 @@ class LinePanel(Panel):
 
 
 def _area(scene: Scene, name: str, box: Box, line: Line, labels: Labels) -> Area:
-    typesetter, density = scene.typesetter, Axis.between(*line.limits)
+    typesetter = scene.typesetter
+    density = Axis.between(*line.limits)
     x_ticks = line.axis.ticks(box.width, typesetter, upright=False, tight=labels.tight)
     y_ticks = [(line.limits[0], ""), (-GAP * line.per_pixel, "1")] if line.has_strip else []
     words = scene.words.column_name(scene.dims[0])

@@ -21,7 +21,8 @@ from .line import LinePanel
 from .points import Labels, note
 
 ROOM_FOR_BADGES = 9000  # square pixels for each
-BETWEEN, CAPTION = 22, 66
+BETWEEN = 22
+CAPTION = 66
 OVERHANG = 14  # of a caption
 
 
@@ -34,7 +35,8 @@ def small_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[li
             density_panel(scene, f"data {n}", box.inset(0, caption, BETWEEN, 6)) for n, (scene, box) in pairs
         ]
         return made, note(scenes[0], "", made[-1].areas[0], 0)
-    first, axes = scenes[0], column_axes(*scenes)
+    first = scenes[0]
+    axes = column_axes(*scenes)
     top = tallest(*scenes, axis=axes[0]) if len(axes) == 1 else 0
     is_cut = any(axis.is_cut for axis in axes)
     collapses = any(scene.run[-1].collapsed.any() for scene in scenes)
@@ -71,7 +73,9 @@ class RunsPanel(Panel):
     """Each run's panel, under its letter, its label and how it stands."""
 
     def __init__(self, subject: Subject, panels: Sequence[Panel], notes: list[Mark]) -> None:
-        self._subject, self._panels, self._notes = subject, panels, notes
+        self._subject = subject
+        self._panels = panels
+        self._notes = notes
         self._has_chart = bool(
             {*subject.panels} - {subject.lead.view, "landscape", "picture"}
         )  # which states each k
@@ -85,8 +89,11 @@ class RunsPanel(Panel):
         return [*groups, *self._notes]
 
     def _caption(self, n: int, moment: Moment) -> list[Mark]:
-        scene, box = self._subject.scenes[n], self.areas[n].box
-        typesetter, theme, room = scene.typesetter, scene.theme, box.width + OVERHANG
+        scene = self._subject.scenes[n]
+        box = self.areas[n].box
+        typesetter = scene.typesetter
+        theme = scene.theme
+        room = box.width + OVERHANG
         label = typesetter.shortened(scene.label, HEADING, room - 36, bold=True)
         parts = standing(
             scene,

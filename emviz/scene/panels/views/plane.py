@@ -30,7 +30,9 @@ class PlanePanel(Panel):
     """Two columns of the data in a box, with the mixture over them."""
 
     def __init__(self, scene: Scene, name: str, box: Box, pair: Pair, labels: Labels) -> None:
-        self._scene, self._pair, self._labels = scene, pair, labels
+        self._scene = scene
+        self._pair = pair
+        self._labels = labels
         self.area = area = _area(scene, name, box, pair, labels)
         self._size = np.array([box.width, box.height])
         self._places = area.pixels(*scene.points[:, pair.dims].T)
@@ -55,7 +57,8 @@ class PlanePanel(Panel):
         self._known = known_marks(scene, truth, unseen, self._point_size, self._fineness)
 
     def marks(self, moment: Moment) -> list[Mark]:
-        scene, area = self._scene, self.area
+        scene = self._scene
+        area = self.area
         points: list[Mark] = [
             *self._known,
             self._colouring.points(moment, self._places, self._point_size),
@@ -68,7 +71,8 @@ class PlanePanel(Panel):
 
     def _layers(self, moment: Moment, mixture: Mixture) -> tuple[list[Mark], list[Mark], list[Mark]]:
         """The mixture's marks under the points, those over them, and its badges."""
-        scene, before = self._scene, ghost(self._scene, moment)
+        scene = self._scene
+        before = ghost(self._scene, moment)
         thin = is_flagging(scene, moment) or scene.view != "data"  # the ellipses step back
         inside, threshold = self._threshold(moment, mixture)
         outlines = self._ellipses(mixture)
@@ -134,7 +138,8 @@ class PlanePanel(Panel):
 
     def _threshold(self, moment: Moment, mixture: Mixture) -> tuple[list[Mark], list[Mark]]:
         """Where p ≥ R·p_max, and its edge. With more than two columns, no contour here bounds U."""
-        now, theme = self._scene.run[moment.step], self._scene.theme
+        now = self._scene.run[moment.step]
+        theme = self._scene.theme
         if not is_flagging(self._scene, moment) or now.R is None or mixture.d > 2:
             return [], []
         with np.errstate(divide="ignore"):
@@ -145,7 +150,8 @@ class PlanePanel(Panel):
         )
 
     def _means(self, flat: Mixture) -> list[Mark]:
-        theme, size = self._scene.theme, 18 * self._fineness
+        theme = self._scene.theme
+        size = 18 * self._fineness
         across = (
             2
             * RADIUS
@@ -173,15 +179,19 @@ class PlanePanel(Panel):
         return self.area.on_frame(badges.keep_apart(np.array(places), self._size))
 
     def _choose_spots(self, number: int) -> Indices:
-        run, stage, from_corner = self._scene.run, self._scene.stages[number], self.area.from_corner
-        first, last = stage.steps[0], stage.fitted
+        run = self._scene.run
+        stage = self._scene.stages[number]
+        from_corner = self.area.from_corner
+        first = stage.steps[0]
+        last = stage.fitted
         steps = sorted({first, min(first + 2, last), min(first + 6, last), (first + last) // 2, last})
         outlines = [[from_corner(line) for line in self._ellipses_of(run[step].mixture)] for step in steps]
         return badges.choose_spots(outlines, from_corner(self._places), self._size)
 
 
 def _area(scene: Scene, name: str, box: Box, pair: Pair, labels: Labels) -> Area:
-    typesetter, tight = scene.typesetter, labels.tight
+    typesetter = scene.typesetter
+    tight = labels.tight
 
     def named(column: int, room: float) -> list[str]:
         words = scene.words.column_name(column, unit=not tight)

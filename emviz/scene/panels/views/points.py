@@ -45,7 +45,8 @@ def known_marks(
     scene: Scene, truth: list[Array], held_out: Array, size: float, fineness: float = 1
 ) -> list[Mark]:
     """What the fit does not see: the outlines of the truth, and the held-out points."""
-    theme, marks = scene.theme, list[Mark]()
+    theme = scene.theme
+    marks = list[Mark]()
     if truth:
         marks.append(Path("truth", truth, theme.earlier, TRUTH * fineness, dashes=DOTS))
     if len(held_out):
@@ -55,7 +56,8 @@ def known_marks(
 
 def known_dots(scene: Scene, area: Area) -> Group:
     """In a histogram, the points whose components are known, on its baseline."""
-    known, theme = known_components(scene, scene.shown), scene.theme
+    known = known_components(scene, scene.shown)
+    theme = scene.theme
     places = area.pixels(scene.points[:, scene.dims[0]], 0) - (0, 8)
     dots = [
         Points("known", CIRCLE, places[known == j], 14, theme.colours[j], theme.text, 2.4)
@@ -66,7 +68,8 @@ def known_dots(scene: Scene, area: Area) -> Group:
 
 def cut_marks(scene: Scene, area: Area, axis: Axis, *, upright: bool) -> list[Mark]:
     """For each cut a blank strip over every shape, with a slash and a dotted line on each side."""
-    size, theme = np.array([area.box.width, area.box.height]), scene.theme
+    size = np.array([area.box.width, area.box.height])
+    theme = scene.theme
 
     def line(places: list[tuple[float, float]], shift: Array | float = 0) -> Array:
         """From shares along the cut axis and across it, and pixels added to them."""

@@ -26,9 +26,12 @@ class PicturePanel(Panel):
     """In a box: the whole panel, or the repainted picture `alone`."""
 
     def __init__(self, scene: Scene, box: Box, *, alone: bool) -> None:
-        self._scene, self._alone, data = scene, alone, scene.run.data
+        self._scene = scene
+        self._alone = alone
+        data = scene.run.data
         assert data.pixels is not None
-        self._pixels, self.areas = data.pixels, [Area("picture", box, ruled=False)]
+        self._pixels = data.pixels
+        self.areas = [Area("picture", box, ruled=False)]
         self._paper = np.round(255 * np.array(rgb(scene.theme.paper))).astype(np.uint8)
         colours = np.tile(self._paper, (*data.pixels.shape, 1))
         colours[data.pixels] = paints(data, data.points)
@@ -47,7 +50,8 @@ class PicturePanel(Panel):
         self._labels = lru_cache(maxsize=4)(self._labels_at)
 
     def marks(self, moment: Moment) -> list[Mark]:
-        scene, now = self._scene, self._scene.run[moment.step]
+        scene = self._scene
+        now = self._scene.run[moment.step]
         means = paints(scene.run.data, between(now, moment.t).means)
         step = moment.step - 1 if now.phase == "E" and moment.t < 0.5 else moment.step
         same_g = scene.view == "data" and scene.run[step].phase == "M"  # as at the E-step before
@@ -73,7 +77,8 @@ class PicturePanel(Panel):
         return Bitmap(self._original.width, labels)
 
     def _paints(self, colours: list[str]) -> list[Mark]:
-        scene, marks = self._scene, list[Mark]()
+        scene = self._scene
+        marks = list[Mark]()
         for j, (colour, cell) in enumerate(zip(colours, grid(self._swatches, scene.most_k, 1), strict=False)):
             marks.append(
                 Path(f"paint {j + 1}", [cell.corners], scene.theme.rule, 1, colour, closed=True, crisp=True)

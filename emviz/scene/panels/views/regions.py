@@ -19,11 +19,13 @@ def plane_regions(scene: Scene, area: Area, axes: tuple[Axis, Axis], flat: Mixtu
     x, y = (grid_lines(flat, j, axes[j], 1.5 * (area.box.width, area.box.height)[j]) for j in (0, 1))
     grid = np.array([np.tile(x, len(y)), np.repeat(y, len(x))]).T
     logs = np.maximum(log_terms(grid, flat).T, LOWEST).reshape(-1, len(y), len(x))
-    best, tints = np.full(logs.shape[1:], 2 * LOWEST), list[Mark]()
+    best = np.full(logs.shape[1:], 2 * LOWEST)
+    tints = list[Mark]()
     # Each is painted where it beats those before it, so that no gap is left where three meet.
     for j, colour in enumerate(_tints(scene, flat)):
         (lines,) = regions(x, y, logs[j] - best, [0])
-        lines, best = [area.pixels(*line.T) for line in lines], np.maximum(best, logs[j])
+        lines = [area.pixels(*line.T) for line in lines]
+        best = np.maximum(best, logs[j])
         tints.append(Path(f"region {j + 1}", lines, scene.theme.text, BOUNDARY, colour, closed=True))
     return [Group("regions", tints)]
 
@@ -34,7 +36,8 @@ def line_regions(scene: Scene, area: Area, axis: Axis, flat: Mixture, top: float
     winners = log_terms(x[:, None], flat).argmax(axis=1)
     turns = np.flatnonzero(np.diff(winners))
     edges = np.array([x[0], *(x[turns] + x[turns + 1]) / 2, x[-1]])
-    colours, owners = _tints(scene, flat), winners[np.append(0, turns + 1)].tolist()
+    colours = _tints(scene, flat)
+    owners = winners[np.append(0, turns + 1)].tolist()
     tints = [
         Path(
             f"region {j + 1}",

@@ -28,7 +28,8 @@ class Relief:
     """Tiles over a scene's two columns, coloured by responsibility and lit from the left."""
 
     def __init__(self, scene: Scene) -> None:
-        self.scene, self.axes = scene, [axis.widened(1.2 * axis.length) for axis in column_axes(scene)]
+        self.scene = scene
+        self.axes = [axis.widened(1.2 * axis.length) for axis in column_axes(scene)]
         self._colouring = Colouring(scene)
         self._u, self._v = np.meshgrid(*[np.linspace(0, 1, CELLS + 1)] * 2, indexing="ij")
         self._points = np.column_stack(

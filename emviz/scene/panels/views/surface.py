@@ -14,10 +14,13 @@ from .relief import Relief, project
 
 class SurfacePanel(Panel):
     def __init__(self, subject: Subject, slot: Slot) -> None:
-        scene, typesetter = subject.lead, subject.lead.typesetter
+        scene = subject.lead
+        typesetter = subject.lead.typesetter
         side = GUTTER + 30 + max(0, slot.cell.width - 1.9 * slot.cell.height) / 2
         self._area = area = Area("data", slot.inset(side, 4, side, 44), ruled=False)
-        self.areas, self._relief, self._labels = [area], Relief(scene), list[Mark]()
+        self.areas = [area]
+        self._relief = Relief(scene)
+        self._labels = list[Mark]()
         for axis, column, on_right in zip(self._relief.axes, scene.dims, (True, False), strict=True):
             ticks = axis.ticks(0.4 * area.box.width, typesetter, upright=False, tight=True)
             name = typesetter.shortened(
@@ -28,7 +31,8 @@ class SurfacePanel(Panel):
                 (0.5, name, 62),
             ]:
                 x, y = area.at(*(project(along, 0) if on_right else project(0, along)))
-                x, colour = x + 4 if on_right else x - 4, scene.theme.muted
+                x = x + 4 if on_right else x - 4
+                colour = scene.theme.muted
                 self._labels.append(
                     typesetter.text(
                         "label", words, x, y + drop, colour, align="left" if on_right else "right"

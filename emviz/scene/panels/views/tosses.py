@@ -15,7 +15,8 @@ from ...scene import Scene
 from ..panel import Panel
 from .bars import BarsPanel
 
-MOST_ROUNDS, MOST_COINS = 12, 3
+MOST_ROUNDS = 12
+MOST_COINS = 3
 MOST_DRAWN = 20  # tosses in a round; more are written as numbers
 HEAD, FOOT, LEAST_ROW, COIN = 74, 44, 22, 136  # pixels
 
@@ -24,25 +25,26 @@ class TossesPanel(Panel):
     key = ("heads", "tails", "shares")
 
     def __init__(self, scene: Scene, name: str, box: Box) -> None:
-        self._scene, self._heads = scene, scene.run.data.points[:, 0]
+        self._scene = scene
+        self._heads = scene.run.data.points[:, 0]
         self._trials, self._rows = scene.run.mixture.density.trials or 1, np.arange(len(self._heads))
         self._row = min(62.0, (box.height - HEAD - FOOT) / len(self._heads))
         self._box = box = box._replace(bottom=box.top + HEAD + FOOT + self._row * len(self._heads))
-        self.areas, self._middles = (
-            [Area(name, box, ruled=False)],
-            box.top + HEAD + self._row * (self._rows + 0.5),
-        )
+        self.areas = [Area(name, box, ruled=False)]
+        self._middles = box.top + HEAD + self._row * (self._rows + 0.5)
         self._coin = min(1.25 * COIN, max(COIN, 0.42 * box.width / scene.most_k))
         self._first = box.right - self._coin * scene.most_k  # where the coins' columns begin
         self._bar = box.left + 0.58 * (self._first - box.left), self._first - 8
 
     def marks(self, moment: Moment) -> list[Mark]:
-        scene, made = self._scene, points_made(self._scene, moment)
+        scene = self._scene
+        made = points_made(self._scene, moment)
         U = None if moment.opening else flagged_mask(scene, moment.step, moment.result)
         rounds = [Group("round", self._tosses(i, U is not None and U[i])) for i in range(made)]
         if moment.opening:
             return [*rounds]
-        g, now = responsibilities(scene, moment.step, self._rows), scene.run[moment.step]
+        g = responsibilities(scene, moment.step, self._rows)
+        now = scene.run[moment.step]
         layers = shares(scene, g, len(self._rows))
         if moment.t < 1:
             before = shares(scene, responsibilities(scene, moment.step - 1, self._rows), len(self._rows))
@@ -59,7 +61,8 @@ class TossesPanel(Panel):
                 )
             )
         if g is not None and made:
-            words, y = scene.words.say("tosses.total"), self._box.bottom - FOOT / 2
+            words = scene.words.say("tosses.total")
+            y = self._box.bottom - FOOT / 2
             words = scene.typesetter.shortened(words, SMALL, self._bar[1] - self._box.left)
             marks.append(
                 scene.typesetter.text(
@@ -70,7 +73,10 @@ class TossesPanel(Panel):
 
     def _tosses(self, i: int, flagged: bool) -> list[Mark]:
         """Heads first: their order does not matter."""
-        scene, theme, y, heads = self._scene, self._scene.theme, self._middles[i], int(self._heads[i])
+        scene = self._scene
+        theme = self._scene.theme
+        y = self._middles[i]
+        heads = int(self._heads[i])
         room = self._bar[0] - self._box.left - 14
         band = Box(self._box.left, y - self._row / 2 + 2, self._bar[0] - 8, y + self._row / 2 - 2)
         marks: list[Mark] = [Path("flagged", [band.corners] if flagged else [], fill=theme.flag, closed=True)]
@@ -90,9 +96,13 @@ class TossesPanel(Panel):
 
     def _shared(self, i: int, layers: Array, moment: Moment) -> list[Mark]:
         """A bar of the round's responsibilities. It has a dark rim if its coin is known."""
-        scene, theme, (left, right), y = self._scene, self._scene.theme, self._bar, self._middles[i]
+        scene = self._scene
+        theme = self._scene.theme
+        (left, right) = self._bar
+        y = self._middles[i]
         whole = Box(left, y - min(17, self._row / 2 - 1), right, y + min(17, self._row / 2 - 1))
-        edges, marks = left + whole.width * np.append(0, layers.cumsum()), list[Mark]()
+        edges = left + whole.width * np.append(0, layers.cumsum())
+        marks = list[Mark]()
         for j, colour in enumerate([*theme.colours[: scene.most_k], theme.densities[-1]]):
             part = whole._replace(left=edges[j], right=edges[j + 1])
             marks.append(Path(f"share {j + 1}", [part.corners], fill=colour, closed=True, crisp=True))
@@ -118,8 +128,12 @@ class TossesPanel(Panel):
 
     def _column(self, j: int, mean: float, g: Array | None) -> list[Mark]:
         """A coin's θ, and the heads and tails that it gets of each round and of all."""
-        scene, box, left = self._scene, self._box, self._first + self._coin * j
-        text, colour, number = scene.typesetter.text, scene.theme.colours[j], str(scene.numbers[j] + 1)
+        scene = self._scene
+        box = self._box
+        left = self._first + self._coin * j
+        text = scene.typesetter.text
+        colour = scene.theme.colours[j]
+        number = str(scene.numbers[j] + 1)
         theta = f"θ{number.translate(SUBSCRIPTS)} = {mean / self._trials:.{3 if self._coin > 160 else 2}f}"
         marks: list[Mark] = [
             text("theta", theta, left + self._coin, box.top + 24, colour, HEADING, bold=True, align="right")
@@ -166,7 +180,8 @@ class TossesPanel(Panel):
 
 
 def _are_few(scene: Scene) -> bool:
-    (m, d), trials = scene.run.data.points.shape, scene.run.mixture.density.trials or 1
+    (m, d) = scene.run.data.points.shape
+    trials = scene.run.mixture.density.trials or 1
     return d == 1 and m <= MOST_ROUNDS and scene.most_k <= MOST_COINS and m * trials < 10_000
 
 
