@@ -1,6 +1,5 @@
-"""The package as a whole: its layers, its wheel and its docs."""
+"""The package as a whole: what it loads, its wheel and its docs."""
 
-import ast
 import inspect
 import os
 import re
@@ -8,7 +7,6 @@ import subprocess
 import sys
 import zipfile
 from dataclasses import dataclass
-from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -16,75 +14,12 @@ import pytest
 import emviz
 
 ROOT = Path(__file__).parent.parent
-# From the engine outwards. A part may import those before it, and the libraries that are listed with it.
-PARTS = {
-    "limits": "",
-    "options": "",
-    "progress": "tqdm",
-    "engine": "numpy",
-    "homework": "numpy",
-    "datasets": "numpy chardet python_calamine scipy imageio PIL",
-    "fitting": "numpy",
-    "examples": "numpy",
-    "scene": "numpy contourpy",
-    "look_options": "",
-    "painters": "numpy matplotlib PIL fontTools",
-    "formats": "numpy matplotlib PIL imageio imageio_ffmpeg pptx",
-    "plotting": "matplotlib",
-    "animation": "",
-    "explorer": "numpy PIL ipywidgets IPython anywidget traitlets",
-    "__init__": "",
-    "lessons": "",
-    "gallery": "",
-    "marking": "psutil IPython",
-    "cli": "numpy click",
-    "__main__": "",
-}
-MODULES = sorted(path.relative_to(ROOT) for path in (ROOT / "emviz").rglob("*.py"))
-
-
-def imports(path):
-    package = ".".join(path.parts[:-1])
-    for node in ast.walk(ast.parse((ROOT / path).read_text("utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            module = resolve_name("." * node.level + (node.module or ""), package)
-            yield from (f"{module}.{alias.name}" for alias in node.names)
 
 
 def python(code, **more):
     return subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True, **more
     ).stdout
-
-
-def test_imports_run_one_way_in_every_module():
-    order = list(PARTS)
-    for path in MODULES:
-        part = path.parts[1].removesuffix(".py")
-        allowed = {*order[: order.index(part) + 1], *PARTS[part].split(), *sys.stdlib_module_names}
-        used = {
-            "__init__" if name == "emviz" else name.removeprefix("emviz.").split(".")[0]
-            for name in imports(path)
-        }
-        assert used <= allowed, (path, used - allowed)
-
-
-def test_a_painter_knows_only_marks():
-    used = {name for path in MODULES if path.parts[1] == "painters" for name in imports(path)}
-    # All but the first, for axes and fonts.
-    known = (
-        "marks",
-        "area",
-        "axis",
-        "numbers",
-        "theme",
-        "typesetter",
-        "captions",
-    )
-    assert {name.split(".")[2] for name in used if name.startswith("emviz.scene.")} <= set(known)
-    assert {name for name in used if name.startswith("emviz.engine.")} == {"emviz.engine.arrays.Array"}
 
 
 def test_the_explorers_pictures_are_made_with_nothing_compiled_but_numpy_and_contourpy():

@@ -1,9 +1,9 @@
-"""The mathematics, on numpy alone.
+"""The mathematics. It imports nothing but numpy, and nothing else of emviz.
 
 Read `textbook.py` first: it is all of basic EM on one page. Then `basic.py` with `densities/gaussian.py`,
-`loop.py` and `sequential.py`.
+`loop.py` and `sequential.py`. `e_pass.py` and `refit.py` are the same two steps in their quick form.
 
-Nothing here checks its input: `emviz.fit` and `emviz.grow` do that.
+Nothing here checks its input or prints: `emviz.fit` and `emviz.results` do that.
 """
 
 from .assumptions import Assumptions

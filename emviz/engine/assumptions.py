@@ -58,7 +58,7 @@ class Assumptions:
     def unstacked(self, stack: Stack, n: int = 0) -> Mixture:
         """One mixture of a Stack, with this density and this noise."""
         k = stack.ks[n]
-        noise = self.noise and self.noise.weighing(float(stack.weights[n, -1]))
+        noise = self.noise.weighing(float(stack.weights[n, -1])) if self.noise else None
         return Mixture.unchecked(
             stack.weights[n, :k], stack.means[n, :k], stack.sigma[n, :k], self.density, noise
         )
@@ -89,7 +89,7 @@ class Assumptions:
         if self.noise or mixture.noise:
             left = self._share_of_noise(mixture)
             weights = (1 - left) * shares_of(weights)
-            noise = self.noise and self.noise.weighing(left)
+            noise = self.noise.weighing(left) if self.noise else None
         if self.density.has_covariances:
             sigma = in_form(mixture.sigma, diagonal=self.diagonal)
         else:

@@ -27,7 +27,9 @@ def log_terms(points: Array, mixture: Mixture) -> Array:
 def log_phis(points: Array, mixture: Mixture) -> Array:
     """ln φ(xᵢ; θⱼ). Noise, if there is any, is one more column."""
     logs = mixture.density.log_phi(points, mixture.means, mixture.sigma)  # (m, k)
-    return np.vstack([logs.T, np.full(len(points), mixture.noise.log_phi)]).T if mixture.noise else logs
+    if not mixture.noise:
+        return logs
+    return np.vstack([logs.T, np.full(len(points), mixture.noise.log_phi)]).T
 
 
 @in_blocks

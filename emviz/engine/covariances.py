@@ -102,7 +102,7 @@ def invert(sigma: Array) -> tuple[Array, Array]:
 
 
 def _determinants(sigma: Array) -> Array:
-    """Those of 2 x 2 matrices."""
+    """The determinants of symmetric 2 x 2 matrices."""
     return sigma[..., 0, 0] * sigma[..., 1, 1] - sigma[..., 0, 1] ** 2
 
 
@@ -115,7 +115,8 @@ def _eliminate(sigma: Array) -> tuple[Array, Array]:
         pivots[p] = A[p, p]
         row = A[p] / pivots[p]
         A -= A[p, :, None] * row
-        A[p] = A[:, p] = row
+        A[p] = row
+        A[:, p] = row
         A[p, p] = -1 / pivots[p]
     inverses = -A.transpose(2, 0, 1).reshape(sigma.shape)
     return inverses, np.log(pivots).sum(axis=0).reshape(sigma.shape[:-2])

@@ -25,7 +25,8 @@ CACHED = 40_000  # responsibilities at a time
 LEAST_BLOCK = 512  # points; a matrix product with fewer is slow
 THIN_PRODUCT = 60  # components times statistics
 MOST_KEPT = 20_000_000  # numbers of T; any more are made again in each pass
-LOSS, ROUGH_LOSS = 1e4, 1e8  # so 12 of 16 digits are left, or 8
+LOSS = 1e4  # so 12 of 16 digits are left
+ROUGH_LOSS = 1e8  # so 8 are left
 NEVER = -1e250  # stands for ln 0, since −∞ would spoil a matrix product
 LEAST_TERM = -600.0  # in ln g; nearer to underflow, exp is ten times slower
 
@@ -42,10 +43,11 @@ class Shares(NamedTuple):
     g: Array  # (n, k, m)
     delta_g: float | None  # the largest change from the g before, if there is one
     moments: Stack  # the weight, mean and covariance of each component's share
+    has_thin: bool  # whether any component has needed the exact formulas
 
 
 class EPass:
-    """For one set of points. A `rough` pass is for comparing fits: it keeps fewer digits, and no g."""
+    """Makes E-steps on one set of points. A `rough` one, for comparing fits, keeps fewer digits and no g."""
 
     def __init__(self, points: Array, assumptions: Assumptions, *, rough: bool = False) -> None:
         self.points = points
@@ -61,7 +63,8 @@ class EPass:
         c, thin = self._coefficients(stack)
         n, k, q = c.shape
         keeps_g = thin is not None or not self._rough
-        g = np.empty((n, k, len(self.points) if keeps_g else 0)) if before is None else before
+        room = len(self.points) if keeps_g else 0
+        g = np.empty((n, k, room)) if before is None else before
         sums = np.zeros((n, k, q))
         log_likelihoods = np.zeros(n)
         delta_g = 0.0
@@ -78,7 +81,9 @@ class EPass:
             if keeps_g:
                 g[rows, own, block] = terms
         moments = self._moments(stack, sums, g, thin)
-        return Shares(stack, g, None if before is None else delta_g, moments), log_likelihoods
+        return Shares(
+            stack, g, None if before is None else delta_g, moments, thin is not None
+        ), log_likelihoods
 
     def shares_by(self, g: Array, stack: Stack, before: Array | None = None) -> Shares:
         """The shares by any other g (n, k, m), such as that of k-means."""
@@ -87,7 +92,7 @@ class EPass:
             sums[rows, own] += _product(g[rows, own, block], T.T)
         delta_g = None if before is None else _largest_change(g, before.copy())
         _, thin = self._coefficients(stack)
-        return Shares(stack, g, delta_g, self._moments(stack, sums, g, thin))
+        return Shares(stack, g, delta_g, self._moments(stack, sums, g, thin), thin is not None)
 
     def _coefficients(self, stack: Stack) -> tuple[Array, Mask | None]:
         """cⱼ as (n, k, q); and which components are too thin for it, if any are."""

@@ -13,14 +13,15 @@ from .e_pass import Shares
 from .families.catalogue import Family, family_called, family_for
 from .families.floor import Floor
 from .leaps.top import Leaper, steps_of
-from .methods import METHODS, Method, Share
+from .methods import EM, K_MEANS_FAMILY, METHODS, Method, Share
 from .mixture import Mixture
 from .refit import constrained
 from .snapshot import Snapshot
 from .stack import stacked
 from .steps import Steps
 
-DELTA, MAX_ITER = 1e-3, 500  # the usual limits
+DELTA = 1e-3  # the usual δ
+MAX_ITER = 500
 ROUNDING = 1e-9  # log L may fall by this much in its last digits
 
 
@@ -90,16 +91,17 @@ def _m_step(now: Snapshot, method: Method, steps: Steps, shares: Shares) -> tupl
         mixture = method.refit(now.points, shares.g[0].T, mixture, family_called(now.family), now.floor)
         stack = stacked([mixture])
     following, log_likelihood = steps.e_pass(stack, None if method.share else shares.g)
-    if method.plain and _is_misled(now, mixture, log_likelihood.item()):
+    if method.plain and _is_misled(now, mixture, log_likelihood.item(), following):
         mixture = mixture.changed(sigma=now.mixture.sigma)
         following, log_likelihood = steps.e_pass(stacked([mixture]), _g_by(now.mixture, steps))
     now = now.then("M", mixture=mixture, log_likelihood=log_likelihood.item(), delta_g=now.delta_g)
     return now, following
 
 
-def _is_misled(now: Snapshot, new: Mixture, log_likelihood: float) -> bool:
+def _is_misled(now: Snapshot, new: Mixture, log_likelihood: float, shares: Shares) -> bool:
     """Whether the objective has fallen because rounding has blurred a very thin Σ."""
-    if log_likelihood >= now.log_likelihood - ROUNDING:
+    prior_may_fall = now.assumptions.prior is not None and shares.has_thin
+    if log_likelihood >= now.log_likelihood - ROUNDING and not prior_may_fall:
         return False
     if not (now.floor.loses_digits(new) or now.floor.loses_digits(now.mixture)):
         return False
@@ -116,7 +118,7 @@ def begin(
 ) -> Snapshot:
     """The first snapshot of a run."""
     family = family if assumptions.density.has_covariances else assumptions.density.name
-    kind = family_for("EII" if method.equal_spheres else family, mixture.d)
+    kind = family_for(K_MEANS_FAMILY if method.equal_spheres else family, mixture.d)
     assumptions = assumptions.within(kind)
     if method.equal_spheres:
         mixture = mixture.reweighted(np.full(mixture.k, 1 / mixture.k))
@@ -152,7 +154,7 @@ def basic_em(
     max_iter: int = MAX_ITER,
     floor: Floor | None = None,
     family: str = "VVV",
-    method: Method = METHODS["em"],
+    method: Method = EM,
     seed: int = 0,
     assumptions: Assumptions | None = None,
 ) -> Iterator[Snapshot]:

@@ -72,7 +72,7 @@ class Method:
 
     @property
     def plain(self) -> bool:
-        """Whether its two steps are as the formulas have them."""
+        """Whether its two steps are as the formulas have them, so that it climbs log L."""
         return self.trusted and not self.hard
 
 
@@ -86,6 +86,8 @@ METHODS = {
         Method("student", trusted=False),
     )
 }
+EM = METHODS["em"]
+K_MEANS_FAMILY = "EII"  # equal spheres
 
 
 def assign(

@@ -62,7 +62,8 @@ class Mixture:
     ) -> "Mixture":
         """Make a Mixture quickly, of arrays that have the right shapes and will not be written to again."""
         mixture = object.__new__(Mixture.made_as)
-        weights.flags.writeable = means.flags.writeable = sigma.flags.writeable = False
+        for array in (weights, means, sigma):
+            array.setflags(write=False)
         vars(mixture).update(
             weights=weights, means=means, sigma=sigma, density=density, noise=noise, columns=()
         )
@@ -124,7 +125,7 @@ class Mixture:
 
     def reweighted(self, all_weights: Array) -> "Mixture":
         """The same components, and the same noise, with other weights."""
-        noise = self.noise and self.noise.weighing(float(all_weights[-1]))
+        noise = self.noise.weighing(float(all_weights[-1])) if self.noise else None
         return self.changed(weights=all_weights[: self.k], noise=noise)
 
     def towards(self, other: "Mixture", t: float) -> "Mixture":
@@ -151,7 +152,7 @@ class Mixture:
         sigma = self.sigma[:, :, columns]
         if not is_diagonal(self.sigma):
             sigma = sigma[:, columns]
-        noise = self.noise and self.noise.marginal(columns)
+        noise = self.noise.marginal(columns) if self.noise else None
         names = [self.columns[a] for a in columns] if self.columns else ()
         return Mixture(self.weights, self.means[:, columns], sigma, self.density, noise, columns=names)
 

@@ -36,5 +36,5 @@ class Noise:
         return other
 
     def marginal(self, dims: list[int]) -> Self:
-        """In some of the columns."""
+        """The noise as it is in some of the columns."""
         return replace(self, low=self.low[dims], high=self.high[dims])

@@ -9,7 +9,7 @@ repeat. Three rules decide when to stop:
 """
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -23,14 +23,15 @@ from .criteria import low_density, points_to_span
 from .families.catalogue import family_called
 from .families.floor import Floor
 from .loop import DELTA, MAX_ITER, admitted, begin, iterate
-from .methods import METHODS
+from .methods import EM
 from .mixture import Mixture
-from .snapshot import Phase, Snapshot, Stop
+from .snapshot import Phase, Snapshot
 
 Rule = Literal["bic", "squared", "article"]
 Search = Callable[[Snapshot], Mixture | None]  # from the fit so far to a better one, if it finds one
 # From a stage's first snapshot, and the fit that it has to beat if there is one, to all its snapshots.
 StageFitter = Callable[[Snapshot, Snapshot | None], Iterable[Snapshot]]
+Trial = tuple[Phase, Mixture]  # "add" or "split", and the start that it gives
 
 SPLIT = 0.8  # how far the halves of a split move, in standard deviations
 WILD = 10  # a value this many 10%-to-90% ranges from the median is wild
@@ -117,78 +118,113 @@ def sequential_em(
     also a `fit_stage`, which does more than basic EM: it lets down the floor, and finishes a crawl.
     """
     x = frozen(as_points(points))
-    m, d = x.shape
-    m0 = default_m0(rule, m) if m0 is None else m0
-    em = METHODS["em"]
+    whole = one_gaussian(x, diagonal=family_called(family).is_diagonal)
+    first = replace(begin(x, whole, floor or Floor.coarse(x), family, EM, assumptions), R=R)
 
-    def R_at(k: int) -> float:
-        return R if rule == "article" else R ** (2.0 ** (k - 1))
-
-    def basic(start: Snapshot, rival: Snapshot | None) -> Iterator[Snapshot]:
+    def basic_stage(start: Snapshot, rival: Snapshot | None) -> Iterator[Snapshot]:
         yield start
-        yield from iterate(start, em, delta, max_iter)
+        yield from iterate(start, EM, delta, max_iter)
 
-    def stage(
-        kept: Snapshot, now: Snapshot, phase: Phase, new: Mixture
-    ) -> Generator[Snapshot, None, Snapshot]:
-        """Move to another mixture, and run basic EM from it."""
-        mixture, log_likelihood = admitted(x, new, family_called(now.family), first.floor, now.assumptions)
-        start = now.then(phase, stage=now.stage + 1, mixture=mixture, log_likelihood=log_likelihood)
-        start = replace(start, floor=first.floor, R=R_at(start.k))
-        for step in (fit_stage or basic)(start, kept if rule == "bic" else None):
-            yield replace(step, R=now.R) if step.phase in ("add", "split") else step  # with the U before them
+    m0 = default_m0(rule, len(x)) if m0 is None else m0
+    return Growth(first, R, m0, rule, max_k, fit_stage or basic_stage, search).steps()
+
+
+@dataclass(frozen=True)
+class Growth:
+    """The rules of one sequential run, which begins with the snapshot `first`."""
+
+    first: Snapshot
+    R: float
+    m0: int
+    rule: Rule
+    max_k: int
+    fit_stage: StageFitter
+    search: Search | None
+
+    def steps(self) -> Iterator[Snapshot]:
+        """Flag U, try one more component, and again, until a rule says stop."""
+        now = yield from self._first_stage()
+        searched = None  # the mixture that the last search came to
+        while True:
+            U = low_density(now.points, now.mixture, self._R_at(now.k))
+            kept = now.then("flag", flagged=int(U.sum()))
+            if U.sum() < self.m0:
+                yield replace(kept, stop="m0")
+                return
+
+            trials = self._trials(kept, U)
+            now, has_grown = yield from self._try_each(trials, kept)
+            if has_grown:
+                continue
+
+            further = [] if kept.mixture is searched else self._look_further(now)
+            if not further:
+                yield replace(now, stop="bic" if trials else "max_k")
+                return
+            yield now
+            yield from further
+            now = further[-1]
+            searched = now.mixture
+
+    def _R_at(self, k: int) -> float:
+        """The R that flags the points of a mixture with k components."""
+        return self.R if self.rule == "article" else self.R ** (2.0 ** (k - 1))
+
+    def _first_stage(self) -> Generator[Snapshot, None, Snapshot]:
+        """One Gaussian needs no EM, unless there is noise or a prior. Returns the last snapshot."""
+        assumptions = self.first.assumptions
+        needs_em = assumptions.noise or assumptions.prior
+        steps = self.fit_stage(self.first, None) if needs_em else [self.first]
+        for step in steps:
+            yield step
         return step
 
-    def undo(now: Snapshot, kept: Snapshot) -> Snapshot:
-        return now.then(
-            "undo", mixture=kept.mixture, log_likelihood=kept.log_likelihood, floor=kept.floor, R=kept.R
-        )
+    def _trials(self, kept: Snapshot, U: Mask) -> list[Trial]:
+        """The ways to one more component, in the order in which they are tried."""
+        if kept.k >= self.max_k:
+            return []
+        if self.rule != "bic":
+            return [("add", add_component(kept.points, kept.mixture, U))]
+        split: Trial = ("split", split_widest(kept.points, kept.mixture))
+        if U.sum() < points_to_span(kept.mixture.d):  # so few points have no covariance to speak of
+            return [split]
+        return [("add", add_component(kept.points, kept.mixture, U)), split]
 
-    def look_further(now: Snapshot) -> list[Snapshot]:
-        """The steps of a stage that begins with what the search finds, or none unless that stage wins."""
-        found = search(now) if search and rule == "bic" else None
-        steps = list(stage(now, now, "search", found)) if found else []
-        return steps if steps and beats(steps[-1], now, CLEARLY) else []
-
-    whole = one_gaussian(x, diagonal=family_called(family).is_diagonal)
-    first = now = replace(begin(x, whole, floor or Floor.coarse(x), family, em, assumptions), R=R)
-    if assumptions.noise or assumptions.prior:  # then even one component has to be fitted
-        for now in (fit_stage or basic)(first, None):
-            yield now
-    else:
-        yield first
-    searched = None  # what the last search came to
-    while True:
-        U = low_density(x, now.mixture, R_at(now.k))
-        size = int(U.sum())
-        now = kept = now.then("flag", flagged=size)
-        if size < m0:
-            yield replace(now, stop="m0")
-            return
-
-        trials: list[tuple[Phase, Mixture]] = []
-        if now.k < max_k and (
-            size >= points_to_span(d) or rule != "bic"
-        ):  # fewer points have no covariance to speak of
-            trials.append(("add", add_component(x, kept.mixture, U)))
-        if now.k < max_k and rule == "bic":
-            trials.append(("split", split_widest(x, kept.mixture)))
-
+    def _try_each(
+        self, trials: list[Trial], kept: Snapshot
+    ) -> Generator[Snapshot, None, tuple[Snapshot, bool]]:
+        """Run trials until one is kept. Returns where that leaves the run, and whether one was."""
+        now = kept
         for phase, mixture in trials:
             yield now
-            now = yield from stage(kept, now, phase, mixture)
-            if rule != "bic" or beats(now, kept):
-                break
-            now = undo(now, kept)
-        else:  # no trial was kept
-            steps = [] if kept.mixture is searched else look_further(now)
-            stop: Stop = "bic" if trials else "max_k"
-            yield now if steps else replace(now, stop=stop)
-            if not steps:
-                return
-            yield from steps
-            now = steps[-1]
-            searched = steps[-1].mixture
+            now = yield from self._stage(now, phase, mixture, rival=kept)
+            if self.rule != "bic" or beats(now, kept):
+                return now, True
+            now = now.then(
+                "undo", mixture=kept.mixture, log_likelihood=kept.log_likelihood, floor=kept.floor, R=kept.R
+            )
+        return now, False
+
+    def _look_further(self, now: Snapshot) -> list[Snapshot]:
+        """The steps of a stage that begins with what the search finds; none unless that stage wins."""
+        found = self.search(now) if self.search and self.rule == "bic" else None
+        if found is None:
+            return []
+        steps = list(self._stage(now, "search", found, rival=now))
+        return steps if beats(steps[-1], now, CLEARLY) else []
+
+    def _stage(
+        self, now: Snapshot, phase: Phase, new: Mixture, rival: Snapshot
+    ) -> Generator[Snapshot, None, Snapshot]:
+        """Move to another mixture, and run basic EM from it. Returns the last snapshot."""
+        floor = self.first.floor
+        mixture, log_likelihood = admitted(now.points, new, family_called(now.family), floor, now.assumptions)
+        start = now.then(phase, stage=now.stage + 1, mixture=mixture, log_likelihood=log_likelihood)
+        start = replace(start, floor=floor, R=self._R_at(start.k))
+        for step in self.fit_stage(start, rival if self.rule == "bic" else None):
+            shows_old_U = step.phase in ("add", "split")
+            yield replace(step, R=now.R) if shows_old_U else step
+        return step
 
 
 def beats(trial: Snapshot, kept: Snapshot, margin: float = 0.0) -> bool:

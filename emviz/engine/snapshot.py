@@ -74,7 +74,9 @@ class Snapshot:
         """The mixture that gave this step's g. An M-step or a leap holds the g that it has just used."""
         if self.phase in BEGINNINGS:
             return None
-        return self.previous if self.phase == "M" else self.aim or self.mixture
+        if self.phase == "M":
+            return self.previous
+        return self.aim or self.mixture
 
     @property
     def responsibilities(self) -> Array | None:
@@ -87,8 +89,9 @@ class Snapshot:
     def lower_bound(self) -> float | None:
         """F(g, θ), at an E or an M: the bound on the `objective`."""
         g = self.responsibilities if self.phase in ("E", "M") else None
-        log_prior = self.assumptions.log_prior(self.mixture)
-        return None if g is None else lower_bound(self.points, g, self.mixture) + log_prior
+        if g is None:
+            return None
+        return lower_bound(self.points, g, self.mixture) + self.assumptions.log_prior(self.mixture)
 
     @property
     def objective(self) -> float:

@@ -17,8 +17,10 @@ from .stack import Stack
 
 NEAR = 5  # standard deviations: a component farther than this from the others describes outliers
 NARROW = 5  # times
-LIGHT, MINOR = 0.1, 0.24  # shares of the points: a narrow component with more is a group of its own
+LIGHT = 0.1  # of the points: a thin component with less is a sliver
+MINOR = 0.24  # of the points: a narrow component with more is a group of its own
 APART = 8  # standard deviations, along some column
+ROUNDED = 1.9  # times what rounding would put on a value: a heap with more is a group of its own
 INSIDE = 3  # standard deviations
 ALIKE = 0.1  # standard deviations, and shares of a variance
 SMALL = 20  # a sample is small below this many times the points that span a Σ
@@ -52,6 +54,8 @@ def have_spikes(stack: Stack, floor: Floor, m: int, assumptions: Assumptions) ->
     sound = in_use & ~suspect
 
     heaps = collapsed | (thin & (weights < MINOR))  # on a round value, if they lie inside a proper component
+    if not assumptions.density.has_covariances:
+        heaps &= weights < ROUNDED * _share_of_one_step(stack, sound & ~thin, floor)
     spiked |= _lie_inside(stack, heaps, ~few & ~thin)
     has_sound = sound.any(axis=1)
     spiked |= ~has_sound & collapsed.any(axis=1)
@@ -108,6 +112,16 @@ def _beside_the_sound(stack: Stack, suspect: Mask, sound: Mask, m: int) -> tuple
     near[n, j] = True
     narrow[n[is_narrow], j[is_narrow]] = True
     return near, narrow
+
+
+def _share_of_one_step(stack: Stack, wide: Mask, floor: Floor) -> Array:
+    """About how much of a wide component lies within one step h of its peak, at most, as (n, 1).
+
+    A density that peaks at its limit, as the exponential does, heaps that much there when it is rounded.
+    """
+    step = 2 * floor.units
+    within = (step / np.sqrt(diagonals(stack.sigma))).max(axis=2)
+    return (within * wide).max(axis=1, keepdims=True)
 
 
 def _lie_inside(stack: Stack, inner: Mask, outer: Mask) -> Mask:

@@ -36,11 +36,11 @@ class Stack(NamedTuple):
         return np.where(own, values, values[:, :1])
 
     def only(self, rows: Indices | Mask | slice | list[int]) -> "Stack":
-        """Some of the mixtures."""
+        """A Stack of some of the mixtures."""
         return Stack._make(part[rows] for part in self)
 
     def put(self, rows: Indices | Mask, others: "Stack") -> "Stack":
-        """The same mixtures, with others in place of some."""
+        """A copy in which some rows are those of another Stack."""
         parts = [part.copy() for part in self]
         for part, other in zip(parts, others, strict=True):
             part[rows] = other

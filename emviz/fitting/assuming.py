@@ -18,6 +18,7 @@ from ..results.new_points import check_range
 from .options.given import names_a_column
 
 FIRST_NOISE = 0.1  # the weight that it starts from
+MANY_ZEROS = 0.15  # of the values
 
 
 def density_for(name: Any, trials: Any, usual: Density | None) -> Density:
@@ -38,12 +39,26 @@ def assumptions_for(
     known: Indices | None,
     fixed: Collection[str] | None,
 ) -> Assumptions:
-    """Checked against the data and each other."""
+    """The Assumptions for some options, which are checked against the data and each other."""
     check_range(density, data)
     _ask_about_tails(data, density)
     belief = density.prior(data.points) if prior else None
     box = _box(data, floor, density) if noise else None
     return Assumptions(density, box, belief, known, _fixed_parts(fixed, density))
+
+
+def notes_on_zeros(data: Dataset, density: Density) -> list[str]:
+    """What to say of many values at the limit of a density that can collapse there."""
+    if not density.can_collapse:
+        return []
+    low, _ = density.limits
+    share = (data.points == low).mean()
+    if share < MANY_ZEROS:
+        return []
+    return [
+        f"{share:.0%} of the values are {low:g}, where a component can collapse; "
+        "if they were rounded down, add half a step to every value"
+    ]
 
 
 def _fixed_parts(fixed: Collection[str] | None, density: Density) -> frozenset[str]:
@@ -57,7 +72,7 @@ def _fixed_parts(fixed: Collection[str] | None, density: Density) -> frozenset[s
 
 
 def known_components(known: Any, data: Dataset, k: int | None) -> Indices:
-    """For each point its component, or -1: from a label for each, a column's name, or a share of the classes.
+    """Each point's component, or -1, from a label for each, a column's name, or a share of the classes.
 
     Whole numbers from 0 to k - 1 are the components' indices. Other labels are numbered in order.
     """
@@ -89,7 +104,7 @@ def known_components(known: Any, data: Dataset, k: int | None) -> Indices:
 
 
 def _a_share_of(indices: Indices, share: float) -> Indices:
-    """Of each class, and at least one. They are always the same points."""
+    """Keep the labels of a share of each class, and at least one. They are always the same points."""
     order = np.random.RandomState(1).permutation(len(indices))
     kept = np.full(len(indices), -1)
     for j in np.unique(indices[indices >= 0]):
@@ -129,9 +144,11 @@ def _summing_to(points: Array, total: float) -> Iterator[list[int]]:
 
 
 def _box(data: Dataset, floor: Floor, density: Density) -> Noise:
-    """The data's own. Along a constant column it is as dense as a Gaussian on the floor."""
+    """The data's own box. Along a constant column it is about as dense as a component is."""
     low = data.points.min(axis=0)
     high = data.points.max(axis=0)
-    margins = np.where(low == high, np.maximum(np.sqrt(np.pi / 2) * floor.units, np.abs(np.spacing(low))), 0)
-    margins = np.full_like(margins, 0.5) if density.whole_numbers else margins
+    if density.whole_numbers:
+        return Noise(FIRST_NOISE, low - 0.5, high + 0.5)
+    half_widths = np.maximum(np.sqrt(np.pi / 2) * floor.deviations_where_flat, np.abs(np.spacing(low)))
+    margins = np.where(low == high, half_widths, 0)
     return Noise(FIRST_NOISE, low - margins, high + margins)

@@ -10,6 +10,7 @@ from dataclasses import replace
 from ..engine import METHODS, Snapshot
 from ..engine.leaps.top import has_arrived, leap_to_top
 from ..engine.loop import iterate, restarted
+from ..engine.methods import EM
 from ..engine.sequential import beats
 from ..results import Settings
 
@@ -26,7 +27,7 @@ def whole_run(start: Snapshot, settings: Settings, watch: Watch = iter) -> list[
 
 
 def whole_stage(start: Snapshot, rival: Snapshot | None, settings: Settings) -> list[Snapshot]:
-    """The same for a stage of sequential EM. Only the rule "bic" leaps, and not in a trial that loses."""
+    """All the snapshots of a stage of sequential EM. Only the rule "bic" leaps, and not if a trial loses."""
     may_leap = settings.are_patient and settings.rule == "bic"
     hidden = HIDDEN + HIDDEN_PER_POINT * len(start.points)
 
@@ -70,4 +71,4 @@ def _with_leap(steps: list[Snapshot], leap: Snapshot, settings: Settings) -> lis
         left = 1
     end = replace(steps[-1], stop=None)
     leap = replace(leap, iteration=end.iteration, previous=end.mixture)
-    return [*steps[:-1], end, leap, *iterate(leap, METHODS["em"], settings.delta, left)]
+    return [*steps[:-1], end, leap, *iterate(leap, EM, settings.delta, left)]

@@ -13,6 +13,7 @@ from ..engine.arrays import Array, Indices, Mask, frozen
 from ..results import Dataset, Run, Settings
 from ..results.column_names import matching_columns
 from ..results.new_points import check_range
+from ..results.table import listed
 from .data_checks import fittable
 
 
@@ -28,15 +29,7 @@ def split(
     if held_out is None:
         return dataset, None, np.arange(m)
     if not isinstance(held_out, Real):
-        unseen = in_the_same_columns(held_out, dataset)
-        check_range(density, unseen)
-        origin = replace(dataset.origin, files=(*dataset.origin.files, *unseen.origin.files))
-        notes = (
-            f"in the held-out points, {note}"
-            for note in unseen.notes
-            if "--known" not in note and "the option" not in note
-        )
-        return replace(dataset, origin=origin).noting(*notes), unseen.points, np.arange(m)
+        return _beside_others(dataset, held_out, density)
 
     check_range(density, dataset)
     share = float(held_out)
@@ -56,6 +49,16 @@ def split(
     return training, frozen(dataset.points[aside]), np.flatnonzero(~aside)
 
 
+def _beside_others(dataset: Dataset, held_out: Data, density: Density) -> tuple[Dataset, Array, Indices]:
+    """All the data, with other points held out. The data's report gains what was left out of those."""
+    unseen = in_the_same_columns(held_out, dataset)
+    check_range(density, unseen)
+    origin = replace(dataset.origin, files=(*dataset.origin.files, *unseen.origin.files))
+    facts = [note for note in unseen.notes if "--known" not in note and "the option" not in note]
+    notes = [f"in the held-out points, {note}" for note in facts]
+    return replace(dataset, origin=origin).noting(*notes), unseen.points, np.arange(len(dataset))
+
+
 def in_the_same_columns(held_out: Data, dataset: Dataset) -> Dataset:
     """Other points, in the data's columns: by their names, or in their order if either has no names."""
     try:
@@ -67,8 +70,8 @@ def in_the_same_columns(held_out: Data, dataset: Dataset) -> Dataset:
         unseen = load(unseen, columns=places)
     if len(unseen.columns) != len(dataset.columns):
         raise ValueError(
-            f"the held-out points have the columns {', '.join(unseen.columns)}, "
-            f"and the data {', '.join(dataset.columns)}; make them agree"
+            f"the held-out points have the columns {listed(unseen.columns)}, "
+            f"and the data {listed(dataset.columns)}; make them agree"
         )
     return fittable(unseen)
 

@@ -14,14 +14,15 @@ from ..engine.arrays import Array
 from ..engine.basic import one_gaussian
 from ..engine.covariances import MOST_TILTED
 from ..engine.densities import GAUSSIAN, takes_trials
-from ..engine.families.catalogue import families_for
+from ..engine.families.catalogue import families_for, family_for
 from ..engine.loop import begin
+from ..engine.methods import EM, K_MEANS_FAMILY
 from ..engine.sequential import default_m0
 from ..homework.calling import Step
 from ..homework.student_steps import student_method
 from ..results import Dataset, Run, Settings
 from ..results.by_name import family_named
-from .assuming import assumptions_for, density_for, known_components
+from .assuming import assumptions_for, density_for, known_components, notes_on_zeros
 from .data_checks import check_load, count_distinct, fittable, floor_for
 from .held_out import run_of, split
 from .options.conditions import Situation
@@ -84,7 +85,7 @@ def plan_fit(
 ) -> Plan:
     """The plan of a call of `fit`."""
     chosen = checked("fit", given)
-    plan = _plan("fit", data, chosen, _method(chosen["method"], e_step, m_step), progress)
+    plan = _plan("fit", data, chosen, _method(METHODS[chosen["method"]], e_step, m_step), progress)
     _check_own_steps(plan, e_step, m_step)
     if not plan.method.equal_spheres:
         _check_width(plan.dataset, plan.family)
@@ -100,7 +101,7 @@ def plan_fit(
 def plan_grow(data: Data, *, progress: bool = False, **given: Any) -> Plan:
     """The plan of a call of `grow`."""
     chosen = checked("grow", given)
-    plan = _plan("grow", data, chosen | {"k": 1}, METHODS["em"], progress)
+    plan = _plan("grow", data, chosen | {"k": 1}, EM, progress)
     m = len(plan.dataset)
     _check_width(plan.dataset, plan.family)
     check_load(m, chosen["max_k"])
@@ -119,7 +120,7 @@ def plan_select(data: Data, *, progress: bool = False, **given: Any) -> Plan:
     if () in (chosen["k"], chosen["families"]):
         raise ValueError("there is nothing to compare; give at least one k and one family")
     ks = chosen["k"] or USUAL_KS
-    plan = _plan("select", data, chosen | {"k": min(ks)}, METHODS["em"], progress)
+    plan = _plan("select", data, chosen | {"k": min(ks)}, EM, progress)
     m, d = plan.dataset.points.shape
     density = plan.assumptions.density
     usual = [family.name for family in families_for(d)] if density.has_covariances else [density.name]
@@ -155,9 +156,12 @@ def _plan(function: str, data: Data, chosen: dict[str, Any], method: Method, pro
         labels = known_components(known, whole, k)
         k = k or int(labels.max()) + 1
     noise = chosen["noise"] or bool(own_start and own_start.noise)
-    assumptions = assumptions_for(dataset, floor, density, chosen["prior"], noise, labels, chosen["fixed"])
+    assumptions = assumptions_for(
+        dataset, family.floor(floor), density, chosen["prior"], noise, labels, chosen["fixed"]
+    )
+    dataset = dataset.noting(*notes_on_zeros(dataset, density))
     situation = Situation(dataset, method, density, own_start is not None)
-    check_they_apply(chosen | _in_effect(family, method, assumptions), situation)
+    check_they_apply(chosen | _in_effect(family, method, assumptions, len(dataset.columns)), situation)
     if k is None:
         raise ValueError("fit needs k, the number of components; or let emviz.grow find it")
 
@@ -168,10 +172,10 @@ def _plan(function: str, data: Data, chosen: dict[str, Any], method: Method, pro
     )
 
 
-def _in_effect(family: Family, method: Method, assumptions: Assumptions) -> dict[str, Any]:
+def _in_effect(family: Family, method: Method, assumptions: Assumptions, d: int) -> dict[str, Any]:
     """What some options come to. One that asks only for what would be so anyway is at its default."""
     density = assumptions.density
-    is_of_k_means = method.equal_spheres and family.name in ("EII", "E")
+    is_of_k_means = method.equal_spheres and family is family_for(K_MEANS_FAMILY, d)
     is_free = family.unconstrained or is_of_k_means or not density.has_covariances
     return {
         "family": "VVV" if is_free else family.name,
@@ -182,12 +186,12 @@ def _in_effect(family: Family, method: Method, assumptions: Assumptions) -> dict
     }
 
 
-def _method(name: str, e_step: Step | None, m_step: Step | None) -> Method:
+def _method(named: Method, e_step: Step | None, m_step: Step | None) -> Method:
     if e_step is None and m_step is None:
-        return METHODS[name]
+        return named
     if not all(step is None or callable(step) for step in (e_step, m_step)):
         raise ValueError("e_step and m_step must be functions; pass them without calling them")
-    if name != "em":
+    if named is not EM:
         raise ValueError("your own steps take the place of a method; leave method out")
     return student_method(e_step, m_step)
 

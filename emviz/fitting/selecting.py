@@ -10,7 +10,7 @@ from ..results import Model, Selection
 from ..results.selection import CRITERIA
 from .options.option_table import with_options_in_help
 from .plan import USUAL_KS, Plan, plan_select
-from .search.model_table import Comparison
+from .search.model_table import ModelTable
 from .search.multistart import Multistart
 
 FURTHER = 3  # values of k at a time, after the usual ones
@@ -52,26 +52,24 @@ def compare(plan: Plan) -> Selection:
     seed = plan.options["seed"]
     ks = sorted(set(k or USUAL_KS))
     everything = Multistart(plan.dataset.points, plan.floor, plan.assumptions.within(*families))
-    comparison = Comparison(
-        plan.dataset, plan.unseen, families, everything, plan.settings, seed, plan.progress
-    )
-    comparison.add(ks)
+    table = ModelTable(plan.dataset, plan.unseen, families, everything, plan.settings, seed, plan.progress)
+    table.add(ks)
     if k is not None:
-        comparison.offer(comparison.rival(ks, []))
-        return comparison.selection(criterion)
+        table.offer(table.rival(ks, []))
+        return table.selection(criterion)
 
     most = min(limits.K, limits.CELLS // len(plan.dataset))
-    rival = comparison.rival(range(1, min(SCOUTED[-1], most) + 1), SCOUTED)
+    rival = table.rival(range(1, min(SCOUTED[-1], most) + 1), SCOUTED)
     edge = USUAL_KS[-1]
     while edge < most:
-        best = max(rival.k if rival else 0, comparison.best(criterion).k)
+        best = max(rival.k if rival else 0, table.best(criterion).k)
         if best < edge:
             break
         further = min(max(best + 1, edge + FURTHER), most)
-        comparison.add(range(edge + 1, further + 1))
+        table.add(range(edge + 1, further + 1))
         edge = further
-    comparison.offer(rival)
-    return comparison.selection(criterion)
+    table.offer(rival)
+    return table.selection(criterion)
 
 
 def stand_in_selection(plan: Plan) -> Selection:

@@ -59,7 +59,7 @@ class ComponentTable(Table):
         return str(self)
 
     def html(self, caption: str = "") -> str:
-        """The same as HTML."""
+        """The table as HTML, with a block for each component if it is wide."""
         if _fits(str(table := self._by_component())):
             return table.html(caption)
         blocks = (self._by_column(row).html(_heading(row)) for row in self)
@@ -83,10 +83,11 @@ class ComponentTable(Table):
 
 
 class MeansTable(Table):
-    """The same for components that have only a mean. Where a row is too wide, the mean prints under it."""
+    """A row for each component that has no Σ to show. Where a row is too wide, the mean prints under it."""
 
     def __str__(self) -> str:
-        if _fits(text := super().__str__()):
+        text = super().__str__()
+        if _fits(text) or len(self[0]["mean"]) > MOST_TILTED:  # of which only the ends are shown
             return text
         means = (fill(" ".join(f"{value:.3g}" for value in row["mean"].round(3)), WIDTH) for row in self)
         return "\n\n".join(f"{_heading(row)}\n{mean}" for row, mean in zip(self, means, strict=True))

@@ -57,7 +57,7 @@ class Dataset:
         vars(self).update(points=points, columns=columns, classes=classes, truth=truth)
 
     def only(self, kept: Mask) -> "Dataset":
-        """Some of the points, with their classes."""
+        """A Dataset of some of the points, with their classes."""
         classes = None if self.classes is None else self.classes[kept]
         pixels = None
         if self.pixels is not None:

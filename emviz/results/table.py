@@ -9,7 +9,7 @@ import numpy as np
 from ..engine.arrays import Mask
 
 MOST_ROWS = 30  # in a repr; print() shows them all
-MOST_NAMES = 100  # in a list
+MOST_NAMES = 100  # or numbers, in a list
 WIDTH = 100  # characters that a terminal is taken to hold
 
 
@@ -18,6 +18,8 @@ def show(value: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, np.ndarray) and value.ndim:
+        if len(value) > MOST_NAMES:
+            return f"[{show(value[0])}, …, {show(value[-1])}] ({len(value):,} in all)"
         return show(value.item()) if value.size == 1 else f"[{', '.join(map(show, value))}]"
     if isinstance(value, float):
         return f"{value:.3f}" if 1e3 <= abs(value) < 1e13 else f"{value:.6g}"

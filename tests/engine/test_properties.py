@@ -97,3 +97,10 @@ def test_any_finite_table_gives_a_finite_run_or_names_the_cause(points, fitter):
         assert np.isfinite(run[-1].responsibilities).all()
         return
     assert "distinct point" in cause or "rescale" in cause
+
+
+@pytest.mark.parametrize(("family", "apart"), [("VEV", 1e8), ("EVV", 1e8), ("VEE", 1e7), ("VVV", 1e8)])
+def test_the_log_posterior_never_falls_beside_distant_clusters(family, apart):
+    points = np.random.default_rng(0).normal(size=(300, 2)) + np.repeat([0, 1, 2], 100)[:, None] * apart
+    run = emviz.fit(points, 3, family=family, prior=True, start="random", max_iter=30)
+    assert np.diff([now.objective for now in run]).min() > -1e-5

@@ -59,9 +59,19 @@ def test_a_component_on_waits_of_zero_is_held_at_the_floor(start):
     assert (np.diff([now.log_likelihood for now in run]) > -1e-9).all()
 
 
+@pytest.mark.parametrize("step", [1, 4])
 @pytest.mark.parametrize("rounded", [np.round, np.floor])
-def test_rounding_makes_no_component(rounded):
-    waits = rounded(np.random.default_rng(0).exponential(4, 2000))
+def test_rounding_hides_no_component(rounded, step):
+    waits = step * rounded(Mixture([0.6, 0.4], [2, 20], density="exponential").sample(500).points / step)
+    run = emviz.grow(waits, density="exponential")
+    assert run.mixture.k == emviz.select(waits, density="exponential").best.mixture.k == 2
+    assert ("add half a step" in run.data.report()) == ((waits == 0).mean() > 0.15)
+
+
+@pytest.mark.parametrize("mean", [1.5, 4, 15])
+@pytest.mark.parametrize("rounded", [np.round, np.floor])
+def test_rounding_makes_no_component(rounded, mean):
+    waits = rounded(np.random.default_rng(0).exponential(mean, 2000))
     assert emviz.grow(waits, density="exponential").mixture.k == 1
     assert emviz.select(waits, density="exponential").best.mixture.k == 1
 

@@ -10,6 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 from oracles import same_partition
 from reading import assert_film_readable, frame, subject
+from scipy import stats
 
 import emviz
 from emviz import Mixture, cli
@@ -48,7 +49,7 @@ def test_the_groups_are_found_and_shown_with_no_matrix(kind, peak):
     assert same_partition(run.labels, LABELS)
     assert same_partition(run.mixture.predict(points), LABELS)
     assert run.mixture.sample(5).points.shape == (5, D)
-    assert "component 3" in str(run.mixture.table())
+    assert str(run.mixture.table()).count("(2,000 in all)") >= 3
     assert run.table()[-1]["variances"].shape == (3, D)
     assert emviz.fit(data, start=LABELS, **options).log_likelihood == pytest.approx(run.log_likelihood)
     assert emviz.fit(data, start=run.mixture, **options).objective >= run.objective - 1e-6
@@ -124,3 +125,22 @@ def test_the_means_of_images_are_drawn_as_images(options):
     assert_film_readable(subject(run))
     if "family" in options:
         assert len(frame(run, dims=[400, 401]).lines("ellipse 1")) == 1
+
+
+@pytest.mark.parametrize("family", ["diag", "spherical"])
+def test_a_prior_leaves_the_variances_of_wide_data_near_their_own(family):
+    points, _ = KINDS["diag"]
+    run = emviz.fit(points[:, :500], start=LABELS, family=family, prior=True)
+    assert run.mixture.variances.mean() == pytest.approx(1, abs=0.2)
+    mean, variance = points[:, :500].mean(axis=0), points[:, :500].var(axis=0, ddof=1)
+    of_variances = stats.invgamma(3 / 2, scale=variance / 3 ** (2 / 500) / 2).logpdf(run.mixture.variances)
+    of_means = stats.norm(mean, np.sqrt(run.mixture.variances / 0.01)).logpdf(run.mixture.means)
+    assert run.objective - run.log_likelihood == pytest.approx(of_variances.sum() + of_means.sum())
+
+
+@pytest.mark.parametrize("kind", ["bernoulli", "spherical", "diag"])
+def test_a_blank_border_does_not_hand_every_point_to_the_noise(kind):
+    points, options = KINDS[kind]
+    points = np.pad(points[:, :300], ((0, 0), (0, 400))) * (1 if kind == "bernoulli" else 50)
+    run = emviz.fit(points, 3, noise=True, **options | {"prior": False})
+    assert run.mixture.noise.weight < 0.01

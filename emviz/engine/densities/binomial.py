@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, Indices, log_factorials
+from ..covariances import MOST_TILTED
 from .by_mean import Counts
 
 LEAST = 1e-12  # of θ and of 1 − θ, so that no outcome is impossible
@@ -62,7 +63,10 @@ class Bernoulli(Binomial):
 
     def guess(self, seeds: Array, points: Array, random: np.random.Generator) -> Array:
         """A row of 0 and 1 is too sure a mean. As in Bishop's figure 9.10, the start is noise."""
-        return random.uniform(0.25, 0.75, seeds.shape)
+        means = random.uniform(0.25, 0.75, seeds.shape)
+        if points.shape[1] > MOST_TILTED:  # to doubt so many constant columns would lose every point to noise
+            return np.where(np.ptp(points, axis=0) == 0, points[0], means)
+        return means
 
 
 @dataclass(frozen=True)

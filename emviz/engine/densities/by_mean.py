@@ -46,7 +46,7 @@ class ByMean(Density):
 
 
 class Counts(ByMean):
-    """Such a density of whole numbers. A rate or a chance of 0 gives every other count no share of itself."""
+    """A density of whole numbers. A component with a rate or a chance of 0 never gets any other count."""
 
     whole_numbers = True
     sticks_at_limits = True

@@ -14,12 +14,13 @@ from ..covariances import (
     MOST_TILTED,
     diagonals,
     in_form,
-    invert,
     is_diagonal,
     outer,
     roots,
     squared_distances,
+    times,
     weighted_scatters,
+    whiteners,
 )
 from .density import Density
 from .products import Products
@@ -40,7 +41,7 @@ class Gaussian(Density):
         return -0.5 * (distances + (points.shape[1] * np.log(2 * np.pi) + log_det))
 
     def fit(self, points: Array, shares: Array, *, diagonal: bool = False) -> tuple[Array, Array]:
-        """With shares gᵢⱼ / Nⱼ:
+        """The weighted mean and covariance, where the shares are gᵢⱼ / Nⱼ.
 
         μⱼ = Σᵢ gᵢⱼ xᵢ / Nⱼ
         Σⱼ = Σᵢ gᵢⱼ (xᵢ − μⱼ)(xᵢ − μⱼ)ᵀ / Nⱼ
@@ -69,6 +70,9 @@ class NormalInverseWishart:
 
     Σ ~ inverse Wishart, with d + 2 degrees of freedom and the scale Λ = S₀ / k^(2/d)
     μ ~ N(μ₀, Σ / κ)
+
+    On wide data so many degrees of freedom would crush every variance. There S₀ is diagonal, and each column
+    has a prior of its own, with 1 for d but in the scale.
     """
 
     mean: Array
@@ -80,16 +84,23 @@ class NormalInverseWishart:
 
     def covariances(self, N: Array, means: Array, S: Array, ks: Indices) -> tuple[Array, Array]:
         """Σⱼ = (Nⱼ Sⱼ + Λⱼ) / (Nⱼ + 2 d + 4)"""
-        worth = N + 2 * len(self.mean) + 4
+        worth = N + 2 * self._d + 4
         scatters = N[..., None, None] * S + self._scatters(means, ks, diagonal=is_diagonal(S))
         return scatters / worth[..., None, None], worth
 
     def log_density(self, means: Array, sigma: Array, ks: Indices) -> Array:
         """ln p(θⱼ) = −½ ((2 d + 4) ln det Σⱼ + tr Σⱼ⁻¹ Λⱼ), and a constant."""
-        inverses, log_dets = invert(sigma)
-        scatters = self._scatters(means, ks, diagonal=is_diagonal(sigma))
-        traces = np.einsum("njab,njab->nj", inverses, scatters)
-        return self._constants(ks)[:, None] - ((2 * len(self.mean) + 4) * log_dets + traces) / 2
+        L = roots(sigma)
+        whiten = whiteners(L)
+        log_dets = 2 * np.log(diagonals(L)).sum(axis=2)
+        # As sums of squares, the traces keep their digits under a very thin Σ.
+        if is_diagonal(sigma):
+            of_data = (diagonals(whiten) ** 2) @ diagonals(self.sigma)
+        else:
+            of_data = ((whiten @ self._root) ** 2).sum(axis=(2, 3))
+        of_means = (times(whiten, means - self.mean) ** 2).sum(axis=2)
+        traces = of_data / ks[:, None] ** (2 / len(self.mean)) + SHRINKAGE * of_means
+        return self._constants(ks)[:, None] - ((2 * self._d + 4) * log_dets + traces) / 2
 
     def _scatters(self, means: Array, ks: Indices, *, diagonal: bool) -> Array:
         """Λⱼ = Λ + κ (μⱼ − μ₀)(μⱼ − μ₀)ᵀ"""
@@ -100,13 +111,26 @@ class NormalInverseWishart:
         """What makes the prior integrate to 1. Flat data leave out ln det Λ, since it is then improper."""
         if self._log_det is None:
             return np.full(len(ks), self._log_norm)
-        return self._log_norm + (len(self.mean) + 2) / 2 * (self._log_det - 2 * np.log(ks))
+        return self._log_norm + (self._d + 2) / 2 * (self._log_det - 2 * np.log(ks))
+
+    @cached_property
+    def _root(self) -> Array:
+        """A square root of S₀, which may be singular."""
+        deviations = np.sqrt(diagonals(self.sigma))
+        scales = np.where(deviations > 0, deviations, 1)
+        variances, axes = np.linalg.eigh(self.sigma / np.outer(scales, scales))
+        return scales[:, None] * axes * np.sqrt(np.maximum(variances, 0))
+
+    @property
+    def _d(self) -> int:
+        """How many columns have one prior between them."""
+        return len(self.sigma)
 
     @cached_property
     def _log_norm(self) -> float:
-        d = len(self.mean)
+        d = self._d
         log_gamma = d * (d - 1) / 4 * math.log(math.pi) + sum(math.lgamma((d + 2 - a) / 2) for a in range(d))
-        return d / 2 * math.log(SHRINKAGE / (2 * math.pi)) - log_gamma
+        return len(self.mean) / d * (d / 2 * math.log(SHRINKAGE / (2 * math.pi)) - log_gamma)
 
     @cached_property
     def _log_det(self) -> float | None:

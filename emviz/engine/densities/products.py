@@ -20,7 +20,7 @@ MIDDLE_OF = 100  # points
 
 
 class Products:
-    """For one set of points, and one form of Σ."""
+    """The Gaussian's Statistics for one set of points, and one form of Σ."""
 
     def __init__(self, points: Array, *, diagonal: bool) -> None:
         m, d = points.shape

@@ -45,8 +45,8 @@ class Part(Enum):
     IDENTITY = "identity"
 
     def copies(self, k: int) -> int:
-        """How many of it are fitted."""
-        return k if self is Part.VARIABLE else 1 if self is Part.EQUAL else 0
+        """How many of this part are fitted for k components."""
+        return {Part.VARIABLE: k, Part.EQUAL: 1, Part.IDENTITY: 0}[self]
 
 
 EQUAL, VARIABLE, IDENTITY = Part

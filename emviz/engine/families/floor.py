@@ -59,6 +59,11 @@ class Floor:
         """The floor's standard deviation in each column, at its full height."""
         return self.grain.units
 
+    @property
+    def deviations_where_flat(self) -> Array:
+        """For each column, about how wide a component is along it if the data are constant there."""
+        return self.units
+
     def clip(self, sigma: Array) -> Array:
         """Each Σ with every eigenvalue at the floor or above; the same array if they were."""
         low = self._may_reach(sigma)
@@ -236,3 +241,8 @@ class RoundFloor(UprightFloor):
     @cached_property
     def _flat_axes(self) -> Mask:
         return np.full(len(self.units), not self.grain.deviations.any())
+
+    @property
+    def deviations_where_flat(self) -> Array:
+        """A sphere is as wide along a constant column as along the others."""
+        return np.maximum(self.units, np.sqrt(np.mean(self.grain.deviations**2)))

@@ -29,7 +29,7 @@ class Slant(NamedTuple):
 
 
 class Grain:
-    """For each column a unit, which is a share of the step h between its values, or else its whole width."""
+    """Gives each column a unit: a share of the step h between its values, but no more than its deviation."""
 
     def __init__(self, points: Array, share_of_step: float, h: float | None) -> None:
         self._points = points

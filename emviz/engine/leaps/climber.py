@@ -34,11 +34,11 @@ class Place(NamedTuple):
     source: Stack  # whose E-step and M-step led here
 
     def only(self, rows: Indices | Mask) -> "Place":
-        """Some of the mixtures."""
+        """The Place of some of the mixtures."""
         return Place(self.stack.only(rows), self.height[rows], self.slope[rows], self.source.only(rows))
 
     def put(self, rows: Indices | Mask, others: "Place") -> "Place":
-        """The same mixtures, with others in place of some."""
+        """A copy in which some rows are those of another Place."""
         height = self.height.copy()
         slope = self.slope.copy()
         height[rows] = others.height
@@ -137,7 +137,7 @@ def _coordinates(steps: Steps) -> Coordinates:
 
 
 def _dot(a: Array, b: Array) -> Array:
-    """Row by row, as (n, 1)."""
+    """The dot product of each row of a with that of b, as (n, 1)."""
     return np.einsum("np,np->n", a, b)[:, None]
 
 

@@ -18,7 +18,7 @@ from ..stack import Stack
 
 @dataclass(frozen=True)
 class Coordinates:
-    """For mixtures of one density, fitted to m points. Steps are (n, p), with a row for each mixture."""
+    """Turns changes in n mixtures, of one density and fitted to m points, into steps (n, p) and back."""
 
     density: Density
     m: int
@@ -60,7 +60,7 @@ class Coordinates:
 
 
 def _stretch(whiten: Array, factors: Array) -> Array:
-    """From one Σ to another: the logarithms of d scales, and then the shears, if Σ can be tilted."""
+    """The step from one Σ to another: the logarithms of d scales, and then any shears."""
     if is_diagonal(factors):
         return np.sqrt(2) * np.log(diagonals(whiten * factors))
     stretch = whiten @ factors  # lower triangular, and I for no change

@@ -11,12 +11,12 @@ ONLY_SEQUENTIAL = [name for name in OPTIONS if name not in options_of("fit")]
 
 
 def pick(given: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
-    """Those of some options that were given."""
+    """The options with these names, as far as they were given."""
     return {name: given[name] for name in names if given.get(name) is not None}
 
 
 def is_basic(given: Mapping[str, Any]) -> bool:
-    """Whether they ask for basic EM, by an option that sequential EM does not have."""
+    """Whether the options ask for basic EM, by an option that sequential EM does not have."""
     return bool(pick(given, ONLY_BASIC))
 
 
@@ -36,7 +36,7 @@ def names_a_column(known: Any) -> bool:
 
 
 def reading_in(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The options of `load` among them. It has to set aside a column of known labels."""
+    """The given options that are for `load`. It has to set aside a column of known labels."""
     reading = pick(given, READING)
     if not names_a_column(given.get("known")):
         reading.pop("known", None)

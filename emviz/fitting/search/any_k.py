@@ -11,6 +11,7 @@ import numpy as np
 
 from ... import limits
 from ...engine import Family, Mixture, Snapshot, e_step
+from ...engine.arrays import Array
 from ...engine.covariances import invert, is_diagonal
 from ...engine.criteria import points_to_span
 from ...engine.families.catalogue import family_called
@@ -51,12 +52,19 @@ def search(now: Snapshot, max_k: int) -> Mixture | None:
     for rival in multistart.highest_bic([kept, fresh] if fresh else [kept], 2):
         if multistart.bic(rival) > multistart.bic(best) - IN_REACH * m:
             improved = _improved(multistart, rival, ks)
-            best = improved if multistart.bic(improved) > multistart.bic(best) + CLEARLY else best
+            if multistart.bic(improved) > multistart.bic(best) + CLEARLY:
+                best = improved
     best = reshaped(multistart, best, ks, random)
     if best is kept:
         return None
-    shared = e_step(sample, best.mixture)[:, : best.mixture.k].T @ e_step(sample, now.mixture)[:, : now.k]
-    return best.mixture.reordered(np.argsort(matched(shared)))  # so that components keep their colours
+    return _numbered_like(best.mixture, now.mixture, sample)
+
+
+def _numbered_like(new: Mixture, old: Mixture, points: Array) -> Mixture:
+    """A mixture in the order that lets its components keep the colours of those that had their points."""
+    new_g = e_step(points, new)[:, : new.k]
+    old_g = e_step(points, old)[:, : old.k]
+    return new.reordered(np.argsort(matched(new_g.T @ old_g)))
 
 
 def is_better_beyond(now: Snapshot, max_k: int) -> bool:
@@ -142,12 +150,15 @@ def _seeders_like(multistart: Multistart, mixture: Mixture) -> list[Seeder]:
     """Seeders that measure by a mixture's tightest and middle components."""
     points = multistart.points
     if mixture.k == 1:  # whose shape is that of sphering; its halves may show more
-        mixture = larger([Fit.of(points, mixture)])[0][0]
+        (starts,) = larger([Fit.of(points, mixture)])
+        mixture = starts[0]
     floor = multistart.floor.upright if is_diagonal(mixture.sigma) else multistart.floor
     least = min(4 * points_to_span(mixture.d) / len(points), mixture.weights.max())
     sizeable = floor.clip(mixture.sigma[mixture.weights >= least])  # a half may be flat
-    order = np.argsort(invert(sizeable)[1])
-    return [Seeder.shaped_like(points, sizeable[j]) for j in dict.fromkeys(order[[0, len(order) // 2]])]
+    _, log_dets = invert(sizeable)
+    order = np.argsort(log_dets).tolist()
+    tightest_and_middle = dict.fromkeys([order[0], order[len(order) // 2]])
+    return [Seeder.shaped_like(points, sizeable[j]) for j in tightest_and_middle]
 
 
 def _improved(
@@ -158,8 +169,9 @@ def _improved(
         fit = Fit.of(multistart.points, attempt.mixture)
         (more,) = larger([fit])
         moves = [*smaller(fit), *more, *shaken(fit)]
-        if fit.mixture.k + 1 not in ks and (grown := best_of(multistart, more, attempt.family)):
-            moves += smaller(Fit.of(fit.points, grown.mixture))  # one may come only if another goes
+        if attempt.k + 1 not in ks:  # then one may come only if another goes
+            grown = best_of(multistart, more, attempt.family)
+            moves += smaller(Fit.of(fit.points, grown.mixture)) if grown else []
         moved = best_of(multistart, [move for move in moves if move.k in ks], attempt.family, to_beat=attempt)
         if not moved:
             break

@@ -60,7 +60,7 @@ class Batch(Steps):
 
     @classmethod
     def of(cls, course: Course, families: Sequence[Family], held: Mask | None, rounds: int) -> Self:
-        """For a Stack with a family for each row."""
+        """The Batch for a Stack that has these families, row by row."""
         counts = [(family, len(list(rows))) for family, rows in groupby(families)]
         stops = np.cumsum([count for _, count in counts]).tolist()
         stretches = [Stretch(family, stop - n, stop) for (family, n), stop in zip(counts, stops, strict=True)]

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...engine import FAMILIES, METHODS, Assumptions, Family, Floor, Method, Mixture, Snapshot, basic_em
 from ...engine.arrays import Array
+from ...engine.methods import K_MEANS_FAMILY
 from ...results import Settings
 from ..data_checks import count_distinct
 from ..finishing import Watch, whole_run
@@ -35,7 +36,7 @@ def best_attempt(
     if assumptions.known is not None:
         rows = np.union1d(rows, np.flatnonzero(assumptions.known >= 0)[: len(rows)])
     sample = points[rows]
-    assumptions = assumptions.on(rows).within(FAMILIES["EII"] if method.equal_spheres else family)
+    assumptions = assumptions.on(rows).within(FAMILIES[K_MEANS_FAMILY] if method.equal_spheres else family)
     multistart = Multistart(sample, floor, assumptions, chooses_k=False)
     starts = seeded_starts(sample, k, assumptions, random)
     if method.equal_spheres:
@@ -47,18 +48,27 @@ def best_attempt(
     contest = Contest(multistart)
     contest.admit(with_neighbours([(k, family)], sample) if may_move else [(k, family)])
     multistart.finish(contest.race([(start, family) for start in starts], HEATS))
-    tried = None
-    while may_move and (leader := contest.leaders()[k, family]) is not tried:
-        tried = leader
-        rival = reshaped(multistart, leader, [k], random, TRIES // 2)
-        contest.race([] if rival is leader else [(rival.start, family)], HEATS)
-        contest.improve()
+    if may_move:
+        _improve(contest, multistart, (k, family), random)
 
     def is_sound(attempt: Attempt) -> bool:
         return attempt.sound and not _is_sliver(attempt.mixture, multistart.snapshot(attempt).floor)
 
     winner = contest.winners([(k, family)], is_sound)[k, family]
     return in_order(winner, sample) if assumptions.known is None else winner  # or the labels settle the order
+
+
+def _improve(contest: Contest, multistart: Multistart, model: Key, random: np.random.Generator) -> None:
+    """Try starts shaped like a model's leader, and its moves, for as long as they give a new leader."""
+    k, family = model
+    tried = None
+    leader = contest.leaders()[model]
+    while leader is not tried:
+        rival = reshaped(multistart, leader, [k], random, TRIES // 2)
+        contest.race([] if rival is leader else [(rival.start, family)], HEATS)
+        contest.improve()
+        tried = leader
+        leader = contest.leaders()[model]
 
 
 def with_neighbours(models: Iterable[Key], points: Array) -> list[Key]:
@@ -70,7 +80,8 @@ def with_neighbours(models: Iterable[Key], points: Array) -> list[Key]:
 
 def in_order(attempt: Attempt, points: Array) -> Attempt:
     """An attempt, numbered by where its means end, along the first column that is not constant."""
-    order = np.argsort(attempt.mixture.means[:, np.argmax(np.ptp(points, axis=0) > 0)], kind="stable")
+    column = np.argmax(np.ptp(points, axis=0) > 0)
+    order = np.argsort(attempt.mixture.means[:, column], kind="stable")
     held = np.broadcast_to(attempt.held, len(order))[order]
     start = attempt.start.reordered(order)
     mixture = attempt.mixture.reordered(order)
@@ -91,14 +102,22 @@ def run_of_attempt(
     steps = whole_run(first_step(attempt.start, floor.holding(False)), settings, watch)
     if not (settings.are_patient and METHODS[settings.method].plain):
         return steps
-    end = steps[-1]
     known = first_step(attempt.mixture, floor.holding(attempt.held))
-    fell_apart = (end.collapsed & ~np.asarray(attempt.held)).any() or (known.is_sound and not end.is_sound)
-    saw_all_points = abs(known.log_likelihood - attempt.log_likelihood) < SAME_END
-    most = SAME_END if saw_all_points else np.inf  # what is higher may be a few points that happen to crowd
-    if -SAME_END < end.objective - known.objective < most and not fell_apart:
+    if _ends_there(steps[-1], known, attempt):
         return steps
     return whole_run(known, settings, watch)
+
+
+def _ends_there(end: Snapshot, known: Snapshot, attempt: Attempt) -> bool:
+    """Whether a run has ended where an attempt is `known` to end, or in a place that is as good."""
+    newly_collapsed = end.collapsed & ~np.asarray(attempt.held)
+    if newly_collapsed.any() or (known.is_sound and not end.is_sound):
+        return False
+    gain = end.objective - known.objective
+    saw_all_points = abs(known.log_likelihood - attempt.log_likelihood) < SAME_END
+    if saw_all_points:  # then what is higher may be a few points that happen to crowd
+        return abs(gain) < SAME_END
+    return gain > -SAME_END
 
 
 def _k_means(multistart: Multistart, start: Mixture, family: Family, method: Method) -> Attempt:

@@ -16,7 +16,8 @@ from ...engine.covariances import MOST_TILTED, is_diagonal
 
 TURNS = 3  # times that the direction of a cut is improved
 MOST_NUMBERS = 20_000  # in the points that are cut together
-MAIN_AXES, POWER_STEPS = 6, 4  # along which wide data are cut, and the steps by which those are found
+MAIN_AXES = 6  # along which wide data are cut
+POWER_STEPS = 4  # by which those axes are found
 
 
 class Group(NamedTuple):

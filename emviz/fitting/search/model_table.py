@@ -7,9 +7,10 @@ from functools import lru_cache, partial
 import numpy as np
 
 from ... import limits
-from ...engine import FAMILIES, METHODS, Family, Floor, Mixture, Snapshot
+from ...engine import FAMILIES, Family, Floor, Mixture, Snapshot
 from ...engine.arrays import Array
 from ...engine.loop import begin
+from ...engine.methods import EM
 from ...progress import track
 from ...results import Dataset, Model, Run, Selection, Settings
 from ...results.by_name import family_named
@@ -31,7 +32,7 @@ HEATS = ((5, 2), (7, 1))  # for more: after so many more iterations, so many unf
 RESCUE_HEATS = ((8, 8), (12, 4), (30, 2))
 
 
-class Comparison:
+class ModelTable:
     """The models of a selection so far, and the attempt that won each. They are sought on a sample."""
 
     def __init__(
@@ -71,13 +72,11 @@ class Comparison:
         if not possible:
             return
         are_few = len(possible) <= FEW
-        self._contest.admit(
-            best_start.with_neighbours(possible, self._sample.points) if are_few else possible
-        )
-        rounds = [
-            self._race_as_fit_does if are_few else self._race_quickly,
-            self._race_blanks,
-        ]
+        if are_few:
+            self._contest.admit(best_start.with_neighbours(possible, self._sample.points))
+        else:
+            self._contest.admit(possible)
+        rounds = [self._race_as_fit_does if are_few else self._race_quickly, self._race_blanks]
         for race in track(rounds, "Comparing", "rounds", self._progress):
             race(possible)
 
@@ -105,9 +104,11 @@ class Comparison:
         model = self.best()
         random = self._random()
         multistart = self._sample
-        leader = found = self._leaders[self._key(model.k, model.family)]
+        leader = self._leaders[self._key(model.k, model.family)]
+        found = leader
         ks = [k for k in ks if self._is_possible(k, leader.family)]
-        if untried := [k for k in untried if k in ks]:
+        untried = [k for k in untried if k in ks]
+        if untried:
             starts = fresh_starts(seeders_for(multistart.points, self._assumptions), untried, random)
             if fresh := best_of(multistart, starts, leader.family):
                 (found,) = multistart.highest_bic([leader, fresh])
@@ -115,7 +116,7 @@ class Comparison:
         return None if found is leader else found.start
 
     def selection(self, criterion: str) -> Selection:
-        """The result."""
+        """The Selection, with the run of the model that is highest by a criterion."""
         model = self.best(criterion)
         run = lru_cache(maxsize=16)(self._run)
         shown = run(model.k, model.family)
@@ -133,7 +134,7 @@ class Comparison:
         return [(start, family) for k, family in keys for start in starts[k]]
 
     def _race_quickly(self, keys: list[Key]) -> None:
-        """All the models of one k have the same starts, of which only one is drawn on sphered data."""
+        """Race many models. Those of one k share a few starts, of which one is drawn on sphered data."""
         ks = sorted({k for k, _ in keys})
         seeder = seeders_for(self._sample.points, self._assumptions)[0]
         starts = {k: seeder.starts(k, QUICK_TRIES, self._random()) for k in ks}
@@ -187,7 +188,7 @@ class Comparison:
         return "spike" if self._whole.snapshot(attempt).has_spike else "empty component"
 
     def _on_all_points(self, leaders: list[Attempt]) -> list[Attempt]:
-        """At their tops; or under a coarse δ or a small `max_iter`, where plain EM stops on its way there."""
+        """The leaders at their tops on all the points; or under impatient limits, where plain EM stops."""
         whole = self._whole
         if not self._settings.are_patient:
             attempts = [self._where_it_stops(leader) for leader in leaders]
@@ -207,7 +208,8 @@ class Comparison:
 
     def _run(self, k: int, name: str) -> Run:
         """The run behind an entry of the table."""
-        key = _, family = self._key(k, name)
+        key = self._key(k, name)
+        _, family = key
         if key not in self._winners:
             why = f"is blank ({self._models[key].blank})" if key in self._models else "was not tried"
             raise ValueError(
@@ -219,7 +221,7 @@ class Comparison:
         return run_of(snapshots, self._dataset, self._unseen, self._settings)
 
     def _first_step(self, family: Family, mixture: Mixture, floor: Floor) -> Snapshot:
-        return begin(self._whole.points, mixture, floor, family.name, METHODS["em"], self._assumptions)
+        return begin(self._whole.points, mixture, floor, family.name, EM, self._assumptions)
 
     def _key(self, k: int, name: str) -> Key:
         return k, family_named(name, len(self._dataset.columns), self._assumptions.density)

@@ -16,8 +16,10 @@ from ...engine.criteria import has_few_points, points_to_span
 from .cuts import Group, best_cuts
 from .seeding import squared_gaps
 
-PEAK, CENTRES = 25, 60  # a peak has one in so many points, and is sought round so many
-LEAST_TO_CUT, MOST_TO_CUT = 4, 1000  # points; of a component with more, a cut sees a sample
+PEAK = 25  # a peak has one in so many of the points
+CENTRES = 60  # points, round which a peak is sought
+LEAST_TO_CUT = 4  # points
+MOST_TO_CUT = 1000  # points; of a component with more, a cut sees a sample
 FOLDS = 10
 SHAKES = (0.1, 0.5, 0.8)  # shares of the way to the mean of all the points
 
@@ -142,7 +144,9 @@ def _with_one_more(fit: Fit, splits: Sequence[Split], additions: Sequence[Indice
             np.array(weights), means[components], sigma[components], old.density, old.noise
         )
 
-    starts, w, new = [], old.weights.tolist(), old.k  # `new` is the next of the new components
+    starts = []
+    w = old.weights.tolist()
+    new = old.k  # the next of the new components
     for j, (one, other) in splits:
         rest = [s for s in range(old.k) if s != j]
         share = len(one) / (len(one) + len(other))

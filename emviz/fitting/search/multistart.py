@@ -22,6 +22,7 @@ MayWin = Callable[[Attempt], bool]
 
 MOST_NUMBERS = 200_000  # in the Σ of a batch
 MOST_PADDING = 30_000  # such numbers; fewer cost less than a batch of their own would
+BESIDE_SIGMA = 8  # numbers: about what a component costs besides its Σ
 LEAP_ROUNDS = 2  # of an M-step that has no closed form
 FLAT = 1e-6  # the square of EM's step, where an attempt is near enough to its top
 JOLT = 0.05  # standard deviations
@@ -80,7 +81,8 @@ class Multistart:
             attempt.mixture = mixture
             attempt.score = height
             attempt.log_likelihood = height - self.assumptions.log_prior(mixture)
-            attempt.done = attempt.at_top = True
+            attempt.done = True
+            attempt.at_top = True
         on_floor = [attempt for attempt in attempts if self.snapshot(attempt).collapsing().any()]
         for attempt in attempts:
             attempt.held = np.zeros(attempt.k, dtype=bool)
@@ -195,7 +197,8 @@ class Multistart:
         for (k, _), group in groupby(ordered, lambda one: one.model):
             alike = list(group)
             if batch:
-                most_k, size = batch[0].k, batch[0].mixture.sigma[0].size + 8  # of one component's numbers
+                most_k = batch[0].k
+                size = batch[0].mixture.sigma[0].size + BESIDE_SIGMA
                 padding += len(alike) * (most_k - k) * size
                 if padding > MOST_PADDING or len(batch) * most_k * size > MOST_NUMBERS:
                     yield _by_family(batch)

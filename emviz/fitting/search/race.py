@@ -40,12 +40,12 @@ class Standing(NamedTuple):
         return self.gains < SETTLED
 
     def only(self, rows: Indices) -> "Standing":
-        """Some of the attempts."""
+        """The Standing of some of the attempts."""
         return Standing._make(part.only(rows) if isinstance(part, Stack) else part[rows] for part in self)
 
 
 class Race:
-    """For some attempts, with their mixtures as a Stack and the steps for that."""
+    """Runs some attempts, given their mixtures as a Stack and the steps for that Stack."""
 
     def __init__(self, attempts: Sequence[Attempt], stack: Stack, steps: Batch, lanes: Lanes) -> None:
         self._attempts = attempts

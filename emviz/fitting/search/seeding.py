@@ -14,9 +14,13 @@ from ...engine.densities import GAUSSIAN, Density
 from ...engine.sequential import tame, typical_spreads
 from ..data_checks import count_distinct
 
-SAMPLE, LEAST_SAMPLE, PER_COMPONENT, FARTHEST = 5000, 1000, 20, 20  # points
+SAMPLE = 5000  # points
+LEAST_SAMPLE = 1000  # points, of wide data
+PER_COMPONENT = 20  # points in a sample, at least
+FARTHEST = 20  # points that a sample of wide data always has
 MOST_CELLS = 1_000_000  # in a sample
-CROWDED, NEIGHBOURS_AMONG = 0.7, 400  # a share of the points, and how many they are measured against
+CROWDED = 0.7  # the share of the points that count as crowded
+NEIGHBOURS_AMONG = 400  # points, against which that is measured
 
 
 def sample_rows(points: Array, k: int, random: np.random.Generator, size: int = SAMPLE) -> Indices:
@@ -44,7 +48,7 @@ def _extremes(points: Array) -> Indices:
 
 
 def sample_of(points: Array, k: int, random: np.random.Generator, size: int = SAMPLE) -> Array:
-    """Those points; the same array if they are all."""
+    """The points of `sample_rows`; the same array if they are all of them."""
     rows = sample_rows(points, k, random, size)
     return points if len(rows) == len(points) else points[rows]
 
@@ -60,13 +64,13 @@ class Seeder:
 
     @classmethod
     def standardised(cls, points: Array, density: Density = GAUSSIAN) -> Self:
-        """In standardised columns. It misses clusters that differ only across the long axis of the data."""
+        """A seeder for standardised columns. It misses clusters that differ only across the long axis."""
         z = standardised(points, points) if density.has_covariances else density.evened(points)
         return cls(points, z, tilted=False, density=density)
 
     @classmethod
     def sphered(cls, points: Array) -> Self:
-        """In sphered data. It finds those clusters, and misses others."""
+        """A seeder for sphered data. It finds clusters that differ across the long axis, but not all."""
         z = standardised(points, points)
         usual = tame(points).all(axis=1)
         variances, axes = np.linalg.eigh(one_gaussian(z[usual] if usual.any() else z).covariances[0])
@@ -76,7 +80,7 @@ class Seeder:
 
     @classmethod
     def shaped_like(cls, points: Array, sigma: Array) -> Self:
-        """In the Mahalanobis distance of one Σ. It finds clusters of that shape."""
+        """A seeder for the Mahalanobis distance of one Σ. It finds clusters of that shape."""
         offsets = points - points[0]
         whiten = whiteners(roots(sigma))
         if is_diagonal(sigma):
@@ -95,13 +99,17 @@ class Seeder:
         """
         m = len(self.points)
         most = max(ks)
+        draws_per_mean = 2 + int(np.log(most))
+        firsts = []
+        lucks = []
+        for _ in range(count):
+            firsts.append(random.integers(m))
+            lucks.append(random.random((most - 1, draws_per_mean)))
+
         each = np.arange(count)
-        firsts, lucks = zip(
-            *((random.integers(m), random.random((most - 1, 2 + int(np.log(most))))) for _ in each),
-            strict=True,
-        )
-        seeds = np.array(firsts)[:, None]
-        nearest, owners = self._squared_distances(seeds)[:, 0], seeds.repeat(m, axis=1)  # (count, m)
+        seeds = np.array(firsts)[:, None]  # (count, k): the rows of the means so far
+        nearest = self._squared_distances(seeds)[:, 0]  # (count, m): from each point to its nearest seed
+        owners = seeds.repeat(m, axis=1)  # (count, m): the row of that seed
         starts = self._around(seeds, owners) if 1 in ks else []
         for k, luck in enumerate(np.swapaxes(lucks, 0, 1), 2):
             below = nearest.cumsum(axis=1)
@@ -113,13 +121,14 @@ class Seeder:
             seeds = np.column_stack([seeds, draws[each, picks]])
             owners = np.where(outcomes[each, picks] < nearest * (1 - 1e-9), seeds[:, -1:], owners)
             nearest = outcomes[each, picks]
-            starts += self._around(seeds, owners) if k in ks else []
+            if k in ks:
+                starts += self._around(seeds, owners)
         if self._density.has_covariances:
             return starts
         return [one.changed(means=self._density.guess(one.means, self.points, random)) for one in starts]
 
     def _squared_distances(self, rows: Indices) -> Array:
-        """From some of the points to all of them."""
+        """The squared distances from some of the points to all of them."""
         return squared_gaps(self._z[:, rows.ravel()], self._z).reshape(*rows.shape, -1)
 
     def _around(self, seeds: Indices, owners: Indices) -> list[Mixture]:
