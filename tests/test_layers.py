@@ -46,7 +46,7 @@ ONLY = {"engine": set(), "graphics": set(), "painters": {"graphics"}}  # the par
 # The rooms inside a package, likewise in order. "" is the package's loose modules.
 ROOMS = {
     "emviz.scene": ("", "narration", "geometry", "panels", "frames"),
-    "emviz.explorer": ("", "view", "notebook", "web"),
+    "emviz.explorer": ("", "view", "web", "notebook"),
     "emviz.explorer.web": ("", "worker", "writing"),
 }
 PATHS = sorted(path.relative_to(ROOT) for path in (ROOT / "emviz").rglob("*.py"))

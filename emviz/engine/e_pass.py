@@ -132,13 +132,16 @@ class EPass:
         means, sigma, lossy = self._statistics.parameters(averages, self._most_loss)
         if g.size and (thin is not None or np.count_nonzero(lossy)):
             doubtful = lossy.any(axis=2) if thin is None else lossy.any(axis=2) | thin
-            at = np.nonzero(doubtful & ~empty[:, : stack.k])
-            if len(at[0]):
-                shares = (g[at] / N[at][:, None]).T
-                density = self.assumptions.density
-                diagonal = self.assumptions.diagonal
-                means[at], sigma[at] = density.fit(self.points, shares, diagonal=diagonal)
+            self._refit_exactly(means, sigma, g, doubtful & ~empty[:, : stack.k])
         return Stack(N / len(self.points), means, sigma, stack.ks)
+
+    def _refit_exactly(self, means: Array, sigma: Array, g: Array, which: Mask) -> None:
+        """Put the density's own fit in place of some components' means and Σ."""
+        if which.any():
+            at = np.nonzero(which)
+            shares = g[at] / g[at].sum(axis=1, keepdims=True)
+            density = self.assumptions.density
+            means[at], sigma[at] = density.fit(self.points, shares.T, diagonal=self.assumptions.diagonal)
 
     def _blocks(self, stack: Stack) -> Iterable[Block]:
         """The work, in parts that fit the cache."""

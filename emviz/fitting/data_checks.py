@@ -29,14 +29,16 @@ def fittable(data: Data, **reading: Any) -> Dataset:
 
 def floor_for(data: Dataset, *, fine: bool = False) -> Floor:
     """The floor under a fit to some data."""
-    return (Floor.fine if fine else Floor.coarse)(data.points, _step_of_picture(data))
+    h = _step_of_picture(data)
+    return Floor.fine(data.points, h) if fine else Floor.coarse(data.points, h)
 
 
 def _step_of_picture(data: Dataset) -> int | None:
     """A picture's values go in steps of 1, however few colours it has; 8 bits saved as 16 in steps of 257."""
     if data.pixels is None or (data.points % 1).any():
         return None
-    return 1 if (data.points % 257).any() or not data.points.any() else 257
+    has_8_bits = data.points.any() and not (data.points % 257).any()
+    return 257 if has_8_bits else 1
 
 
 def check_load(m: int, k: int) -> None:
@@ -49,7 +51,7 @@ def check_load(m: int, k: int) -> None:
 
 def has_enough_points(m: int, d: int, k: int, family: Family, assumptions: Assumptions) -> bool:
     """Whether there are two numbers of data for each parameter, and points enough to span every tilted Σ."""
-    tilts = family.orientation.copies(k) if d > 1 and assumptions.density.has_covariances else 0
+    tilts = 0 if family.is_diagonal else family.orientation.copies(k)
     return 2 * assumptions.parameters(k, d, family) <= m * d and m >= k + tilts * d
 
 

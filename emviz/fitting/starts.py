@@ -70,31 +70,35 @@ def named_start(
 
 def given_start(start: Any, data: Dataset, k: int | None, density: Density) -> tuple[Mixture, Dataset]:
     """The start that a Mixture, k means or m labels describe; and the data, with any note on it."""
-    points = data.points
-    (m, d) = data.points.shape
     if is_mixture(start):
         mixture = _checked(Mixture.of(start), data, density)
     else:
-        if names_in(start) is not None:  # a table of means
-            start = in_columns(data.columns, start, ("the data have", "the start has"))
-        values = _numbers(start)
-        is_labels = values.shape == (m,) and values.dtype.kind in "iub" and not (d == 1 and k == m)
-        count = len(np.unique(values) if is_labels else np.atleast_1d(values))
-        options.whole("the number of components in start", count, 1, limits.K)
-        if is_labels:
-            mixture = _from_labels(values, points)
-        else:
-            means = _means(values, m, d)
-            if _are_chances(means, points, density):
-                means = means * density.limits[1]
-                data = data.noting(
-                    f"the start is read as chances, and so as the means {show(means.squeeze())}"
-                )
-            mixture = around(points, means)
-            if not density.has_covariances:
-                checked(mixture.changed(density=density), "the start")
+        mixture, data = _from_numbers(start, data, k, density)
     if k not in (None, mixture.k):
         raise ValueError(f"k is {k} but the start has {mixture.k} components; make them agree")
+    return mixture, data
+
+
+def _from_numbers(start: Any, data: Dataset, k: int | None, density: Density) -> tuple[Mixture, Dataset]:
+    """The start that labels or means describe; and the data, with any note on it."""
+    points = data.points
+    m, d = points.shape
+    if names_in(start) is not None:  # a table of means
+        start = in_columns(data.columns, start, ("the data have", "the start has"))
+    values = _numbers(start)
+    are_labels = values.shape == (m,) and values.dtype.kind in "iub" and not (d == 1 and k == m)
+    count = len(np.unique(values) if are_labels else np.atleast_1d(values))
+    options.whole("the number of components in start", count, 1, limits.K)
+    if are_labels:
+        return _from_labels(values, points), data
+
+    means = _means(values, m, d)
+    if _are_chances(means, points, density):
+        means = means * density.limits[1]  # the trials
+        data = data.noting(f"the start is read as chances, and so as the means {show(means.squeeze())}")
+    mixture = around(points, means)
+    if not density.has_covariances:
+        checked(mixture.changed(density=density), "the start")
     return mixture, data
 
 
@@ -111,8 +115,9 @@ def around(points: Array, means: Array) -> Mixture:
 
 
 def _nearest(points: Array, means: Array) -> Indices:
-    z_means, z = np.split(standardised(np.concatenate([means, points]), points), [len(means)])
-    return nearest(z, z_means)
+    """For each point, the index of the nearest mean in standardised columns."""
+    z = standardised(np.concatenate([means, points]), points)
+    return nearest(z[len(means) :], z[: len(means)])
 
 
 def _is_wide(points: Array) -> bool:

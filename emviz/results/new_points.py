@@ -16,8 +16,9 @@ from .dataset import Dataset
 
 
 def sample(mixture: Mixture, m: int, seed: int = 0, columns: Sequence[str] = ()) -> Dataset:
-    """For each point: pick a component j with probability wⱼ, and draw x from φ(x; θⱼ)."""
-    limits.check_table(m := options.whole("m", m, 1), mixture.d)
+    """Draw m points. For each, pick a component j with probability wⱼ, and draw x from φ(x; θⱼ)."""
+    m = options.whole("m", m, 1)
+    limits.check_table(m, mixture.d)
     random = np.random.RandomState(options.whole("seed", seed, 0, 2**32 - 1))  # the same in every numpy
     mixture = checked(mixture, "the mixture")
     picks = random.choice(len(mixture.all_weights), m, p=mixture.all_weights)

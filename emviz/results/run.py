@@ -6,8 +6,6 @@ from functools import cached_property
 from html import escape
 from typing import Any, cast, overload
 
-from numpy.typing import NDArray
-
 from ..engine.arrays import Array, Indices, Mask
 from ..engine.assumptions import Assumptions
 from ..engine.leaps.top import NEAR, leap_to_top
@@ -76,30 +74,36 @@ class Run(Sequence[Snapshot]):
     @property
     def labels(self) -> Indices:
         """For each point, the index (from 0) of its likeliest final component; noise is -1."""
-        return self.mixture.labels(self.assumptions.e_step(self.data.points, self.mixture)[0])
+        return self.mixture.labels(self._final_g())
 
     @property
     def uncertainty(self) -> Array:
         """For each point, the probability that its label is wrong: 1 − maxⱼ gᵢⱼ."""
-        return 1 - self.assumptions.e_step(self.data.points, self.mixture)[0].max(axis=1)
+        return 1 - self._final_g().max(axis=1)
 
     @property
     def misclassified(self) -> Mask:
         """Which points are not of the class that is commonest in their component."""
-        return cross_counts(self._classes(), self.labels, len(self.mixture.all_weights))[2]
+        _, _, wrong = self._class_counts()
+        return wrong
 
     def confusion(self) -> Table:
         """How many points of each class (a row) are in each component (a column, numbered from 1)."""
-        names, counts, _ = cross_counts(self._classes(), self.labels, len(self.mixture.all_weights))
+        names, counts, _ = self._class_counts()
+        headings = [*map(str, range(1, self.mixture.k + 1)), "noise"]
         return Table(
-            {"class": name} | {str(j + 1) if j < self.mixture.k else "noise": n for j, n in enumerate(row)}
+            {"class": name} | dict(zip(headings, row, strict=False))
             for name, row in zip(names, counts.tolist(), strict=True)
         )
 
-    def _classes(self) -> NDArray[Any]:
+    def _final_g(self) -> Array:
+        g, _ = self.assumptions.e_step(self.data.points, self.mixture)
+        return g
+
+    def _class_counts(self) -> tuple[list[Any], Indices, Mask]:
         if self.data.classes is None:
             raise ValueError("these data have no classes; give them with emviz.load(data, classes=…)")
-        return self.data.classes
+        return cross_counts(self.data.classes, self.labels, len(self.mixture.all_weights))
 
     @property
     def log_likelihood(self) -> float:
@@ -193,29 +197,27 @@ class Run(Sequence[Snapshot]):
 
     def table(self) -> Table:
         """A row for each step. `flagged` is |U|, and only a sequential run has it and `stage`."""
-        k_means = METHODS[self.settings.method].equal_spheres
-        table = Table(
-            {
-                "step": step,
-                "phase": s.phase,
-                "iteration": s.iteration,
-                "stage": s.stage,
-                "k": s.k,
-                "log_likelihood": s.log_likelihood,
-                **({"log_posterior": s.log_posterior} if s.assumptions.prior else {}),
-                **({} if s.held_out_points is None else {"held_out": s.held_out}),
-                **({"distortion": s.distortion} if k_means else {}),
-                "delta_g": s.delta_g,
-                "reassigned": s.reassigned,
-                "flagged": s.flagged,
-                "weights": s.mixture.weights,
-                "means": s.mixture.means,
-                **spreads(s.mixture),
-            }
-            for step, s in enumerate(self.snapshots)
-        )
-        table = table if METHODS[self.settings.method].hard else table.without("reassigned")
-        return table if self.settings.rule else table.without("stage", "flagged")
+        return Table(self._row(step) for step in range(len(self)))
+
+    def _row(self, step: int) -> dict[str, Any]:
+        now = self[step]
+        method = METHODS[self.settings.method]
+        row: dict[str, Any] = {"step": step, "phase": now.phase, "iteration": now.iteration}
+        if self.settings.rule:
+            row["stage"] = now.stage
+        row |= {"k": now.k, "log_likelihood": now.log_likelihood}
+        if now.assumptions.prior:
+            row["log_posterior"] = now.log_posterior
+        if now.held_out_points is not None:
+            row["held_out"] = now.held_out
+        if method.equal_spheres:
+            row["distortion"] = now.distortion
+        row["delta_g"] = now.delta_g
+        if method.hard:
+            row["reassigned"] = now.reassigned
+        if self.settings.rule:
+            row["flagged"] = now.flagged
+        return row | {"weights": now.mixture.weights, "means": now.mixture.means} | spreads(now.mixture)
 
     def __repr__(self) -> str:
         error = f", error={self.error!r}" if self.error else ""
@@ -231,11 +233,10 @@ class Run(Sequence[Snapshot]):
 
     def _repr_html_(self) -> str:
         short = f", but {self.left_to_gain:.3g} below the top" if self._stops_short else ""
-        return (
-            self.mixture.table(self.data.columns).html(
-                f"Run of {len(self)} steps: k = {self.mixture.k}, {self.family}, "
-                f"log L = {show(self.log_likelihood)}, BIC = {show(self.bic)}, "
-                f"stop: {self.error or self.stop}{short}"
-            )
-            + f"<p>{escape('; '.join([*self._troubles(), self.data.report()]))}</p>"
+        caption = (
+            f"Run of {len(self)} steps: k = {self.mixture.k}, {self.family}, "
+            f"log L = {show(self.log_likelihood)}, BIC = {show(self.bic)}, "
+            f"stop: {self.error or self.stop}{short}"
         )
+        small_print = "; ".join([*self._troubles(), self.data.report()])
+        return f"{self.mixture.table(self.data.columns).html(caption)}<p>{escape(small_print)}</p>"
