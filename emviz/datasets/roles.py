@@ -13,7 +13,9 @@ from .labels import spellings
 from .numerals import MISSING
 
 MOST_CLASSES = 20
-MOST_CODES, CODED_ROWS = 10, 30  # of classes that only their values and their place give away
+MOST_CODES = 10  # of classes that only their values and their place give away
+CODED_ROWS = 30  # fewer rows cannot give such classes away
+WIDE = 64  # measurements, as in an 8x8 image; beside so many, codes can show even among whole numbers
 FEWEST_ROWS = 10  # from which values alone can show an identifier
 
 # Each pattern is matched against a name's words, in lower case, with one space between them.
@@ -92,24 +94,67 @@ def is_named_as_classes(column: Column) -> bool:
 
 
 def is_coded(column: Column, table: Sequence[Column]) -> bool:
-    """Whether a first or last column has a few whole values that recur, beside columns with fractions.
+    """Whether a first or last column has a few whole values that recur, and is unlike the measurements.
 
     Row numbers, remarks and empty columns may stand further out.
     """
+    if not (_has_codes(column) and _is_at_an_end(column, table)):
+        return False
+    others = [one for j, one in enumerate(table) if one is not column and _may_be_measured(table, j)]
+    if others and all(map(_has_fractions, others)):
+        return True
+    if len(others) < WIDE:
+        return False
+    return _has_a_value_of_its_own(column, others) or _labels_square_images(column, others)
+
+
+def _has_codes(column: Column) -> bool:
+    """Whether a column of many rows has only a few values, which are whole and each recur."""
     if len(column.values) < CODED_ROWS or column.fault:
         return False
     _, times = np.unique(_whole_numbers(column), return_counts=True)
-    if not (2 <= len(times) <= MOST_CODES and times.min() >= 2):
-        return False
+    return bool(2 <= len(times) <= MOST_CODES and times.min() >= 2)
+
+
+def _is_at_an_end(column: Column, table: Sequence[Column]) -> bool:
+    """Whether no measurements or classes stand before a column, or none after it."""
     place = table.index(column)
-    if not any(
-        all(_says_nothing(table, j) for j in side) for side in (range(place), range(place + 1, len(table)))
-    ):
+    before = range(place)
+    after = range(place + 1, len(table))
+    return all(_says_nothing(table, j) for j in before) or all(_says_nothing(table, j) for j in after)
+
+
+def _may_be_measured(table: Sequence[Column], j: int) -> bool:
+    """Whether a column holds numbers that are neither identifiers nor named as classes."""
+    column = table[j]
+    if not column.numeric or is_mostly_empty(column):
         return False
-    others = [one for one in table if one is not column and one.numeric and not is_mostly_empty(one)]
-    whole = [one for one in others if _are_whole(one.values[~np.isnan(one.values)])]
-    are_measured = (not (is_named_as_classes(one) or _identifies(table, table.index(one))) for one in whole)
-    return len(whole) < len(others) and not any(are_measured)
+    return _has_fractions(column) or not (is_named_as_classes(column) or _identifies(table, j))
+
+
+def _has_fractions(column: Column) -> bool:
+    return not _are_whole(column.values[~np.isnan(column.values)])
+
+
+def _has_a_value_of_its_own(column: Column, others: Sequence[Column]) -> bool:
+    """Whether a column holds a code that no other column does, as a 7 beside pixels that are 0 or 1."""
+    codes = np.unique(_whole_numbers(column))
+    return any(all(code not in other.values for other in others) for code in codes)
+
+
+def _labels_square_images(column: Column, others: Sequence[Column]) -> bool:
+    """Whether the other columns make a square image, and this one could not as well be its corner pixel."""
+    is_square = math.isqrt(len(others)) ** 2 == len(others)
+    corners = (others[0], others[-1])
+    return is_square and _divides_the_rows(column) and not any(map(_divides_the_rows, corners))
+
+
+def _divides_the_rows(column: Column) -> bool:
+    """Whether a column has codes of which none fills nine rows in ten, as the background does in a corner."""
+    if not _has_codes(column):
+        return False
+    _, times = np.unique(_whole_numbers(column), return_counts=True)
+    return bool(times.max() < 0.9 * times.sum())
 
 
 def _says_nothing(table: Sequence[Column], j: int) -> bool:

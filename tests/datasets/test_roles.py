@@ -181,3 +181,52 @@ class HasColumns:
 def test_anything_else_is_a_value_error(data):
     with pytest.raises(ValueError, match=r"cannot read this|one value for each point"):
         emviz.load(data)
+
+
+def images(levels, pixels=64):
+    """Forty rows of pixels, of which the first and the last are nearly always background."""
+    values = np.random.default_rng(1).integers(0, levels, (40, pixels))
+    values[:, [0, -1]] = 0
+    values[:2, [0, -1]] = 1
+    return values
+
+
+def load_rows(path, rows, header=""):
+    np.savetxt(path / "wide.csv", rows, fmt="%d", delimiter=",", header=header, comments="")
+    return emviz.load(path / "wide.csv")
+
+
+@pytest.mark.parametrize("place", ["first", "last"])
+@pytest.mark.parametrize(
+    ("pixels", "labels"),
+    [(images(2), CODES), (images(256), CODES), (images(2), CODES % 2), (images(2, 70), CODES)],
+    ids=["black and white", "grey", "two classes", "not square"],
+)
+def test_labels_beside_the_pixels_of_a_wide_table(tmp_path, pixels, labels, place):
+    data = load_rows(tmp_path, np.c_[labels, pixels] if place == "first" else np.c_[pixels, labels])
+    assert_array_equal(data.points, pixels)
+    assert_array_equal(data.classes, labels)
+    assert "is a measurement, name the columns to fit" in data.report()
+
+
+def test_labels_of_a_wide_table_under_any_name(tmp_path):
+    header = ",".join(["id", *(f"pixel{n}" for n in range(64)), "digit"])
+    data = load_rows(tmp_path, np.c_[np.arange(40), images(256), CODES], header)
+    assert len(data.columns) == 64
+    assert "classes: digit" in data.notes
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        images(2),
+        images(2, 65),
+        np.random.default_rng(2).integers(1, 6, (40, 65)),
+        np.c_[CODES, images(2, 16)],
+    ],
+    ids=["no labels", "one pixel too many", "65 ratings", "not wide"],
+)
+def test_a_wide_table_keeps_a_column_that_is_like_the_others(tmp_path, rows):
+    data = load_rows(tmp_path, rows)
+    assert_array_equal(data.points, rows)
+    assert data.classes is None
