@@ -12,6 +12,7 @@ UNIT = re.compile(
     r"[(\[].*[)\]]|([kmcµμn]?[gms]|m?l|min|h|k?hz|°[cf]?|[%$€£])[23²³]?|\S+/\w+[23²³]?|[кмс]?[гм]|мин|с", re.I
 )
 MISTYPED = re.compile(r"[-+]?(\d[\d.,]*[^\W\d_]?[\d.,]*|[lIoO]\d*[.,]\d+)\W?")  # such as 1.2.3, 5x or l2.5
+COUNTED_NAMES = 10  # so many numbers in a row do not count up by accident
 
 
 class Row(NamedTuple):
@@ -140,6 +141,8 @@ def _are_row_names(cells: Sequence[str], names: int) -> bool:
 
 def _numbers_are_names(rows: Sequence[Row], numeric: Sequence[int]) -> bool:
     """Whether a first row of numbers is a header: years, or pandas' 0, 1, 2 … Doubt is an error."""
+    if _counts_the_columns(rows):
+        return True
     top, *below = ([row.cells[j] for j in numeric if j < len(row.cells)] for row in rows[:50])
     fractions = len(below) > 4 and all(re.search("[.,]", "".join(cells)) for cells in below)
     indexed = rows[0].cells[0] == ""
@@ -154,3 +157,15 @@ def _numbers_are_names(rows: Sequence[Row], numeric: Sequence[int]) -> bool:
     if len(numbers) > 2 and len(steps) == 1 and fractions:
         raise ValueError(f"line {rows[0].line} may be a header or a point; settle it with the option header")
     return False
+
+
+def _counts_the_columns(rows: Sequence[Row]) -> bool:
+    """Whether the first row counts 0, 1, 2, … or 1, 2, 3, … across many columns, beside any words."""
+    if len(rows) < 5:  # so few rows may each be a variable, and the first of them a time
+        return False
+    top = [cell for cell in rows[0].cells if is_numeral(cell)]
+    counted = [str(n) for n in range(len(top) + 1)]
+    if len(top) < COUNTED_NAMES or top not in (counted[:-1], counted[1:]):
+        return False
+    # In a table of rankings every row holds these numbers, and the first may have them in order.
+    return not all(set(top) <= set(row.cells) for row in rows[1:5])

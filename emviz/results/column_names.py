@@ -47,4 +47,5 @@ def matching_columns(wanted: Sequence[str], given: Sequence[str], whose: tuple[s
 
 def are_stand_ins(names: Sequence[str]) -> bool:
     """Whether some names only number their columns. So it is if there are none."""
-    return all(STAND_IN.fullmatch(name) for name in names)
+    counted = [str(n) for n in range(len(names) + 1)]
+    return list(names) in (counted[:-1], counted[1:]) or all(STAND_IN.fullmatch(name) for name in names)

@@ -230,3 +230,33 @@ def test_a_wide_table_keeps_a_column_that_is_like_the_others(tmp_path, rows):
     data = load_rows(tmp_path, rows)
     assert_array_equal(data.points, rows)
     assert data.classes is None
+
+
+@pytest.mark.parametrize("index", [False, True])
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("labelled", [False, True])
+def test_a_first_row_that_counts_the_columns_is_a_header(tmp_path, index, first, labelled):
+    pixels = images(2, 10)
+    frame = pd.DataFrame(pixels, columns=range(first, first + 10))
+    (frame.assign(label=CODES) if labelled else frame).to_csv(tmp_path / "counted.csv", index=index)
+    data = emviz.load(tmp_path / "counted.csv")
+    assert_array_equal(data.points, pixels)
+    assert data.columns == tuple(map(str, frame.columns))
+
+
+def test_a_first_row_that_counts_may_be_a_point(tmp_path):
+    narrow = np.r_[[range(4)], images(5, 4)]
+    assert_array_equal(load_rows(tmp_path, narrow).points, narrow)
+    rankings = [np.roll(np.arange(1, 11), 3 * n) for n in range(8)]
+    assert_array_equal(load_rows(tmp_path, rankings).points, rankings)
+    sideways = np.array([np.arange(40), WHOLE])
+    assert_array_equal(load_rows(tmp_path, sideways).points, sideways.T)
+    load_rows(tmp_path, np.r_[[range(10)], images(2, 10)])
+    assert len(emviz.load(tmp_path / "wide.csv", header=False)) == 41
+
+
+def test_many_counted_columns_go_by_their_order():
+    pixels = images(2, 120)
+    named = pd.DataFrame(pixels).add_prefix("pixel")
+    run = emviz.fit(named, k=1, density="bernoulli")
+    assert len(run.mixture.predict(pd.DataFrame(pixels))) == 40
