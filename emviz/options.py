@@ -5,6 +5,8 @@ from itertools import islice
 from numbers import Integral, Real
 from typing import Any
 
+MOST_NAMES = 100  # in a list
+
 
 def is_whole(value: Any) -> bool:
     """Whether this is a whole number, such as 3 or 3.0. True and False are not."""
@@ -61,7 +63,7 @@ def column(key: Any, names: Sequence[str]) -> int:
     if text.removeprefix("-").isdecimal() and -len(names) <= int(text) < len(names):
         return int(text) % len(names)
     raise ValueError(
-        f"there is no column {_quote(key)}; give one of {', '.join(map(repr, names))}, "
+        f"there is no column {_quote(key)}; give one of {listed(map(repr, names))}, "
         f"or an index from 0 to {len(names) - 1}"
     )
 
@@ -75,6 +77,14 @@ def several(value: Any, most: int = 10_000) -> list[Any]:
 def flag(name: str) -> str:
     """What a keyword is called on the command line."""
     return "-k" if name == "k" else f"--{name.replace('_', '-')}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """Names, parted by commas. Of very many, only the first few and the last."""
+    names = list(names)
+    if len(names) <= MOST_NAMES:
+        return ", ".join(names)
+    return f"{', '.join(names[:5])}, …, {names[-1]} ({len(names):,} in all)"
 
 
 def in_words(names: Iterable[str]) -> str:

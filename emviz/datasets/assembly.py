@@ -130,7 +130,7 @@ def _notes(
         return column.name or f"number {columns.index(column)}"
 
     said = [f"{called(one)} ({why})" if why else called(one) for one, why in left_out.items()]
-    notes = [f"columns left out: {', '.join(said)}"] if said else []
+    notes = [f"columns left out: {options.listed(said)}"] if said else []
     return notes + [f"{role}: {called(one)}" for role, one in roles.items() if one]
 
 

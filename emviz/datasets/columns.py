@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..options import several
+from ..options import listed, several
 from ..results.column_names import are_stand_ins, places_of
 
 
@@ -59,7 +59,7 @@ class ReadingAlike(Reading):
         if counts is not None and found(counts) is None:
             raise ValueError(
                 f"there is no column {self.counts!r}, which holds the data's counts; give the counts that "
-                f"name, or keep only the columns {', '.join(self.fitted)}"
+                f"name, or keep only the columns {listed(self.fitted)}"
             )
         columns = self.columns
         if not are_stand_ins(self.fitted) and (places := places_of(self.fitted, titles)):

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ..options import MOST_NAMES, listed
+
 STAND_IN = re.compile(r"x\d+|\d\d?")  # emviz calls columns without names x1, x2, …, and pandas 0, 1, …
 
 
@@ -39,10 +41,12 @@ def matching_columns(wanted: Sequence[str], given: Sequence[str], whose: tuple[s
         return places
     if are_stand_ins(wanted) or are_stand_ins(given):
         return None
-    raise ValueError(
-        f"{whose[1]} the columns {', '.join(given)}, but {whose[0]} {', '.join(wanted)}; "
-        "give them the same names"
-    )
+    advice = "give them the same names"
+    present = {name.strip().casefold() for name in given}
+    missing = [name for name in wanted if name.strip().casefold() not in present]
+    if missing and max(len(wanted), len(given)) > MOST_NAMES:  # shortened lists may hide the difference
+        advice += f", beginning with {missing[0]}"
+    raise ValueError(f"{whose[1]} the columns {listed(given)}, but {whose[0]} {listed(wanted)}; {advice}")
 
 
 def are_stand_ins(names: Sequence[str]) -> bool:

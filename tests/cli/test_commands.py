@@ -88,6 +88,27 @@ def test_bad_input_gets_one_line_before_any_fitting(command, tmp_path, monkeypat
     assert sorted(path.name for path in tmp_path.iterdir()) == ["inf.csv", "two.csv"]
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("plot wide.csv -k 1 --dims 900", "'p4', …, 'p199' (200 in all), or an index from 0 to 199"),
+        (
+            "fit wide.csv -k 1 --held-out other.csv",
+            "(200 in all); give them the same names, beginning with p77",
+        ),
+        ("fit wide.csv -k 1 --columns p0", "columns left out: p1, p2, p3, p4, p5, …, p199 (199 in all)"),
+    ],
+)
+def test_the_names_of_many_columns_are_not_all_listed(command, tmp_path, line, message):
+    header = ",".join(f"p{n}" for n in range(200))
+    rows = "".join(",".join([f"{n}.5"] * 200) + "\n" for n in range(6))
+    (tmp_path / "wide.csv").write_text(f"{header}\n{rows}")
+    (tmp_path / "other.csv").write_text(f"{header.replace('p77', 'q77')}\n{rows}")
+    _, out, err = command(f"{line} --family VVI")
+    assert message in out + err
+    assert "p100" not in out + err
+
+
 @pytest.mark.parametrize("name", ["", "animate", "plot", "fit"])
 def test_help_has_examples(command, name):
     assert f"python -m emviz {name}" in command(f"{name} --help")[1]
