@@ -9,6 +9,22 @@ import pytest
 from PIL import Image
 
 import emviz
+from emviz.engine import Snapshot
+from emviz.fitting.search.multistart import Multistart
+
+
+@pytest.fixture
+def no_em(monkeypatch):
+    """A search, or the first E-step of a run, fails the test."""
+    then = Snapshot.then
+
+    def then_unless_e(self, phase, **more):
+        if phase == "E":
+            pytest.fail("EM has begun")
+        return then(self, phase, **more)
+
+    monkeypatch.setattr(Snapshot, "then", then_unless_e)
+    monkeypatch.setattr(Multistart, "__init__", lambda *_, **__: pytest.fail("EM has begun"))
 
 
 def test_animate(command):
@@ -78,14 +94,19 @@ def test_the_summary_admits_a_stage_that_was_cut_short(command):
         ("dance", "No such command"),
     ],
 )
-def test_bad_input_gets_one_line_before_any_fitting(command, tmp_path, monkeypatch, line, message):
+def test_bad_input_gets_one_line_before_any_fitting(command, tmp_path, no_em, line, message):
     (tmp_path / "two.csv").write_text("a,b\n" + "1,2\n3,4\n" * 5)
     (tmp_path / "inf.csv").write_text("a,b\n1,2\n3,inf\n")
-    monkeypatch.setattr(emviz.engine.basic, "bayes_rule", lambda *_: pytest.fail("EM has begun"))
     status, out, err = command(line)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["inf.csv", "two.csv"]
+
+
+@pytest.mark.parametrize("line", ["fit", "fit faithful", "fit faithful -k 2", "select faithful"])
+def test_a_fit_that_begins_is_noticed(command, no_em, line):
+    with pytest.raises(pytest.fail.Exception, match="EM has begun"):
+        command(line)
 
 
 @pytest.mark.parametrize(
