@@ -16,6 +16,7 @@ VALUES = re.compile(rf"(?:{QUOTED}|[^%{{])*")  # a row, without the comment or t
 BEFORE_COMMA = re.compile(rf"\s*({QUOTED}|[^,]*?)\s*,")
 WORD = re.compile(rf"{QUOTED}|\S+")
 NUMERIC = ("numeric", "real", "integer")
+NOMINAL = "{"  # such an attribute lists its values in braces
 
 
 def read_arff(lines: Sequence[str], name: str) -> RawTable:
@@ -29,13 +30,17 @@ def read_arff(lines: Sequence[str], name: str) -> RawTable:
             kinds.append(attribute[2].lower())
         elif line.strip().lower().startswith("@data"):
             break
-    rows = (row for number, line in numbered if (row := _row(number, line, len(names))).cells)
-    if not names or (first := next(rows, None)) is None:
+    every_row = (_row(number, line, len(names)) for number, line in numbered)  # those after @data
+    rows = (row for row in every_row if row.cells)
+    first = next(rows, None) if names else None
+    if first is None:
         raise ValueError(f"{name} has no rows; an ARFF file needs @attribute lines, then @data and the rows")
     layout = Layout(0, names, ["" if kind in NUMERIC else None for kind in kinds], [])
     table = table_of(chain([first], rows), layout, ",", ".")
-    nominal = [column for column, kind in zip(table.columns, kinds, strict=True) if kind == "{"]
-    classes = [*filter(is_named_as_classes, nominal), *(nominal[-1:] if kinds[-1] == "{" else [])]
+    nominal = [column for column, kind in zip(table.columns, kinds, strict=True) if kind == NOMINAL]
+    classes = [column for column in nominal if is_named_as_classes(column)]
+    if kinds[-1] == NOMINAL:
+        classes.append(nominal[-1])
     return replace(table, classes=classes[0] if classes else None)
 
 
@@ -44,7 +49,8 @@ def _row(number: int, line: str, width: int) -> Row:
         raise ValueError(f"line {number} is in sparse ARFF, which emviz does not read; save every value")
     values = VALUES.findall(line)[0].strip().removesuffix(",")
     has_commas = "," in re.sub(QUOTED, "", values)
-    cells = list(map(_unquoted, BEFORE_COMMA.findall(values + ",") if has_commas else WORD.findall(values)))
+    written = BEFORE_COMMA.findall(values + ",") if has_commas else WORD.findall(values)
+    cells = [_unquoted(cell) for cell in written]
     if len(cells) not in (0, width):
         raise ValueError(
             f"line {number} has {len(cells)} values for {width} attributes; correct or remove it"

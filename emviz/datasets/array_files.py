@@ -63,7 +63,8 @@ def read_mat(path: Path, reading: Reading) -> RawTable:
             raise ValueError(f"{path.name} cannot be read ({why}); save it again with -v7") from None
 
     with suppress(TypeError):  # an object has no shape
-        limits.check_bytes(f"{path.name}, unpacked,", sum(8 * math.prod(one[1]) for one in read(whosmat)))
+        numbers = sum(math.prod(shape) for _, shape, _ in read(whosmat))
+        limits.check_bytes(f"{path.name}, unpacked,", 8 * numbers)
     return _chosen(dict(_flattened(read(loadmat, simplify_cells=True))), path.name, reading)
 
 
@@ -91,8 +92,11 @@ def _chosen(found: Mapping[str, Any], file: str, reading: Reading) -> RawTable:
     roles = [
         key.casefold() for key in (reading.classes, reading.counts, reading.known) if isinstance(key, str)
     ]
-    for name in (name for name, one in found.items() if one is None and name.casefold() in roles):
-        raise ValueError(f"array {name!r} holds objects, which are never read; save it as numbers or text")
+    for name, one in found.items():
+        if one is None and name.casefold() in roles:
+            raise ValueError(
+                f"array {name!r} holds objects, which are never read; save it as numbers or text"
+            )
     beside = [name for name in arrays if name.casefold() in roles]
     if reading.array is not None and arrays:
         names = [options.choice("array", name, arrays) for name in options.several(reading.array)]
@@ -106,9 +110,10 @@ def _chosen(found: Mapping[str, Any], file: str, reading: Reading) -> RawTable:
     if not names:
         raise ValueError(f"{file} holds no array of numbers; save the points as a plain matrix")
 
-    tables = [
-        _table_of(arrays[name], name if len(names) > 1 or arrays[name].ndim == 1 else "") for name in names
-    ]
+    tables = []
+    for name in names:
+        lends_its_name = len(names) > 1 or arrays[name].ndim == 1
+        tables.append(_table_of(arrays[name], name if lends_its_name else ""))
     columns = [column for table in tables for column in table.columns]
     columns += [column_of(name, arrays[name].squeeze()) for name in beside if name not in names]
     notes = [f"array: {', '.join(names)}, of {', '.join(found)}"] if len(found) > 1 else []
@@ -116,9 +121,10 @@ def _chosen(found: Mapping[str, Any], file: str, reading: Reading) -> RawTable:
 
 
 def _table_of(array: Any, name: str = "") -> RawTable:
+    """An array as a table. Its columns are called by `name`, with a number if there are several."""
     table = with_points_as_rows(table_in_memory(array))
-    columns = [
-        replace(column, name=column.name or (f"{name}{j}" if name and len(table.columns) > 1 else name))
-        for j, column in enumerate(table.columns, 1)
-    ]
+    columns = []
+    for j, column in enumerate(table.columns, 1):
+        numbered = f"{name}{j}" if name and len(table.columns) > 1 else name
+        columns.append(replace(column, name=column.name or numbered))
     return replace(table, columns=columns, complete=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,19 +27,113 @@ from .roles import (
 )
 
 
+class Roles(NamedTuple):
+    """What each column of a table is for."""
+
+    used: list[Column]  # those that are fitted
+    left_out: dict[Column, str]  # with the reason for each, if there is one
+    classes: Column | None
+    known: Column | None
+    counts: Column | None
+    found: list[Column]  # those that look like classes, though no option names them
+
+
 def assemble(table: RawTable, reading: Reading, name: str = "") -> Dataset:
     """The Dataset that a table holds, with a note on everything that is left out."""
-    columns = table.columns
+    _check_lengths(table.columns)
+    reading = reading.for_table(_titles(table.columns))
+    columns = with_switches_as_numbers(table.columns, reading)
+    table = replace(table, columns=columns)
+    titles = dict(zip(columns, _titles(columns), strict=True))
+
+    roles = _roles(table, reading)
+    notes = [*table.notes, *_notes(columns, roles)]
+    rows = _rows(table, roles.used, roles.counts, notes)
+    if np.ndim(reading.classes) > 0:
+        labels = _listed_labels(reading.classes, len(columns[0].values), rows, notes)
+    elif roles.classes is None:
+        labels = None
+    elif roles.classes is roles.known:
+        labels = _labels(with_unknown_missing(roles.classes.values[rows]), notes)
+    elif roles.classes in roles.found:
+        labels = _found_labels(roles.classes, columns, titles[roles.classes], rows, notes)
+    else:
+        labels = _labels(roles.classes.values[rows], notes)
+
+    # An array's unnamed columns are numbered by their places in it, and a table's among those fitted.
+    names = [titles[one] for one in roles.used] if table.all_measured else _titles(roles.used)
+    with_labels = [one for one in (*roles.found, roles.classes, roles.known) if one]
+    return Dataset(
+        np.array([one.values[rows] for one in roles.used]).T,
+        tuple(names),
+        labels,
+        name,
+        notes=tuple(notes),
+        label_columns={titles[one]: one.values[rows] for one in with_labels},
+        origin=Origin(columns_chosen=reading.columns is not None),
+    )
+
+
+def part_of(dataset: Dataset, reading: Reading) -> Dataset:
+    """A Dataset with the options applied. Unless others are given, its classes stay as they are."""
+    columns = [Column(name, values) for name, values in zip(dataset.columns, dataset.points.T, strict=True)]
+    table = RawTable(columns, list(dataset.notes), all_measured=True, complete=True)
+    if reading.known is not None and places_of([str(reading.known)], list(dataset.label_columns)):
+        reading = replace(reading, known=None)  # it has been set aside already
+
+    # Each row's number goes along as its label, and so tells which row each point has come from.
+    part = assemble(table, replace(reading, classes=np.arange(len(dataset))))
+    rows = part.classes
+    if reading.classes is not None:
+        part = assemble(table, reading)
+        classes = part.classes
+    elif dataset.classes is not None:
+        classes = dataset.classes[rows]
+    elif part.label_columns:  # known labels stand in for classes, as they do in a table
+        known = next(iter(part.label_columns.values()))
+        classes, _ = labels_of(with_unknown_missing(known))
+    else:
+        classes = None
+
+    same_rows = reading.counts is None
+    truth = None
+    if same_rows and dataset.truth:
+        titles = _titles(columns)
+        truth = dataset.truth.marginal([titles.index(name) for name in part.columns])
+    label_columns = {name: values[rows] for name, values in dataset.label_columns.items()}
+    columns_chosen = dataset.origin.columns_chosen or part.origin.columns_chosen
+    return replace(
+        dataset,
+        points=part.points,
+        columns=part.columns,
+        classes=classes,
+        notes=part.notes,
+        truth=truth,
+        pixels=dataset.pixels if same_rows else None,
+        label_columns={**label_columns, **part.label_columns},
+        origin=replace(dataset.origin, columns_chosen=columns_chosen),
+    )
+
+
+def _check_lengths(columns: Sequence[Column]) -> None:
     if not columns or not len(columns[0].values):
         raise ValueError("there are no points; give at least one row of numbers")
-    if len(lengths := {len(column.values) for column in columns}) > 1:
+    lengths = {len(column.values) for column in columns}
+    if len(lengths) > 1:
         sizes = " and ".join(map(str, sorted(lengths)))
         raise ValueError(f"the columns differ in length ({sizes}); give one value in each for every point")
 
-    reading = reading.for_table(_titles(columns))
-    table = replace(table, columns=(columns := with_switches_as_numbers(columns, reading)))
-    listed = np.ndim(reading.classes) > 0
-    classes = None if listed or reading.classes is None else _named(reading.classes, columns)
+
+def _titles(columns: Sequence[Column]) -> list[str]:
+    return [column.title(j + 1) for j, column in enumerate(columns)]
+
+
+def _roles(table: RawTable, reading: Reading) -> Roles:
+    """The roles that the options give to columns. Names and values settle the others."""
+    columns = table.columns
+    classes = None
+    if reading.classes is not None and np.ndim(reading.classes) == 0:  # and not a label for each point
+        classes = _named(reading.classes, columns)
     known = None if reading.known is None else _named(reading.known, columns)
     counts = None if reading.counts is None else _numbers(_named(reading.counts, columns), "counts")
     if reading.columns is None:
@@ -48,99 +142,35 @@ def assemble(table: RawTable, reading: Reading, name: str = "") -> Dataset:
         used = _chosen(columns, reading.columns, counts)
         left_out = {column: "" for column in columns if column not in (*used, classes, known, counts)}
     limits.check_table(len(columns[0].values), len(used), limits.COLUMNS)
+
     found = [column for column in left_out if column is table.classes or holds_classes(column, columns)]
-    if reading.classes is None:
+    if reading.classes is None:  # the file's own classes come first, then codes, then text
         classes = max(found, key=lambda column: (column is table.classes, column.numeric), default=known)
-
     left_out = {column: why for column, why in left_out.items() if column is not classes}
-    notes = [
-        *table.notes,
-        *_notes(
-            columns, left_out, {"classes": classes, "labels for the option known": known, "counts": counts}
-        ),
-    ]
-    rows = _rows(table, used, counts, notes)
-    titles = dict(zip(columns, _titles(columns), strict=True))
-    if listed:
-        labels = _listed_labels(reading.classes, len(columns[0].values), rows, notes)
-    elif known and classes is known:
-        labels = _labels(with_unknown_missing(known.values[rows]), notes)
-    elif classes in found:
-        labels = _found_labels(classes, columns, titles[classes], rows, notes)
-    else:
-        labels = _labels(classes.values[rows], notes) if classes else None
-
-    numbers = [columns.index(one) if table.all_measured else n for n, one in enumerate(used)]
-    return Dataset(
-        np.array([one.values[rows] for one in used]).T,
-        tuple(column.title(n + 1) for column, n in zip(used, numbers, strict=True)),
-        labels,
-        name,
-        notes=tuple(notes),
-        label_columns={titles[one]: one.values[rows] for one in (*found, classes, known) if one},
-        origin=Origin(columns_chosen=reading.columns is not None),
-    )
+    return Roles(used, left_out, classes, known, counts, found)
 
 
-def part_of(dataset: Dataset, reading: Reading) -> Dataset:
-    """A Dataset with the options applied. Unless others are given, its classes stay as they are."""
-    columns = [Column(name, values) for name, values in zip(dataset.columns, dataset.points.T, strict=True)]
-    if reading.known is not None and places_of([str(reading.known)], list(dataset.label_columns)):
-        reading = replace(reading, known=None)  # it has been set aside already
-    carried = reading.classes is None
-    numbered = replace(reading, classes=np.arange(len(dataset)))  # each row's number goes along as its label
-    table = RawTable(columns, list(dataset.notes), all_measured=True, complete=True)
-    part = assemble(table, numbered if carried else reading)
-    rows = part.classes if carried else assemble(table, numbered).classes
-    classes = part.classes
-    if carried and dataset.classes is not None:
-        classes = dataset.classes[rows]
-    elif carried:  # known labels stand in for them, as they do in a table
-        known = map(with_unknown_missing, part.label_columns.values())
-        classes = next((labels_of(values)[0] for values in known), None)
-    same_rows = reading.counts is None
-    titles = _titles(columns)
-    truth = dataset.truth if same_rows else None
-    return replace(
-        dataset,
-        points=part.points,
-        columns=part.columns,
-        classes=classes,
-        notes=part.notes,
-        truth=truth and truth.marginal([*map(titles.index, part.columns)]),
-        pixels=dataset.pixels if same_rows else None,
-        label_columns={name: values[rows] for name, values in dataset.label_columns.items()}
-        | {**part.label_columns},
-        origin=replace(
-            dataset.origin, columns_chosen=dataset.origin.columns_chosen or part.origin.columns_chosen
-        ),
-    )
-
-
-def _titles(columns: Sequence[Column]) -> list[str]:
-    return [column.title(j + 1) for j, column in enumerate(columns)]
-
-
-def _notes(
-    columns: Sequence[Column], left_out: dict[Column, str], roles: dict[str, Column | None]
-) -> list[str]:
+def _notes(columns: Sequence[Column], roles: Roles) -> list[str]:
     """What is said of the columns that are not fitted."""
 
     def called(column: Column) -> str:
         return column.name or f"number {columns.index(column)}"
 
-    said = [f"{called(one)} ({why})" if why else called(one) for one, why in left_out.items()]
+    said = [f"{called(one)} ({why})" if why else called(one) for one, why in roles.left_out.items()]
     notes = [f"columns left out: {options.listed(said)}"] if said else []
-    return notes + [f"{role}: {called(one)}" for role, one in roles.items() if one]
+    set_aside = {"classes": roles.classes, "labels for the option known": roles.known, "counts": roles.counts}
+    return notes + [f"{role}: {called(one)}" for role, one in set_aside.items() if one]
 
 
 def _labels(values: NDArray[Any], notes: list[str]) -> NDArray[Any] | None:
+    """The labels that some values stand for. What there is to say of them is added to `notes`."""
     labels, about_labels = labels_of(values)
     notes += about_labels
     return labels
 
 
 def _listed_labels(given: Any, count: int, rows: Indices, notes: list[str]) -> NDArray[Any] | None:
+    """The classes that the user has given as one label for each row."""
     values = np.asarray(given)
     if values.shape != (count,):
         raise ValueError(f"classes has shape {values.shape}; give one label for each of {count} rows")
@@ -171,6 +201,7 @@ def _named(key: Any, columns: Sequence[Column]) -> Column:
 
 
 def _numbers(column: Column, option: str) -> Column:
+    """The column that an option names, which must hold numbers."""
     if not column.numeric:
         raise ValueError(
             f"column {column.name!r} is {'empty' if is_mostly_empty(column) else 'text'}, not numbers; "
@@ -180,6 +211,7 @@ def _numbers(column: Column, option: str) -> Column:
 
 
 def _chosen(columns: Sequence[Column], keys: Any, counts: Column | None) -> list[Column]:
+    """The columns that the option `columns` names."""
     used = [_numbers(_named(key, columns), "columns") for key in options.several(keys)]
     if not used or len(set(used)) < len(used):
         raise ValueError("columns must name at least one column, and each only once")
@@ -192,15 +224,19 @@ def _measurements(
     table: RawTable, labels: Collection[Column | None], counts: Column | None
 ) -> tuple[list[Column], dict[Column, str]]:
     """The columns that are fitted by default, and why each of the others is not."""
-    reasons = {
-        column: ""
-        if table.all_measured and column.numeric
-        else why_not_measured(table.columns, j, may_count_up=counts is not None)
-        for j, column in enumerate(table.columns)
-        if column not in (*labels, counts)
-    }
-    reasons |= {one: "shares or sums of the counts" for one in reasons if counts and restates(one, counts)}
-    used = [column for column, why in reasons.items() if not why] or [one for one in reasons if one.numeric]
+    reasons = {}
+    for j, column in enumerate(table.columns):
+        if column in labels or column is counts:
+            continue
+        if counts and restates(column, counts):
+            reasons[column] = "shares or sums of the counts"
+        elif table.all_measured and column.numeric:
+            reasons[column] = ""
+        else:
+            reasons[column] = why_not_measured(table.columns, j, may_count_up=counts is not None)
+    used = [column for column, why in reasons.items() if not why]
+    if not used:  # doubtful numbers are better than none
+        used = [column for column in reasons if column.numeric]
     if not used:
         raise ValueError(
             "no column holds numbers to fit; check the data, or give a file's delimiter or decimal"
@@ -211,6 +247,7 @@ def _measurements(
 
 
 def _ask_about_frequencies(columns: Sequence[Column], used: Sequence[Column]) -> None:
+    """Refuse what looks like a frequency table, since its counts would be taken for something else."""
     found = frequencies_in(columns)
     if not found or not (found in used or is_coded(found, columns)):
         return
@@ -225,12 +262,15 @@ def _ask_about_frequencies(columns: Sequence[Column], used: Sequence[Column]) ->
 def _rows(table: RawTable, used: Sequence[Column], counts: Column | None, notes: list[str]) -> Indices:
     """The row of each point: those without a missing value, each as often as its count."""
     keep = np.ones(len(used[0].values), dtype=bool)
-    for column in (*used, *([counts] if counts else [])):
+    needed = [*used, counts] if counts else used
+    for column in needed:
         if column.fault:
             raise ValueError(column.fault)
         missing = np.isnan(column.values)
-        for row in np.flatnonzero(np.isinf(column.values) | (missing & table.complete))[:1]:
-            where = place(table.lines, int(row), column.title(table.columns.index(column) + 1))
+        refused = ~np.isfinite(column.values) if table.complete else np.isinf(column.values)
+        if refused.any():
+            row = int(refused.argmax())
+            where = place(table.lines, row, column.title(table.columns.index(column) + 1))
             what = "NaN" if missing[row] else "infinity"
             raise ValueError(f"{where} is {what}; remove that row or give it a finite value")
         keep &= ~missing
@@ -255,8 +295,11 @@ def _ends_with_total(values: Array) -> bool:
 
 
 def _repeated(rows: Indices, counts: Column, table: RawTable, d: int) -> Indices:
+    """Each row, as many times as its count says."""
     times = counts.values[rows]
-    for row in rows[(times < 0) | (times % 1 != 0)][:1]:
+    impossible = (times < 0) | (times % 1 != 0)
+    if impossible.any():
+        row = rows[impossible][0]
         raise ValueError(
             f"{place(table.lines, int(row), counts.name)} is {counts.values[row]:g}; "
             "counts must be whole numbers, 0 or more"

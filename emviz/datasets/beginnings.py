@@ -35,17 +35,48 @@ def layout_of(head: Sequence[Row], count: int, delimiter: str, header: bool | No
     if not numbered:
         raise ValueError("the file has no rows of numbers; check it, or give the option delimiter")
     width = Counter(map(len, reversed(numbered))).most_common(1)[0][0]
-    if (
-        (count >= 10 or "." in "".join(rows[-1]))
-        and count
-        and _gives_size(rows[0], count - 1, rows[1:], width)
-    ):
+    # In a short file of whole numbers, a first value may equal the count of rows by chance.
+    may_give_size = count >= 10 or (count > 0 and "." in "".join(rows[-1]))
+    if may_give_size and _gives_size(rows[0], count - 1, rows[1:], width):
         rest = layout_of(head[1:], 0, delimiter, header)
-        return Layout(rest.first + 1, *rest[1:3], [f"line {head[0].line} left out, as the table's size"])
+        return rest._replace(
+            first=rest.first + 1, notes=[f"line {head[0].line} left out, as the table's size"]
+        )
+
     columns = list(zip(*(cells for cells in numbered if len(cells) == width), strict=True))
-    units = list(map(unit_of, columns))
+    units = [unit_of(column) for column in columns]
     numeric = [j for j in range(width) if units[j] is not None]
-    numeric = [j for j in numeric if 2 * columns[j].count("") <= len(columns[j])] or numeric
+    mostly_filled = [j for j in numeric if 2 * columns[j].count("") <= len(columns[j])]
+    numeric = mostly_filled or numeric
+
+    def names_above(n: int) -> list[str]:
+        return _names(rows[n - 1], columns, numeric, delimiter) if n > 0 and header is not False else []
+
+    first = _first_row_of_data(rows, columns, units, numeric, header)
+    if not names_above(first) and first + 1 < len(rows):
+        is_header = _numbers_are_names(head[first:], numeric) if header is None else header
+        if is_header:
+            first += 1
+    names = names_above(first)
+    skipped = first - 1 if names else first  # the rows above the header, or above the data
+    upper_names = names_above(skipped) if names else []
+    if names and header is None and _may_be_a_point([names[j] for j in numeric]):
+        _check_one_header(head[:first], upper_names)
+    if upper_names and width > 1 and all(UNIT.fullmatch(names[j]) for j in numeric):  # a row of units
+        pairs = zip(upper_names, names, strict=True)
+        names = [f"{name} ({unit.strip('()[]')})" if unit else name for name, unit in pairs]
+        skipped -= 1
+    return Layout(first, names, units, [f"lines skipped above the table: {skipped}"] if skipped else [])
+
+
+def _first_row_of_data(
+    rows: Sequence[Sequence[str]],
+    columns: Sequence[Sequence[str]],
+    units: Sequence[str | None],
+    numeric: Sequence[int],
+    header: bool | None,
+) -> int:
+    """The index of the first row with all its numbers, or of the incomplete rows just above it."""
 
     def numbers_in(cells: Sequence[str]) -> int:
         return sum(j < len(cells) and unit_in(cells[j]) == units[j] for j in numeric)
@@ -57,23 +88,10 @@ def layout_of(head: Sequence[Row], count: int, delimiter: str, header: bool | No
             return True
         return not header and _is_point_with_a_word(cells, columns, numeric)
 
-    def names_above(n: int) -> list[str]:
-        return _names(rows[n - 1], columns, numeric, delimiter) if n > 0 and header is not False else []
-
     first = next((n for n, cells in enumerate(rows) if numbers_in(cells) == len(numeric)), len(rows) - 1)
-    while first and is_incomplete_data(rows[first - 1]):
+    while first > 0 and is_incomplete_data(rows[first - 1]):
         first -= 1
-    if not names_above(first) and first + 1 < len(rows):
-        first += _numbers_are_names(head[first:], numeric) if header is None else header
-    names = names_above(first)
-    skipped = first - bool(names)
-    if names and header is None and _may_be_a_point([names[j] for j in numeric]):
-        _check_one_header(head[:first], names_above(skipped))
-    if names and width > 1 and all(UNIT.fullmatch(names[j]) for j in numeric) and names_above(skipped):
-        pairs = zip(names_above(skipped), names, strict=True)
-        names = [f"{name} ({u.strip('()[]')})" if u else name for name, u in pairs]
-        skipped = skipped - 1
-    return Layout(first, names, units, [f"lines skipped above the table: {skipped}"] if skipped else [])
+    return first
 
 
 def _is_point_with_a_word(
@@ -89,19 +107,20 @@ def _is_point_with_a_word(
 
 
 def _pattern(text: str) -> str:
-    """Both p7 and p12 as p0."""
+    """A text with each number replaced by 0, so that p7 and p12 look alike."""
     return re.sub(r"\d+", "0", text)
 
 
 def _may_be_a_point(names: Sequence[str]) -> bool:
-    """Whether the words above the numbers are no units, and are only one, or are unlike several names."""
+    """Whether words above the numbers make a doubtful header: only one, repeated, or without letters."""
     if all(UNIT.fullmatch(name) for name in names if name):
         return False
-    return len(set(names)) < max(2, len(names)) or not all(re.search(r"[^\W\d_]", name) for name in names)
+    have_letters = all(re.search(r"[^\W\d_]", name) for name in names)
+    return len(names) < 2 or len(set(names)) < len(names) or not have_letters
 
 
 def _check_one_header(above: Sequence[Row], upper_names: Sequence[str]) -> None:
-    """Two rows of names may be a title and a header, or a header and a point."""
+    """Refuse two rows of words that may be a title and a header, or a header and a point."""
     is_title = len(upper_names) == 1 and (" " in upper_names[0] or not upper_names[0][-1].isalnum())
     if upper_names and all(upper_names) and not is_title and above[-1].line == above[-2].line + 1:
         raise ValueError(
@@ -111,9 +130,9 @@ def _check_one_header(above: Sequence[Row], upper_names: Sequence[str]) -> None:
 
 
 def _gives_size(cells: Sequence[str], m: int, below: Sequence[Sequence[str]], d: int) -> bool:
-    """Whether a row is m, or m and d, which may leave out a label. Above whole numbers, m is one more."""
+    """Whether a row states the table's size: m, or m and d, where d may leave out a label."""
     size = [cell for cell in cells if cell]
-    if size == [str(m)]:
+    if size == [str(m)]:  # above one column of whole numbers, it is just another of them
         return d > 1 or not all(row[0].isdecimal() for row in below)
     return size[:2] == [str(m), str(d)] or (d > 2 and size[:2] == [str(m), str(d - 1)])
 
@@ -126,14 +145,18 @@ def _names(
         return [delimiter.join(cells)]
     if len(cells) == len(columns) - 1 and any(columns[-1]) and _are_row_names(columns[0], len(cells)):
         cells = ["", *cells]
-    names = [*cells, *[""] * len(columns)][: len(columns)]
-    named = [bool(names[j]) for j in numeric if j or names[0]]
-    return names if 2 * sum(named) > len(named) and not any(cells[len(columns) :]) else []
+    width = len(columns)
+    if any(cells[width:]):
+        return []
+    names = list(cells[:width]) + [""] * (width - len(cells))
+    needed = [j for j in numeric if j > 0 or names[0]]  # a first column of row numbers needs no name
+    named = [j for j in needed if names[j]]
+    return names if 2 * len(named) > len(needed) else []
 
 
 def _are_row_names(cells: Sequence[str], names: int) -> bool:
-    """Whether a first column is what R writes no name over. One word above it is more often a title."""
-    if names == 1:
+    """Whether a first column holds row names, for which R writes no name in the header."""
+    if names == 1:  # one word above two columns is more often a title
         return all(cell == str(n) for n, cell in enumerate(cells, 1))
     whole_or_times = all(map(str.isdecimal, cells)) or list(cells) == sorted(cells)
     return unit_of(cells) is None or (whole_or_times and len(set(cells)) == len(cells))
@@ -145,14 +168,16 @@ def _numbers_are_names(rows: Sequence[Row], numeric: Sequence[int]) -> bool:
         return True
     top, *below = ([row.cells[j] for j in numeric if j < len(row.cells)] for row in rows[:50])
     fractions = len(below) > 4 and all(re.search("[.,]", "".join(cells)) for cells in below)
-    indexed = rows[0].cells[0] == ""
-    numbers = [int(cell) for cell in filter(None, top)] if "".join(top).isdecimal() else []
-    if numbers == list(range(len(rows[0].cells) - indexed)) and (indexed or fractions):
+    numbers = [int(cell) for cell in top if cell] if "".join(top).isdecimal() else []
+    indexed = rows[0].cells[0] == ""  # pandas writes no name over its index
+    names = rows[0].cells[1:] if indexed else rows[0].cells
+    if numbers == list(range(len(names))) and (indexed or fractions):
         return True
     steps = {b - a for a, b in pairwise(numbers)}
-    if not steps or min(steps) * max(steps) <= 0 or len(below) < 5:
+    in_order = bool(steps) and (min(steps) > 0 or max(steps) < 0)
+    if not in_order or len(below) < 5:
         return False
-    if min(numbers) >= 1800 and max(numbers) <= 2100:
+    if min(numbers) >= 1800 and max(numbers) <= 2100:  # years, unless the rows below hold years too
         return not any(all(re.fullmatch(r"[12]\d{3}", cell) for cell in cells[-2:]) for cells in below)
     if len(numbers) > 2 and len(steps) == 1 and fractions:
         raise ValueError(f"line {rows[0].line} may be a header or a point; settle it with the option header")

@@ -125,7 +125,8 @@ def notices() -> Dataset:
 def digits() -> Dataset:
     """541 handwritten 2s, 3s and 4s, each as 8 by 8 pixels that are 0 or 1."""
     _, *rows = _rows("digits.csv")
-    pixels = np.unpackbits(np.array([list(bytes.fromhex(bits)) for _, bits in rows], dtype=np.uint8), axis=1)
+    packed = np.array([list(bytes.fromhex(bits)) for _, bits in rows], dtype=np.uint8)  # 8 pixels a byte
+    pixels = np.unpackbits(packed, axis=1)
     source = (
         "Alpaydin and Kaynak (1998), Optical Recognition of Handwritten Digits, "
         "https://doi.org/10.24432/C50P49, CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/); "
@@ -178,11 +179,11 @@ def _rows(name: str) -> list[list[str]]:
 
 
 def _draw(name: str, clusters: Sequence[tuple[object, object, int]], seed: int) -> Dataset:
-    """Points μ + L z for each (μ, L, how many). RandomState's stream is the same in every numpy."""
+    """Draw points μ + L z for each (μ, L, how many). RandomState's stream is the same in every numpy."""
     random = np.random.RandomState(seed)
-    parts = [np.array(mean) + random.standard_normal((n, 2)) @ np.array(L).T for mean, L, n in clusters]
-    classes = np.repeat(np.arange(1, len(parts) + 1), [len(part) for part in parts])
     means, factors, counts = (np.array(column) for column in zip(*clusters, strict=True))
+    parts = [np.array(mean) + random.standard_normal((n, 2)) @ np.array(L).T for mean, L, n in clusters]
+    classes = np.repeat(np.arange(1, len(clusters) + 1), counts)
     truth = Mixture(counts / counts.sum(), means, factors @ factors.swapaxes(1, 2))
     source = f"drawn by emviz, {BORISOV}"
     return Dataset(np.concatenate(parts), ("x", "y"), classes, name, source, truth=truth)

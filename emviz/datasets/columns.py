@@ -49,7 +49,7 @@ class ReadingAlike(Reading):
 
     def for_table(self, titles: Sequence[str]) -> Reading:
         def found(key: Any) -> Any:
-            """A name that the table lacks stands for nothing. An index stands for whatever is there."""
+            """The key, if it is an index or a name that this table has; otherwise None."""
             if key is None or np.ndim(key):
                 return None
             is_index = str(key).removeprefix("-").isdecimal()
@@ -62,9 +62,10 @@ class ReadingAlike(Reading):
                 f"name, or keep only the columns {listed(self.fitted)}"
             )
         columns = self.columns
-        if not are_stand_ins(self.fitted) and (places := places_of(self.fitted, titles)):
+        places = None if are_stand_ins(self.fitted) else places_of(self.fitted, titles)
+        if places:
             columns = places
-        elif columns is not None and not all(map(found, map(str, several(columns)))):
+        elif columns is not None and not all(found(str(key)) for key in several(columns)):
             columns = None
         return Reading(columns, found(self.classes), counts, known=found(self.known))
 
@@ -91,8 +92,10 @@ class Column:
     def title(self, number: int) -> str:
         """Its name, or x and its number, with its unit unless the name has that already."""
         name = self.name or f"x{number}"
-        said = not self.unit or re.search(rf"(?<![^\W\d_]){re.escape(self.unit)}(?![^\W\d_])", name)
-        return name if said else f"{name} ({self.unit})"
+        if not self.unit:
+            return name
+        unit_as_a_word = rf"(?<![^\W\d_]){re.escape(self.unit)}(?![^\W\d_])"
+        return name if re.search(unit_as_a_word, name) else f"{name} ({self.unit})"
 
 
 @dataclass(frozen=True)
@@ -117,10 +120,14 @@ def with_points_as_rows(table: RawTable) -> RawTable:
     """A file's table. One without names that is very low and wide is turned, so that a row is a point."""
     numbers = [column for column in table.columns if column.numeric and not column.name and not column.fault]
     m = len(numbers[0].values) if numbers else 0
-    wide = len(numbers) >= (2 if m == 1 else 10 * m)
-    if not (0 < m <= 4 and wide and numbers == list(table.columns[not table.columns[0].numeric :])):
+    fewest_columns = 2 if m == 1 else 10 * m
+    if not 0 < m <= 4 or len(numbers) < fewest_columns:
         return table
-    names = [""] * m if table.columns[0].numeric else table.columns[0].values
+    has_row_names = not table.columns[0].numeric
+    beside_names = table.columns[1:] if has_row_names else table.columns
+    if numbers != list(beside_names):
+        return table
+    names = table.columns[0].values if has_row_names else [""] * m
     rows = np.array([column.values for column in numbers]).T
     columns = [Column(name, values, numbers[0].unit) for name, values in zip(names, rows, strict=True)]
     return RawTable(columns, [*table.notes, "each row is taken as a variable"], all_measured=True)

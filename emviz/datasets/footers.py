@@ -24,16 +24,20 @@ def without_footer(rows: Iterable[Row], width: int, is_text: bool, notes: list[s
     """The rows, but for a footer. A note names its lines once all are read."""
     last: deque[Row] = deque()
     words: set[str] = set()  # a class called "average" labels no summary
-    count = gaps = 0
+    count = 0
+    gaps = 0  # places within the table where empty rows part it
     for count, row in enumerate(rows, 1):
         last.append(row)
-        gaps += row.set_apart and count > 1
+        if row.set_apart and count > 1:
+            gaps += 1
         if len(last) > DEEPEST:
-            yield (passed := last.popleft())
+            passed = last.popleft()
+            yield passed
             if count < SEEN:
                 words.update(passed.cells)
 
     def begins_footer(n: int, end: int) -> bool:
+        """Whether last[n] is a summary or a remark, given that the footer so far begins at last[end]."""
         label, *others = (cell.strip("* ") for cell in last[n].cells if cell.strip())
         if label in words or any(label in row.cells for row in last if row is not last[n]):
             return False
@@ -47,7 +51,10 @@ def without_footer(rows: Iterable[Row], width: int, is_text: bool, notes: list[s
     blocks = [n for n, row in enumerate(last) if row.set_apart and least <= len(last) - n <= count / 8]
     end = blocks[0] if blocks and len(blocks) == gaps else len(last)
     for n in reversed(range(2, end)):
-        end = n if begins_footer(n, end) else end
-    if footer := [str(row.line) for row in last][end:]:
-        notes.append(f"lines left out under the table, as summaries: {', '.join(footer)}")
+        if begins_footer(n, end):
+            end = n
+    footer = list(last)[end:]
+    if footer:
+        lines = ", ".join(str(row.line) for row in footer)
+        notes.append(f"lines left out under the table, as summaries: {lines}")
     yield from list(last)[:end]

@@ -24,20 +24,25 @@ def spellings(words: NDArray[Any]) -> dict[str, str]:
 
 def labels_of(values: NDArray[Any]) -> tuple[NDArray[Any] | None, list[str]]:
     """The labels with one spelling for each class and "" for a missing one, and notes on both."""
-    if values.dtype.kind in "iub" or (values.dtype.kind == "f" and np.isfinite(values).all()):
-        whole = values.dtype.kind == "f" and not (values % 1).any() and np.abs(values).max() < 2**53
-        return values.astype(np.int64) if whole else values, []
+    if values.dtype.kind in "iub":
+        return values, []
+    if values.dtype.kind == "f" and np.isfinite(values).all():
+        whole = not (values % 1).any() and np.abs(values).max() < 2**53
+        return (values.astype(np.int64) if whole else values), []
     words = np.array(as_text(values), dtype=object)
     usual = spellings(words)
     labels = np.array([usual[word] for word in words])
     notes = []
-    if merged := [
-        f"{word!r} as {label!r}" for word, label in usual.items() if label not in ("", word.strip())
-    ]:
-        notes.append(f"labels read {', '.join(merged[:5])}{', …' if len(merged) > 5 else ''}")
-    if missing := int((labels == "").sum()):
+    merged = [f"{word!r} as {label!r}" for word, label in usual.items() if label not in ("", word.strip())]
+    if merged:
+        more = ", …" if len(merged) > 5 else ""
+        notes.append(f"labels read {', '.join(merged[:5])}{more}")
+    missing = int((labels == "").sum())
+    if missing:
         notes.append(f"points without a label: {missing}")
-    return None if missing == len(labels) else labels, notes
+    if missing == len(labels):
+        return None, notes
+    return labels, notes
 
 
 def with_unknown_missing(values: NDArray[Any]) -> NDArray[Any]:

@@ -69,11 +69,17 @@ def _is_file(data: Data) -> bool:
 
 
 def _read(data: Data, reading: Reading) -> Dataset:
+    """The Dataset, with a record of the file and the options that it was read with."""
     dataset = _dataset_of(data, reading)
-    files = (Path(data).expanduser().absolute(),) if _is_file(data) and data != "-" else dataset.origin.files
-    used = {name: value for name in READING if (value := getattr(reading, name)) is not None}
+    files = dataset.origin.files
+    if _is_file(data) and data != "-":
+        files = (Path(data).expanduser().absolute(),)
     if isinstance(data, Dataset):  # its columns no longer stand where they stood in its source
-        used = {**data.origin.options} | {name: used[name] for name in used.keys() & {"counts"}}
+        used = dict(data.origin.options)
+        if reading.counts is not None:
+            used["counts"] = reading.counts
+    else:
+        used = {name: getattr(reading, name) for name in READING if getattr(reading, name) is not None}
     return replace(dataset, origin=replace(dataset.origin, files=files, options=used))
 
 
@@ -85,4 +91,6 @@ def _dataset_of(data: Data, reading: Reading) -> Dataset:
     if isinstance(data, str):
         data = BUILT_IN[data.casefold()]()
     reading.allow((), "data in memory")
-    return part_of(data, reading) if isinstance(data, Dataset) else assemble(table_in_memory(data), reading)
+    if isinstance(data, Dataset):
+        return part_of(data, reading)
+    return assemble(table_in_memory(data), reading)

@@ -14,7 +14,8 @@ from .numerals import read_cells, unit_of
 def table_in_memory(data: Any) -> RawTable:
     """The table that an object holds."""
     try:
-        return _from_array(data) if (names := names_in(data)) is None else _from_columns(data, names)
+        names = names_in(data)
+        return _from_array(data) if names is None else _from_columns(data, names)
     except (TypeError, LookupError, OverflowError):
         raise ValueError(
             f"cannot read this {type(data).__name__} as points; "
@@ -27,20 +28,20 @@ def column_of(name: str, cells: Any) -> Column:
     values = np.asarray(cells)
     if values.ndim != 1:
         raise ValueError(f"column {name!r} has shape {values.shape}; give one value for each point")
-    categorical = str(getattr(cells, "dtype", "")) == "category"
-    if values.dtype.kind in "iuf" and not categorical:
-        return Column(
-            name, np.ma.filled(np.ma.asarray(cells if np.ma.isMA(cells) else values, float), np.nan)
-        )
+    is_category = str(getattr(cells, "dtype", "")) == "category"
+    if values.dtype.kind in "iuf" and not is_category:
+        masked = np.ma.asarray(cells if np.ma.isMA(cells) else values, float)
+        return Column(name, np.ma.filled(masked, np.nan))
     words = as_text(values)
-    return read_cells(
-        name, words, unit_of(words) if values.dtype.kind in "OUST" and not categorical else None
-    )
+    may_be_numbers = values.dtype.kind in "OUST" and not is_category  # objects or strings
+    return read_cells(name, words, unit_of(words) if may_be_numbers else None)
 
 
 def as_text(values: Any) -> list[str]:
     """Each of an array's values as text."""
-    return list(map(spelled, values.astype(str) if values.dtype.kind in "mM" else values.tolist()))
+    are_times = values.dtype.kind in "mM"
+    cells = values.astype(str) if are_times else values.tolist()
+    return list(map(spelled, cells))
 
 
 def spelled(value: Any, decimal: str = ".") -> str:
@@ -49,7 +50,9 @@ def spelled(value: Any, decimal: str = ".") -> str:
         return value
     if isinstance(value, float):
         return repr(float(value)).removesuffix(".0").replace(".", decimal)
-    return "" if value is None else value.decode(errors="replace") if type(value) is bytes else str(value)
+    if type(value) is bytes:
+        return value.decode(errors="replace")
+    return "" if value is None else str(value)
 
 
 def _from_columns(data: Any, names: Any) -> RawTable:
@@ -60,9 +63,11 @@ def _from_columns(data: Any, names: Any) -> RawTable:
 
 
 def _from_array(data: Any) -> RawTable:
-    shape = (*getattr(data, "shape", [len(data)] if isinstance(data, Sized) else []), 1, 1)
-    limits.check_table(shape[0], shape[1])
-    if hasattr(data, "name") and len(shape) == 3:  # a Series is a DataFrame's column
+    shape = getattr(data, "shape", [len(data)] if isinstance(data, Sized) else [])
+    rows = shape[0] if len(shape) > 0 else 1
+    width = shape[1] if len(shape) > 1 else 1
+    limits.check_table(rows, width)  # before anything is copied
+    if hasattr(data, "name") and len(shape) == 1:  # a Series is a DataFrame's column
         return RawTable([column_of(data.name if isinstance(data.name, str) else "", data)], all_measured=True)
     try:
         if np.iscomplexobj(data) or np.asarray(data).dtype.kind in "mM" or np.ndim(data) == 0:

@@ -16,12 +16,13 @@ MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "nat", "?"}
 MISSING |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}  # a spreadsheet's errors
 BLANK = MISSING | {"none", "-", "–", "—", "."}  # among words, these may be labels
 SIGNS = str.maketrans("−–－＋．，", "---+.,")
+# For each decimal mark, a number as it may be written. The other mark or a space may group its thousands.
 NUMERALS = {
     mark: re.compile(
         rf"[-+]?(((\d+|[1-9]\d?\d?([{other}'’\s]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)(e[-+]?\d+)?|inf(inity)?)",
         re.I,
     )
-    for mark, other in (".,", ",.")
+    for mark, other in ((".", ","), (",", "."))
 }
 REMEDY = "correct it, leave the column out with the option columns, or give delimiter, decimal or encoding"
 # A lone capital right after a number, as in 7A or 4G, makes a label.
@@ -60,10 +61,12 @@ def without(unit: str, cell: str) -> str:
 def unit_of(cells: Sequence[str]) -> str | None:
     """The unit that nearly all of a column's cells share; "" if most are bare numbers; None for text."""
     filled = [cell for cell in cells if not is_blank(cell)]
-    sample = filled[:: 1 + len(filled) // 200]
+    stride = 1 + len(filled) // 200
+    sample = filled[::stride]
+    not_zero = len(sample) - sample.count("0")  # a 0 is often written without its unit
     units = Counter(map(unit_in, sample))
     for unit, count in units.items():
-        if unit and count >= 0.9 * (len(sample) - sample.count("0")) and 2 * count >= len(sample):
+        if unit and count >= 0.9 * not_zero and 2 * count >= len(sample):
             return unit
     return "" if sample and 2 * units[""] >= len(sample) else None
 
@@ -79,16 +82,17 @@ def parse(cell: str, decimal: str) -> float | None:
 def decimal_mark(columns: Iterable[Sequence[str]], delimiter: str) -> str | None:
     """The decimal mark that some columns use, if any. To leave it open, as 1,234 does, is an error."""
     votes = Counter[str]()
-    doubtful = None
-    usual = None
+    doubtful = None  # a cell that only the user can settle
+    usual = None  # the mark to take if no cell decides
     for column in columns:
-        either = None
+        either = None  # a cell that is a number with either mark
         for cell in islice((cell.strip() for cell in column if "." in cell or "," in cell), 500):
             cell = without(unit_in(cell) or "", cell)
             marks = [mark for mark in ".," if parse(cell, mark) is not None]
             if len(marks) == 1:
                 votes[marks[0]] += 1
-            either = cell if len(marks) == 2 else either
+            elif len(marks) == 2:
+                either = cell
         if either is None:
             continue
         # Beside a bare 845, 1.313 is as likely to be over a thousand.
@@ -99,8 +103,10 @@ def decimal_mark(columns: Iterable[Sequence[str]], delimiter: str) -> str | None
             votes[","] += 1  # spreadsheets write semicolons because the comma is their decimal mark
         else:
             usual = "."
-    if votes or doubtful is None:
-        return max(".,", key=votes.__getitem__) if votes else usual
+    if votes:
+        return "," if votes[","] > votes["."] else "."
+    if doubtful is None:
+        return usual
     mark = "comma" if "," in doubtful else "point"
     raise ValueError(
         f"{doubtful!r} may have a decimal {mark} or a thousands {mark}; "
@@ -123,7 +129,8 @@ def read_cells(
     values = np.full(len(cells), np.nan)
     fault = ""
     for row, cell in enumerate(cells):
-        number = parse(bare := without(unit, cell), decimal)
+        bare = without(unit, cell)
+        number = parse(bare, decimal)
         if number is not None and (unit in cell or number == 0):
             values[row] = number
         elif not (fault or is_blank(bare)):

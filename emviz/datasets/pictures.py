@@ -23,9 +23,10 @@ OTHER_BYTE = {"16B": "16L", "16L": "16B", "16N": "16B" if sys.byteorder == "litt
 def read_picture(path: Path) -> Dataset:
     """Red, green and blue in the file's own levels, or grey alone. Of a large picture, an even grid."""
     whole, opaque = _decoded(path)
-    (height, width) = whole.shape[:2]
+    height, width = whole.shape[:2]
     notes = []
-    if (shrink := np.sqrt(MOST_PIXELS / (height * width))) < 1:
+    shrink = np.sqrt(MOST_PIXELS / (height * width))
+    if shrink < 1:
         rows = int(np.clip(height * shrink, 1, MOST_PIXELS))
         columns = min(max(1, int(width * shrink)), MOST_PIXELS // rows)
         grid = np.ix_(_spread(rows, height), _spread(columns, width))
@@ -69,12 +70,18 @@ def _decoded(path: Path) -> tuple[NDArray[Any], Mask]:
 def _with_lower_bytes(path: Path, colours: NDArray[Any]) -> NDArray[Any]:
     """The colours that Pillow has read, with all 16 bits if the file has them."""
     with Image.open(path) as picture:
+        # Each tile has the arguments of its decoder. The first is a raw mode, such as "RGB;16B".
         settings = [tile[3] if isinstance(tile[3], tuple) else (tile[3],) for tile in picture.tile]
-        channels, _, depth = str(settings[0][0] if settings and settings[0] else "").partition(";")
+        raw_mode = str(settings[0][0]) if settings and settings[0] else ""
+        channels, _, depth = raw_mode.partition(";")
         if depth not in OTHER_BYTE:
             return colours
-        # Grey with transparency has no such form, but its four bytes can be read as four channels.
-        mode, kept = ("RGBA", [1]) if channels == "LA" else (f"{channels};{OTHER_BYTE[depth]}", [0, 1, 2])
+        if channels == "LA":  # grey with transparency has no such mode, but can be read as four channels
+            mode = "RGBA"
+            kept = [1]
+        else:
+            mode = f"{channels};{OTHER_BYTE[depth]}"
+            kept = [0, 1, 2]
         picture.tile = [
             tile._replace(args=(mode, *rest)) for tile, (_, *rest) in zip(picture.tile, settings, strict=True)
         ]
@@ -82,10 +89,19 @@ def _with_lower_bytes(path: Path, colours: NDArray[Any]) -> NDArray[Any]:
 
 
 def _upright(pixels: NDArray[Any], orientation: object) -> NDArray[Any]:
-    """By EXIF's code. imageio's own `rotate` flips the wrong axis once it has converted grey or a palette."""
-    turned = pixels.swapaxes(0, 1) if orientation in (5, 6, 7, 8) else pixels
-    return turned[:: -1 if orientation in (3, 4, 7, 8) else 1, :: -1 if orientation in (2, 3, 6, 7) else 1]
+    """The pixels, turned and flipped as EXIF's code of orientation says.
+
+    imageio's own `rotate` flips the wrong axis once it has converted grey or a palette.
+    """
+    if orientation in (5, 6, 7, 8):
+        pixels = pixels.swapaxes(0, 1)
+    if orientation in (3, 4, 7, 8):
+        pixels = np.flipud(pixels)
+    if orientation in (2, 3, 6, 7):
+        pixels = np.fliplr(pixels)
+    return pixels
 
 
 def _spread(count: int, length: int) -> NDArray[np.intp]:
+    """So many indices, evenly spread along a side of this length."""
     return ((np.arange(count) + 0.5) * length / count).astype(np.intp)

@@ -40,15 +40,20 @@ def read_file(name: str | PathLike[str], reading: Reading) -> Dataset:
         reading.allow((), path.name)
         return part_of(read_picture(path), reading)
     kind = FORMATS.get(path.suffix.lower(), TEXT)
-    if kind.read is read_mat:
-        with path.open("rb") as file:  # Octave's own .mat is text, and so is MATLAB's with -ascii
-            kind = kind if b"\0" in file.read(128) else TEXT
+    if kind.read is read_mat and _begins_as_text(path):  # Octave's own .mat does, and MATLAB's with -ascii
+        kind = TEXT
     reading.allow(kind.options, path.name)
     stem = Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
     return assemble(kind.read(path, reading), reading, stem)
 
 
+def _begins_as_text(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"\0" not in file.read(128)
+
+
 def _existing(name: str | PathLike[str]) -> Path:
+    """The path of a file that is there, and that emviz may be able to read."""
     path = Path(name).expanduser()
     if path.is_dir():
         raise IsADirectoryError(f"{fspath(name)!r} is a folder; give a file of points")
@@ -63,7 +68,7 @@ def _existing(name: str | PathLike[str]) -> Path:
 
 
 def _read_text(path: Path, reading: Reading) -> RawTable:
-    """Text has many suffixes, or none, so its first lines say which kind it is."""
+    """The table in a text file. Text has many suffixes, or none, so its first lines say which kind it is."""
     with nullcontext(sys.stdin.buffer) if path is STANDARD_INPUT else path.open("rb") as file:
         lines, notes = lines_of(bytes_of(cast(BufferedIOBase, file), path), path.name, reading.encoding)
     top = "\n".join(line[:80].rstrip() for line in lines[:HEAD])
@@ -86,10 +91,12 @@ def _read_workbook(path: Path, reading: Reading) -> RawTable:
 
 
 TEXT = Format(_read_text, ("encoding", "delimiter", "decimal", "header", "array"))
+WORKBOOK = Format(_read_workbook, ("decimal", "header", "sheet"))
 FORMATS = {
-    **dict.fromkeys(
-        (".xlsx", ".xlsm", ".xls", ".ods"), Format(_read_workbook, ("decimal", "header", "sheet"))
-    ),
+    ".xlsx": WORKBOOK,
+    ".xlsm": WORKBOOK,
+    ".xls": WORKBOOK,
+    ".ods": WORKBOOK,
     ".npy": Format(read_npy, ()),
     ".npz": Format(read_npz, ("array",)),
     ".mat": Format(read_mat, ("array",)),

@@ -59,33 +59,41 @@ def why_not_measured(table: Sequence[Column], j: int, *, may_count_up: bool = Fa
 def _identifies(table: Sequence[Column], j: int, *, may_count_up: bool = False) -> bool:
     """Whether a column of whole numbers holds identifiers or dates."""
     column = table[j]
-    values = _whole_numbers(table[j])
+    values = _whole_numbers(column)
     if not len(values):
         return False
     # Reading R's row names back and writing them again puts them second, under X.
-    first = j == 0 or (j, table[0].name, column.name) == (1, "", "X")
-    named = bool(column.name) or (first and any(other.name for other in table))
-    shuffled = first and (values.min() in (0, 1) or len(values) >= 3 * FEWEST_ROWS)  # as its rows may be
-    counts_up = not may_count_up and _count_up(np.sort(values) if shuffled else values)
-    by_value = len(values) >= FEWEST_ROWS and (counts_up or _are_dates(values))
-    return by_value or (named and _is_named_as_identifier(column))
+    is_first = j == 0 or (j == 1 and table[0].name == "" and column.name == "X")
+    # An empty name counts only for a first column, in a table whose other columns have names.
+    name_counts = bool(column.name) or (is_first and any(other.name for other in table))
+    if name_counts and _is_named_as_identifier(column):
+        return True
+    if len(values) < FEWEST_ROWS:
+        return False
+    if is_first and (values.min() in (0, 1) or len(values) >= 3 * FEWEST_ROWS):
+        values = np.sort(values)  # the rows may have been shuffled
+    return _are_dates(values) or (not may_count_up and _count_up(values))
 
 
 def holds_classes(column: Column, table: Sequence[Column]) -> bool:
     """Whether a column has a few values, each in several rows: words, or whole numbers as classes."""
     if column.numeric:
-        if is_coded(column, table):
-            return True
-        # Beside x1 and x2, y is what they predict. Beside x, it is the other coordinate.
-        is_y = _words(column) == "y" and not any(_words(other) == "x" for other in table) and len(table) > 2
-        if not (is_y or is_named_as_classes(column)):
-            return False
-        most = min(3 if is_y else MOST_CLASSES, 2 * len(column.values) // 3)
-        return 1 <= len(np.unique(_whole_numbers(column))) <= most
+        return is_coded(column, table) or _is_coded_by_name(column, table)
     labels = set(spellings(column.values).values()) - {""}
     dates = all(re.match(r"\d+[-/.]\d+[-/.]\d+", label) for label in labels)
     most = min(MOST_CLASSES, len(column.values) // 2)
     return 2 <= len(labels) <= most and not dates and not is_mostly_empty(column)
+
+
+def _is_coded_by_name(column: Column, table: Sequence[Column]) -> bool:
+    """Whether a column has a few whole numbers under a name such as class, or y."""
+    # Beside x1 and x2, y is what they predict. Beside x, it is the other coordinate.
+    is_y = _words(column) == "y" and not any(_words(other) == "x" for other in table) and len(table) > 2
+    if not (is_y or is_named_as_classes(column)):
+        return False
+    most = 3 if is_y else MOST_CLASSES
+    codes = len(np.unique(_whole_numbers(column)))
+    return 1 <= codes <= min(most, 2 * len(column.values) // 3)
 
 
 def is_named_as_classes(column: Column) -> bool:
@@ -166,25 +174,26 @@ def _says_nothing(table: Sequence[Column], j: int) -> bool:
 
 def with_switches_as_numbers(table: Sequence[Column], reading: Reading) -> Sequence[Column]:
     """A table in which True and False are 1 and 0, if they are chosen or all that it measures is 0 or 1."""
-    labels = {str(key).casefold() for key in (reading.classes, reading.known) if not np.ndim(key)}
-    switches = [
-        one
-        for one in table
-        if not (one.numeric or is_named_as_classes(one) or one.name.casefold() in labels) and _is_switch(one)
-    ]
-    if reading.columns is None:
-        measured = (one.values for j, one in enumerate(table) if not why_not_measured(table, j))
-        if switches and not all(np.isin(values[~np.isnan(values)], (0, 1)).all() for values in measured):
-            return table
-    else:
+    labels = {str(key).casefold() for key in (reading.classes, reading.known) if np.ndim(key) == 0}
+    words = [one for one in table if not one.numeric and one.name.casefold() not in labels]
+    switches = [one for one in words if _is_switch(one) and not is_named_as_classes(one)]
+    if reading.columns is not None:
         chosen = {str(key).casefold() for key in several(reading.columns)}
-        switches = [one for one in switches if chosen & {one.name.casefold(), str(table.index(one))}]
-    return [
-        Column(one.name, np.array([SWITCHES.get(word.casefold(), np.nan) for word in one.values]))
-        if one in switches
-        else one
-        for one in table
-    ]
+        switches = [
+            one for one in switches if one.name.casefold() in chosen or str(table.index(one)) in chosen
+        ]
+    elif switches and not _measures_only_bits(table):
+        return table
+    return [_as_bits(one) if one in switches else one for one in table]
+
+
+def _measures_only_bits(table: Sequence[Column]) -> bool:
+    measured = (one.values for j, one in enumerate(table) if not why_not_measured(table, j))
+    return all(np.isin(values[~np.isnan(values)], (0, 1)).all() for values in measured)
+
+
+def _as_bits(switch: Column) -> Column:
+    return Column(switch.name, np.array([SWITCHES.get(word.casefold(), np.nan) for word in switch.values]))
 
 
 def are_counts(column: Column) -> bool:
@@ -195,18 +204,31 @@ def are_counts(column: Column) -> bool:
 def frequencies_in(table: Sequence[Column]) -> Column | None:
     """The column of a frequency table's counts or shares. The others list the cells of a grid."""
     plain = [one for one in table if not CUMULATIVE.fullmatch(_words(one))]
-    named = [*filter(are_counts, plain)] or [one for one in plain if _are_shares(one, table)]
-    if not named or np.nanmin(named[-1].values) < 0:
+    candidates = [one for one in plain if are_counts(one)] or [
+        one for one in plain if _are_shares(one, table)
+    ]
+    if not candidates or np.nanmin(candidates[-1].values) < 0:
         return None
-    others = [j for j, one in enumerate(table) if one is not named[-1] and not restates(one, named[-1])]
+    counts = candidates[-1]
+    m = len(counts.values)
+    others = [j for j, one in enumerate(table) if one is not counts and not restates(one, counts)]
     axes = [table[j].values for j in others if not why_not_measured(table, j, may_count_up=True)]
     groups = [table[j].values for j in others if holds_classes(table[j], table)]
-    steps = [np.diff(np.unique(axis[np.isfinite(axis)])) for axis in axes]
-    even = all(len(gaps) > 1 and np.isclose(gaps, np.median(gaps), 0.01, 0).mean() >= 0.5 for gaps in steps)
-    m = len(named[-1].values)
-    if not (axes and even and 4 * m >= math.prod(len(gaps) + 1 for gaps in steps)):
+    if not (axes and _make_a_grid(axes, m)):
         return None
-    return named[-1] if len(set(zip(*axes, *groups, strict=True))) == m else None
+    cells = set(zip(*axes, *groups, strict=True))
+    return counts if len(cells) == m else None  # a frequency table lists each cell once
+
+
+def _make_a_grid(axes: Sequence[Array], m: int) -> bool:
+    """Whether columns are mostly evenly spaced, and their m rows could fill a quarter of their grid."""
+    cells = 1
+    for axis in axes:
+        gaps = np.diff(np.unique(axis[np.isfinite(axis)]))
+        if len(gaps) < 2 or np.isclose(gaps, np.median(gaps), rtol=0.01, atol=0).mean() < 0.5:
+            return False
+        cells *= len(gaps) + 1
+    return 4 * m >= cells
 
 
 def restates(column: Column, counts: Column) -> bool:
@@ -245,8 +267,10 @@ def _is_named_as_identifier(column: Column) -> bool:
 
 def _whole_numbers(column: Column) -> Array:
     """A column's values if all that it has are whole numbers, and otherwise none."""
-    values = column.values[~np.isnan(column.values)] if column.numeric and not column.unit else np.empty(0)
-    return values if _are_whole(values) else values[:0]
+    if not column.numeric or column.unit:
+        return np.empty(0)
+    values = column.values[~np.isnan(column.values)]
+    return values if _are_whole(values) else np.empty(0)
 
 
 def _are_whole(values: Array) -> bool:
@@ -273,6 +297,7 @@ def _is_named_as_shares(column: Column) -> bool:
 
 
 def _is_switch(column: Column) -> bool:
+    """Whether a column holds only True and False, and perhaps missing values."""
     if not len(column.values) or str(column.values[0]).casefold() not in (*SWITCHES, *MISSING):
         return False
     words = {word.casefold() for word in set(column.values.tolist())} - MISSING

@@ -19,9 +19,11 @@ def filled(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Row]:
     """The numbered rows that hold anything."""
     set_apart = False
     for line, cells in rows:
-        if holds := "".join(cells).strip():
+        if "".join(cells).strip():
             yield Row(line, cells, set_apart)
-        set_apart = not holds and (set_apart or bool(cells))
+            set_apart = False
+        elif cells:  # a row of empty cells, and not merely a blank line
+            set_apart = True
 
 
 def head_of(rows: Iterable[Row]) -> list[Row]:
@@ -43,18 +45,19 @@ def table_of(rows: Iterable[Row], layout: Layout, delimiter: str, decimal: str |
     pieces = [list[Column]() for _ in range(width)]
     rows = without_footer(islice(rows, layout.first, None), width, bool(delimiter), notes)
     while batch := list(islice(rows, 1 + BATCH // width)):
-        limits.check_table(count := count + len(batch), width)
+        count += len(batch)
+        limits.check_table(count, width)
         lines.append(np.array([row.line for row in batch], dtype=np.int32))
         cells = (row.cells if len(row.cells) == width else _to_width(row, width, delimiter) for row in batch)
-        columns = list(zip(names, zip(*cells, strict=True), layout.units, strict=True))
+        columns = list(zip(*cells, strict=True))
         last = batch[-1]
-        decimal = decimal or decimal_mark(
-            [cells for _, cells, unit in columns if unit is not None], delimiter
-        )
-        for piece, column in zip(pieces, columns, strict=True):
-            piece.append(read_cells(*column, decimal or ".", lines[-1]))
+        if decimal is None:
+            numeric = [column for column, unit in zip(columns, layout.units, strict=True) if unit is not None]
+            decimal = decimal_mark(numeric, delimiter)
+        for piece, name, column, unit in zip(pieces, names, columns, layout.units, strict=True):
+            piece.append(read_cells(name, column, unit, decimal or ".", lines[-1]))
 
-    joined = (Column.joined(pieces.pop(0)) for _ in range(width))
+    joined = (Column.joined(pieces.pop(0)) for _ in range(width))  # popped, to free their memory
     table = [column for column in joined if column.name or column.numeric or any(column.values)]
     if not names[0] and max(2, len(last.cells)) < len(table):
         raise ValueError(
@@ -72,4 +75,8 @@ def _to_width(row: Row, width: int, delimiter: str) -> Sequence[str]:
             f"line {row.line} has {len(cells)} cells where most have {width}; "
             "correct or remove it, or give the options delimiter and decimal"
         )
-    return [""] * width if delimiter == " " and len(cells) < width else (cells + [""] * width)[:width]
+    if len(cells) >= width:
+        return cells[:width]
+    if delimiter == " ":
+        return [""] * width
+    return cells + [""] * (width - len(cells))

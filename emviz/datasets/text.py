@@ -17,6 +17,8 @@ COMMENT = re.compile(r"\s*(?:#(?![,;\t|]|N/A|[A-Z/0]+[!?])(?:[ #]|-?\d*\.\d|\D*$
 SWITCH = re.compile(r"\b(?:(true)|false)\b", re.I)
 QUOTED = re.compile(r'"([^"]*)"')
 RULE = re.compile(r" *$|(?=[-=_+:|\s]*$).*[-=_]{2}")  # spaces, or a line as under a header in Markdown
+# A line of whole numbers between commas, perhaps after a sign and before a unit.
+WHOLE_NUMBERS = re.compile(r"\W{0,2}\d+(,[-−+]?\d*)*((?<=\d) ?[^\s\d,.]{1,3})?")
 
 
 def read_delimited(written: Sequence[str], name: str, reading: Reading) -> RawTable:
@@ -25,11 +27,9 @@ def read_delimited(written: Sequence[str], name: str, reading: Reading) -> RawTa
     lines = tuple("\n" if n in comments or RULE.match(line) else line for n, line in enumerate(written, 1))
     if not re.search(r"\d", "".join(lines[1:HEAD])):  # True and False may be all that it holds
         lines = tuple(SWITCH.sub(lambda word: "1" if word[1] else "0", line) for line in lines)
-    delimiter = DELIMITER_NAMES.get(reading.delimiter or "", reading.delimiter)
-    delimiter = _delimiter(lines[:HEAD], reading.decimal) if delimiter is None else delimiter
-    if len(delimiter) != 1 or delimiter in '"\r\n':
-        raise ValueError(f"delimiter must be one character, 'tab' or 'space', not {delimiter!r}")
-    if in_runs := delimiter == "\t" and _lined_up_by_tabs(head_of(_rows(lines, delimiter))):
+    delimiter = _delimiter(lines, reading)
+    in_runs = delimiter == "\t" and _lined_up_by_tabs(head_of(_rows(lines, delimiter)))
+    if in_runs:
         lines = tuple(re.sub("\t+", "\t", line.strip("\t\n")) + "\n" for line in lines)
 
     head = head_of(_rows(lines, delimiter))
@@ -40,7 +40,8 @@ def read_delimited(written: Sequence[str], name: str, reading: Reading) -> RawTa
         layout = layout._replace(names=_commented_names(above, delimiter, len(layout.units)))
     if delimiter == "," and not (reading.delimiter or reading.decimal):
         _check_commas(name, head, layout, above)
-    if among := sum(line > begins for line in comments):
+    among = sum(line > begins for line in comments)
+    if among:
         layout.notes.append(f"comment lines among the rows: {among}")
     return table_of(_rows(lines, delimiter), layout, " " if in_runs else delimiter, reading.decimal)
 
@@ -68,25 +69,40 @@ def _cells(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str
         raise ValueError(f"line {began} cannot be read ({error}); check its quotes") from None
 
 
-def _delimiter(lines: Sequence[str], decimal: str | None) -> str:
-    """The mark that parts out the most numbers, unless it is spaces that stand between them."""
+def _delimiter(lines: Sequence[str], reading: Reading) -> str:
+    """The delimiter that the user has given, or else the likeliest."""
+    if reading.delimiter is None:
+        return _likeliest_delimiter(_sample_of(lines[:HEAD]), reading.decimal)
+    delimiter = DELIMITER_NAMES.get(reading.delimiter, reading.delimiter)
+    if len(delimiter) != 1 or delimiter in '"\r\n':
+        raise ValueError(f"delimiter must be one character, 'tab' or 'space', not {delimiter!r}")
+    return delimiter
+
+
+def _sample_of(lines: Sequence[str]) -> list[str]:
+    """The beginnings of up to 100 lines, evenly spread. A quoted cell is 0 if it is a number, and else *."""
     lines = [line.strip(" \n")[:1000] for line in lines if line.strip(DELIMITERS + " \n")]
-    lines = [QUOTED.sub(_stand_in, line) for line in lines[:: 1 + len(lines) // 100]]
+    stride = 1 + len(lines) // 100
+    return [QUOTED.sub(lambda cell: "0" if is_quantity(cell[1]) else "*", line) for line in lines[::stride]]
+
+
+def _likeliest_delimiter(lines: Sequence[str], decimal: str | None) -> str:
+    """The mark that parts out the most numbers, unless it is spaces that stand between them."""
     cells = {mark: [cell.strip() for line in lines for cell in line.split(mark)] for mark in DELIMITERS}
     marks = [mark for mark in DELIMITERS if mark != decimal and len(cells[mark]) >= 1.5 * len(lines)]
     numbers = {mark: sum(map(is_quantity, cells[mark])) for mark in marks}
-    best = max(marks, key=numbers.__getitem__, default=",")
+    best = max(marks, key=lambda mark: numbers[mark], default=",")
+    most = numbers.get(best, 0)
+
     words = " ".join(lines).split()
-    spaces_part = len(words) >= 1.5 * len(lines) and 2 * sum(map(is_numeral, words)) >= numbers.get(best, 0)
+    spaces_part = len(words) >= 1.5 * len(lines) and 2 * sum(map(is_numeral, words)) >= most
+    # Spaces win if the mark leaves several numbers in one cell, or if every comma may be a decimal one.
     joined = any(cell and not is_numeral(cell) and all(map(is_numeral, cell.split())) for cell in cells[best])
     only_decimal = best == "," and all(is_numeral(word) and word[-1] != "," for word in words if "," in word)
-    if numbers.get(best) and not (spaces_part and (joined or only_decimal)):
+    spaces_win = spaces_part and (joined or only_decimal)
+    if most and not spaces_win:
         return best
     return "\t" if UNIT.fullmatch(unit_of(lines) or "") else " "  # lines like 171 cm are one column
-
-
-def _stand_in(quoted: re.Match[str]) -> str:
-    return "0" if is_quantity(quoted[1]) else "*"
 
 
 def _lined_up_by_tabs(head: Sequence[Row]) -> bool:
@@ -99,18 +115,22 @@ def _lined_up_by_tabs(head: Sequence[Row]) -> bool:
 def _commented_names(comment: str, delimiter: str, width: int) -> Sequence[str]:
     """The names in a comment just above the data, where numpy's savetxt puts them."""
     text = re.sub(r"^\s*(#\s*(?!\s*of )|%+ )", "", comment)
-    tried = (row.cells for between in (",", delimiter, "\t") for row in head_of(_rows([text], between)))
-    return next((names for names in tried if len(names) == width > 1 and not any(map(is_numeral, names))), [])
+    for between in (",", delimiter, "\t"):
+        for row in head_of(_rows([text], between)):
+            if width > 1 and len(row.cells) == width and not any(map(is_numeral, row.cells)):
+                return row.cells
+    return []
 
 
 def _check_commas(name: str, head: Sequence[Row], layout: Layout, above: str) -> None:
-    """Whole numbers between commas may be halves of decimal numbers, unless a header fits them."""
+    """Refuse whole numbers between commas that may be halves of decimal numbers."""
     body = [",".join(cell.replace(",", ".") for cell in row.cells) for row in head[layout.first :]]
     width = len(layout.units)
-    if not all(re.fullmatch(r"\W{0,2}\d+(,[-−+]?\d*)*((?<=\d) ?[^\s\d,.]{1,3})?", line) for line in body):
+    if not all(WHOLE_NUMBERS.fullmatch(line) for line in body):
         return
     one_name = re.search(r"^[^,]{4,}, +(\S{1,3}|[(\[].*)\s*$", above)  # such as "height, cm"
-    if width == 2 and (not layout.names or one_name or any(re.search(r",0\d", line) for line in body)):
+    leading_zeros = any(re.search(r",0\d", line) for line in body)  # as in 3,05
+    if width == 2 and (not layout.names or one_name or leading_zeros):
         raise ValueError(
             f"{name} may be one column with decimal commas or two columns of whole numbers; "
             "settle it with the option decimal=',' for one or delimiter=',' for two"

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -42,12 +42,14 @@ def read_workbook(path: Path, reading: Reading) -> RawTable:
 
 
 def _sheet(book: CalamineWorkbook, path: Path, wanted: str | None) -> tuple[str, list[list[Any]]]:
+    """The name and the cells of the sheet to read."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     every = [sheet.name for sheet in sheets]
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     best = None
     most = 0
-    for name in visible if wanted is None else [options.choice("sheet", wanted, every)]:
+    candidates = visible if wanted is None else [options.choice("sheet", wanted, every)]
+    for name in candidates:
         values = _values(book, name)
         rows = sum(any(is_quantity(spelled(cell)) for cell in row) for row in values[:HEAD])
         if rows > most:
@@ -56,9 +58,9 @@ def _sheet(book: CalamineWorkbook, path: Path, wanted: str | None) -> tuple[str,
         if most >= TABLE_ROWS:
             break
     if best is None:
-        which = "no visible sheet" if wanted is None else f"sheet {wanted!r}"
+        lack = "no visible sheet has rows" if wanted is None else f"sheet {wanted!r} has no rows"
         raise ValueError(
-            f"in {path.name}, {which} has {'' if wanted is None else 'no '}rows of numbers; "
+            f"in {path.name}, {lack} of numbers; "
             f"check it, or pick one of {', '.join(every)} with the option sheet"
         )
     return best
@@ -74,22 +76,33 @@ def _values(book: CalamineWorkbook, name: str) -> list[list[Any]]:
 
 
 def _check_size(path: Path) -> None:
-    """A small workbook can unpack to a huge one, and one stray value makes a sheet as large as its corner."""
+    """Refuse a workbook that is too large, before it is opened. A small one can unpack to a huge one."""
     if not zipfile.is_zipfile(path):
         return
     with zipfile.ZipFile(path) as archive:
         limits.check_archive(path.name, archive)
-        for name in filter(lambda name: "worksheets/" in name, archive.namelist()):
-            with archive.open(name) as part:
-                rows = 0
-                columns = 0
-                block = b""
-                while more := part.read(1 << 22):
-                    cells = FILLED_CELL.findall(block := block[-200:] + more)
-                    rows = max(rows, 0, *{int(row) for _, row in cells})
-                    columns = max(columns, 0, *map(_column_number, {letters for letters, _ in cells}))
-                    limits.check_table(rows, columns, most_cells=limits.WORKBOOK_CELLS)
+        for name in archive.namelist():
+            if "worksheets/" in name:
+                with archive.open(name) as sheet:
+                    _check_sheet(sheet)
+
+
+def _check_sheet(xml: IO[bytes]) -> None:
+    """Refuse a sheet with too many cells. One stray value makes it reach as far as that value."""
+    rows = 0
+    columns = 0
+    block = b""
+    while more := xml.read(1 << 22):
+        block = block[-200:] + more  # a cell may straddle two blocks
+        cells = FILLED_CELL.findall(block)
+        rows = max([rows, *{int(row) for _, row in cells}])
+        columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
+        limits.check_table(rows, columns, most_cells=limits.WORKBOOK_CELLS)
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**n for n, letter in enumerate(reversed(letters)))
+    """The number of a spreadsheet's column: A is 1, Z is 26, and AA is 27."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number
