@@ -30,7 +30,7 @@ def column_of(name: str, cells: Any) -> Column:
         raise ValueError(f"column {name!r} has shape {values.shape}; give one value for each point")
     is_category = str(getattr(cells, "dtype", "")) == "category"
     if values.dtype.kind in "iuf" and not is_category:
-        masked = np.ma.asarray(cells if np.ma.isMA(cells) else values, float)
+        masked: Any = np.ma.asarray(cells if np.ma.isMA(cells) else values, float)
         return Column(name, np.ma.filled(masked, np.nan))
     words = as_text(values)
     may_be_numbers = values.dtype.kind in "OUST" and not is_category  # objects or strings

@@ -1,6 +1,7 @@
 """Calling a student's step, and reading what it gives. Whatever goes wrong is a StepError."""
 
 import inspect
+import os
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
@@ -18,8 +19,8 @@ from ..results.public_mixture import MismatchError, is_mixture
 Step = Callable[..., Any]
 SHAPES = {"weights": "(k,)", "means": "(k, d)", "covariances": "(k, d, d)"}
 MOST_FRAMES = 6
-# Where code is not the student's.
-LIBRARIES = (str(Path(__file__).parent.parent / "_")[:-1], str(Path(traceback.__file__).parent / "_")[:-1])
+# The folders whose code is not the student's: emviz, and Python's own library.
+LIBRARIES = (f"{Path(__file__).parent.parent}{os.sep}", f"{Path(traceback.__file__).parent}{os.sep}")
 
 
 class StepError(Exception):
@@ -31,7 +32,7 @@ class StepError(Exception):
 
 
 class ShapeError(StepError):
-    """What it gave has the wrong shape or type."""
+    """A student's step has given something of the wrong shape or type."""
 
     def __init__(self, message: str, part: str = "", shape: tuple[int, ...] = ()) -> None:
         super().__init__(message)
@@ -41,21 +42,25 @@ class ShapeError(StepError):
 
 def own_frames(error: BaseException) -> list[str]:
     """The lines of the student's code that led to an error, down into their helper functions."""
-    calls = [
-        call
-        for call in traceback.extract_tb(error.__traceback__)
-        if not call.filename.startswith((*LIBRARIES, "<frozen")) and "site-packages" not in call.filename
-    ]
-    lines = [f"in {call.name}, line {call.lineno}{f': {call.line}' if call.line else ''}" for call in calls]
-    return lines if len(lines) <= MOST_FRAMES else [*lines[:2], "…", *lines[3 - MOST_FRAMES :]]
+    lines = []
+    for call in traceback.extract_tb(error.__traceback__):
+        if call.filename.startswith((*LIBRARIES, "<frozen")) or "site-packages" in call.filename:
+            continue
+        where = f"in {call.name}, line {call.lineno}"
+        lines.append(f"{where}: {call.line}" if call.line else where)
+    if len(lines) > MOST_FRAMES:
+        return [*lines[:2], "…", *lines[-3:]]
+    return lines
 
 
 def takes(step: Step, count: int) -> bool:
     """Whether a function can be called with so many arguments, as far as can be told."""
     try:
         inspect.signature(step).bind(*range(count))
-    except (TypeError, ValueError) as error:
-        return isinstance(error, ValueError)  # it has no signature
+    except TypeError:
+        return False
+    except ValueError:  # it has no signature
+        return True
     return True
 
 
@@ -68,17 +73,16 @@ def numbers_from(e_step: Step, points: Array, mixture: Mixture) -> Array:
     """A copy of what an E-step gives, of any shape."""
     given = [part.copy() for part in mixture.parts] if takes_parts(e_step) else [mixture]
     result = _call("e_step", e_step, points.copy(), *given)
-    try:
-        if result is None or np.iscomplexobj(result):
-            raise TypeError
-        return frozen(result)
-    except (TypeError, ValueError):
-        raise ShapeError(f"e_step must return g, an array of real numbers, not {_kind(result)}") from None
+    g = _real_array(result)
+    if g is None:
+        raise ShapeError(f"e_step must return g, an array of real numbers, not {_kind(result)}")
+    return g
 
 
 def check_g(g: Array, points: Array, mixture: Mixture) -> Array:
-    """g, if it is (m, k)."""
-    if g.shape != (wanted := (len(points), mixture.k)):
+    """Return g if its shape is (m, k), and otherwise raise a ShapeError."""
+    wanted = (len(points), mixture.k)
+    if g.shape != wanted:
         raise ShapeError(f"e_step gave g of shape {g.shape}, not (m, k) = {wanted}", "g", g.shape)
     return g
 
@@ -92,51 +96,71 @@ def mixture_from(
     try:
         result = _call("m_step", m_step, points.copy(), g.copy())
     except StepError as error:
-        if isinstance(error.__cause__, MismatchError):
+        if isinstance(error.__cause__, MismatchError):  # Mixture refused the parts; say which one is wrong
             _parts(error.__cause__.args, k, d, density, None)
         raise
     parts = Mixture.of(result).parts if is_mixture(result) else result
-    if not (isinstance(parts, tuple | list) and 2 + density.has_covariances <= len(parts) <= 3):
+    if not (isinstance(parts, tuple | list) and len(parts_of(density)) <= len(parts) <= 3):
         raise ShapeError(f"m_step must return Mixture(weights, means, covariances), not {_kind(result)}")
     weights, means, *sigma = _parts(parts, k, d, density, family)
     return Mixture(weights, means, sigma[0] if sigma else None, density)
 
 
+def parts_of(density: Density) -> Sequence[str]:
+    """The names of the parts that a mixture of this density has."""
+    return PARTS if density.has_covariances else ("weights", "means")
+
+
 def _parts(given: Sequence[Any], k: int, d: int, density: Density, family: Family | None) -> list[Array]:
+    """The parts that an M-step gave, as arrays of the engine's shapes."""
+    shapes = {"weights": (k,), "means": (k, d), "covariances": (k, d, d)}
     parts = []
-    for name, values, wanted in zip(
-        PARTS[: 2 + density.has_covariances], given, ((k,), (k, d), (k, d, d)), strict=False
-    ):
-        try:
-            if values is None or np.iscomplexobj(values):
-                raise TypeError
-            part = frozen(values)
-        except (TypeError, ValueError):
-            raise ShapeError(
-                f"m_step gave {name} that are no array of real numbers, of shape {SHAPES[name]}"
-            ) from None
-        part = _as_matrices(part, k, d, family) if name == "covariances" and family else part
-        if part.shape != wanted and not (d == 1 and name != "weights" and part.shape in ((k,), (k, 1))):
+    for name, values in zip(parts_of(density), given, strict=False):
+        part = _real_array(values)
+        if part is None:
+            raise ShapeError(f"m_step gave {name} that are no array of real numbers, of shape {SHAPES[name]}")
+        if name == "covariances" and family:
+            part = _as_matrices(part, k, d, family)
+        wanted = shapes[name]
+        may_be_flat = d == 1 and name != "weights"
+        if part.shape != wanted and not (may_be_flat and part.shape in ((k,), (k, 1))):
             message = f"m_step gave {name} of shape {part.shape}, not {SHAPES[name]} = {wanted}"
             raise ShapeError(message, name, part.shape)
         parts.append(part.reshape(wanted))
     return parts
 
 
+def _real_array(values: Any) -> Array | None:
+    """A copy of some real numbers as an array, or None if they are anything else."""
+    try:
+        return None if values is None or np.iscomplexobj(values) else frozen(values)
+    except (TypeError, ValueError):
+        return None
+
+
 def _as_matrices(sigma: Array, k: int, d: int, family: Family) -> Array:
-    """From one number for a sphere, a row for a diagonal, or one of anything for all the components."""
-    each = () if family.spherical else (d,) if family.orientation is IDENTITY else (d, d)
+    """Covariances as (k, d, d), from the shorter forms that scikit-learn has for some families."""
+    each: tuple[int, ...]  # the shape of one component's Σ
+    if family.spherical:
+        each = ()
+    elif family.orientation is IDENTITY:
+        each = (d,)
+    else:
+        each = (d, d)
     shared = {family.volume, family.shape, family.orientation} <= {EQUAL, IDENTITY}
-    if shared and sigma.shape in (each, (d, d), *([()] if d == 1 else [])):
+    is_single = sigma.shape in (each, (d, d)) or (d == 1 and sigma.ndim == 0)
+    if shared and is_single:
         sigma = np.array([sigma] * k)
-    return sigma.reshape(k, -1, 1) * np.eye(d) if len(each) < 2 and sigma.shape == (k, *each) else sigma
+    if each != (d, d) and sigma.shape == (k, *each):
+        return sigma.reshape(k, -1, 1) * np.eye(d)
+    return sigma
 
 
 def _call(name: str, step: Step, *arguments: Any) -> Any:
+    """Call a student's step. Whatever it raises becomes a StepError that says where."""
     try:
-        with warnings.catch_warnings(
-            action="ignore", category=RuntimeWarning
-        ):  # their NaN is reported instead
+        # numpy's warnings are hidden, since the NaN that they come with is reported instead.
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
             return step(*arguments)
     except (Exception, SystemExit) as error:
         frames = own_frames(error)

@@ -46,7 +46,7 @@ class Case:
     complications: tuple[str, ...] = ()
 
     def repeated(self) -> "Case":
-        """With its point as many times as there are components, and once more."""
+        """The same case with k + 1 copies of each point, so that m is neither 1 nor k."""
         times = self.mixture.k + 1
         return replace(self, points=self.points.repeat(times, axis=0), g=self.g.repeat(times, axis=0))
 
@@ -60,11 +60,11 @@ class Course:
     d: int
 
     def refitted(self, points: Array, g: Array) -> Mixture:
-        """The right M-step."""
+        """The mixture that a right M-step gives."""
         return self._in_family(m_step(points, g, self.density))
 
     def ordinary(self, k: int, offset: float = 0) -> Case:
-        """Tilted, unequal clusters that overlap, some way from the origin."""
+        """A case of tilted, unequal clusters that overlap, some way from the origin."""
         d = self.d
         random = np.random.RandomState(self.d + k)
         weights = np.arange(1, k + 1) / (k * (k + 1) / 2)
@@ -78,13 +78,15 @@ class Course:
             means = (0.5 + random.uniform(-spread, spread, (k, d))) * self._most
             truth = Mixture(weights, means, density=self.density)
         points = sample(truth, POINTS).points
-        mixture = replace(truth, means=truth.means + 0.4 * self.density.has_covariances)
+        shift = 0.4 if self.density.has_covariances else 0
+        mixture = replace(truth, means=truth.means + shift)
         return Case(points, mixture, e_step(points, mixture))
 
     def far(self, k: int) -> Case:
-        """The same, with two points far from every mean."""
+        """An ordinary case, with two of its points moved far from every mean."""
         case = self.ordinary(k)
-        points = case.points + 150.0 * (np.arange(POINTS) % 20 == 19)[:, None]
+        points = case.points.copy()
+        points[[19, 39]] += 150
         return Case(points, case.mixture, e_step(points, case.mixture))
 
     def small(self, step: str) -> Iterator[Case]:
@@ -111,21 +113,28 @@ class Course:
         several: bool,
         third: bool,
     ) -> Case:
-        k = 2 + third
+        """A small case for the E-step. The arguments say which of its COMPLICATIONS it has, in order."""
+        k = 3 if third else 2
         rows = 3 if several else 1
-        weights = ([0.2, 0.3, 0.5] if third else [0.2, 0.8]) if weighted else np.full(k, 1 / k)
-        sigma = np.eye(max(2, self.d))
-        sigma[:2, :2] = [[2, 1], [1, 2]] if tilted else np.eye(2)
-        sigma[0, 0] *= 4 if oval and self.d > 1 else 1
-        sigma = np.eye(1) if self.d == 1 else sigma
-        sizes = np.array([1, 4, 9] if own else [1, 1, 1])[:k] * (4 if wide else 1)
+        y = 1 if across else 0  # the offset in the second column
+        weights = np.full(k, 1 / k)
+        if weighted:
+            weights = np.array([0.2, 0.3, 0.5] if third else [0.2, 0.8])
         if self.density.has_covariances:
-            points = [(1, across), (2, 0), (-1, across)]
-            means = [(0, 0), (3, -across), (-2, 0)]
+            sigma = np.eye(self.d)
+            if tilted and self.d > 1:
+                sigma[:2, :2] = [[2, 1], [1, 2]]
+            if oval and self.d > 1:
+                sigma[0, 0] *= 4
+            if wide:
+                sigma *= 4
+            sizes = np.array([1, 4, 9] if own else [1, 1, 1])[:k]
+            points = [(1, y), (2, 0), (-1, y)]
+            means = [(0, 0), (3, -y), (-2, 0)]
             mixture = Mixture(weights, self._wide(means[:k]), sizes[:, None, None] * sigma)
         else:
-            points = [(1, across), (0, 1), (1, 1)]
-            shares = [(0.2, 0.5), (0.6, 0.5 + 0.3 * across), (0.4, 0.5)]
+            points = [(1, y), (0, 1), (1, 1)]
+            shares = [(0.2, 0.5), (0.6, 0.5 + 0.3 * y), (0.4, 0.5)]
             mixture = Mixture(weights, self._most * self._wide(shares[:k], 0.5), density=self.density)
         x = self._wide(points[:rows])
         return Case(x, mixture, e_step(x, mixture))
@@ -133,18 +142,28 @@ class Course:
     def _for_m_step(
         self, away: bool, tilted: bool, second: bool, shared: bool, unequal: bool, third: bool
     ) -> Case:
+        """A small case for the M-step. The arguments say which of its COMPLICATIONS it has, in order."""
         if self.density.has_covariances:
-            corners = (
-                [(2, 2), (-2, -2), (1, -1), (-1, 1)]
-                if tilted and self.d > 1
-                else [(2, 1), (-2, -1), (2, -1), (-2, 1)]
-            )
-            points = self._wide(np.add(corners, (3, 1) if away else 0))
+            corners = [(2, 1), (-2, -1), (2, -1), (-2, 1)]
+            if tilted and self.d > 1:
+                corners = [(2, 2), (-2, -2), (1, -1), (-1, 1)]
+            centre = (3, 1) if away else (0, 0)
+            points = self._wide(np.add(corners, centre))
         else:
             points = self._wide([(1, 0), (0, 1), (1, 1), (1, 0)])
-        k = 3 if third else 2 if second or shared or unequal else 1
-        g = np.eye(k)[[0, 0, 0 if unequal and k == 2 else min(1, k - 1), k - 1]]
-        g = 0.5 * g + 0.5 * np.resize([0.5, 0.5] if k == 2 else [0.5, 0.25, 0.25], k) if shared else g
+        if third:
+            owners = [0, 0, 1, 2]  # the component of each point
+        elif unequal:
+            owners = [0, 0, 0, 1]
+        elif second or shared:
+            owners = [0, 0, 1, 1]
+        else:
+            owners = [0, 0, 0, 0]
+        k = max(owners) + 1
+        g = np.eye(k)[owners]
+        if shared:  # half of each point stays with its owner, and half is shared out
+            shares = np.array([0.5, 0.25, 0.25] if third else [0.5, 0.5])
+            g = (g + shares) / 2
         mixture = Mixture(np.full(k, 1 / k), np.full((k, self.d), 0.5), [np.eye(self.d)] * k, self.density)
         return Case(points, mixture, g)
 
@@ -159,6 +178,7 @@ class Course:
         return np.pad(given, ((0, 0), (0, self.d - given.shape[1])), constant_values=rest)
 
     def _in_family(self, mixture: Mixture) -> Mixture:
+        """The mixture with its covariances made to obey the course's family."""
         if self.family.unconstrained:
             return mixture
         S = mixture.covariances

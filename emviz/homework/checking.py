@@ -7,7 +7,7 @@ problems give advice.
 import io
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import FrameType
@@ -31,6 +31,8 @@ ARGUMENTS = {
     "m_step": (("points", "g"),),
 }
 MOST_D = 10
+RIDGE = "a ridge on Σ"
+ITERATIVE_TOLERANCE = 3e-3  # where a family's Σ is found by iteration, two right answers differ a little
 
 
 def check(
@@ -63,10 +65,12 @@ def check(
 def course_for(
     family: str = "VVV", d: int | None = None, density: str = "gaussian", trials: int | None = None
 ) -> Course:
-    """Those options, checked. Without d it is 2, or 1 for counts and for the families E and V."""
+    """The Course with these options. Without d it is 2, or 1 for counts and for the families E and V."""
     phi = density_named(density, trials)
-    usual = 1 if str(family).upper() in ("E", "V") or (not phi.has_covariances and phi.trials != 1) else 2
-    d = usual if d is None else options.whole("d", d, 1, MOST_D)
+    if d is None:
+        is_count = not phi.has_covariances and phi.trials != 1
+        d = 1 if is_count or str(family).upper() in ("E", "V") else 2
+    d = options.whole("d", d, 1, MOST_D)
     return Course(phi, family_named(family, d, phi), d)
 
 
@@ -79,7 +83,11 @@ class Outcome:
     worked: tuple[str, ...] = ()  # the right way to the first wrong number
     mistakes: tuple[str, ...] = ()
     advice: str = ""  # for a safeguard that was let pass
-    finite: bool = True  # whether the first wrong number is
+    finite: bool = True  # False if the first wrong number is NaN or infinity
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.error or self.difference)
 
     @property
     def kind(self) -> object:
@@ -89,61 +97,70 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Examiner:
+    """Tries a student's steps on one case after another."""
+
     steps: dict[str, Step]
     course: Course
     strict: bool
     any_d: bool  # whether the steps should work in any number of dimensions
 
     def finding(self, name: str) -> Finding:
+        """How the step with this name fares: on ordinary cases, and then on harder ones."""
         if not any(takes(self.steps[name], len(arguments)) for arguments in ARGUMENTS[name]):
             forms = " or ".join(f"({', '.join(arguments)})" for arguments in ARGUMENTS[name])
             return Finding(name, f"Its arguments must be {forms}.")
         advice = []
-        cases = [self.course.ordinary(k) for k in ((3, 4) if self.course.d < 3 else (self.course.d + 1,))]
+        ks = (3, 4) if self.course.d < 3 else (self.course.d + 1,)  # never d, so that no wrong axis fits
+        cases = [self.course.ordinary(k) for k in ks]
         for case in cases:
-            if (outcome := self._tried(name, case, self.course, naming=True)).kind:
+            outcome = self._tried(name, case, self.course, naming=True)
+            if outcome.failed:
                 failure = self._failure(name, case, outcome, self.course)
                 return replace(failure, lead=(*failure.lead, *self._hints(name, outcome)))
-            advice.append(outcome.advice)
-        with _engine_calls() as borrowed, redirect_stdout(io.StringIO()):
+            if outcome.advice:
+                advice.append(outcome.advice)
+        with _engine_calls() as borrowed, _silence():
             self._theirs(name, cases[0], self.course)
         if borrowed:
             return Finding(name, f"It calls emviz's own {borrowed[0]}.", ("emviz's own step",))
 
         for trouble, course, case in self._harder(name):
-            with redirect_stdout(io.StringIO()):
+            with _silence():
                 outcome = self._tried(name, case, course)
-            if outcome.kind and self.strict:
+            if outcome.failed and self.strict:
                 return Finding(name, f"{WHEN[trouble]}.", (trouble,), self._details(outcome))
-            advice.append(trouble if outcome.kind else "")
-        return Finding(name, advice=tuple(dict.fromkeys(filter(None, advice))))
+            if outcome.failed:
+                advice.append(trouble)
+        return Finding(name, advice=tuple(dict.fromkeys(advice)))
 
     def _harder(self, name: str) -> Iterator[tuple[str, Course, Case]]:
+        """The harder cases, each with the name of the trouble that a failure on it shows."""
         course = self.course
         if self.any_d:
-            yield "only two dimensions", (wider := replace(course, d=3)), wider.ordinary(4)
+            wider = replace(course, d=3)
+            yield "only two dimensions", wider, wider.ordinary(4)
         if course.density.has_covariances:
             yield "lost digits", course, course.ordinary(3, offset=100)
         if course.density.has_covariances and name == "e_step":
             yield "underflow", course, course.far(3)
 
     def _failure(self, name: str, case: Case, outcome: Outcome, course: Course) -> Finding:
-        """With the simplest case that fails in the same way."""
+        """The finding for a step that has failed, with the simplest case that fails in the same way."""
         if outcome.mistakes and outcome.mistakes[0] in WHEN:
             return Finding(name, f"{WHEN[outcome.mistakes[0]]}.", outcome.mistakes, self._details(outcome))
-        with redirect_stdout(io.StringIO()):
+        with _silence():
             for small in course.small(name):
                 shown = self._tried(name, small, course)
                 # Of one point, scipy drops the axis, and so causes errors that are no fault of the step's.
                 if shown.error and len(small.points) == 1 and str(shown.error) != str(outcome.error):
-                    shown = self._tried(name, small := small.repeated(), course)
+                    small = small.repeated()
+                    shown = self._tried(name, small, course)
                 if shown.kind == outcome.kind:
-                    lead = (
-                        *leads.given(name, small),
-                        *(shown.worked or self._details(shown)),
-                        *(() if shown.finite else self._first_warning(name, small, course)),
-                    )
-                    return Finding(name, leads.introduction(name, small), outcome.mistakes, lead)
+                    lines = leads.given(name, small)
+                    lines += shown.worked or self._details(shown)
+                    if not shown.finite:
+                        lines += self._first_warning(name, small, course)
+                    return Finding(name, leads.introduction(name, small), outcome.mistakes, tuple(lines))
         about = f"{POINTS} points with d = {course.d} and k = {case.mixture.k}"
         lead = (
             *self._details(outcome),
@@ -152,7 +169,7 @@ class Examiner:
         return Finding(name, f"No small case shows it, but it goes wrong on {about}.", outcome.mistakes, lead)
 
     def _first_warning(self, name: str, case: Case, course: Course) -> tuple[str, ...]:
-        """Where NaN or infinity comes from."""
+        """Lines that say where a step's NaN or infinity comes from."""
         try:
             with np.errstate(divide="raise", invalid="raise", over="raise"):
                 self._theirs(name, case, course)
@@ -161,13 +178,13 @@ class Examiner:
         return ()
 
     def _hints(self, name: str, outcome: Outcome) -> Iterator[str]:
-        """For a step that may be right, and called in a way that it was not written for."""
+        """Hints for a step that may be right, but is called in a way that it was not written for."""
         if outcome.error and name == "e_step" and takes_parts(self.steps[name]):
             yield f"It gets its arguments in this order: {', '.join(ARGUMENTS[name][1])}."
         if outcome.error and self.any_d and self.course.density.has_covariances:
             line = course_for(d=1)
-            with redirect_stdout(io.StringIO()):
-                right = not self._tried(name, line.ordinary(3), line).kind
+            with _silence():
+                right = not self._tried(name, line.ordinary(3), line).failed
             if right:
                 yield "It is right in one dimension. If that is all you need, check with d=1."
 
@@ -176,14 +193,18 @@ class Examiner:
         return (f"{outcome.error}", *outcome.error.frames) if outcome.error else (outcome.difference,)
 
     def _theirs(self, name: str, case: Case, course: Course) -> Any:
+        """What the student's step gives on a case: g, or a mixture."""
         if name == "e_step":
             return numbers_from(self.steps[name], case.points, case.mixture)
         return mixture_from(self.steps[name], case.points, case.g, course.density, course.family)
 
     def _tried(self, name: str, case: Case, course: Course, *, naming: bool = False) -> Outcome:
-        """Only with `naming` are the usual mistakes looked for, since on a small case many look alike."""
+        """How a step does on one case.
+
+        Only with `naming` are the usual mistakes looked for, since on a small case many look alike.
+        """
         if name == "m_step" and "e_step" in self.steps:  # E and then M, as in a run
-            with suppress(StepError), redirect_stdout(io.StringIO()):
+            with suppress(StepError), _silence():
                 self._theirs("e_step", case, course)
         theirs = None
         try:
@@ -197,62 +218,75 @@ class Examiner:
             return Outcome(error)
 
     def _judged_e(self, g: Array, case: Case, naming: bool) -> Outcome:
-        if (at := self._first_difference(g, case.g)) is None:
+        """The student's g against the right one."""
+        at = _first_difference(g, case.g, self._tolerance)
+        if at is None:
             return Outcome()
         guard = mistakes.safeguard_in_e_step(g, case.points, case.mixture)
-        if guard and not self.strict and np.median(g.sum(axis=1)) > 0.5 and g.sum(axis=1).min() > 1e-9:
+        sums = g.sum(axis=1)
+        if guard and not self.strict and np.median(sums) > 0.5 and sums.min() > 1e-9:  # it does little harm
             return Outcome(advice=guard)
-        named = [guard] if guard else mistakes.in_e_step(g, case.points, case.mixture) if naming else []
-        difference = f"g{list(at)} is {g[at]:.6g}, and should be {case.g[at]:.6g}."
+        named = []
+        if guard:
+            named = [guard]
+        elif naming:
+            named = mistakes.in_e_step(g, case.points, case.mixture)
         return Outcome(
-            None,
-            difference,
-            tuple(leads.worked_e_step(case, g, at[0])),
-            tuple(named),
+            difference=f"g{list(at)} is {g[at]:.6g}, and should be {case.g[at]:.6g}.",
+            worked=tuple(leads.worked_e_step(case, g, at[0])),
+            mistakes=tuple(named),
             finite=np.isfinite(g[at]),
         )
 
     def _judged_m(self, theirs: engine.Mixture, case: Case, course: Course, naming: bool) -> Outcome:
+        """The student's mixture against the right one, part by part."""
         right = course.refitted(case.points, case.g)
+        ridge = mistakes.has_ridge(theirs, right)
+        if ridge and not self.strict:
+            return Outcome(advice=RIDGE)
+        tolerance = ITERATIVE_TOLERANCE if course.family.iterative else self._tolerance
         for part, (found, wanted) in enumerate(zip(theirs.parts, right.parts, strict=True)):
-            if (at := self._first_difference(found, wanted, exact=not course.family.iterative)) is None:
+            at = _first_difference(found, wanted, tolerance)
+            if at is None:
                 continue
-            ridge = mistakes.has_ridge(theirs, right)
-            if ridge and not self.strict:
-                return Outcome(advice="a ridge on Σ")
-            named = (
-                ["a ridge on Σ"]
-                if ridge
-                else mistakes.in_m_step(theirs, right, case.points, case.g)
-                if naming
-                else []
-            )
-            difference = f"{PARTS[part]}{list(at)} is {found[at]:.6g}, and should be {wanted[at]:.6g}."
+            named = []
+            if ridge:
+                named = [RIDGE]
+            elif naming:
+                named = mistakes.in_m_step(theirs, right, case.points, case.g)
             return Outcome(
-                None,
-                difference,
-                tuple(leads.worked_m_step(case, theirs, right, part, at[0])),
-                tuple(named),
+                difference=f"{PARTS[part]}{list(at)} is {found[at]:.6g}, and should be {wanted[at]:.6g}.",
+                worked=tuple(leads.worked_m_step(case, theirs, right, part, at[0])),
+                mistakes=tuple(named),
                 finite=np.isfinite(found[at]),
             )
-        return Outcome(advice="a ridge on Σ" if mistakes.has_ridge(theirs, right) and not self.strict else "")
+        return Outcome()
 
-    def _first_difference(self, theirs: Array, right: Array, *, exact: bool = True) -> tuple[int, ...] | None:
-        """Where the right value is no number, as in a singular case, any is taken."""
-        tolerance = (mistakes.STRICT if self.strict else mistakes.TOLERANCE) if exact else 3e-3
-        wrong = ~np.isclose(theirs, right, rtol=tolerance, atol=tolerance) & np.isfinite(right)
-        return tuple(np.argwhere(wrong)[0].tolist()) if wrong.any() else None
+    @property
+    def _tolerance(self) -> float:
+        return mistakes.STRICT if self.strict else mistakes.TOLERANCE
+
+
+def _first_difference(theirs: Array, right: Array, tolerance: float) -> tuple[int, ...] | None:
+    """The index of the first wrong value. Any value passes where the right one is no number."""
+    wrong = ~np.isclose(theirs, right, rtol=tolerance, atol=tolerance) & np.isfinite(right)
+    return tuple(np.argwhere(wrong)[0].tolist()) if wrong.any() else None
 
 
 def _of_shape(error: ShapeError, theirs: Any, case: Case, course: Course) -> tuple[str, ...]:
-    (m, k) = case.g.shape
-    shape = error.shape
-    if error.part == "g" and shape == (k, m):
+    """The mistakes that a wrong shape points to."""
+    m, k = case.g.shape
+    if error.part == "g" and error.shape == (k, m):
         return ("g transposed", *mistakes.in_e_step(theirs.T, case.points, case.mixture))
-    outer = (
-        error.part == "covariances" and shape in ((k,), (k, 1, 1), (k, m, m)) and not course.family.spherical
-    )
-    return ("wrong shape", *(["x @ x.T for the outer product"] if outer else []))
+    from_inner_products = error.part == "covariances" and error.shape in ((k,), (k, 1, 1), (k, m, m))
+    if from_inner_products and not course.family.spherical:
+        return ("wrong shape", "x @ x.T for the outer product")
+    return ("wrong shape",)
+
+
+def _silence() -> AbstractContextManager[object]:
+    """Hide what a student's step prints."""
+    return redirect_stdout(io.StringIO())
 
 
 @contextmanager
@@ -263,12 +297,10 @@ def _engine_calls() -> Iterator[list[str]]:
     def watch(frame: FrameType, event: str, _: object) -> None:
         code = frame.f_code
         caller = frame.f_back
-        if event == "call" and code.co_name in WHOLE_STEPS and code.co_filename.startswith(ENGINE):
-            called.extend(
-                []
-                if caller and caller.f_code.co_filename.startswith(ENGINE)
-                else [code.co_name.replace("blockwise", "bayes_rule")]
-            )
+        if event != "call" or code.co_name not in WHOLE_STEPS or not code.co_filename.startswith(ENGINE):
+            return
+        if caller is None or not caller.f_code.co_filename.startswith(ENGINE):
+            called.append(code.co_name.replace("blockwise", "bayes_rule"))  # blockwise is its wrapper
 
     before = sys.getprofile()
     sys.setprofile(watch)

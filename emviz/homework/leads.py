@@ -7,9 +7,10 @@ from ..engine.arrays import Array
 from ..engine.assumptions import PARTS
 from ..engine.basic import log_phis
 from ..engine.covariances import squared_distances
+from .calling import parts_of
 from .cases import Case
 
-SIMPLEST = {
+SIMPLEST = {  # by the step, and by whether the density has covariances
     ("e_step", True): "one point, two components, equal weights and Σ = I",
     ("e_step", False): "one point, two components and equal weights",
     ("m_step", True): "one component that has all of four points round the origin",
@@ -18,14 +19,14 @@ SIMPLEST = {
 
 
 def numbers(values: Array) -> str:
-    """To four digits, in brackets as numpy has them."""
+    """Numbers as text, to four digits, in brackets as numpy has them."""
     if values.ndim:
         return f"[{', '.join(map(numbers, values))}]"
-    return f"{round(float(values), 12) + 0.0:.4g}"
+    return f"{round(float(values), 12) + 0.0:.4g}"  # adding 0.0 turns -0 into 0
 
 
 def introduction(step: str, case: Case) -> str:
-    """Which complication breaks it."""
+    """A sentence that says which complications make a step go wrong."""
     simplest = SIMPLEST[step, case.mixture.density.has_covariances]
     if step == "e_step" and len(case.points) > 1 and "several points" not in case.complications:
         simplest = simplest.replace("one point", "copies of one point")
@@ -36,15 +37,17 @@ def introduction(step: str, case: Case) -> str:
 
 
 def given(step: str, case: Case) -> list[str]:
-    """What the step is called with."""
-    mixture = case.mixture
-    parts = list(zip(PARTS, mixture.parts, strict=True))[: 2 + mixture.density.has_covariances]
-    named = parts if step == "e_step" else [("g", case.g)]
-    return [f"{name} = {numbers(values)}" for name, values in [("points", case.points), *named]]
+    """A line for each argument that the step is called with."""
+    arguments = {"points": case.points}
+    if step == "e_step":
+        arguments.update(zip(parts_of(case.mixture.density), case.mixture.parts, strict=False))
+    else:
+        arguments["g"] = case.g
+    return [f"{name} = {numbers(values)}" for name, values in arguments.items()]
 
 
 def worked_e_step(case: Case, theirs: Array, row: int) -> list[str]:
-    """One point's terms, and its g."""
+    """Lines that work out one point's terms, and its g."""
     point = case.points[row : row + 1]
     mixture = case.mixture
     lines = []
@@ -63,7 +66,7 @@ def worked_e_step(case: Case, theirs: Array, row: int) -> list[str]:
 
 
 def worked_m_step(case: Case, theirs: Mixture, right: Mixture, part: int, j: int) -> list[str]:
-    """The sums behind one part of one component."""
+    """Lines that work out the sums behind one part of component j."""
     g = case.g[:, j]
     offsets = case.points - right.means[j]
     sums = (
@@ -71,7 +74,8 @@ def worked_m_step(case: Case, theirs: Mixture, right: Mixture, part: int, j: int
         f"Σᵢ gᵢⱼ xᵢ = {numbers(g @ case.points)}",
         f"μ = {numbers(right.means[j])} and Σᵢ gᵢⱼ (xᵢ − μ)(xᵢ − μ)ᵀ = {numbers((g * offsets.T) @ offsets)}",
     )
-    wanted, found = (numbers(np.asarray(one.parts[part][j])) for one in (right, theirs))
+    wanted = numbers(np.asarray(right.parts[part][j]))
+    found = numbers(np.asarray(theirs.parts[part][j]))
     return [
         f"For j = {j}: N = Σᵢ gᵢⱼ = {g.sum():.4g}, {sums[part]}.",
         f"So {PARTS[part]}[{j}] should be {wanted}, and yours is {found}.",

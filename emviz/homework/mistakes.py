@@ -70,11 +70,13 @@ IN_DENSITY = (
 OF_ANY_DENSITY = ("weights left out", "exp left out", "w * logpdf", "w + logpdf")
 TOLERANCE = 2e-4
 STRICT = 1e-5
-MOST_RIDGE = 0.0101
+MOST_RIDGE = 0.0101  # a ridge of 0.01, and its rounding
+GUARDS = 0.1 ** np.arange(5, 11)  # that students add to a sum, against 0 / 0
+RIDGES = 0.1 ** np.arange(2, 6)  # that they add to the diagonal of Σ
 
 
 def agree(theirs: Array, ours: Array, tolerance: float = TOLERANCE) -> bool:
-    """Equal, but for rounding and a tiny constant added for safety."""
+    """Whether two arrays are equal, but for rounding and a tiny constant added for safety."""
     return bool(np.allclose(theirs, ours, rtol=tolerance, atol=tolerance))
 
 
@@ -82,13 +84,14 @@ def agree(theirs: Array, ours: Array, tolerance: float = TOLERANCE) -> bool:
 def safeguard_in_e_step(g: Array, points: Array, mixture: Mixture) -> str:
     """The advice for a g that is right but for a guard against 0 / 0 or a ridge; or "" if it is not."""
     p = np.exp(log_density(points, mixture))[:, None]
-    if any(agree(g, e_step(points, mixture) * p / (p + guard)) for guard in 0.1 ** np.arange(5, 11)):
+    right = e_step(points, mixture)
+    if any(agree(g, right * p / (p + guard)) for guard in GUARDS):
         return "underflow"
-    ridged = (
-        replace(mixture, covariances=mixture.covariances + size * np.eye(mixture.d))
-        for size in 0.1 ** np.arange(2, 6)
-    )
-    return "a ridge on Σ" if any(agree(g, e_step(points, one)) for one in ridged) else ""
+    for size in RIDGES:
+        ridged = replace(mixture, covariances=mixture.covariances + size * np.eye(mixture.d))
+        if agree(g, e_step(points, ridged)):
+            return "a ridge on Σ"
+    return ""
 
 
 def has_ridge(theirs: Mixture, right: Mixture) -> bool:
@@ -102,28 +105,33 @@ def has_ridge(theirs: Mixture, right: Mixture) -> bool:
 @np.errstate(all="ignore")  # mistakes made on purpose divide by zero
 def in_e_step(g: Array, points: Array, mixture: Mixture) -> list[str]:
     """The mistakes that would give this g, of shape (m, k); none if no known ones would."""
-    readings = {
-        (): g,
-        ("g not normalised",): g / g.sum(axis=1, keepdims=True),
-        ("logarithms returned",): np.exp(g),
-    }
-    for count in range(3):
-        for slips in combinations(IN_DENSITY if mixture.density.has_covariances else OF_ANY_DENSITY, count):
+    possible = IN_DENSITY if mixture.density.has_covariances else OF_ANY_DENSITY
+    for count in (0, 1, 2):  # the fewest slips that explain it
+        for slips in combinations(possible, count):
             for terms in _terms(points, mixture, slips):
-                wrong = terms / terms.sum(axis=1, keepdims=True)
-                for also, read in readings.items():
-                    if agree(read, wrong):
-                        return [*slips, *also]
-                if agree(g, terms / terms.sum(axis=0)) or agree(
-                    g, wrong / wrong.sum(axis=0)
-                ):  # the wrong axis
-                    return [*slips, "g not normalised"]
-                if agree(g, np.eye(mixture.k)[wrong.argmax(axis=1)]):
-                    return [*slips, "hard labels"]
-                running = terms.sum(axis=1).cumsum()[:, None]
-                if agree(g, terms / running):
-                    return [*slips, "sum not reset"]
+                further = _in_bayes_rule(g, terms)
+                if further is not None:
+                    return [*slips, *further]
     return []
+
+
+def _in_bayes_rule(g: Array, terms: Array) -> list[str] | None:
+    """The mistakes, if any, on the way from these terms to this g. None if no known way leads there."""
+    sums = terms.sum(axis=1, keepdims=True)
+    shares = terms / sums
+    if agree(g, shares):
+        return []
+    if agree(g / g.sum(axis=1, keepdims=True), shares):
+        return ["g not normalised"]
+    if agree(np.exp(g), shares):
+        return ["logarithms returned"]
+    if agree(g, terms / terms.sum(axis=0)) or agree(g, shares / shares.sum(axis=0)):  # the wrong axis
+        return ["g not normalised"]
+    if agree(g, np.eye(g.shape[1])[shares.argmax(axis=1)]):
+        return ["hard labels"]
+    if agree(g, terms / sums.cumsum(axis=0)):
+        return ["sum not reset"]
+    return None
 
 
 @np.errstate(all="ignore")
@@ -152,17 +160,22 @@ def in_m_step(theirs: Mixture, right: Mixture, points: Array, g: Array) -> list[
         return found
     candidates = _wrong_covariances(right, points, g)
     for ridge in (0, 1e-3, 1e-2):
-        if names := _matching(sigma - ridge * np.eye(right.d), candidates):
+        names = _matching(sigma - ridge * np.eye(right.d), candidates)
+        if names:
             return found + names
     if right.d > 1 and np.ptp(sigma - right.covariances) < STRICT:
         return [*found, "a constant on all of Σ"]
-    return found + (["the old mean in Σ"] if _off_centre(theirs, right) else [])
+    if _off_centre(theirs, right):
+        return [*found, "the old mean in Σ"]
+    return found
 
 
 def _wrong_averages(g: Array, sums: Array, squared: Array, plain: Array) -> dict[str, list[Array]]:
     """What the usual slips make of Σᵢ gᵢⱼ tᵢⱼ / Nⱼ, given the sums of g t, g² t and t."""
     m = len(g)
-    n, n2 = (weights.sum(axis=0).reshape(-1, *[1] * (sums.ndim - 1)) for weights in (g, g**2))
+    shape = (-1, 1) if sums.ndim == 2 else (-1, 1, 1)  # to divide means, or covariances
+    n = g.sum(axis=0).reshape(shape)
+    n2 = (g**2).sum(axis=0).reshape(shape)
     return {
         "N - 1": [sums / (n - 1), sums / (n - n2 / n)],
         "g² for g": [squared / n, squared / n2],
@@ -190,9 +203,13 @@ def _wrong_covariances(right: Mixture, points: Array, g: Array) -> dict[str, lis
     members = [points[g.argmax(axis=1) == j] for j in range(right.k)]
 
     def about(centres: Array) -> Array:
+        """Σ as it is when centred on these points, and not on the means."""
         return sigma + (means - centres)[:, :, None] * (means - centres)[:, None]
 
-    return _wrong_averages(g, *(np.einsum("ij,ijab->jab", g**power, products) for power in (1, 2, 0))) | {
+    def summed(weights: Array) -> Array:
+        return np.einsum("ij,ijab->jab", weights, products)
+
+    return _wrong_averages(g, summed(g), summed(g**2), summed(np.ones_like(g))) | {
         "tilt ignored": [sigma * identity],
         "σ and σ² confused": [np.sqrt(sigma)],
         "mean not subtracted": [about(0 * means)],
@@ -210,7 +227,7 @@ def _wrong_covariances(right: Mixture, points: Array, g: Array) -> dict[str, lis
 
 
 def _carried(sums: Array, n: Array) -> Array:
-    """Each sum is begun from the last one's quotient, as when `S /= N` is done in place."""
+    """The quotients if each sum is begun from the last quotient, as when `S /= N` is done in place."""
     quotients = np.zeros_like(sums)
     for j in range(len(sums)):
         quotients[j] = (quotients[j - 1] + sums[j]) / n[j]
@@ -218,15 +235,20 @@ def _carried(sums: Array, n: Array) -> Array:
 
 
 def _off_centre(theirs: Mixture, right: Mixture) -> bool:
-    """Centred on μ + v, a covariance is too large by v vᵀ, which has one eigenvalue that is not 0."""
+    """Whether each Σ is centred on some μ + v. It is then too large by v vᵀ, a matrix of rank one."""
+    if right.d == 1:
+        return False
     excess = np.linalg.eigvalsh(np.nan_to_num(theirs.covariances) - right.covariances)
-    return right.d > 1 and bool(
-        np.abs(excess[:, :-1]).max() < 1e-5 * max(1, float(excess.max())) and excess.max() > 0
-    )
+    largest = float(excess.max())
+    return largest > 0 and bool(np.abs(excess[:, :-1]).max() < 1e-5 * max(1, largest))
 
 
 def _matching(theirs: Array, candidates: dict[str, list[Array]]) -> list[str]:
-    return [name for name, outcomes in candidates.items() if any(agree(theirs, one) for one in outcomes)][:1]
+    """The first mistake that has the student's values among its outcomes, in a list; or an empty list."""
+    for name, outcomes in candidates.items():
+        if any(agree(theirs, one) for one in outcomes):
+            return [name]
+    return []
 
 
 def _terms(points: Array, mixture: Mixture, slips: Collection[str]) -> Iterator[Array]:
@@ -234,31 +256,48 @@ def _terms(points: Array, mixture: Mixture, slips: Collection[str]) -> Iterator[
     w = np.ones(mixture.k) if "weights left out" in slips else mixture.weights
     for exponent, log_scale in _log_phis(points, mixture, slips):
         log_phi = exponent + log_scale
-        logs = (
-            w * log_phi
-            if "w * logpdf" in slips
-            else w + log_phi
-            if "w + logpdf" in slips
-            else np.log(w) + log_phi
-        )
-        if "exp left out" in slips:
-            yield from (logs, w * exponent * np.exp(log_scale))
+        if "w * logpdf" in slips:
+            logs = w * log_phi
+        elif "w + logpdf" in slips:
+            logs = w + log_phi
         else:
-            yield from (np.exp(logs), *([logs] if {"w * logpdf", "w + logpdf"} & set(slips) else []))
+            logs = np.log(w) + log_phi
+
+        if "exp left out" in slips:
+            yield logs
+            yield w * exponent * np.exp(log_scale)
+        else:
+            yield np.exp(logs)
+            if "w * logpdf" in slips or "w + logpdf" in slips:  # logpdf may have been taken for pdf
+                yield logs
 
 
 def _log_phis(points: Array, mixture: Mixture, slips: Collection[str]) -> Iterator[tuple[Array, Array]]:
-    """ln φ, as its exponent and the logarithm of the factor before it."""
+    """ln φ with some mistakes made on purpose, as its exponent and the logarithm of the factor before it."""
     if not mixture.density.has_covariances:
         yield mixture.density.log_phi(points, mixture.means, mixture.covariances), np.zeros(mixture.k)
         return
-    sigma = mixture.covariances * (np.eye(mixture.d) if "tilt ignored" in slips else 1)
-    sigma = sigma**2 if "σ and σ² confused" in slips and mixture.d == 1 else sigma
+    sigma = mixture.covariances
+    if "tilt ignored" in slips:
+        sigma = sigma * np.eye(mixture.d)
+    if "σ and σ² confused" in slips and mixture.d == 1:
+        sigma = sigma**2
+
     offsets = points[:, None] - mixture.means
     middle = sigma if "Σ for its inverse" in slips else np.linalg.inv(sigma)
-    exponent = -np.einsum("ija,jab,ijb->ij", offsets, middle, offsets) / (1 if "½ left out" in slips else 2)
-    power = 0 if "determinant left out" in slips else 1 if "root left out" in slips else 0.5
-    volume = -power * (np.linalg.det(sigma) if "det for ln det" in slips else np.log(np.linalg.det(sigma)))
-    for first, second in ((-1, 1), (1, -1), (-1, -1)) if "minus sign lost" in slips else ((1, 1),):
+    distances = np.einsum("ija,jab,ijb->ij", offsets, middle, offsets)
+    exponent = -distances if "½ left out" in slips else -distances / 2
+
+    determinant = np.linalg.det(sigma)
+    log_determinant = determinant if "det for ln det" in slips else np.log(determinant)
+    if "determinant left out" in slips:
+        volume = np.zeros(mixture.k)
+    elif "root left out" in slips:
+        volume = -log_determinant
+    else:
+        volume = -log_determinant / 2
+
+    signs = [(-1, 1), (1, -1), (-1, -1)] if "minus sign lost" in slips else [(1, 1)]
+    for exponent_sign, volume_sign in signs:
         for constant in (-mixture.d / 2 * np.log(2 * np.pi), 0):  # which cancels in g, and may be left out
-            yield first * exponent, second * volume + constant
+            yield exponent_sign * exponent, volume_sign * volume + constant

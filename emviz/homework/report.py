@@ -5,7 +5,7 @@ from html import escape
 
 from .mistakes import ADVICE
 
-WHEN = {  # of what is only advice
+WHEN = {  # how each fault is stated that fails a step only under strict=True
     "underflow": "It is right on ordinary points, but not safe from underflow",
     "a ridge on Σ": "It adds a ridge to Σ",
     "only two dimensions": "It works only in two dimensions",
@@ -56,8 +56,11 @@ class Report:
     @property
     def lead(self) -> str:
         """Where to look, for each step that has failed."""
-        failed = (finding for finding in self.findings if finding.difference)
-        return "\n".join(line for one in failed for line in (f"{one.step}: {one.difference}", *one.lead))
+        lines = []
+        for finding in self.findings:
+            if finding.difference:
+                lines += [f"{finding.step}: {finding.difference}", *finding.lead]
+        return "\n".join(lines)
 
     def __bool__(self) -> bool:
         return self.passed
@@ -72,5 +75,6 @@ class Report:
             first, *rest = map(escape, finding.lines())
             mark, colour = ("✗", "#D55E00") if finding.difference else ("✓", "#2AA88F")
             style = f"border-left: 5px solid {colour}; padding: 2px 10px; margin: 6px 0"
-            blocks.append(f"<div style='{style}'>{'<br>'.join([f'<b>{mark} {first}</b>', *rest])}</div>")
+            text = "<br>".join([f"<b>{mark} {first}</b>", *rest])
+            blocks.append(f"<div style='{style}'>{text}</div>")
         return "".join(blocks)

@@ -12,7 +12,7 @@ from ..engine.covariances import diagonals, is_diagonal
 from ..results.new_points import range_in_words
 from .calling import Step, StepError, check_g, mixture_from, numbers_from
 
-HUGE = 1e120
+HUGE = 1e120  # a larger value has run away, and its square would soon overflow
 
 
 def student_method(e_step: Step | None, m_step: Step | None) -> Method:
@@ -53,10 +53,11 @@ def until_error(snapshots: Iterator[Snapshot]) -> Iterator[Snapshot]:
 
 def _agree(theirs: Mixture, right: Mixture) -> bool:
     pairs = zip(theirs.parts, right.parts, strict=True)
-    return all(np.allclose(one, other, 1e-6, 1e-9 * np.abs(other).max()) for one, other in pairs)
+    return all(np.allclose(one, other, rtol=1e-6, atol=1e-9 * np.abs(other).max()) for one, other in pairs)
 
 
 def _check_possible(mixture: Mixture, floor: Floor) -> None:
+    """Raise a StepError for a mixture that the next E-step could not work with."""
     if not all((np.abs(values) < HUGE).all() for values in (mixture.weights, mixture.means, mixture.sigma)):
         raise StepError("the M-step gave NaN, infinity or a runaway value")
     if (mixture.weights < 0).any() or not mixture.weights.any():

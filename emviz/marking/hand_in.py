@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any
 from unittest.mock import Mock
 
-from ..homework import check
+from ..homework import Report, check
 from ..homework.calling import own_frames
 
 MODULE = "hand_in"
@@ -22,36 +22,38 @@ CELL_MAGIC = re.compile(r"\A\s*%%.*")  # such as %%time, under which the cell is
 
 
 def mark(path: Path, steps: list[str], options: dict[str, Any], reached: Path) -> dict[str, Any]:
-    """Its row of the table. The file `reached` says how far it has got, in case it has to be stopped."""
+    """A hand-in's row of the table. The file `reached` says how far it has got, in case it is stopped."""
     names, unread, skipped = _definitions(path, reached)
     found = {name: names[name] for name in steps if callable(names.get(name))}
     reached.write_text(f"the check of {' and '.join(found)}", "utf-8")
-    report = check(**found, **options) if found else None
+    report = check(**found, **options) if found else Report(())
     missing = [_missing(name, names) for name in steps if name not in found]
-    passed = bool(report) and not missing
-    lead = [] if passed else [*unread[:2], *missing, "" if report is None else report.lead, *skipped[:2]]
+    passed = report.passed and not missing
+    lead = [] if passed else [*unread[:2], *missing, report.lead, *skipped[:2]]
     return {
         "passed": passed,
-        "mistakes": "" if report is None else "; ".join(report.mistakes),
+        "mistakes": "; ".join(report.mistakes),
         "lead": " ".join(filter(None, lead)),
-        "advice": "" if report is None else "; ".join(report.advice),
+        "advice": "; ".join(report.advice),
     }
 
 
 def _missing(step: str, names: dict[str, Any]) -> str:
-    """With any function or method whose name is nearly right."""
+    """A sentence that says a step is missing, and names any function or method that is nearly it."""
     own = {name: value for name, value in names.items() if getattr(value, "__module__", "") == MODULE}
     methods = [f"{name}.{one}" for name, value in own.items() if isclass(value) for one in vars(value)]
     near = [name for name in (*own, *methods) if step.replace("_", "") in name.lower().replace("_", "")]
-    return f"No function {step} was found{f', only {near[0]}' if near else ''}."
+    only = f", only {near[0]}" if near else ""
+    return f"No function {step} was found{only}."
 
 
 def _definitions(path: Path, reached: Path) -> tuple[dict[str, Any], list[str], list[str]]:
-    """What its code defines, why any of it could not be read, and why any statements were passed over.
+    """What a hand-in defines, why any of it could not be read, and why any statements were passed over.
 
-    One that fails, as when it reads a data file that is not here, does not stop those after it.
+    A statement that fails, as when it reads a data file that is not here, does not stop those after it.
     """
-    module = sys.modules[MODULE] = ModuleType(MODULE)
+    module = ModuleType(MODULE)
+    sys.modules[MODULE] = module
     vars(module).update(__file__=str(path), get_ipython=Mock)  # so that IPython's commands do nothing
     unread = []
     skipped = []
@@ -90,6 +92,7 @@ def _sources(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def _parsed(source: str, name: str) -> ast.Module:
+    """The syntax tree of some Python, which may have IPython's commands in it."""
     try:
         return ast.parse(source, name)
     except SyntaxError:

@@ -24,6 +24,7 @@ SUFFIXES = (".py", ".ipynb")
 HIDDEN = (".", "__MACOSX", "__pycache__")
 # The variables that a hand-in gets. The others may hold the marker's passwords and tokens.
 INHERITED = ("PATH", "SYSTEMROOT", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
+TEXTS = ("mistakes", "lead", "advice")  # the fields of a Mark that a hand-in's process writes
 LONGEST = 3000  # characters in a cell
 POLL = 0.02  # seconds
 
@@ -40,12 +41,14 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True)
 class Limits:
+    """The time and memory that one hand-in may take."""
+
     seconds: float
     megabytes: int
 
 
 def hand_ins(names: Iterable[str]) -> tuple[list[Path], list[Path]]:
-    """These files, and the scripts and notebooks in and under these folders; and the other files there."""
+    """The scripts and notebooks among these files and under these folders, and then the other files."""
     found: list[Path] = []
     for path in (Path(name).expanduser() for name in names):
         if path.is_dir():
@@ -60,42 +63,38 @@ def hand_ins(names: Iterable[str]) -> tuple[list[Path], list[Path]]:
             raise ValueError(f"{path.name} is no .py or .ipynb file; give those, or a folder of them")
         else:
             found.append(path)
-    code = [path for path in dict.fromkeys(found) if path.suffix.lower() in SUFFIXES]
+    found = list(dict.fromkeys(found))  # each only once
+    code = [path for path in found if path.suffix.lower() in SUFFIXES]
+    others = [path for path in found if path.suffix.lower() not in SUFFIXES]
     if not code:
         raise ValueError("there is no .py or .ipynb file in there; unpack any .zip first")
-    return code, [path for path in dict.fromkeys(found) if path.suffix.lower() not in SUFFIXES]
+    return code, others
 
 
 def marks(paths: Sequence[Path], options: dict[str, Any], allowed: Limits) -> Iterator[Mark]:
-    """One for each hand-in. `options` are those of `check`, and the `steps` that are asked for."""
-    with TemporaryDirectory(
-        prefix="emviz-", ignore_cleanup_errors=True
-    ) as fonts:  # matplotlib lists them once
+    """A mark for each hand-in. `options` are those of `check`, and the `steps` that are asked for."""
+    # All share one folder for matplotlib's list of fonts, so that it is made only once.
+    with TemporaryDirectory(prefix="emviz-", ignore_cleanup_errors=True) as fonts:
         for path in paths:
             with TemporaryDirectory(prefix="emviz-", ignore_cleanup_errors=True) as folder:
                 try:
                     row = _row(path, Path(folder), fonts, options, allowed)
                 except (OSError, ValueError) as error:
                     row = {"lead": f"It could not be checked: {error}"}
-            cells = {name: one_line(str(row.get(name, ""))[:LONGEST]) for name in Mark._fields[2:]}
+            cells = {name: one_line(str(row.get(name, ""))[:LONGEST]) for name in TEXTS}
             yield Mark(one_line(str(path)), row.get("passed") is True, **cells)
 
 
 def _row(path: Path, folder: Path, fonts: str, options: dict[str, Any], allowed: Limits) -> dict[str, Any]:
+    """Check one hand-in in a process of its own, and return what that has found."""
     limits.check_bytes(path.name, path.stat().st_size)
-    (work := folder / "work").mkdir()
+    work = folder / "work"
+    work.mkdir()
     copy = shutil.copyfile(path, work / path.name)
     result = folder / "result.json"
-    (reached := folder / "reached.txt").write_text("the start")
-    search = [
-        str(Path(__file__).parents[2]),
-        *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)),
-    ]
-    environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
-    environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(work))
-    environment |= {"PYTHONPATH": os.pathsep.join(str(Path(one).resolve()) for one in search)}
-    environment |= {"PYTHONUSERBASE": site.getuserbase(), "PYTHONUTF8": "1", "OMP_NUM_THREADS": "1"}
-    environment |= {"MPLBACKEND": "agg", "MPLCONFIGDIR": fonts}
+    reached = folder / "reached.txt"
+    reached.write_text("the start")
+    environment = _environment(work, fonts)
     # With -P, a hand-in that is called numpy.py is not imported in place of numpy.
     command = [
         sys.executable,
@@ -116,6 +115,23 @@ def _row(path: Path, folder: Path, fonts: str, options: dict[str, Any], allowed:
             return {"lead": f"{trouble} It had reached {file.read(LONGEST)}."}
     row = json.loads(result.read_bytes())
     return row if isinstance(row, dict) else {}
+
+
+def _environment(work: Path, fonts: str) -> dict[str, str]:
+    """The variables of a hand-in's process. Its home and its temporary files are in its own folder."""
+    environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
+    for name in ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"):
+        environment[name] = str(work)
+    search = [Path(__file__).parents[2]]  # the folder that emviz is in
+    search += [Path(one) for one in os.environ.get("PYTHONPATH", "").split(os.pathsep) if one]
+    return environment | {
+        "PYTHONPATH": os.pathsep.join(str(folder.resolve()) for folder in search),
+        "PYTHONUSERBASE": site.getuserbase(),
+        "PYTHONUTF8": "1",
+        "OMP_NUM_THREADS": "1",
+        "MPLBACKEND": "agg",
+        "MPLCONFIGDIR": fonts,
+    }
 
 
 def _watched(process: psutil.Popen, allowed: Limits) -> str:
