@@ -24,8 +24,9 @@ def copy_to(folder: Path, *, answers: bool = True) -> dict[Path, bool]:
     copied = {}
     for original in originals():
         target = folder / original.name
-        copied[target] = not (target.exists() or target.is_symlink())
-        if copied[target]:
+        is_new = not (target.exists() or target.is_symlink())
+        copied[target] = is_new
+        if is_new:
             with replacing(target) as file:
                 file.write(original.read_bytes() if answers else _without_answers(original))
     return copied

@@ -19,8 +19,10 @@ def described() -> dict[str, str]:
 
 
 def look_from(given: dict[str, Any], function: str) -> Look:
-    for name in given.keys() - set(NAMES):
-        raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")
+    """The Look that a public function's keywords describe. An unknown one is refused in Python's words."""
+    for name in given:
+        if name not in NAMES:
+            raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")
     return Look(**given)
 
 
@@ -32,7 +34,8 @@ def takes_look(function: Function) -> Function:
     listed += [
         inspect.Parameter(one.name, inspect.Parameter.KEYWORD_ONLY, default=one.default) for one in options
     ]
-    function.__signature__ = signature.replace(parameters=sorted(listed, key=lambda one: one.kind))  # type: ignore[attr-defined]
+    listed.sort(key=lambda one: one.kind)  # a signature must end with its ** parameter
+    function.__signature__ = signature.replace(parameters=listed)  # type: ignore[attr-defined]
     lines = (
         fill(f"{one.name:<13}{described()[one.name]}", 100, subsequent_indent=" " * 13) for one in options
     )

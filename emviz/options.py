@@ -26,7 +26,9 @@ def whole(name: str, value: Any, least: int, most: int | None = None) -> int:
 def number(name: str, value: Any, allowed: str, low: float, high: float, *, ends: str = "()") -> float:
     """`value` as a float in an interval, whose `ends` are written as in mathematics: "[)", "()" …"""
     x = float(value) if isinstance(value, Real) and not isinstance(value, bool) else float("nan")
-    if not (low < x < high or (x == low and ends[0] == "[") or (x == high and ends[1] == "]")):
+    above_low = x >= low if ends[0] == "[" else x > low
+    below_high = x <= high if ends[1] == "]" else x < high
+    if not (above_low and below_high):
         raise ValueError(f"{name} must be {allowed}, not {_quote(value)}")
     return x
 

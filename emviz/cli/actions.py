@@ -64,8 +64,10 @@ def story(given: Given) -> Dataset:
     """Data that know their truth; or else a sample, in the same columns, of the mixture that fits them."""
     if given.get("versus"):
         raise ValueError("--story tells of one mixture; leave out --versus")
-    if not pick(given, OPTIONS) and given["data"] in (None, *BUILT_IN) and (data := load(given)).truth:
-        return data
+    if not pick(given, OPTIONS) and given["data"] in (None, *BUILT_IN):
+        data = load(given)
+        if data.truth:
+            return data
     plan = plans_of(given)[ALONE]
     _rehearse(_sample_of(plan.stand_in()), given)
     return _sample_of(carry_out(plan))
@@ -113,7 +115,7 @@ def is_still(path: Path) -> bool:
 def write(subject: Any, path: Path, given: Given, *, still: bool) -> None:
     """Draw a picture or an animation."""
     if still:
-        from ..formats.still_picture import save_picture
+        from ..formats.still_picture import save_picture  # it loads matplotlib
 
         save_picture(emviz.plot(subject, **pick(given, (*DRAWING, "step", "transparent"))), path)
     else:
@@ -122,12 +124,14 @@ def write(subject: Any, path: Path, given: Given, *, still: bool) -> None:
 
 
 def _check_algorithm(given: Given) -> None:
+    """Refuse options of basic EM without -k, and those of sequential EM with it."""
     if not is_basic(given):
         return
     if not shows_k(given):
         flag = options.flag(next(iter(pick(given, ONLY_BASIC))))
         raise ValueError(f"{flag} is for basic EM; add -k, or leave {flag} out")
-    if sequential := pick(given, ONLY_SEQUENTIAL):
+    sequential = pick(given, ONLY_SEQUENTIAL)
+    if sequential:
         flag = options.flag(next(iter(sequential)))
         raise ValueError(f"{flag} is for sequential EM, and -k asks for basic EM; leave one of them out")
 
@@ -155,7 +159,8 @@ def _sample_of(run: Run) -> Dataset:
 
 
 def _rehearse(stand_in: Any, given: Given) -> None:
-    from ..formats.film import typesetter_for
+    """Lay out a picture of a stand-in, so that a look is refused before the fit and not after it."""
+    from ..formats.film import typesetter_for  # it loads matplotlib
 
     look = Look(**pick(given, DRAWING))
     rehearse(subject_of(stand_in, look, typesetter_for(look.lang)))

@@ -18,12 +18,11 @@ from ..engine import DENSITIES
 from ..examples import EXAMPLES
 from ..explorer.opening import PARTS, Opening
 from ..fitting.fit_and_grow import carry_out
-from ..fitting.options.given import pick
 from ..fitting.options.option_table import OPTIONS
 from ..formats.files import ANIMATIONS, STILLS, output_path
 from ..lessons import copy_to
 from ..results import Run
-from . import actions, flags, summary
+from . import actions, flags, marking, summary
 from .flags import flag
 
 
@@ -83,7 +82,8 @@ def animate(output: str, story: bool, **given: Any) -> None:
     path = actions.output_file(output, ANIMATIONS, given)
     actions.check_output(path, given)
     if story:
-        actions.write(data := actions.story(given), path, given, still=False)
+        data = actions.story(given)
+        actions.write(data, path, given, still=False)
         click.echo(summary.story_as_text(data, path))
         return
     runs = actions.drawn(actions.plans_of(given), path, given, still=False)
@@ -188,10 +188,10 @@ def page(output: str, offline: bool, data: str | None, **given: Any) -> None:
       python -m emviz page -o lab.html
       python -m emviz page faithful -k 2 --start article --controls k,seed,pointer --title "Lab 3"
     """
-    from ..explorer.web.writing.page import write_page
+    from ..explorer.web.writing.page import write_page  # it loads matplotlib
 
-    actions.output_file(output, (".html",), given | {"data": data})
-    opening = Opening.of(data, **pick(given, given))
+    actions.output_file(output, (".html",), given | {"data": data})  # only to check it
+    opening = Opening.of(data, **_without_none(given))
     path = write_page(opening, output, offline=offline)
     click.echo(summary.page_as_text(opening.values["data"].dataset, path, offline))
 
@@ -214,7 +214,7 @@ def example(name: str | None, output: str | None, **given: Any) -> None:
         return
     name = options.choice("example", name, EXAMPLES)
     path = output_path(output or f"{name}.gif", dict.fromkeys((*ANIMATIONS, *STILLS)))
-    given = {"title": EXAMPLES[name].title, "panels": ["data", EXAMPLES[name].chart]} | pick(given, given)
+    given = {"title": EXAMPLES[name].title, "panels": ["data", EXAMPLES[name].chart]} | _without_none(given)
     actions.check_output(path, given)
     runs = actions.drawn(EXAMPLES[name].plans(), path, given, still=actions.is_still(path))
     _report(runs, path)
@@ -242,8 +242,6 @@ def check(hand_ins: tuple[str, ...], output: str | None, **given: Any) -> None:
       python -m emviz check hand-ins -o marks.csv
       python -m emviz check ada.ipynb ben.py --family spherical --only m_step
     """
-    from . import marking
-
     marking.mark(hand_ins, None if output is None else output_path(output, (".csv",)), given)
 
 
@@ -278,12 +276,17 @@ def gallery(folder: Path) -> None:
     Example:
       python -m emviz gallery
     """
-    from ..gallery.building import build
+    from ..gallery.building import build  # it loads matplotlib
 
     pictures = build(folder.expanduser(), progress=True)
     click.echo(
         f"wrote {len(pictures)} pictures; {folder / 'index.html'} shows them, and leads to the explorer"
     )
+
+
+def _without_none(given: dict[str, Any]) -> dict[str, Any]:
+    """The options that the user has given a value."""
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def _report(runs: Run | dict[str, Run], path: Path) -> None:

@@ -16,6 +16,7 @@ from ..scene.look import Look
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
+LONGEST_RANGE = 1000  # far past any limit, so that 1-999999999 is refused without filling the memory
 
 
 def names(text: str) -> list[str]:
@@ -29,7 +30,8 @@ def numbers(text: str) -> list[int]:
         ends = [[int(end) for end in part.split("-", 1)] for part in text.split(",")]
     except ValueError:
         raise click.BadParameter(f"{text!r} is not like 3, 1-9 or 2,4,6.") from None
-    return [n for pair in ends for n in range(pair[0], pair[-1] + 1)[:1000]]
+    ranges = [range(pair[0], pair[-1] + 1) for pair in ends]
+    return [n for one in ranges for n in one[:LONGEST_RANGE]]
 
 
 def steps(text: str) -> Any:

@@ -21,7 +21,8 @@ STEPS = ("e_step", "m_step")
 
 def mark(names: Sequence[str], output: Path | None, given: dict[str, Any]) -> None:
     """Print each mark as it comes. Every option is checked before any student's code runs."""
-    course_for(**(course := pick(given, ("family", "d", "density", "trials"))))
+    course = pick(given, ("family", "d", "density", "trials"))
+    course_for(**course)  # only to check them
     steps = STEPS if given["only"] is None else [options.choice("step", given["only"], STEPS)]
     seconds = options.number("seconds", given["seconds"], "from 1 to 3600", 1, 3600, ends="[]")
     allowed = Limits(seconds, options.whole("memory", given["memory"], 100))
@@ -32,18 +33,20 @@ def mark(names: Sequence[str], output: Path | None, given: dict[str, Any]) -> No
     rows = []
     for row in marks(paths, course | {"strict": given["strict"], "steps": steps}, allowed):
         rows.append(row)
-        click.echo(f"{'passed' if row.passed else 'FAILED'}  {row.file}")
-        said = {"mistakes": row.mistakes, "advice": row.advice, "lead": "" if output else row.lead}
-        for label, words in said.items():
-            if words:
-                click.echo(
-                    fill(f"{label}: {words}", WIDTH, initial_indent=" " * 8, subsequent_indent=" " * 10)
-                )
+        _echo_mark(row, with_lead=not output)
     for other in others:  # such as a student's .zip, which would otherwise be missed
         click.echo(f"skipped {one_line(str(other))}")
     if output:
         with replacing(output) as file:
             file.write(as_spreadsheet([Mark._fields, *rows]))
-    click.echo(
-        f"{sum(row.passed for row in rows)} of {len(rows)} passed{f'; wrote {output}' if output else ''}"
-    )
+    passed = sum(row.passed for row in rows)
+    wrote = f"; wrote {output}" if output else ""
+    click.echo(f"{passed} of {len(rows)} passed{wrote}")
+
+
+def _echo_mark(row: Mark, *, with_lead: bool) -> None:
+    click.echo(f"{'passed' if row.passed else 'FAILED'}  {row.file}")
+    said = {"mistakes": row.mistakes, "advice": row.advice, "lead": row.lead if with_lead else ""}
+    for label, words in said.items():
+        if words:
+            click.echo(fill(f"{label}: {words}", WIDTH, initial_indent=" " * 8, subsequent_indent=" " * 10))

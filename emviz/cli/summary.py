@@ -8,10 +8,12 @@ from textwrap import fill
 import numpy as np
 
 from ..engine import METHODS
+from ..explorer.web.writing.runtime import CDN, FOLDER
+from ..options import listed
 from ..results import Dataset, Run, Selection
 from ..results.component_tables import component_table, spreads
 from ..results.selection import CRITERIA
-from ..results.table import WIDTH, Table, components_in, listed, show
+from ..results.table import WIDTH, Table, components_in, show
 
 ARTICLES = {"spike": "a ", "empty component": "an "}  # of the reasons for a blank
 
@@ -51,7 +53,9 @@ def _reason(run: Run) -> str:
             return f"k has reached its limit, max_k = {settings.max_k}; raise --max-k to go on"
         case "max_k":
             return "k has reached the number of distinct points"
-    return f"{run.error}, in iteration {end.iteration + (end.phase != 'E')}"
+    # The step after the last snapshot has failed. Unless that was an M-step, it began a new iteration.
+    iteration = end.iteration if end.phase == "E" else end.iteration + 1
+    return f"{run.error}, in iteration {iteration}"
 
 
 def as_text(run: Run, written: Path | None = None) -> str:
@@ -77,12 +81,14 @@ def as_text(run: Run, written: Path | None = None) -> str:
         lines.append(
             ("held out", f"mean log density {run.held_out:.3f}, and {fitted:.3f} where it was fitted")
         )
-    if flags := [s.flagged for s in run if s.phase == "flag"]:
-        lines.append(("|U|", f"{', '.join(map(show, flags))} (at each k)"))
-    if (collapsed := run[-1].collapsed).any():
-        lines.append(("collapsed", f"{components_in(collapsed)}, whose variance is held at the floor"))
-    if (empty := run[-1].empty).any():
-        lines.append(("empty", components_in(empty)))
+    if _flagged(run):
+        lines.append(("|U|", f"{', '.join(map(show, _flagged(run)))} (at each k)"))
+    if run[-1].collapsed.any():
+        lines.append(
+            ("collapsed", f"{components_in(run[-1].collapsed)}, whose variance is held at the floor")
+        )
+    if run[-1].empty.any():
+        lines.append(("empty", components_in(run[-1].empty)))
     if run.mixture.density.has_covariances and run[-1].floor.flat_directions:
         lines.append(("flat", f"{_flat_columns(run)}; there Σ is only its floor"))
     lines.append(("stopped", why_stopped(run)))
@@ -97,8 +103,6 @@ def story_as_text(data: Dataset, written: Path) -> str:
 
 def page_as_text(data: Dataset, written: Path, offline: bool) -> str:
     """What a page holds, and what it loads."""
-    from ..explorer.web.writing.runtime import CDN, FOLDER
-
     loads = f"{written.parent / FOLDER}; put both on a web server" if offline else CDN
     return _aligned([*_about(data), ("loads", loads)], written)
 
@@ -108,13 +112,19 @@ def _about(data: Dataset) -> list[tuple[str, str]]:
     return [name, ("columns", listed(data.columns)), *(("", note) for note in data.notes)]
 
 
+def _flagged(run: Run) -> list[int | None]:
+    """How many points sequential EM has flagged, at each k."""
+    return [snapshot.flagged for snapshot in run if snapshot.phase == "flag"]
+
+
 def _shares(run: Run) -> list[float]:
-    """Of the points, by their labels."""
+    """Each component's share of the points, counted by their labels."""
     return (np.bincount(run.labels, minlength=run.mixture.k) / len(run.data)).tolist()
 
 
 def _aligned(lines: list[tuple[str, str]], written: Path | None) -> str:
-    text = (
+    """Labels and their values in two columns, and then the file if one was written."""
+    text = [
         fill(
             f"{label:<10}{value}",
             WIDTH,
@@ -123,40 +133,42 @@ def _aligned(lines: list[tuple[str, str]], written: Path | None) -> str:
             break_on_hyphens=False,
         )
         for label, value in lines
-    )
-    return "\n".join([*text, *([f"wrote     {written} ({_size(written)})"] if written else [])])
+    ]
+    if written:
+        text.append(f"wrote     {written} ({_size(written)})")
+    return "\n".join(text)
 
 
 def _flat_columns(run: Run) -> str:
+    """Which columns are constant, and which follow exactly from each other, in words."""
     names = np.array(run.data.columns)
     constant = np.ptp(run.data.points, axis=0) == 0
     said = []
     if constant.any():
         said.append(f"{listed(names[constant])} {'is' if constant.sum() == 1 else 'are'} constant")
-    if (tied := run[-1].floor.flat_columns & ~constant).any():
-        said.append(f"{', '.join(names[tied])} depend exactly on each other")
+    tied = run[-1].floor.flat_columns & ~constant
+    if tied.any():
+        said.append(f"{listed(names[tied])} depend exactly on each other")
     return ", and ".join(said)
 
 
 def fit_as_text(run: Run, written: Path | None = None) -> str:
     """The mixture, the classes against its components if they are known, and the summary."""
-    tables = [run.mixture.table(run.data.columns), *([] if run.data.classes is None else [run.confusion()])]
+    tables = [run.mixture.table(run.data.columns)]
+    if run.data.classes is not None:
+        tables.append(run.confusion())
     return "\n\n".join([*map(str, tables), as_text(run, written)])
 
 
 def comparison_as_text(runs: dict[str, Run], written: Path) -> str:
     """A row for each of several runs, then the data and the file."""
-    rows = (
-        {
-            "run": label,
-            "k": run.mixture.k,
-            "log L": run.log_likelihood,
-            "BIC": run.bic,
-            **({} if run.held_out is None else {"held out": run.held_out}),
-            "stopped": why_stopped(run),
-        }
-        for label, run in runs.items()
-    )
+    rows = []
+    for label, run in runs.items():
+        row = {"run": label, "k": run.mixture.k, "log L": run.log_likelihood, "BIC": run.bic}
+        if run.held_out is not None:
+            row["held out"] = run.held_out
+        row["stopped"] = why_stopped(run)
+        rows.append(row)
     data = next(iter(runs.values())).data
     return f"{Table(rows).rounded(2)}\n\n{data.report()}\nwrote {written} ({_size(written)})"
 
@@ -172,34 +184,34 @@ def selection_as_text(selection: Selection, written: Path | None) -> str:
 
 def as_json(run: Run, selection: Selection | None = None) -> str:
     """The result, with every digit."""
-    return json.dumps(
-        {
-            "columns": run.data.columns,
-            "notes": run.data.notes,
-            "m": len(run.data),
-            "k": run.mixture.k,
-            "family": run.family,
-            "density": run.mixture.density.name,
-            "trials": run.mixture.density.trials,
-            "noise": run.mixture.noise and run.mixture.noise.weight,
-            "log_likelihood": run.log_likelihood,
-            "log_posterior": run[-1].log_posterior,
-            "bic": run.bic,
-            "aic": run.aic,
-            "held_out": run.held_out,
-            "iterations": run[-1].iteration,
-            "stop": run.stop,
-            "left_to_gain": run.left_to_gain,
-            "flagged": [s.flagged for s in run if s.phase == "flag"],
-            "weights": run.mixture.weights.tolist(),
-            "means": run.mixture.means.tolist(),
-            **{name: values.tolist() for name, values in spreads(run.mixture).items()},
-            "collapsed": run[-1].collapsed.tolist(),
-            "empty": run[-1].empty.tolist(),
-            "labels": run.labels.tolist(),
-        }
-        | ({"models": list(map(vars, selection.models))} if selection else {})
-    )
+    result = {
+        "columns": run.data.columns,
+        "notes": run.data.notes,
+        "m": len(run.data),
+        "k": run.mixture.k,
+        "family": run.family,
+        "density": run.mixture.density.name,
+        "trials": run.mixture.density.trials,
+        "noise": run.mixture.noise.weight if run.mixture.noise else None,
+        "log_likelihood": run.log_likelihood,
+        "log_posterior": run[-1].log_posterior,
+        "bic": run.bic,
+        "aic": run.aic,
+        "held_out": run.held_out,
+        "iterations": run[-1].iteration,
+        "stop": run.stop,
+        "left_to_gain": run.left_to_gain,
+        "flagged": _flagged(run),
+        "weights": run.mixture.weights.tolist(),
+        "means": run.mixture.means.tolist(),
+        **{name: values.tolist() for name, values in spreads(run.mixture).items()},
+        "collapsed": run[-1].collapsed.tolist(),
+        "empty": run[-1].empty.tolist(),
+        "labels": run.labels.tolist(),
+    }
+    if selection:
+        result["models"] = [vars(model) for model in selection.models]
+    return json.dumps(result)
 
 
 def _size(path: Path) -> str:

@@ -26,7 +26,9 @@ def index() -> str:
     """The folder's README.md."""
     parts = [OPENING.rstrip()]
     for section in SECTIONS:
-        parts += [f"## {section.heading}", section.about, *([_code(section.setup)] if section.setup else [])]
+        parts += [f"## {section.heading}", section.about]
+        if section.setup:
+            parts.append(_code(section.setup))
         for entry in section.entries:
             parts += [
                 f"### {entry.heading}",
@@ -39,10 +41,7 @@ def index() -> str:
 
 def build(folder: Path, *, progress: bool = False) -> list[Path]:
     """Write the page, the indexes and every picture. A folder with another's index or page is left alone."""
-    ours = {name: _begins(folder / name, sign) for name, sign in SIGNS.items()}
-    for name, is_ours in (ours | {PAGE: ours["index.html"]}).items():
-        if (path := folder / name).exists() and not is_ours:
-            raise FileExistsError(f"{str(path)!r} is not a gallery's, and would be lost; give another folder")
+    _check_ours(folder)
     folder.mkdir(parents=True, exist_ok=True)
     names: dict[str, Any] = {"emviz": emviz}
     entries = [(section, entry) for section in SECTIONS for entry in section.entries]
@@ -59,6 +58,16 @@ def build(folder: Path, *, progress: bool = False) -> list[Path]:
             file.write(text.encode())
     write_page(Opening.of(), folder / PAGE)
     return [folder / entry.file for _, entry in entries]
+
+
+def _check_ours(folder: Path) -> None:
+    """Refuse a folder in which the gallery would replace an index or a page that is not its own."""
+    ours = {name: _begins(folder / name, sign) for name, sign in SIGNS.items()}
+    ours[PAGE] = ours["index.html"]
+    for name, is_ours in ours.items():
+        path = folder / name
+        if path.exists() and not is_ours:
+            raise FileExistsError(f"{str(path)!r} is not a gallery's, and would be lost; give another folder")
 
 
 def _begins(path: Path, text: str) -> bool:

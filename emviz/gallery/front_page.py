@@ -29,6 +29,6 @@ def _figure(entry: Entry) -> str:
 
 
 def _inline(markdown: str) -> str:
-    """The entries use only code and links."""
+    """An entry's Markdown as HTML. The entries use only code and links."""
     coded = re.sub(r"`(.+?)`", r"<code>\1</code>", escape(markdown))
     return re.sub(r"\[([^]]+)\]\((http\S+?)\)", r'<a href="\2">\1</a>', coded)
