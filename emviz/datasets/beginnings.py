@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from .numerals import is_blank, is_numeral, is_quantity, unit_in, unit_of
+from .numerals import is_blank, is_numeral, is_quantity, parse, unit_in, unit_of
 
 UNIT = re.compile(
     r"[(\[].*[)\]]|([kmcµμn]?[gms]|m?l|min|h|k?hz|°[cf]?|[%$€£])[23²³]?|\S+/\w+[23²³]?|[кмс]?[гм]|мин|с", re.I
@@ -188,9 +188,14 @@ def _counts_the_columns(rows: Sequence[Row]) -> bool:
     """Whether the first row counts 0, 1, 2, … or 1, 2, 3, … across many columns, beside any words."""
     if len(rows) < 5:  # so few rows may each be a variable, and the first of them a time
         return False
-    top = [cell for cell in rows[0].cells if is_numeral(cell)]
-    counted = [str(n) for n in range(len(top) + 1)]
+    top = _bare_numbers(rows[0])
+    counted = list(range(len(top) + 1))
     if len(top) < COUNTED_NAMES or top not in (counted[:-1], counted[1:]):
         return False
     # In a table of rankings every row holds these numbers, and the first may have them in order.
-    return not all(set(top) <= set(row.cells) for row in rows[1:5])
+    return not all(set(top) <= set(_bare_numbers(row)) for row in rows[1:5])
+
+
+def _bare_numbers(row: Row) -> list[float | None]:
+    """The values of a row's bare numbers. A lone comma in one is taken for its decimal mark."""
+    return [parse(cell.replace(",", "."), ".") for cell in row.cells if is_numeral(cell)]

@@ -244,6 +244,12 @@ def test_a_first_row_that_counts_the_columns_is_a_header(tmp_path, index, first,
     assert data.columns == tuple(map(str, frame.columns))
 
 
+@pytest.mark.parametrize("spelling", ["%.1f", "%.18e"])
+def test_columns_may_be_counted_in_any_spelling(tmp_path, spelling):
+    np.savetxt(tmp_path / "counted.txt", np.r_[[range(10)], images(2, 10)], fmt=spelling)
+    assert_array_equal(emviz.load(tmp_path / "counted.txt").points, images(2, 10))
+
+
 def test_a_first_row_that_counts_may_be_a_point(tmp_path):
     narrow = np.r_[[range(4)], images(5, 4)]
     assert_array_equal(load_rows(tmp_path, narrow).points, narrow)
