@@ -12,6 +12,7 @@ from .assembly import assemble, part_of
 from .builtin import BUILT_IN
 from .columns import Reading, ReadingAlike
 from .memory import table_in_memory
+from .readers import read_file
 
 Data = Any  # a Dataset, a built-in name, a path, an array, a list, a dict of columns or a DataFrame
 READING = tuple(option.name for option in fields(Reading))
@@ -85,8 +86,6 @@ def _read(data: Data, reading: Reading) -> Dataset:
 
 def _dataset_of(data: Data, reading: Reading) -> Dataset:
     if _is_file(data):
-        from .readers import read_file  # the readers would add a tenth to the time of importing emviz
-
         return read_file(data, reading)
     if isinstance(data, str):
         data = BUILT_IN[data.casefold()]()
