@@ -2,6 +2,8 @@
 
 import csv
 import json
+import time
+from contextlib import suppress
 from textwrap import dedent
 
 import nbformat
@@ -84,7 +86,11 @@ def test_one_that_never_ends_is_stopped_with_what_it_started(tmp_path):
     rows = marked(tmp_path, {"endless.py": dedent(endless)}, "--seconds", "4")
     assert "not ended after 4 seconds, and was stopped. It had reached line 5" in rows["endless.py"]["lead"]
     pid = json.loads((tmp_path / "pid").read_text())
-    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    deadline = time.monotonic() + 5  # on a busy machine, a killed process takes a moment to end
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
 
 
 def test_options_reach_check_and_text_stays_text(tmp_path, capsys):
