@@ -12,6 +12,7 @@ from .assembly import assemble, part_of
 from .builtin import BUILT_IN
 from .columns import Reading, ReadingAlike
 from .memory import table_in_memory
+from .readers import read_file
 
 Data = Any  # a Dataset, a built-in name, a path, an array, a list, a dict of columns or a DataFrame
 READING = tuple(option.name for option in fields(Reading))
@@ -69,20 +70,26 @@ def _is_file(data: Data) -> bool:
 
 
 def _read(data: Data, reading: Reading) -> Dataset:
+    """The Dataset, with a record of the file and the options that it was read with."""
     dataset = _dataset_of(data, reading)
-    files = (Path(data).expanduser().absolute(),) if _is_file(data) and data != "-" else dataset.origin.files
-    used = {name: value for name in READING if (value := getattr(reading, name)) is not None}
+    files = dataset.origin.files
+    if _is_file(data) and data != "-":
+        files = (Path(data).expanduser().absolute(),)
     if isinstance(data, Dataset):  # its columns no longer stand where they stood in its source
-        used = {**data.origin.options} | {name: used[name] for name in used.keys() & {"counts"}}
+        used = dict(data.origin.options)
+        if reading.counts is not None:
+            used["counts"] = reading.counts
+    else:
+        used = {name: getattr(reading, name) for name in READING if getattr(reading, name) is not None}
     return replace(dataset, origin=replace(dataset.origin, files=files, options=used))
 
 
 def _dataset_of(data: Data, reading: Reading) -> Dataset:
     if _is_file(data):
-        from .readers import read_file  # the readers would add a tenth to the time of importing emviz
-
         return read_file(data, reading)
     if isinstance(data, str):
         data = BUILT_IN[data.casefold()]()
     reading.allow((), "data in memory")
-    return part_of(data, reading) if isinstance(data, Dataset) else assemble(table_in_memory(data), reading)
+    if isinstance(data, Dataset):
+        return part_of(data, reading)
+    return assemble(table_in_memory(data), reading)

@@ -9,6 +9,22 @@ import pytest
 from PIL import Image
 
 import emviz
+from emviz.engine import Snapshot
+from emviz.fitting.search.multistart import Multistart
+
+
+@pytest.fixture
+def no_em(monkeypatch):
+    """A search, or the first E-step of a run, fails the test."""
+    then = Snapshot.then
+
+    def then_unless_e(self, phase, **more):
+        if phase == "E":
+            pytest.fail("EM has begun")
+        return then(self, phase, **more)
+
+    monkeypatch.setattr(Snapshot, "then", then_unless_e)
+    monkeypatch.setattr(Multistart, "__init__", lambda *_, **__: pytest.fail("EM has begun"))
 
 
 def test_animate(command):
@@ -78,14 +94,40 @@ def test_the_summary_admits_a_stage_that_was_cut_short(command):
         ("dance", "No such command"),
     ],
 )
-def test_bad_input_gets_one_line_before_any_fitting(command, tmp_path, monkeypatch, line, message):
+def test_bad_input_gets_one_line_before_any_fitting(command, tmp_path, no_em, line, message):
     (tmp_path / "two.csv").write_text("a,b\n" + "1,2\n3,4\n" * 5)
     (tmp_path / "inf.csv").write_text("a,b\n1,2\n3,inf\n")
-    monkeypatch.setattr(emviz.engine.basic, "bayes_rule", lambda *_: pytest.fail("EM has begun"))
     status, out, err = command(line)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["inf.csv", "two.csv"]
+
+
+@pytest.mark.parametrize("line", ["fit", "fit faithful", "fit faithful -k 2", "select faithful"])
+def test_a_fit_that_begins_is_noticed(command, no_em, line):
+    with pytest.raises(pytest.fail.Exception, match="EM has begun"):
+        command(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("plot wide.csv -k 1 --dims 900", "'p4', …, 'p199' (200 in all), or an index from 0 to 199"),
+        (
+            "fit wide.csv -k 1 --held-out other.csv",
+            "(200 in all); give them the same names, beginning with p77",
+        ),
+        ("fit wide.csv -k 1 --columns p0", "columns left out: p1, p2, p3, p4, p5, …, p199 (199 in all)"),
+    ],
+)
+def test_the_names_of_many_columns_are_not_all_listed(command, tmp_path, line, message):
+    header = ",".join(f"p{n}" for n in range(200))
+    rows = "".join(",".join([f"{n}.5"] * 200) + "\n" for n in range(6))
+    (tmp_path / "wide.csv").write_text(f"{header}\n{rows}")
+    (tmp_path / "other.csv").write_text(f"{header.replace('p77', 'q77')}\n{rows}")
+    _, out, err = command(f"{line} --family VVI")
+    assert message in out + err
+    assert "p100" not in out + err
 
 
 @pytest.mark.parametrize("name", ["", "animate", "plot", "fit"])
