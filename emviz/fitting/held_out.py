@@ -10,10 +10,10 @@ import numpy as np
 from ..datasets import Data, load, load_alike
 from ..engine import Density, Snapshot
 from ..engine.arrays import Array, Indices, Mask, frozen
+from ..options import listed
 from ..results import Dataset, Run, Settings
 from ..results.column_names import matching_columns
 from ..results.new_points import check_range
-from ..results.table import listed
 from .data_checks import fittable
 
 

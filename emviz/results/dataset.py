@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from ..engine.arrays import Array, Mask, as_points, frozen
 from ..engine.densities import Density
 from ..engine.mixture import Mixture
-from .table import MOST_NAMES, Table, listed
+from ..options import MOST_NAMES, listed
+from .table import Table
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,14 @@
 """Rows of results that print as a table, in text and in a notebook."""
 
-from collections.abc import Iterable
 from html import escape
 from typing import Any
 
 import numpy as np
 
 from ..engine.arrays import Mask
+from ..options import MOST_NAMES
 
 MOST_ROWS = 30  # in a repr; print() shows them all
-MOST_NAMES = 100  # or numbers, in a list
 WIDTH = 100  # characters that a terminal is taken to hold
 
 
@@ -78,11 +77,3 @@ def _align(rows: list[list[str]]) -> str:
 def components_in(which: Mask) -> str:
     """Some components by their numbers, which count from 1."""
     return "component " + ", ".join(str(j + 1) for j in which.nonzero()[0])
-
-
-def listed(names: Iterable[str]) -> str:
-    """Names, parted by commas. Of very many, only the first few and the last."""
-    names = list(names)
-    if len(names) <= MOST_NAMES:
-        return ", ".join(names)
-    return f"{', '.join(names[:5])}, …, {names[-1]} ({len(names):,} in all)"
