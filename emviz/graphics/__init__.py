@@ -1,1 +1,1 @@
-"""Marks, themes, text fitting, numbers, axes, areas and badges. Nothing here knows of EM."""
+"""Marks, themes, text fitting, numbers, axes, areas and badges. Nothing here knows what a picture is of."""

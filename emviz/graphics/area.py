@@ -12,7 +12,8 @@ from .marks import ASCENT, DESCENT, Array, Box, Group, Mark, Path
 from .theme import LINE, SMALL, Theme
 from .typesetter import Typesetter
 
-TICK, PAD = 4, 4  # the length of a tick, and from there to its label
+TICK = 4  # the length of a tick
+PAD = 4  # from a tick to its label
 UNIT = Axis.between(0, 1)
 AXES = "axes"  # the name of the marks that a user's matplotlib Axes draws by itself
 
@@ -23,7 +24,7 @@ class Side:
 
     axis: Axis | LogAxis = UNIT
     ticks: Sequence[Tick] = ()
-    name: Sequence[str] = ()  # its lines
+    name: Sequence[str] = ()  # the lines of the axis's name
     room: float = 0  # for the ticks' labels, between the axis and its name
     pad: float = PAD
 
@@ -43,7 +44,8 @@ class Area:
         """Where values lie on the frame, as (n, 2)."""
         across = np.atleast_1d(self.x.axis.place(x))
         up = np.atleast_1d(self.y.axis.place(y))
-        places = np.empty((len(up) if len(across) == 1 else len(across), 2))
+        count = len(up) if len(across) == 1 else len(across)  # a single x goes with every y, and vice versa
+        places = np.empty((count, 2))
         places[:, 0] = self.box.left + across * self.box.width
         places[:, 1] = self.box.bottom - up * self.box.height
         return places
@@ -78,7 +80,7 @@ class Area:
 
 def axes_marks(area: Area, typesetter: Typesetter, theme: Theme) -> Group:
     """Two pale axes, with their ticks and names."""
-    (left, top, right, bottom) = area.box
+    left, top, right, bottom = area.box
     x = area.x
     y = area.y
     across = area.pixels([value for value, _ in x.ticks], y.axis.limits[0])[:, 0].tolist()
@@ -90,17 +92,17 @@ def axes_marks(area: Area, typesetter: Typesetter, theme: Theme) -> Group:
 
     text = typesetter.text
     colour = theme.muted
+    baseline = bottom + TICK + x.pad + ASCENT * SMALL
     for at, (_, label) in zip(across, x.ticks, strict=True):
-        marks.append(
-            text("x tick", label, at, bottom + TICK + x.pad + ASCENT * SMALL, colour, align="center")
-        )
+        marks.append(text("x tick", label, at, baseline, colour, align="center"))
     for at, (_, label) in zip(down, y.ticks, strict=True):
         marks.append(text("y tick", label, left - TICK - y.pad, at, colour, align="right", middle=True))
     for n, line in enumerate(x.name):
         baseline = bottom + x.room + ASCENT * SMALL + n * LINE
         marks.append(text("x name", line, (left + right) / 2, baseline, colour, align="center"))
-    for n, line in enumerate(y.name, 1 - len(y.name)):
-        baseline = left - y.room - DESCENT * SMALL + n * LINE
+    for n, line in enumerate(y.name):
+        lines_after = len(y.name) - 1 - n  # the last line is the nearest to the axis
+        baseline = left - y.room - DESCENT * SMALL - lines_after * LINE
         marks.append(text("y name", line, baseline, (top + bottom) / 2, colour, align="center", upright=True))
     return Group(AXES, marks)
 
@@ -108,7 +110,8 @@ def axes_marks(area: Area, typesetter: Typesetter, theme: Theme) -> Group:
 def lines_through(places: Array) -> list[Array]:
     """A curve as lines, parted at each place that is NaN."""
     gaps = [-1, *np.flatnonzero(np.isnan(places).any(axis=1)).tolist(), len(places)]
-    return [places[start + 1 : stop] for start, stop in pairwise(gaps) if stop - start > 2]
+    lines = [places[before + 1 : after] for before, after in pairwise(gaps)]
+    return [line for line in lines if len(line) > 1]
 
 
 def widest(ticks: Sequence[Tick], typesetter: Typesetter) -> float:
@@ -117,4 +120,5 @@ def widest(ticks: Sequence[Tick], typesetter: Typesetter) -> float:
 
 
 def unlabelled(ticks: Sequence[Tick]) -> list[Tick]:
+    """The same ticks without their labels."""
     return [(value, "") for value, _ in ticks]

@@ -1,7 +1,7 @@
 """Where the numbered badges go. Everything here is in pixels from the panel's lower left corner.
 
-A badge rides on its ellipse. For each stage it takes the spot that covers the fewest points, and keeps it,
-so that it glides with the ellipse instead of hopping about.
+A badge rides on the outline of a moving shape. It takes the spot that covers the fewest points during a whole
+movement, and keeps it, so that it glides with the shape instead of hopping about.
 """
 
 from collections.abc import Sequence
@@ -10,44 +10,59 @@ import numpy as np
 
 from .marks import Array, Indices, Mask
 
-SIZE, WIDE = 15, 18  # a badge's radius, for one digit and for two
-APART = 2 * WIDE
+SIZE = 15  # the radius of a badge with one digit
+WIDE = 18  # and with two
+APART = 2 * WIDE  # the least distance between the centres of two badges
 _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False) + np.pi / 2
 DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 STANDOFFS = np.array([0, SIZE - 2, SIZE + 10])  # on the rim, touching it, or just clear of it
+STANDOFF_COSTS = [0.0, 0.2, 0.6]  # the nearer the better
 
 
 def spots(outline: Array, panel: Array) -> Array:
-    """The places round one ellipse where its badge may sit, as (72, 2), all inside the panel."""
+    """The places round one outline where its badge may sit, as (72, 2), all inside the panel."""
     along = DIRECTIONS @ outline.T
     rim = outline[along.argmax(axis=1)]  # its farthest point in each direction
-    # A badge on the rim of a very small or thin ellipse would hide it.
-    clear = min(max(2 * SIZE - np.ptp(along, axis=1).min() / 2, 0), SIZE + 4)
+    # A badge on the rim of a very small or thin shape would hide it.
+    thickness = np.ptp(along, axis=1).min()
+    clear = min(max(2 * SIZE - thickness / 2, 0), SIZE + 4)
     places = rim + np.maximum(STANDOFFS, clear)[:, None, None] * DIRECTIONS
     return np.clip(places.reshape(-1, 2), WIDE, panel - WIDE)
 
 
 def choose_spots(outlines: Sequence[Sequence[Array]], points: Array, panel: Array) -> Indices:
-    """A spot for each component, given its outline at a few steps of a stage, the last one last."""
-    importance = np.ones(len(outlines))
-    importance[-1] = len(outlines)
+    """The number of a spot for each shape. `outlines[n][j]` is shape j at the nth of a few times."""
+    times = len(outlines)
+    importance = np.ones(times)
+    importance[-1] = times  # the shapes stay longest where they end
     chosen: list[int] = []
-    taken = np.empty((len(outlines), 0, 2))
+    taken = np.empty((times, 0, 2))  # where the badges so far are, at each time
     for j in range(len(outlines[0])):
-        places = np.array([spots(step[j], panel) for step in outlines])  # (steps, spots, 2)
-        cost = np.tile(np.repeat([0.0, 0.2, 0.6], len(DIRECTIONS)), (len(outlines), 1))
-        outward = outlines[-1][j].mean(axis=0) - panel / 2  # a side that changes little from stage to stage
-        cost -= 0.6 * np.tile(DIRECTIONS @ outward / (np.hypot(*outward) + APART), len(STANDOFFS))
-        for n, step in enumerate(outlines):
+        places = np.array([spots(shapes[j], panel) for shapes in outlines])  # (times, spots, 2)
+        cost = np.tile(_standing_costs(outlines[-1][j], panel), (times, 1))
+        for n, shapes in enumerate(outlines):
             gaps = _squared_gaps(places[n], points, APART)
-            cost[n] += 2 * _count(gaps < (SIZE + 6) ** 2) + 0.1 * _count(gaps < APART**2)
-            cost[n] += 8 * _count_near(places[n], taken[n], APART + 4)
-            cost[n] += 1.5 * (_count_near(places[n], step[j], 2 * SIZE) == 0)  # pushed off by the edge
-            rims = np.concatenate([np.empty((0, 2)), *step[:j], *step[j + 1 :]])[::2]
-            cost[n] += 1.2 * (_count_near(places[n], rims, SIZE + 8) > 0)  # it would name the wrong one
-        chosen.append(int((importance @ cost).argmin()))
-        taken = np.concatenate([taken, places[:, chosen[-1], None]], axis=1)
+            covered_points = _count(gaps < (SIZE + 6) ** 2)
+            nearby_points = _count(gaps < APART**2)
+            nearby_badges = _count_near(places[n], taken[n], APART + 4)
+            off_its_own = _count_near(places[n], shapes[j], 2 * SIZE) == 0  # pushed off by the panel's edge
+            other_rims = np.concatenate([np.empty((0, 2)), *shapes[:j], *shapes[j + 1 :]])
+            on_another = _count_near(places[n], other_rims[::2], SIZE + 8) > 0  # it would name the wrong one
+            cost[n] += 2 * covered_points + 0.1 * nearby_points
+            cost[n] += 8 * nearby_badges
+            cost[n, off_its_own] += 1.5
+            cost[n, on_another] += 1.2
+        best = int((importance @ cost).argmin())
+        chosen.append(best)
+        taken = np.concatenate([taken, places[:, [best]]], axis=1)
     return np.array(chosen)
+
+
+def _standing_costs(outline: Array, panel: Array) -> Array:
+    """What each spot costs in an empty panel. Those that face outwards are best: that side seldom changes."""
+    outward = outline.mean(axis=0) - panel / 2
+    faces_out = DIRECTIONS @ outward / (np.hypot(*outward) + APART)
+    return np.repeat(STANDOFF_COSTS, len(DIRECTIONS)) - 0.6 * np.tile(faces_out, len(STANDOFFS))
 
 
 def glide(places: Array, old: int, new: int, t: float) -> Array:
@@ -55,7 +70,8 @@ def glide(places: Array, old: int, new: int, t: float) -> Array:
     if old == new or t >= 1:
         return places[new]
     n = len(DIRECTIONS)
-    turn = old + t * ((new - old + n // 2) % n - n // 2)
+    shorter_way = (new - old + n // 2) % n - n // 2  # in directions, either way round
+    turn = old + t * shorter_way
     rings = places.reshape(len(STANDOFFS), n, 2)
     ring = (1 - t) * rings[old // n] + t * rings[new // n]
     return np.array([np.interp(turn, np.arange(n), along, period=n) for along in ring.T])
@@ -75,11 +91,10 @@ def keep_apart(places: Array, panel: Array) -> Array:
 def in_a_row(places: Array, width: float) -> Array:
     """The same badges, moved only sideways to clear each other, so that their heights stay true."""
     places = places.copy()
+    shifts = np.array(sorted(range(-200, 201, 2), key=abs))
     for j in range(1, len(places)):
-        shifts = np.array(sorted(range(-200, 201, 2), key=abs))
-        nearby = np.column_stack(
-            [np.clip(places[j, 0] + shifts, 6, width - 6), np.full(len(shifts), places[j, 1])]
-        )
+        x, y = places[j]
+        nearby = np.column_stack([np.clip(x + shifts, 6, width - 6), np.full(len(shifts), y)])
         places[j] = nearby[_count_near(nearby, places[:j], 2 * SIZE).argmin()]
     return places
 
@@ -90,7 +105,7 @@ def _count_near(places: Array, others: Array, distance: float) -> Array:
 
 
 def _squared_gaps(places: Array, others: Array, reach: float) -> Array:
-    """From each place to those others that may be within reach of any."""
+    """The squared distance from each place to the others, leaving out those beyond the reach of all."""
     x, y = others.T
     left = places[:, 0].min()
     right = places[:, 0].max()
@@ -101,4 +116,5 @@ def _squared_gaps(places: Array, others: Array, reach: float) -> Array:
 
 
 def _count(rows: Mask) -> Array:
+    """How many are true in each row. A matrix product is quicker than a sum."""
     return rows @ np.ones(rows.shape[1])

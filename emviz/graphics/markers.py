@@ -13,7 +13,9 @@ def _polygon(vertices: ArrayLike) -> Outline:
 
 def _all_round(part: ArrayLike, times: int) -> Array:
     """Some vertices, repeated as they turn about the origin."""
-    turned = np.outer(np.exp(2j * np.pi * np.arange(times) / times), np.asarray(part) @ [1, 1j]).ravel()
+    vertices = np.asarray(part) @ [1, 1j]  # as complex numbers, which a multiplication turns
+    turns = np.exp(2j * np.pi * np.arange(times) / times)
+    turned = np.outer(turns, vertices).ravel()
     return np.column_stack([turned.real, turned.imag])
 
 
@@ -27,15 +29,15 @@ _UP = np.array([(0, -0.625), (0.625, 0.625), (-0.625, 0.625)])
 UP = _polygon(_UP)
 DOWN = _polygon(-_UP)
 
-# One for each component, scaled to look equally large.
+# Shapes that tell groups of points apart, scaled to look equally large.
 MARKERS = (
     CIRCLE,
-    _polygon(_all_round([(0.44, 0.44)], 4)),
+    _polygon(_all_round([(0.44, 0.44)], 4)),  # a square
     UP,
-    _polygon(_all_round([(0.636, 0)], 4)),
+    _polygon(_all_round([(0.636, 0)], 4)),  # a diamond
     DOWN,
     _polygon(1.25 * CROSS.vertices),
-    _polygon(_all_round([(0, -0.575)], 5)),
-    _polygon(_UP[:, ::-1]),
-    _polygon(-_UP[:, ::-1]),
+    _polygon(_all_round([(0, -0.575)], 5)),  # a pentagon
+    _polygon(np.fliplr(_UP)),  # a triangle that points left
+    _polygon(np.fliplr(-_UP)),  # and one that points right
 )

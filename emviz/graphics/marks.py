@@ -15,7 +15,8 @@ Array = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
-ASCENT, DESCENT = 0.76, 0.21  # how far letters reach above and below the baseline, as shares of their size
+ASCENT = 0.76  # how far letters reach above the baseline, as a share of their size
+DESCENT = 0.21  # and below it
 
 
 class Box(NamedTuple):
@@ -38,6 +39,15 @@ class Box(NamedTuple):
     def corners(self) -> Array:
         left, top, right, bottom = self
         return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], dtype=np.float64)
+
+    @property
+    def diagonal(self) -> Array:
+        """Its lower left and upper right corners."""
+        return np.array([(self.left, self.bottom), (self.right, self.top)], dtype=np.float64)
+
+    def nearest(self, places: Array) -> Array:
+        """For each place, the nearest one inside the box."""
+        return np.clip(places, (self.left, self.top), (self.right, self.bottom))
 
     def inset(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> "Box":
         return Box(self.left + left, self.top + top, self.right - right, self.bottom - bottom)
@@ -145,7 +155,7 @@ class Text:
 
     @property
     def start(self) -> float:
-        """From (x, y) to where it begins."""
+        """The distance along the line from (x, y) to where the text begins."""
         return -self.length * {"left": 0, "center": 0.5, "right": 1}[self.align]
 
 
@@ -192,8 +202,10 @@ def walk(marks: Sequence[Mark]) -> Iterator[Mark]:
 
 def same(a: object, b: object) -> bool:
     """Whether two marks, or two parts of marks, are equal."""
-    if a is b or type(a) is not type(b):
-        return a is b or (isinstance(a, float | int) and a == b)
+    if a is b:
+        return True
+    if type(a) is not type(b):
+        return isinstance(a, float | int) and a == b
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
         return np.array_equal(a, b)
     if isinstance(a, list | tuple) and isinstance(b, list | tuple):
@@ -211,7 +223,8 @@ def bounds(mark: Mark) -> Box | None:
             return None
         case Text():
             box = Box(mark.start, -ASCENT * mark.size, mark.start + mark.length, DESCENT * mark.size)
-            box = Box(box.top, -box.right, box.bottom, -box.left) if mark.upright else box
+            if mark.upright:
+                box = Box(box.top, -box.right, box.bottom, -box.left)
             places = np.add(box.corners, (mark.x, mark.y + mark.drop))
         case Symbol():
             places = mark.outline.vertices * mark.size + (mark.x, mark.y)
@@ -228,7 +241,10 @@ def bounds(mark: Mark) -> Box | None:
             places = np.concatenate([np.empty((0, 2)), *mark.lines])
             reach = mark.width / 2 if mark.stroke else 0
         case Group():
-            boxes = filter(None, map(bounds, mark.marks))
-            places = np.concatenate([np.empty((0, 2)), *(box.corners for box in boxes)])
-            places = np.clip(places, mark.clip[:2], mark.clip[2:]) if mark.clip else places
-    return Box(*places.min(axis=0), *places.max(axis=0)).padded(reach) if len(places) else None
+            boxes = [bounds(inner) for inner in mark.marks]
+            places = np.concatenate([np.empty((0, 2)), *(box.corners for box in boxes if box)])
+            if mark.clip:
+                places = mark.clip.nearest(places)
+    if not len(places):
+        return None
+    return Box(*places.min(axis=0), *places.max(axis=0)).padded(reach)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 SIZE = (1280, 720)  # of a frame, in design pixels
+
+# Type sizes
 TITLE = 34
 FORMULA = 32
 VERDICT = 26
@@ -10,14 +12,25 @@ VALUE = 24
 HEADING = 22
 SMALL = 20
 LINE = 26  # the height of a row of small text
-ELLIPSE, THIN, GHOST, THRESHOLD, RING, MIXTURE, TRUTH = 3.6, 2.2, 2.2, 3.0, 2.4, 10, 4.4  # line widths
+
+# Line widths
+ELLIPSE = 3.6
+THIN = 2.2
+GHOST = 2.2
+THRESHOLD = 3.0
+RING = 2.4
+MIXTURE = 10
+TRUTH = 4.4
+
+# Broken lines: the lengths drawn and left out in turn, in line widths
 DASHES = (3.5, 2.2)
 DOTS = (0.05, 2.0)
 WAY = (2.0, 1.2)
+
 GHOST_OPACITY = 0.55
 
-# After the first four, each component's colour is the one farthest from all before it in Oklab, for
-# full colour vision and for red-green blindness together. None is yellow or grey.
+# The colours that tell groups apart. After the first four, each is the one farthest from all before it in
+# Oklab, for full colour vision and for red-green blindness together. None is yellow or grey.
 COLOURS = (
     *("#0072B2", "#D55E00", "#2AA88F", "#661144", "#A866EE", "#002299", "#BB2277", "#006633", "#993300"),
     *("#66A300", "#EE5588", "#0099FF", "#7733AA", "#556B00", "#9977AA", "#224466", "#553300", "#6666EE"),
@@ -33,29 +46,30 @@ class Theme:
     text: str = "#1F2430"
     muted: str = "#596173"  # labels
     rule: str = "#A9AFBA"  # axes
-    earlier: str = "#858C9A"  # traces of finished stages
+    earlier: str = "#858C9A"  # the parts of a line that are over
     future: str = "#CDD1D8"
     band: str = "#F2F3F5"
     densities: tuple[str, ...] = ("#EFF1F4", "#E3E6EB", "#D6DAE1")  # outermost first
-    mixture: str = "#9AA1AC"  # the curve of p(x)
-    bound: str = "#8B3FD9"  # F(g, θ), and the peaks of a landscape
+    mixture: str = "#9AA1AC"  # a broad curve behind the coloured ones
+    bound: str = "#8B3FD9"  # the accent: a second curve, or a peak
     unsure: str = "#A6A6A6"
     noise: str = "#737B89"
     flag: str = "#FFD60A"
     flag_rim: str = "#5C4A00"
     colours: tuple[str, ...] = COLOURS
     bar_tint: float = 0.3  # how much colour a histogram has
-    strip_tint: float = 0.55  # and the strip of g
-    region_tint: float = 0.15  # and where a component wins
-    markers_from: int = 3  # with this many components, their points differ in shape too
+    strip_tint: float = 0.55  # and a strip of shares
+    region_tint: float = 0.15  # and a region of the plane
+    markers_from: int = 3  # with this many groups, their points differ in shape too
 
     def tints(self, share: float) -> list[str]:
-        """The components' colours, thinned with paper."""
+        """The groups' colours, thinned with paper."""
         return [blend(self.paper, colour, share) for colour in self.colours]
 
     def neutrals(self) -> list[str]:
-        """Every colour but the components'."""
-        return [*(value for value in vars(self).values() if isinstance(value, str)), *self.densities]
+        """Every colour but the groups'."""
+        single = [value for value in vars(self).values() if isinstance(value, str)]
+        return [*single, *self.densities]
 
 
 THEMES = {
@@ -104,7 +118,7 @@ THEMES = {
 
 
 def rgb(colour: str) -> tuple[float, ...]:
-    """Red, green and blue from 0 to 1."""
+    """A colour's red, green and blue, from 0 to 1."""
     return tuple(channel / 255 for channel in bytes.fromhex(colour[1:]))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Literal
 
 from .marks import Text
@@ -19,25 +20,21 @@ def dejavu_metrics(bold: bool) -> dict[str, float]:
     """Each character's width in DejaVu Sans, and what kerning adds to some pairs of characters."""
     name = f"fonts/dejavu-{'bold' if bold else 'regular'}.json"
     metrics = json.loads((files(__package__) / name).read_text("utf-8"))
-    widths = {
-        character: int(width) / metrics["em"]
-        for width, characters in metrics["widths"].items()
-        for character in characters
-    }
-    return widths | {
-        pair: int(kern) / metrics["em"]
-        for kern, pairs in metrics["kerning"].items()
-        for pair in pairs.split()
-    }
+    widths = {}
+    for width, characters in metrics["widths"].items():
+        widths.update(dict.fromkeys(characters, int(width) / metrics["em"]))
+    for kern, pairs in metrics["kerning"].items():
+        widths.update(dict.fromkeys(pairs.split(), int(kern) / metrics["em"]))
+    return widths
 
 
 @lru_cache(maxsize=4096)
 def dejavu_width(text: str, bold: bool) -> float:
     """The usual Measurer. A character that DejaVu Sans lacks counts as a square, as Chinese ones are."""
     metrics = dejavu_metrics(bold)
-    return sum(metrics.get(text[n], 1.0) for n in range(len(text))) + sum(
-        metrics.get(text[n : n + 2], 0.0) for n in range(len(text) - 1)
-    )
+    widths = sum(metrics.get(character, 1.0) for character in text)
+    kerning = sum(metrics.get(first + second, 0.0) for first, second in pairwise(text))
+    return widths + kerning
 
 
 @dataclass(frozen=True)
@@ -51,12 +48,18 @@ class Typesetter:
 
     def shortened(self, text: str, size: float, room: float, *, bold: bool = False) -> str:
         """The text, without its middle if it is wider than `room`: names often differ only at the end."""
-        kept = min(len(text), int(room / size * 4))
-        result = text if kept == len(text) else ""
-        while kept > 0 and (not result or self.width(result, size, bold=bold) > room):
+        kept = min(len(text), int(room / size * 4))  # characters; none is narrower than a quarter of the size
+        if kept == len(text) and self.width(text, size, bold=bold) <= room:
+            return text
+        while kept > 0:
             kept -= max(1, kept // 16)
-            result = f"{text[: kept - kept // 3].rstrip()}…{text[len(text) - kept // 3 :].lstrip()}"
-        return result if self.width(result, size, bold=bold) <= room else ""
+            at_the_end = kept // 3
+            beginning = text[: kept - at_the_end].rstrip()
+            end = text[len(text) - at_the_end :].lstrip()
+            result = f"{beginning}…{end}"
+            if self.width(result, size, bold=bold) <= room:
+                return result
+        return ""
 
     def wrapped(self, text: str, size: float, room: float, *, bold: bool = False) -> list[str]:
         """The text as one line if it fits, and else as two, parted at the space nearest its middle."""
@@ -84,5 +87,6 @@ class Typesetter:
     ) -> Text:
         """A mark with its baseline `drop` under y, or with y at its `middle`."""
         length = self.width(text, size, bold=bold)
-        drop = drop + MIDDLE * size if middle else drop
+        if middle:
+            drop += MIDDLE * size
         return Text(name, text, x, y, size, colour, length, bold, align, upright, drop)
