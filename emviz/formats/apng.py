@@ -16,7 +16,8 @@ from .film import Film
 from .palette import pack
 from .patches import TICK, Patch, encoded
 
-KEEP, OVER = 0, 1  # a frame stays, and the next lies over it
+KEEP = 0  # a frame stays when its time is up
+OVER = 1  # and the next lies over it
 
 
 def animated_png(film: Film) -> bytes:
@@ -26,15 +27,16 @@ def animated_png(film: Film) -> bytes:
     chunks = [
         _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 3, 0, 0, 0)),  # 8 bits, into a palette
         _chunk(b"PLTE", bytes(palette)),
-        _chunk(b"tRNS", b"\0"),
-        _chunk(b"acTL", struct.pack(">II", len(frames), 0)),
+        _chunk(b"tRNS", b"\0"),  # the palette's first entry is transparent
+        _chunk(b"acTL", struct.pack(">II", len(frames), 0)),  # it loops for ever
         _chunk(b"IDAT", _compressed(Image.fromarray(last.reshape(height, width)))),
     ]
     return b"".join([b"\x89PNG\r\n\x1a\n", *chunks, *frames, _chunk(b"IEND", b"")])
 
 
 def _frame(patch: Patch, n: int) -> bytes:
-    delay = patch.milliseconds // TICK, 1000 // TICK
+    """The two chunks of frame n: where and how long it shows, and its pixels. Chunks are numbered in turn."""
+    delay = patch.milliseconds // TICK, 1000 // TICK  # in seconds, as a fraction
     control = struct.pack(">IIIIIHHBB", 2 * n, *patch.image.size, *patch.corner, *delay, KEEP, OVER)
     return _chunk(b"fcTL", control) + _chunk(b"fdAT", struct.pack(">I", 2 * n + 1) + _compressed(patch.image))
 
@@ -45,5 +47,6 @@ def _compressed(image: Image.Image) -> bytes:
 
 
 def _chunk(kind: bytes, content: bytes) -> bytes:
-    PngImagePlugin.putchunk(file := BytesIO(), kind, content)
+    file = BytesIO()
+    PngImagePlugin.putchunk(file, kind, content)
     return file.getvalue()

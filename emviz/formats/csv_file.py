@@ -7,13 +7,15 @@ from collections.abc import Iterable, Sequence
 
 
 def as_spreadsheet(rows: Iterable[Sequence[object]]) -> bytes:
-    """Numbers keep every digit, and text stays text."""
-    cells = ([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    csv.writer(text := io.StringIO()).writerows(cells)
+    """The bytes of a CSV file, in which numbers keep every digit and text stays text."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    for row in rows:
+        writer.writerow([_as_text(cell) if isinstance(cell, str) else cell for cell in row])
     return text.getvalue().encode("utf-8-sig", "backslashreplace")  # the mark by which Excel knows UTF-8
 
 
 def _as_text(cell: str) -> str:
-    """With an apostrophe in front, if a spreadsheet would take it for a formula."""
+    """The cell, with an apostrophe in front if a spreadsheet would take it for a formula."""
     is_number = re.fullmatch(r"[+-]?\d+(\.\d+)?", cell)
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) and not is_number else cell

@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 PAGED = (".pdf", ".pptx", ".html")
 ANIMATIONS = (".gif", ".mp4", *PAGED)  # each is written by the module of its name
+# The module that a format needs, and the package that has it.
 EXTRAS = {".mp4": ("imageio_ffmpeg", "imageio-ffmpeg"), ".pptx": ("pptx", "python-pptx")}
 STILLS = (".png", ".svg", ".pdf")
 LEVEL_5_1 = 36_864  # blocks of 16x16 pixels in a frame of an MP4
@@ -48,13 +49,16 @@ def check_not_an_input(path: Path, inputs: Iterable[Path]) -> None:
 def check_format(path: Path, size: tuple[int, int], every_step: bool) -> None:
     """Refuse, before any drawing, an animation that this format or this installation cannot make."""
     suffix = path.suffix.lower()
-    if suffix in EXTRAS and not find_spec(EXTRAS[suffix][0]):
-        raise ValueError(f"{suffix} needs emviz's extra 'slides'; run: pip install {EXTRAS[suffix][1]}")
-    if suffix == ".mp4" and (size[0] % 2 or size[1] % 2):
-        raise ValueError(f"an .mp4 needs an even width and height, not {size[0]}x{size[1]}; change size")
-    if suffix == ".mp4" and ceil(size[0] / 16) * ceil(size[1] / 16) > LEVEL_5_1:
+    width, height = size
+    if suffix in EXTRAS:
+        module, package = EXTRAS[suffix]
+        if not find_spec(module):
+            raise ValueError(f"{suffix} needs emviz's extra 'slides'; run: pip install {package}")
+    if suffix == ".mp4" and (width % 2 or height % 2):
+        raise ValueError(f"an .mp4 needs an even width and height, not {width}x{height}; change size")
+    if suffix == ".mp4" and ceil(width / 16) * ceil(height / 16) > LEVEL_5_1:
         raise ValueError(
-            f"an .mp4 of {size[0]}x{size[1]} is past H.264 level 5.1, so slides could not play it; "
+            f"an .mp4 of {width}x{height} is past H.264 level 5.1, so slides could not play it; "
             "keep size within 4096x2304, or as many pixels in another shape"
         )
     if every_step and suffix not in PAGED:

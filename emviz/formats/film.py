@@ -61,6 +61,7 @@ class Film:
         return self.subject.drawing().picture(self.pages()[-1])
 
     def counted(self, items: Iterable[T], unit: str) -> Iterable[T]:
+        """The same items, with a progress bar if one was asked for."""
         return track(items, "Drawing", unit, self.progress)
 
 

@@ -18,5 +18,7 @@ def write(film: Film, file: BinaryIO) -> None:
 
 
 def _frame(patch: Patch, n: int) -> bytes:
-    settings = {"duration": patch.milliseconds, "disposal": 1} | ({"transparency": UNCHANGED} if n else {})
+    settings = {"duration": patch.milliseconds, "disposal": 1}  # a frame stays under the next
+    if n > 0:
+        settings["transparency"] = UNCHANGED
     return b"".join(GifImagePlugin.getdata(patch.image, patch.corner, **settings))

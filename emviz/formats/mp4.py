@@ -27,7 +27,8 @@ def write(film: Film, file: BinaryIO) -> None:
         path = Path(folder, "film.mp4")
         log = Path(folder, "errors.txt")
         status = _encode(film, path, log)
-        if (errors := log.read_text("utf-8", "replace").strip()) or status:
+        errors = log.read_text("utf-8", "replace").strip()
+        if errors or status:
             why = errors.splitlines()[0] if errors else "it was stopped; is the disk full?"
             raise OSError(f"ffmpeg could not write the film: {why}")
         with path.open("rb") as finished:
@@ -35,7 +36,7 @@ def write(film: Film, file: BinaryIO) -> None:
 
 
 def _encode(film: Film, path: Path, log: Path) -> int:
-    """Returns ffmpeg's exit status. It is run here, as imageio would let it print on the user's terminal."""
+    """Run ffmpeg, and return its exit status. Through imageio it would print on the user's terminal."""
     width, height = film.scene.look.size
     frames = ("-f", "rawvideo", "-pix_fmt", "rgba", "-s", f"{width}x{height}", "-r", str(RATE), "-i", "-")
     command = [get_ffmpeg_exe(), "-loglevel", "error", *frames, *ENCODING, str(path)]
@@ -65,6 +66,9 @@ def _frames(film: Film) -> Iterator[bytes]:
     sent = 0
     for moment, seconds in film.counted(film.frames(rate=RATE), "frames"):
         elapsed += seconds
-        if (due := round(elapsed * RATE)) > sent:
-            yield from [renderer.render(drawing.picture(moment)).tobytes()] * (due - sent)
+        due = round(elapsed * RATE)
+        if due > sent:
+            pixels = renderer.render(drawing.picture(moment)).tobytes()
+            for _ in range(due - sent):
+                yield pixels
             sent = due

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.arrays import Array
+from ..graphics.marks import Array
 
 Packed = NDArray[np.uint32]  # colours as 0xAABBGGRR
 UNCHANGED = 0  # the index that no colour has: a frame uses it for pixels that stay as they were
@@ -20,8 +20,7 @@ class Palette:
     """Some colours exactly, and up to `extra` more: those that best cover the rest of some sample frames."""
 
     def __init__(self, samples: Iterable[Packed], exact: Array, extra: int) -> None:
-        # Only pixels that differ from their neighbour are counted, which is quicker and favours edges.
-        edges = np.concatenate([frame[:, 1:][frame[:, 1:] != frame[:, :-1]] for frame in samples])
+        edges = np.concatenate([_edges(frame) for frame in samples])
         seen, counts = np.unique(edges, return_counts=True)
         candidates = _unpack(seen)
         colours = list(np.unique(np.round(exact * 255), axis=0).astype(np.float32))
@@ -29,22 +28,33 @@ class Palette:
         errors = _distances(candidates, np.array(colours)).min(axis=1)
         importance = counts**0.7
         while len(colours) < count and errors.any():
-            colours.append(candidates[np.argmax(errors * importance)])
-            errors = np.minimum(errors, _distances(candidates, colours[-1][None])[:, 0])
+            worst_served = candidates[np.argmax(errors * importance)]
+            colours.append(worst_served)
+            errors = np.minimum(errors, _distances(candidates, worst_served.reshape(1, 3)).ravel())
         self._colours = np.array(colours)
         self._indices = np.zeros(1 << 24, dtype=np.uint8)  # filled in as colours are met
 
     def __bytes__(self) -> bytes:
-        return np.vstack([self._colours[:1], self._colours]).astype(np.uint8).tobytes().ljust(768, b"\0")
+        """The red, green and blue of all 256 entries. The first only holds the place of UNCHANGED."""
+        entries = np.vstack([self._colours[:1], self._colours]).astype(np.uint8)
+        return entries.tobytes().ljust(3 * 256, b"\0")
 
     def indices(self, colours: Packed) -> NDArray[np.uint8]:
         """The index of the nearest colour to each. Pillow's own look-up is approximate, and greys white."""
-        indices = self._indices.take(opaque := colours & np.uint32(0xFFFFFF))
-        unmet = np.flatnonzero(indices == UNCHANGED)
-        new = np.unique(met := opaque[unmet])
+        without_alpha = colours & np.uint32(0xFFFFFF)
+        indices = self._indices.take(without_alpha)
+        unmet = np.flatnonzero(indices == UNCHANGED)  # the pixels whose colours have no index yet
+        unmet_colours = without_alpha[unmet]
+        new = np.unique(unmet_colours)
         self._indices[new] = 1 + _distances(_unpack(new), self._colours).argmin(axis=1)
-        indices[unmet] = self._indices[met]
+        indices[unmet] = self._indices[unmet_colours]
         return indices
+
+
+def _edges(frame: Packed) -> Packed:
+    """The pixels that differ from their left neighbour. Counting only these is quicker, and favours edges."""
+    pixels = frame[:, 1:]
+    return pixels[pixels != frame[:, :-1]]
 
 
 def _unpack(colours: Packed) -> NDArray[np.float32]:

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
+from ..graphics.marks import Indices
 from ..graphics.theme import rgb
 from ..painters.raster import FrameRenderer
 from ..scene.geometry.colouring import flat_colours
@@ -15,7 +17,8 @@ from .film import Film
 from .palette import UNCHANGED, Packed, Palette, pack
 
 MOST_BYTES = 4_000_000  # at 1280x720 and speed 1; a larger or slower one may take more in proportion
-TICK, LEAST_TICKS = 10, 2  # a GIF counts in hundredths of a second, and browsers slow down a single one
+TICK = 10  # milliseconds: a GIF counts in hundredths of a second
+LEAST_TICKS = 2  # browsers slow down a frame of a single tick
 HEADER = 1000  # bytes, at most
 SAMPLES = 7  # frames from which the palette is chosen
 
@@ -30,10 +33,10 @@ class Patch:
 
 
 def encoded(film: Film, encode: Callable[[Patch, int], bytes]) -> tuple[Palette, list[bytes]]:
-    """The palette, and each patch encoded with its number: of fewer frames, if all would be too large."""
+    """The palette, and each patch as `encode` writes it. If they are too large, fewer frames are tried."""
     drawing = film.subject.drawing()
     renderer = FrameRenderer()
-    (width, height) = film.scene.look.size
+    width, height = film.scene.look.size
 
     def painted(moment: Moment) -> Packed:
         return pack(renderer.render(drawing.picture(moment)))
@@ -48,12 +51,14 @@ def encoded(film: Film, encode: Callable[[Patch, int], bytes]) -> tuple[Palette,
         size = HEADER
         for n, patch in enumerate(_patches(pictures, palette)):
             chunks.append(encode(patch, n))
-            if (size := size + len(chunks[-1])) >= most_bytes:
+            size += len(chunks[-1])
+            if size >= most_bytes:
                 break
-        else:
+        if size < most_bytes:
             return palette, chunks
-        share *= 0.9 * n / len(frames)
-        frames = in_ticks(film.frames(most_frames=int(share * len(replace(film, speed=1).frames()))))
+        share *= 0.9 * n / len(frames)  # a little less than did fit
+        usual_count = len(replace(film, speed=1).frames())
+        frames = in_ticks(film.frames(most_frames=int(share * usual_count)))
 
 
 def in_ticks(frames: Iterable[Frame]) -> list[tuple[Moment, int]]:
@@ -66,13 +71,15 @@ def in_ticks(frames: Iterable[Frame]) -> list[tuple[Moment, int]]:
     shown = 0
     for moment, seconds in frames:
         elapsed += seconds * 1000 / TICK
-        if round(elapsed) - shown >= LEAST_TICKS:
-            timed.append((moment, (round(elapsed) - shown) * TICK))
-            shown = round(elapsed)
+        ticks = round(elapsed) - shown
+        if ticks >= LEAST_TICKS:
+            timed.append((moment, ticks * TICK))
+            shown += ticks
     return timed
 
 
 def _samples(film: Film, frames: Sequence[tuple[Moment, int]]) -> list[Moment]:
+    """The moments from which the palette is chosen: some evenly spread, and the last flag for its yellow."""
     picks = np.unique(np.linspace(0, len(frames) - 1, SAMPLES).round().astype(int))
     flags = [moment for moment, _ in frames if film.scene.run[moment.step].phase == "flag"]
     return [*(frames[n][0] for n in picks), *flags[-1:]]
@@ -80,29 +87,29 @@ def _samples(film: Film, frames: Sequence[tuple[Moment, int]]) -> list[Moment]:
 
 def _palette(film: Film, samples: Iterable[Packed]) -> Palette:
     scenes = film.subject.scenes
+    exact = np.array([rgb(colour) for scene in scenes for colour in flat_colours(scene)])
+    if film.scene.run.data.pixels is not None:
+        return Palette(samples, exact, extra=255)  # a photograph needs all there are
     # More would only refine soft edges, at a price in bytes.
-    extra = 40 + 8 * max(scene.most_k for scene in scenes)
-    extra = 255 if film.scene.run.data.pixels is not None else extra  # a photograph needs all there are
-    return Palette(
-        samples, np.array([rgb(colour) for scene in scenes for colour in flat_colours(scene)]), extra
-    )
+    return Palette(samples, exact, extra=40 + 8 * max(scene.most_k for scene in scenes))
 
 
 def _patches(pictures: Iterable[tuple[Packed, int]], palette: Palette) -> Iterator[Patch]:
     """What changes from picture to picture. One that changes nothing lengthens the one before."""
     pending = None
-    before = None
-    shown = None
+    before = None  # the colour of each pixel in the last picture
+    shown = None  # and its index in the palette
     for picture, milliseconds in pictures:
         width = picture.shape[1]
         colours = picture.ravel()
         if before is None or shown is None:
-            before = ~colours
+            before = ~colours  # so that every pixel of the first picture has changed
             shown = np.full(len(colours), UNCHANGED, dtype=np.uint8)
         changed = np.flatnonzero(colours != before)
-        before[changed] = new = colours[changed]
+        new = colours[changed]
+        before[changed] = new
         indices = palette.indices(new)
-        differs = np.flatnonzero(indices != shown[changed])
+        differs = np.flatnonzero(indices != shown[changed])  # a slight change may keep its index
         changed = changed[differs]
         indices = indices[differs]
         if pending and not len(changed):
@@ -111,11 +118,18 @@ def _patches(pictures: Iterable[tuple[Packed, int]], palette: Palette) -> Iterat
         if pending:
             yield pending
         shown[changed] = indices
-        top = int(changed[0]) // width
-        bottom = int(changed[-1]) // width + 1
-        rows = np.full((bottom - top, width), UNCHANGED, dtype=np.uint8)
-        rows.ravel()[changed - top * width] = indices
-        left, right = np.flatnonzero(rows.max(axis=0))[[0, -1]].tolist()
-        pending = Patch(Image.fromarray(rows[:, left : right + 1]), (left, top), milliseconds)
+        pending = _patch(changed, indices, width, milliseconds)
     if pending:
         yield pending
+
+
+def _patch(changed: Indices, indices: NDArray[np.uint8], width: int, milliseconds: int) -> Patch:
+    """The least rectangle that holds some pixels, which are numbered row by row in a frame of this width."""
+    top = int(changed[0]) // width
+    bottom = int(changed[-1]) // width + 1
+    rows = np.full((bottom - top, width), UNCHANGED, dtype=np.uint8)
+    rows.ravel()[changed - top * width] = indices
+    columns = np.flatnonzero(rows.max(axis=0) != UNCHANGED)
+    left = int(columns[0])
+    right = int(columns[-1]) + 1
+    return Patch(Image.fromarray(rows[:, left:right]), (left, top), milliseconds)

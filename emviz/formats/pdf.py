@@ -5,8 +5,7 @@ from typing import BinaryIO
 
 from matplotlib.backends.backend_pdf import PdfPages
 
-from ..painters.figure import figure_of
-from ..painters.style import plain_style
+from ..painters.figure import figure_of, plain_style
 from .film import Film
 
 

@@ -30,7 +30,9 @@ def write(film: Film, file: BinaryIO) -> None:
     about = deck.core_properties
     about.title = film.name[:255]
     about.language = scene.look.lang
-    about.author = about.last_modified_by = about.comments = ""
+    about.author = ""
+    about.last_modified_by = ""
+    about.comments = ""
     times = min(WIDTH / scene.look.size[0], HEIGHT / scene.look.size[1])
     width, height = (Emu(round(side * times)) for side in scene.look.size)
     left = Emu((WIDTH - width) // 2)
@@ -61,7 +63,8 @@ def _wide_deck() -> Any:
     deck: Any = Presentation()
     for layout in (deck.slide_master, *deck.slide_layouts):
         for box in layout.element.xpath("//p:spPr/a:xfrm"):
-            box.x, box.cx = (Emu(side * WIDTH // deck.slide_width) for side in (box.x, box.cx))
+            box.x = Emu(box.x * WIDTH // deck.slide_width)
+            box.cx = Emu(box.cx * WIDTH // deck.slide_width)
     deck.slide_width = WIDTH
     deck.slide_height = HEIGHT
     del deck.element.sldSz.attrib["type"]
@@ -78,7 +81,7 @@ def _wide_deck() -> Any:
 
 
 def _list_notes_master(deck: Any) -> None:
-    """python-pptx adds a notes master without listing it in the presentation, as the standard asks."""
+    """List the notes master in the presentation, as the standard asks and python-pptx does not."""
     relation = deck.part.relate_to(deck.notes_master.part, RELATIONSHIP_TYPE.NOTES_MASTER)
     listed = (
         f'<p:notesMasterIdLst {nsdecls("p", "r")}><p:notesMasterId r:id="{relation}"/></p:notesMasterIdLst>'

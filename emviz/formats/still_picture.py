@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from ..painters.style import plain_style
+from ..painters.figure import plain_style
 from .files import replacing
 
 

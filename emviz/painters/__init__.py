@@ -1,1 +1,1 @@
-"""Painters draw marks, with matplotlib or on a browser's canvas. They know nothing of EM."""
+"""Painters draw marks, with matplotlib or on a browser's canvas. They know nothing but marks."""

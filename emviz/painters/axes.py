@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import matplotlib
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
@@ -46,20 +45,22 @@ def add_legend(ax: Axes, area: Area, entries: Sequence[Points]) -> None:
 
 @dataclass
 class _RoundAxes:
-    """What lies inside the box stretches with the axes. What lies outside keeps its distance."""
+    """Places marks round a user's axes: inside the box they stretch, and outside they keep their distance."""
 
     ax: Axes
     box: Box
     unit: float
 
     def __call__(self, places: Array) -> Array:
-        inside = np.clip(places, self.box[:2], self.box[2:])
+        inside = self.box.nearest(places)
         pixels = self.unit * self.ax.figure.dpi / 72
         return self.ax.transAxes.transform(_shares(self.box, inside)) + (places - inside) * (pixels, -pixels)
 
 
 @dataclass
 class _InData:
+    """Places marks at the values that they stand for, whatever limits a user gives the axes."""
+
     ax: Axes
     area: Area
 
@@ -68,7 +69,7 @@ class _InData:
 
 
 class _ChosenUntilMoved(MaxNLocator):
-    """The scene's ticks; and once a user has changed the limits, round numbers within the new ones."""
+    """The area's ticks; and once a user has changed the limits, round numbers within the new ones."""
 
     def __init__(self, labels: dict[float, str], limits: tuple[float, float]) -> None:
         super().__init__(nbins=5, steps=[1, 2, 5, 10])
@@ -84,15 +85,17 @@ class _ChosenUntilMoved(MaxNLocator):
 
 
 def _shares(box: Box, places: Array) -> Array:
-    """From 0 to 1, right and up."""
+    """Places as shares of a box, from 0 to 1, right and up."""
     return (places - (box.left, box.bottom)) / (box.width, -box.height)
 
 
 def _unit() -> float:
+    """The length of a design pixel in points, at which small text has the user's font size."""
     return matplotlib.rcParams["font.size"] / SMALL
 
 
 def _rule(ax: Axes, area: Area, theme: Theme) -> None:
+    """Give a user's axes the rules, ticks and names of an area."""
     if not area.ruled:
         ax.set_axis_off()
         return
@@ -106,17 +109,20 @@ def _rule(ax: Axes, area: Area, theme: Theme) -> None:
     for axis, side in ((ax.xaxis, area.x), (ax.yaxis, area.y)):
         axis.set_minor_locator(NullLocator())
         axis.set_ticks([value for value, _ in side.ticks], [label for _, label in side.ticks])
-        if side.name and all(label[-1:].isdigit() for _, label in side.ticks):
+        are_numbers = all(label[-1:].isdigit() for _, label in side.ticks)
+        if side.name and are_numbers:
             ticks = _ChosenUntilMoved(dict(side.ticks), side.axis.limits)
             axis.set(major_locator=ticks, major_formatter=FuncFormatter(ticks.label))
-        font = fonts.properties(SMALL * unit, families=fonts.writable("".join(side.name))[1])
+        font = fonts.properties(SMALL * unit, families=fonts.writable("".join(side.name)).families)
         axis.label.set(fontproperties=font, color=theme.muted, parse_math=False)
-        axis.set_label_text("\n".join(fonts.writable(line)[0] for line in side.name))
+        axis.set_label_text("\n".join(fonts.writable(line).text for line in side.name))
         axis.labelpad = PAD * unit
 
 
 def _without_axes(marks: Sequence[Mark]) -> list[Mark]:
-    kept = (mark for mark in marks if mark.name != AXES)
-    return [
-        replace(mark, marks=_without_axes(mark.marks)) if isinstance(mark, Group) else mark for mark in kept
-    ]
+    """The marks, less those that matplotlib's axes draw by themselves."""
+    kept: list[Mark] = []
+    for mark in marks:
+        if mark.name != AXES:
+            kept.append(replace(mark, marks=_without_axes(mark.marks)) if isinstance(mark, Group) else mark)
+    return kept

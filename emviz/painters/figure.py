@@ -1,6 +1,7 @@
 """A picture as a matplotlib Figure."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from io import BytesIO
 from os import PathLike
@@ -21,7 +22,15 @@ from ..graphics.area import Area
 from ..graphics.axis import LogAxis
 from ..graphics.marks import Array, Box, Group, Mark, Picture, bounds
 from .painter import Painter, Placing
-from .style import EDITABLE
+
+STYLED = ("agg.", "font.", "path.", "savefig.", "svg.", "text.")  # the settings that could change a frame
+PLAIN: dict[Any, Any] = {k: v for k, v in matplotlib.rcParamsDefault.items() if k.startswith(STYLED)}
+EDITABLE: dict[Any, Any] = {"svg.fonttype": "none", "pdf.fonttype": 42}  # text stays text, in TrueType fonts
+
+
+def plain_style() -> AbstractContextManager[None]:
+    """Set a user's style aside for a moment, so that a frame is the same everywhere."""
+    return matplotlib.rc_context(PLAIN | EDITABLE)
 
 
 class ScaledPlacing(Protocol):
@@ -47,13 +56,14 @@ class Marks(Artist):
 
     def draw(self, renderer: RendererBase) -> None:
         if self.get_visible() and self.figure:
-            Painter(renderer, self.figure.figure, self._place.unit, self._place, self._place_clipped).paint(
-                self.marks
+            painter = Painter(
+                renderer, self.figure.figure, self._place.unit, self._place, self._place_clipped
             )
+            painter.paint(self.marks)
 
     def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
         box = bounds(Group("", self.marks))
-        return Bbox(self._place(box.corners[[3, 1]])) if box else Bbox.null()
+        return Bbox(self._place(box.diagonal)) if box else Bbox.null()
 
 
 class FrameFigure(Figure):
@@ -64,8 +74,9 @@ class FrameFigure(Figure):
     def savefig(self, fname: Any, **options: Any) -> None:
         if self.check_output and isinstance(fname, str | PathLike):
             path = Path(fname)
-            suffix = "" if path.suffix or "format" in options else f".{self.canvas.get_default_filetype()}"
-            self.check_output(Path(f"{path}{suffix}"))  # under the name that matplotlib will give it
+            if not path.suffix and "format" not in options:  # matplotlib will add a suffix
+                path = Path(f"{path}.{self.canvas.get_default_filetype()}")
+            self.check_output(path)
         # PdfPages embeds its fonts when it is closed, by the setting that holds then.
         with matplotlib.rc_context({} if isinstance(fname, PdfPages) else EDITABLE):
             super().savefig(fname, **options)
@@ -77,7 +88,10 @@ class FrameFigure(Figure):
 
 
 def figure_of(picture: Picture, areas: Sequence[Area] = ()) -> FrameFigure:
-    """One point of it is one design pixel. Each area gets unseen axes, on which a user can plot more."""
+    """A picture as a Figure, with a point for each design pixel.
+
+    Each area gets unseen axes, on which a user can plot more.
+    """
     dpi = 72 * picture.scale
     width, height = ((side + 1e-6) / dpi for side in picture.size)  # so that rounding down loses no pixel
     figure = FrameFigure((width, height), dpi, facecolor=picture.paper, frameon=True)
@@ -95,24 +109,25 @@ def figure_of(picture: Picture, areas: Sequence[Area] = ()) -> FrameFigure:
 
 @dataclass
 class _InFigure:
-    """The frame is as large as fits the figure, also once that is resized."""
+    """Places a frame in the middle of a figure, as large as fits, also once the figure is resized."""
 
     figure: Figure
     frame: Box
 
     @property
     def unit(self) -> float:
-        return round(self._fitted()[1] * 72 / self.figure.dpi, 6)
+        _, scale = self._fitted()
+        return round(scale * 72 / self.figure.dpi, 6)
 
     def __call__(self, places: Array) -> Array:
         middle, scale = self._fitted()
         return middle + (places - (self.frame.width / 2, self.frame.height / 2)) * (scale, -scale)
 
     def _fitted(self) -> tuple[Array, float]:
+        """The figure's middle, and how many of its pixels a design pixel takes."""
         corners = self.figure.transFigure.transform([(0, 0), (1, 1)])
-        return corners.mean(axis=0), float(
-            min(np.ptp(corners, axis=0) / (self.frame.width, self.frame.height))
-        )
+        scales = np.ptp(corners, axis=0) / (self.frame.width, self.frame.height)
+        return corners.mean(axis=0), float(min(scales))
 
 
 @dataclass
@@ -123,9 +138,8 @@ class _OverBox:
     box: Box
 
     def __call__(self, *_: Any) -> Bbox:
-        return Bbox(self.place(self.box.corners[[3, 1]])).transformed(
-            self.place.figure.transFigure.inverted()
-        )
+        in_pixels = Bbox(self.place(self.box.diagonal))
+        return in_pixels.transformed(self.place.figure.transFigure.inverted())
 
 
 def follow(ax: Axes, area: Area) -> None:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties
@@ -16,18 +17,24 @@ CJK_ADVICE = "Noto Sans CJK, in Debian fonts-noto-cjk"
 MAIN = "DejaVu Sans"  # ships with matplotlib, so frames look the same everywhere
 
 
+class Writable(NamedTuple):
+    text: str
+    families: tuple[str, ...]  # of fonts, which between them have all its characters
+
+
 @lru_cache(maxsize=1024)
-def writable(text: str) -> tuple[str, tuple[str, ...]]:
+def writable(text: str) -> Writable:
     """The text, and font families that can write it. What none can becomes □, with a warning."""
     families, missing = _cover(text)
     if missing:
         _warn_of_boxes()
-    return "".join("□" if c in missing else c for c in text), families
+    return Writable("".join("□" if c in missing else c for c in text), families)
 
 
 def typesetter(lang: str, alphabet: frozenset[str]) -> Typesetter:
-    """One that measures with the installed fonts. It refuses a language whose alphabet none can write."""
-    if _cover(alphabet)[1]:
+    """A typesetter that measures with the installed fonts; or an error, if none can write the alphabet."""
+    _, missing = _cover(alphabet)
+    if missing:
         raise ValueError(f"no installed font can write the captions of lang {lang!r}; install {CJK_ADVICE}")
     ALPHABETS[lang] = alphabet
     return Typesetter(_measure)
@@ -42,8 +49,11 @@ def _cover(text: Iterable[str]) -> tuple[tuple[str, ...], set[str]]:
     """Families that between them have the text's characters, and the characters that none has."""
     families = [MAIN]
     missing = {c for c in text if c not in dejavu_metrics(False)}
-    for path in _installed() if missing else ():
-        if found := missing & _characters(path):
+    if not missing:  # as usual, and then the slow search for fonts is spared
+        return (MAIN,), missing
+    for path in _installed():
+        found = missing & _characters(path)
+        if found:
             families.append(_register(path))
             missing -= found
         if not missing:
@@ -57,7 +67,7 @@ def _characters(path: str) -> frozenset[str]:
         font = FT2Font(path)
     except (OSError, RuntimeError):  # not a font that FreeType can read
         return frozenset()
-    return frozenset(map(chr, font.get_charmap() if font.scalable else ()))
+    return frozenset(map(chr, font.get_charmap())) if font.scalable else frozenset()
 
 
 @cache
@@ -66,7 +76,8 @@ def _register(path: str) -> str:
     for sibling in {path, path.replace("Regular", "Bold")} & set(_installed()):
         font_manager.fontManager.addfont(sibling)
     names = [entry.name for entry in font_manager.fontManager.ttflist if entry.fname == path]
-    return next((name for name in names if name.endswith(" TC")), names[0])  # of a collection, Traditional
+    traditional = [name for name in names if name.endswith(" TC")]  # a collection holds several families
+    return traditional[0] if traditional else names[0]
 
 
 def properties(size: float, *, bold: bool = False, families: tuple[str, ...] = (MAIN,)) -> FontProperties:
@@ -83,7 +94,8 @@ def _measure(text: str, bold: bool) -> float:
     if families == (MAIN,):
         return dejavu_width(written, bold)
     font = properties(100, bold=bold, families=families)
-    return text_to_path.get_text_width_height_descent(written, font, ismath=False)[0] / 100
+    width, _, _ = text_to_path.get_text_width_height_descent(written, font, ismath=False)
+    return width / 100
 
 
 @cache
@@ -93,15 +105,13 @@ def _installed() -> list[str]:
     def plainness(path: str) -> tuple[bool, bool, bool, str]:
         name = path.lower()
         traditional = any(word in name for word in ("notosanscjk", "msjh", "pingfang"))
-        return (
-            not traditional,
-            "sans" not in name,
-            any(word in name for word in ("bold", "light", "thin", "black")),
-            name,
-        )
+        styled = any(word in name for word in ("bold", "light", "thin", "black"))
+        return not traditional, "sans" not in name, styled, name
 
-    usable = (path for path in font_manager.findSystemFonts() if "lastresort" not in path.lower())
-    return sorted((path for path in usable if "emoji" not in path.lower()), key=plainness)
+    def is_usable(path: str) -> bool:
+        return not any(word in path.lower() for word in ("lastresort", "emoji"))
+
+    return sorted(filter(is_usable, font_manager.findSystemFonts()), key=plainness)
 
 
 @cache

@@ -42,8 +42,10 @@ class Painter:
             match mark:
                 case Points() if len(mark.places):
                     self._points(mark)
+                case Text() if mark.text and isinstance(self.renderer, RendererAgg):
+                    self._stamp(mark)
                 case Text() if mark.text:
-                    (self._stamp if isinstance(self.renderer, RendererAgg) else self._text)(mark)
+                    self._text(mark)
                 case Path() if len(mark.lines):
                     self._path(mark)
                 case Symbol():
@@ -58,31 +60,31 @@ class Painter:
     def _group(self, mark: Group) -> None:
         painter = self
         if mark.clip:
-            (left, bottom), (right, top) = self._placed(mark.clip.corners[[3, 1]])
-            clip = Bbox([(left, bottom), (right, top)])
-            clip = (Bbox.intersection(clip, self.clip) or clip) if self.clip else clip
+            clip = Bbox(self._placed(mark.clip.diagonal))
+            if self.clip:
+                clip = Bbox.intersection(clip, self.clip) or clip
             painter = replace(self, place=self.place_clipped or self.place, clip=clip)
         self.renderer.open_group(mark.name.replace(" ", "_"))
         painter.paint(mark.marks)
         self.renderer.close_group(mark.name.replace(" ", "_"))
 
     def _path(self, mark: Path) -> None:
-        lines = [
-            np.concatenate([line, line[:1]]) if mark.closed else line for line in mark.lines if len(line) > 1
-        ]
+        lines = [line for line in mark.lines if len(line) > 1]
         if not lines:
             return
+        if mark.closed:
+            lines = [np.concatenate([line, line[:1]]) for line in lines]
         ends = np.cumsum([len(line) for line in lines])
         codes = np.full(ends[-1], path.Path.LINETO)
         codes[ends - 1] = path.Path.CLOSEPOLY if mark.closed else path.Path.LINETO
-        codes[ends[:-1]] = codes[0] = path.Path.MOVETO
+        codes[0] = path.Path.MOVETO
+        codes[ends[:-1]] = path.Path.MOVETO  # each later line begins where the one before it ends
         pen = self._pen(mark.stroke, mark.width, mark.opacity, mark.crisp)
         pen.set_capstyle(mark.cap)
         if mark.dashes:
             pen.set_dashes(0, [length * mark.width * self.unit for length in mark.dashes])
-        self.renderer.draw_path(
-            pen, _exact(self._placed(np.concatenate(lines)), codes), IDENTITY, _rgba(mark.fill)
-        )
+        vertices = self._placed(np.concatenate(lines))
+        self.renderer.draw_path(pen, _exact(vertices, codes), IDENTITY, _rgba(mark.fill))
 
     def _symbol(self, mark: Symbol) -> None:
         pen = self._pen(mark.stroke, mark.width)
@@ -109,7 +111,7 @@ class Painter:
 
     def _image(self, mark: Image) -> None:
         image = BboxImage(
-            Bbox(self._placed(mark.box.corners[[3, 1]]).round()),
+            Bbox(self._placed(mark.box.diagonal).round()),
             interpolation="bilinear" if mark.smooth else "nearest",
             origin="upper",
             resample=False,
@@ -119,19 +121,23 @@ class Painter:
         image.draw(self.renderer)
 
     def _stamp(self, mark: Text) -> None:
+        """Paint text as pixels that are remembered."""
         x, y = self._anchor(mark)
         pixels, before, below = stamp(mark.text, self._pixels(mark.size), mark.fill, mark.bold)
         start = self._pixels(mark.start) - before
         if mark.upright:
-            pixels, x, y = np.rot90(pixels, -1).copy(), x + below - len(pixels), y + start
+            x = x + below - len(pixels)
+            y = y + start
+            pixels = np.rot90(pixels, -1).copy()
         else:
             x = x + start
             y = y - below
         self.renderer.draw_image(self._pen(), floor(x + 0.5), floor(y + 0.5), pixels)
 
     def _text(self, mark: Text) -> None:
-        (x, y) = self._anchor(mark)
-        (words, families) = fonts.writable(mark.text)
+        """Write text that stays text, in an SVG or a PDF."""
+        x, y = self._anchor(mark)
+        words, families = fonts.writable(mark.text)
         if isinstance(self.figure.canvas, FigureCanvasPdf):
             families = truetype.families(mark.text, mark.bold)
         font = fonts.properties(mark.size * self.unit, bold=mark.bold, families=(*families, "sans-serif"))
@@ -142,7 +148,7 @@ class Painter:
 
     @cached_property
     def _context(self) -> GraphicsContextBase:
-        """One for all the marks, since each new one costs as much as a small shape."""
+        """The one context that all the marks share, since a new one costs as much as a small shape."""
         context = self.renderer.new_gc()
         context.set_clip_rectangle(self.clip)
         return context
@@ -161,7 +167,7 @@ class Painter:
         return pen
 
     def _placed(self, places: Array) -> Array:
-        """Rounded, so that a place half-way between two pixels goes the same way in a Figure as in a film."""
+        """Places in the renderer's pixels, rounded so that a tie goes the same way with every Placing."""
         return self.place(places).round(3)
 
     def _at(self, x: float, y: float) -> list[float]:
@@ -177,12 +183,13 @@ class Painter:
 
 @lru_cache(maxsize=64)
 def _sized(size: float, x: float = 0, y: float = 0) -> Affine2D:
+    """The transform that gives an outline a size, and moves it to (x, y)."""
     return Affine2D(np.array([(size, 0, x), (0, size, y), (0, 0, 1)], dtype=np.float64))
 
 
 @lru_cache(maxsize=256)
 def outline_path(outline: Outline) -> path.Path:
-    """An outline, with y upwards."""
+    """An outline as matplotlib's path, with y upwards."""
     codes = np.array([code for command in outline.commands for code in CODES[command]], dtype=np.uint8)
     vertices = np.zeros((len(codes), 2))
     vertices[codes != path.Path.CLOSEPOLY] = outline.vertices * (1, -1)
@@ -190,6 +197,7 @@ def outline_path(outline: Outline) -> path.Path:
 
 
 def _exact(vertices: Array, codes: Any = None) -> path.Path:
+    """A path from which matplotlib drops no vertex."""
     made = path.Path(vertices, codes)
     made.should_simplify = False
     return made

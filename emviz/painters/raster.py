@@ -9,7 +9,7 @@ from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..graphics.marks import Picture, same
+from ..graphics.marks import Cell, Picture, same
 from .painter import Painter
 
 Pixels = NDArray[np.uint8]
@@ -23,34 +23,53 @@ class FrameRenderer:
 
     def render(self, picture: Picture) -> Pixels:
         """The frame as (height, width, 4) RGBA. The next call overwrites it."""
-        before, self._shown = self._shown, None  # an interrupt must not leave a half-painted frame on record
-        (width, height) = picture.size
-        scale = picture.scale
-        paper = np.frombuffer(bytes.fromhex(f"{picture.paper[1:]}ff"), np.uint32)
+        before = self._shown
+        self._shown = None  # an interrupt must not leave a half-painted frame on record
         if before is None or _layout(before) != _layout(picture):
-            before = None
-            self._figure = Figure(dpi=72 * scale)
-            self._renderer = RendererAgg(width, height, 72 * scale)
-            self._pixels: Pixels = np.asarray(self._renderer.buffer_rgba())
-            self._pixels.view(np.uint32)[:] = paper
-        factor = np.array([scale, -scale])
-        origin = np.array([0, height])
-        for n, (box, group) in enumerate(picture.cells):
-            if before is None or not same(before.cells[n].group, group):
-                left, top, right, bottom = (round(edge * scale) for edge in box)
-                self._pixels.view(np.uint32)[top:bottom, left:right] = paper
-                clip = Bbox([(left, height - bottom), (right, height - top)])
-                Painter(self._renderer, self._figure, 1, lambda at: at * factor + origin, clip=clip).paint(
-                    [group]
-                )
+            self._begin(picture)
+            changed = list(picture.cells)
+        else:
+            pairs = zip(before.cells, picture.cells, strict=True)
+            changed = [new for old, new in pairs if not same(old.group, new.group)]
+        for cell in changed:
+            self._repaint(cell, picture)
         self._shown = picture
         return self._pixels
+
+    def _begin(self, picture: Picture) -> None:
+        """Make blank pixels of a picture's size."""
+        width, height = picture.size
+        self._figure = Figure(dpi=72 * picture.scale)
+        self._renderer = RendererAgg(width, height, 72 * picture.scale)
+        self._pixels: Pixels = np.asarray(self._renderer.buffer_rgba())
+        self._clear(0, 0, width, height, picture.paper)
+
+    def _repaint(self, cell: Cell, picture: Picture) -> None:
+        _, height = picture.size
+        scale = picture.scale
+        left, top, right, bottom = (round(edge * scale) for edge in cell.box)
+        self._clear(left, top, right, bottom, picture.paper)
+        # The renderer's y runs upwards.
+        factor = np.array([scale, -scale])
+        origin = np.array([0, height])
+        clip = Bbox([(left, height - bottom), (right, height - top)])
+        painter = Painter(self._renderer, self._figure, 1, lambda at: at * factor + origin, clip=clip)
+        painter.paint([cell.group])
+
+    def _clear(self, left: int, top: int, right: int, bottom: int, paper: str) -> None:
+        """Fill a rectangle with paper. It is quickest to write each pixel's four bytes as one number."""
+        opaque = np.frombuffer(bytes.fromhex(f"{paper[1:]}ff"), np.uint32)
+        self._pixels.view(np.uint32)[top:bottom, left:right] = opaque
 
 
 def png(picture: Picture, renderer: FrameRenderer | None = None, *, small: bool = False) -> bytes:
     """A picture as a file. A `small` one has 256 colours, and a third of the bytes."""
-    image = Image.fromarray((renderer or FrameRenderer()).render(picture)).convert("RGB")
-    (image.quantize(method=Image.Quantize.MAXCOVERAGE) if small else image).save(file := BytesIO(), "PNG")
+    renderer = renderer or FrameRenderer()
+    image = Image.fromarray(renderer.render(picture)).convert("RGB")
+    if small:
+        image = image.quantize(method=Image.Quantize.MAXCOVERAGE)
+    file = BytesIO()
+    image.save(file, "PNG")
     return file.getvalue()
 
 

@@ -20,7 +20,7 @@ class Stamp(NamedTuple):
 
 @lru_cache(maxsize=600)
 def stamp(text: str, size: float, colour: str, bold: bool) -> Stamp:
-    """A text whose size is in pixels."""
+    """The pixels of a text. Its size is in pixels too."""
     words, families = fonts.writable(text)
     font = font_manager.get_font([fonts.file_of(family, bold) for family in families])
     font.clear()
@@ -32,5 +32,6 @@ def stamp(text: str, size: float, colour: str, bold: bool) -> Stamp:
     pixels = np.empty((*coverage.shape, 4), np.uint8)
     pixels[..., :3] = list(bytes.fromhex(colour[1:]))
     pixels[..., 3] = coverage
-    above = (font.get_width_height()[1] - font.get_descent()) // 64 + 1
+    _, height = font.get_width_height()
+    above = (height - font.get_descent()) // 64 + 1  # FreeType counts in 64ths of a pixel
     return Stamp(pixels, size * dejavu_width(" ", bold), len(pixels) - above)

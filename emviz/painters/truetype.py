@@ -22,10 +22,17 @@ from . import fonts
 
 def families(text: str, bold: bool) -> tuple[str, ...]:
     """TrueType families that between them can write a text."""
-    # All the captions share one copy, so that a long document embeds it once.
+    characters = _characters_to_copy(text)
+    return tuple(_copy(family, bold, characters) for family in fonts.writable(text).families)
+
+
+def _characters_to_copy(text: str) -> frozenset[str]:
+    """A whole alphabet if one covers the text, so that a long document embeds one copy for most texts."""
     needed = set(text) - dejavu_metrics(False).keys()
-    characters = next((known for known in fonts.ALPHABETS.values() if known >= needed), frozenset(text))
-    return tuple(_copy(family, bold, characters) for family in fonts.writable(text)[1])
+    for alphabet in fonts.ALPHABETS.values():
+        if needed <= alphabet:
+            return alphabet
+    return frozenset(text)
 
 
 @cache
@@ -38,14 +45,12 @@ def _copy(family: str, bold: bool, characters: frozenset[str]) -> str:
         outlines = font.getGlyphSet()
         names = font.getBestCmap()
         em = font["head"].unitsPerEm
-        mapped = {
-            ord(c): names[ord(c)]
-            for c in sorted(characters - dejavu_metrics(False).keys())
-            if ord(c) in names
-        }
+        needed = sorted(map(ord, characters - dejavu_metrics(False).keys()))
+        mapped = {code: names[code] for code in needed if code in names}
         glyphs = {}
         for name in dict.fromkeys([".notdef", *mapped.values()]):
-            outlines[name].draw(Cu2QuPen(pen := TTGlyphPen(None), em / 1000, reverse_direction=True))
+            pen = TTGlyphPen(None)
+            outlines[name].draw(Cu2QuPen(pen, em / 1000, reverse_direction=True))
             glyphs[name] = pen.glyph()
         builder = FontBuilder(em)
         copy = f"emviz-{_copy.cache_info().currsize}"
@@ -57,14 +62,15 @@ def _copy(family: str, bold: bool, characters: frozenset[str]) -> str:
     builder.setupNameTable({"familyName": copy, "styleName": "Regular", "psName": copy})
     builder.setupOS2(usWeightClass=700 if bold else 400)
     builder.setupPost()
-    builder.save(file := _folder() / f"{copy}.ttf")
+    file = _folder() / f"{copy}.ttf"
+    builder.save(file)
     font_manager.fontManager.addfont(file)
     return copy
 
 
 @cache
 def _folder() -> Path:
-    """matplotlib reads the fonts again when it closes a file, so they stay until Python ends."""
+    """A folder for the copies. It stays until Python ends: matplotlib reads them again to close a file."""
     folder = mkdtemp(prefix="emviz-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Path(folder)

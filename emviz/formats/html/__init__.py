@@ -53,34 +53,40 @@ def frames_of(film: Film) -> list[Frame]:
     """The film's frames, and among them, lasting no time, the pages that it skips."""
     pages = film.pages()
     rate = RATE * film.speed
-    frames = (
-        paged_timeline(film.scene, pages, film.speed, rate) if film.every_step else film.frames(rate=rate)
-    )
+    if film.every_step:
+        frames = paged_timeline(film.scene, pages, film.speed, rate)
+    else:
+        frames = film.frames(rate=rate)
     played = {frame.moment.step for frame in frames if frame.moment.t == 1 and not frame.moment.opening}
     frames += [Frame(page, 0) for page in pages if page.step not in played]
     return sorted(frames, key=lambda frame: (not frame.moment.opening, frame.moment.step, frame.moment.t))
 
 
 def _recording(film: Film) -> str:
-    """As JSON, all that the player needs."""
+    """All that the player needs, as JSON."""
     frames = frames_of(film)
     table = canvas.MarkTable()
     drawings = _drawings(film)
     work = [(drawing, frame.moment) for drawing in drawings for frame in frames]
     pictures = [table.add(drawing.picture(moment)) for drawing, moment in film.counted(work, "frames")]
     paged = {page.step for page in film.pages()}
+    layouts = []
+    for n, drawing in enumerate(drawings):
+        frame_box = drawing.page.frame
+        its_pictures = pictures[n * len(frames) : (n + 1) * len(frames)]
+        layouts.append({"size": (frame_box.right, frame_box.bottom), "pictures": its_pictures})
     recording = {
         "frames": [_described(film, frame, paged) for frame in frames],
-        "layouts": [
-            {"size": drawing.page.frame[2:], "pictures": pictures[n * len(frames) : (n + 1) * len(frames)]}
-            for n, drawing in enumerate(drawings)
-        ],
+        "layouts": layouts,
         "stages": _stages(film, [frame.moment for frame in frames]),
         "future": film.scene.look.future,
         "paper": film.scene.theme.paper,
         "fonts": [woff(table.characters[bold], bold=bold) for bold in (False, True)],
     }
-    return f'{{"marks":[{",".join(table.entries)}],{json.dumps(recording, ensure_ascii=False)[1:]}'
+    # The marks are JSON already, so they are joined to the rest as text.
+    marks = ",".join(table.entries)
+    rest = json.dumps(recording, ensure_ascii=False).removeprefix("{")
+    return '{"marks":[' + marks + "]," + rest
 
 
 def _drawings(film: Film) -> list[Drawing]:
@@ -92,6 +98,7 @@ def _drawings(film: Film) -> list[Drawing]:
 
 
 def _described(film: Film, frame: Frame, paged: set[int]) -> dict[str, Any]:
+    """What the player must know of a frame. `paged` holds the steps that have pages."""
     moment = frame.moment
     rests = moment.t == 1
     return {
@@ -106,12 +113,14 @@ def _described(film: Film, frame: Frame, paged: set[int]) -> dict[str, Any]:
 def _stages(film: Film, moments: Sequence[Moment]) -> list[dict[str, Any]]:
     """The first frame of each stage, and its label."""
     scene = film.scene
-    firsts = {scene.run[moment.step].stage: n for n, moment in reversed(list(enumerate(moments)))}
-    return [
-        {
-            "frame": firsts[stage.number],
-            "label": "×" if stage.undone and scene.look.future else scene.words.lettered(f"k={stage.k}"),
-        }
-        for stage in scene.stages
-        if stage.number in firsts and scene.sequential
-    ]
+    if not scene.sequential:
+        return []
+    firsts: dict[int, int] = {}
+    for n, moment in enumerate(moments):
+        firsts.setdefault(scene.run[moment.step].stage, n)
+    stages = []
+    for stage in scene.stages:
+        if stage.number in firsts:
+            label = "×" if stage.undone and scene.look.future else scene.words.lettered(f"k={stage.k}")
+            stages.append({"frame": firsts[stage.number], "label": label})
+    return stages

@@ -25,15 +25,18 @@ class MarkTable:
         self._current: dict[int, tuple[object, int]] = {}
 
     def add(self, picture: Picture) -> int:
-        """The number of a group that holds a whole picture."""
+        """Enter a picture, and return the number of the group that holds it."""
         self._last = self._current
         self._current = {}
         return self._number(Group("picture", picture.marks))
 
     def _number(self, item: Mark | Outline | Bitmap) -> int:
-        if known := self._current.get(id(item)) or self._last.get(id(item)):
+        """The number of an item's entry, which is added if there is none like it."""
+        known = self._current.get(id(item)) or self._last.get(id(item))
+        if known:
             self._current[id(item)] = known
-            return known[1]
+            _, number = known
+            return number
         if isinstance(item, Text):
             self.characters[item.bold].update(item.text)
         fine = OUTLINE_FINE if isinstance(item, Outline) else FINE
@@ -46,7 +49,7 @@ class MarkTable:
         return number
 
     def _plain(self, value: Any, fine: int) -> Any:
-        """Places become whole numbers, each the step from the last, which compress well."""
+        """A field as JSON can hold it. Places become whole steps from each to the next, to compress well."""
         if isinstance(value, str | int | None):
             return value
         if isinstance(value, float):

@@ -25,5 +25,6 @@ def woff(characters: Iterable[str], *, bold: bool) -> str:
     with ttLib.TTFont(font_file(bold=bold), recalcTimestamp=False) as font:
         subsetter.subset(font)
         font.flavor = "woff"
-        font.save(file := BytesIO())
+        file = BytesIO()
+        font.save(file)
     return b64encode(file.getvalue()).decode()
