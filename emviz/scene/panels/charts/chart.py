@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ....graphics.area import TICK, Area, Side, axes_marks, lines_through, unlabelled, widest
-from ....graphics.axis import Axis
+from ....graphics.axis import Axis, Tick
 from ....graphics.markers import CIRCLE, CROSS, DOWN
 from ....graphics.marks import ASCENT, Mark, Path, Points, Symbol
 from ....graphics.theme import DASHES, HEADING, SMALL, VALUE, VERDICT
@@ -14,6 +14,7 @@ from ....language.formula_outlines import formula
 from ...layout import GUTTER
 from ...moment import Moment
 from ...scene import Scene
+from ...subject import Subject
 from ..panel import Header, Panel, PanelType, Slot
 from . import traces
 from .shared_chart import SharedChart, overlaid
@@ -35,64 +36,56 @@ def indent_of(trace: Trace, scene: Scene) -> float:
 
 
 class Chart(Panel):
-    """All but the trace itself."""
+    """Draws all of a chart but the trace itself, which a subclass gives in `plotted`."""
 
     def __init__(self, scene: Scene, slot: Slot, trace: Trace, under_heading: float = 0) -> None:
         self.scene = scene
         self.trace = trace
-        typesetter = scene.typesetter
-        box = slot.inset(
-            GUTTER + slot.indent,
-            44 + under_heading,
-            GUTTER + SYMBOL,
-            8 + (x_label_room(scene) if slot.labelled else 0),
-        )
-        left = box.left - slot.indent
-        right = box.right + SYMBOL
-        heading = scene.words.say(trace.name)
-        narrow = right - left - typesetter.width(heading, HEADING, bold=True) < READING
-        self._header = Header(
-            scene,
-            trace.symbol if narrow and trace.symbol else heading,
-            left,
-            right,
-            box.top - 12 - under_heading,
+        foot = 8 + (x_label_room(scene) if slot.labelled else 0)
+        box = slot.inset(GUTTER + slot.indent, 44 + under_heading, GUTTER + SYMBOL, foot)
+        self._header = self._header_from(
+            box.left - slot.indent, box.right + SYMBOL, box.top - 12 - under_heading
         )
 
         ticks = traces.x_ticks(scene, box.width)
-        secret = scene.sequential and not scene.look.future  # the stages are named as they come
-        self._stage_names = ticks if secret and slot.labelled else []
+        self._stage_names: list[Tick] = []  # that are written only as their stages come
+        if scene.sequential and not scene.look.future:
+            shown: list[Tick] = []
+            if slot.labelled:
+                self._stage_names = ticks
+        else:
+            shown = ticks if slot.labelled else unlabelled(ticks)
         name = [scene.words.say("iteration")] if slot.labelled and not scene.sequential else []
-        shown = [] if secret else ticks if slot.labelled else unlabelled(ticks)
         x = Side(Axis.between(*traces.x_limits(scene)), shown, name, 34, X_PAD)
         self.area = Area(trace.name, box, x, self.y_side(box.width, box.height))
         self.areas = [self.area]
         self._baseline = box.bottom + TICK + X_PAD + ASCENT * SMALL
+
+        muted = scene.theme.muted
         self._still: list[Mark] = [axes_marks(self.area, scene.typesetter, scene.theme), self._header.heading]
-        if slot.labelled and scene.sequential and not any("=" in label for _, label in ticks):
+        ticks_name_k = any("=" in label for _, label in ticks)
+        if slot.labelled and scene.sequential and not ticks_name_k:
+            words = scene.words.lettered("k =")
             self._still.append(
-                typesetter.text(
-                    "k",
-                    scene.words.lettered("k ="),
-                    box.left - 10,
-                    self._baseline,
-                    scene.theme.muted,
-                    align="right",
-                )
+                scene.typesetter.text("k", words, box.left - 10, self._baseline, muted, align="right")
             )
         self._limit: list[Mark] = []
         if trace.limit:
-            line = self.area.level(trace.limit[0])
-            colour = scene.theme.muted
-            self._limit.append(Path("limit", [line], colour, 1.8, dashes=DASHES, cap="butt", crisp=True))
-            self._still.append(
-                self.area.plotted(
-                    [formula("symbol", trace.limit[1], box.right + 6, line[0, 1] + 3, colour, VERDICT)],
-                    SYMBOL + 6,
-                )
-            )
+            line = self.area.level(trace.limit.value)
+            self._limit.append(Path("limit", [line], muted, 1.8, dashes=DASHES, cap="butt", crisp=True))
+            symbol = formula("symbol", trace.limit.formula, box.right + 6, line[0, 1] + 3, muted, VERDICT)
+            self._still.append(self.area.plotted([symbol], SYMBOL + 6))
+
+    def _header_from(self, left: float, right: float, baseline: float) -> Header:
+        """The chart's heading; or its symbol, if the heading would leave no room for the current value."""
+        heading = self.scene.words.say(self.trace.name)
+        room = right - left - self.scene.typesetter.width(heading, HEADING, bold=True)
+        if room < READING and self.trace.symbol:
+            heading = self.trace.symbol
+        return Header(self.scene, heading, left, right, baseline)
 
     def y_side(self, width: float, height: float) -> Side:
+        """The y axis and its ticks, for a chart of this size."""
         return Side(self.trace.axis, traces.y_ticks(self.trace, height))
 
     @abstractmethod
@@ -122,17 +115,17 @@ class LineChart(Chart):
         super().__init__(scene, slot, trace, under_heading)
         self._places = self.area.pixels(trace.x, trace.y)
         gaps = np.isnan(trace.y)
-        # No line would show these.
-        self._alone = ~gaps & np.append(True, gaps[:-1]) & np.append(gaps[1:], True)
-        self._future = Path(
-            "future", lines_through(self._places) if scene.look.future else [], scene.theme.future, 2.4
-        )
+        gap_before = np.append(True, gaps[:-1])
+        gap_after = np.append(gaps[1:], True)
+        self._alone = ~gaps & gap_before & gap_after  # no line would show these values
+        future = lines_through(self._places) if scene.look.future else []
+        self._future = Path("future", future, scene.theme.future, 2.4)
 
     def plotted(self, step: int) -> tuple[list[Mark], list[Mark]]:
         trace = self.trace
         theme = self.scene.theme
         stages = self.scene.stages
-        known = int(np.searchsorted(trace.steps, step, side="right"))
+        known = trace.known_at(step)
         places = self._places[:known]
         steps = trace.steps[:known]
         within = stages.shown(step).steps
@@ -144,34 +137,35 @@ class LineChart(Chart):
             Points("alone", CIRCLE, places[self._alone[:known] & ~current], 9, theme.earlier),
             Path("past", lines_through(places[current]), theme.text, 3.4),
         ]
-        ends = np.flatnonzero(np.isnan(places[:, 0]))  # one for each stage that is over
+        ends = np.flatnonzero(np.isnan(places[:, 0]))  # a gap follows each stage that is over
         undone = [end - 1 for end, stage in zip(ends, stages, strict=False) if stage.undone and trace.judges]
         falls = [n for n in trace.falls if n < known]
-        present = [n for n in self.present(step) if n not in (*undone, *falls)]
-        return lines, [
+        marks: list[Mark] = [
             Points("undone", CROSS, places[undone], 15, theme.text, theme.paper),
             Points("falls", DOWN, places[falls], 13.6, theme.bound, theme.paper),
-            *(
-                Symbol("now", CIRCLE, places[n, 0], places[n, 1], 13, theme.text, theme.paper, 1.5)
-                for n in present
-            ),
         ]
+        present = self.present(step)
+        if present is not None and present not in (*undone, *falls):
+            x, y = places[present]
+            marks.append(Symbol("now", CIRCLE, x, y, 13, theme.text, theme.paper, 1.5))
+        return lines, marks
 
-    def present(self, step: int) -> list[int]:
+    def present(self, step: int) -> int | None:
         """The index of the value that a step shows, if there is one yet."""
         steps = self.trace.steps
         within = self.scene.stages.shown(step).steps
         so_far = (steps >= within.start) & (steps <= min(step, within[-1]))
-        return np.flatnonzero(so_far & ~np.isnan(self.trace.y))[-1:].tolist()
+        indices = np.flatnonzero(so_far & ~np.isnan(self.trace.y))
+        return int(indices[-1]) if len(indices) else None
 
     def _to_beat(self, stage: int) -> list[Mark]:
-        if not (self.trace.judges and stage):
+        """A dotted line at the BIC of the last stage that was kept, which a trial has to beat."""
+        if not self.trace.judges or stage == 0:
             return []
         kept = self.scene.stages.kept_before(stage)
         edges = traces.slots(self.scene)
-        line = self.area.pixels(
-            (edges[kept.number + 1] - 0.1, edges[stage + 1]), self.scene.run[kept.fitted].bic
-        )
+        across = (edges[kept.number + 1] - 0.1, edges[stage + 1])
+        line = self.area.pixels(across, self.scene.run[kept.fitted].bic)
         return [Path("to beat", [line], self.scene.theme.muted, 1.4, dashes=(1, 2.4), cap="butt", crisp=True)]
 
 
@@ -180,11 +174,14 @@ def line_chart(
     together: Callable[[list[Scene], list[Trace]], list[Trace]] = lambda scenes, traces: traces,
 ) -> PanelType:
     """The panel that draws a trace as a line. `together` may adjust those of several runs to one chart."""
+
+    def alone(subject: Subject, slot: Slot) -> Panel:
+        return LineChart(subject.lead, slot, trace_of(subject.lead))
+
+    def compared(subject: Subject, slot: Slot) -> Panel:
+        scenes = list(subject.scenes)
+        return SharedChart(subject, slot, together(scenes, overlaid(scenes, trace_of)))
+
     return PanelType(
-        "chart",
-        lambda subject, slot: LineChart(subject.lead, slot, trace_of(subject.lead)),
-        compared=lambda subject, slot: SharedChart(
-            subject, slot, together(list(subject.scenes), overlaid(subject.scenes, trace_of))
-        ),
-        indent=lambda scene: indent_of(trace_of(scene), scene),
+        "chart", alone, compared=compared, indent=lambda scene: indent_of(trace_of(scene), scene)
     )

@@ -20,7 +20,7 @@ FLATTENS = 3  # a first gain this many times all the later ones is left out
 
 
 def valued(name: str) -> Callable[[Snapshot], float | None]:
-    """A snapshot's field, at the steps that bring a new mixture."""
+    """A function that reads a snapshot's field, but only at the steps that bring a new mixture."""
     return lambda now: getattr(now, name) if now.phase in ("start", "search", "M", "leap") else None
 
 
@@ -31,7 +31,7 @@ def trace(name: str, symbol: str, scene: Scene, decimals: int = 1) -> Trace:
     x, y, steps = series(scene, valued(name))
     known = y[~np.isnan(y)]
     may_skip = future and not scene.sequential and len(known) > 2
-    if may_skip and known[1] - known[0] > FLATTENS * np.ptp(known[1:]) > 0.1**decimals:
+    if may_skip and _first_gain_flattens(known, decimals):
         y[0] = np.nan
         known = known[1:]
     falls = [
@@ -39,36 +39,35 @@ def trace(name: str, symbol: str, scene: Scene, decimals: int = 1) -> Trace:
     ]
     limits, ticks = span(known, future, decimals)
     judges = name == run.settings.rule
-    return Trace(
-        name,
-        symbol,
-        x,
-        y,
-        steps,
-        limits,
-        ticks,
-        lambda step: fixed(getattr(run[step], name), decimals),
-        judges=judges,
-        falls=tuple(falls),
-    )
+
+    def reading(step: int) -> str:
+        return fixed(getattr(run[step], name), decimals)
+
+    return Trace(name, symbol, x, y, steps, limits, ticks, reading, judges=judges, falls=tuple(falls))
+
+
+def _first_gain_flattens(values: Array, decimals: int) -> bool:
+    """Whether the first gain would flatten the later ones, and those are large enough to be read."""
+    first_gain = values[1] - values[0]
+    later_gains = np.ptp(values[1:])
+    return bool(first_gain > FLATTENS * later_gains > 0.1**decimals)
 
 
 def together(scenes: list[Scene], traces: list[Trace], decimals: int = 1) -> list[Trace]:
+    """The traces of several runs, on one scale that tells their results apart."""
+    future = scenes[0].look.future
     traces = [_ending_on_result(scene, one) for scene, one in zip(scenes, traces, strict=True)]
     values = np.concatenate([one.y for one in traces])
     # The first gains would flatten all that tells the runs apart, so they may lie below the chart. With the
     # future hidden they may not, or at first it would show nothing.
     late = np.concatenate([one.y[len(one.y) // 8 :] for one in traces])
-    floor = (
-        max(values.min(), late.min() - 0.6 * np.ptp(late))
-        if scenes[0].look.future and np.ptp(late) > 10 * 0.1**decimals
-        else values.min()
-    )
+    floor = values.min()
+    if future and np.ptp(late) > 10 * 0.1**decimals:
+        floor = max(floor, late.min() - 0.6 * np.ptp(late))
     ends = np.array([floor, values.max()])
-    limits, ticks = span(ends, scenes[0].look.future, decimals)
-    return [
-        replace(one, limits=limits, ticks=ticks, last_ticks=span(ends, True, decimals)[1]) for one in traces
-    ]
+    limits, ticks = span(ends, future, decimals)
+    _, last_ticks = span(ends, True, decimals)
+    return [replace(one, limits=limits, ticks=ticks, last_ticks=last_ticks) for one in traces]
 
 
 def _ending_on_result(scene: Scene, trace: Trace) -> Trace:
@@ -85,15 +84,14 @@ def span(values: Array, future: bool, decimals: int) -> tuple[tuple[float, float
     """The limits of a chart of some values, and ticks at the highest and the lowest."""
     low = float(np.nanmin(values))
     high = float(np.nanmax(values))
-    ticks = list(
-        zip(
-            (high, low),
-            apart(high, low, decimals - 1 if high - low >= 100 * 0.1**decimals else decimals),
-            strict=True,
-        )
-    )
+    if high - low >= 100 * 0.1**decimals:  # so far apart, they need one decimal fewer
+        decimals -= 1
+    high_label, low_label = apart(high, low, decimals)
+    ticks = [(low, low_label)]
+    if future:  # or else the top one would give the answer away
+        ticks.insert(0, (high, high_label))
     margin = 0.1 * (high - low) if high - low > 1e-3 else max(1.0, 1e-9 * abs(high))
-    return (low - margin, high + margin), ticks if future else ticks[1:]  # the top one gives the answer away
+    return (low - margin, high + margin), ticks
 
 
 def _check_prior(subject: Subject) -> None:

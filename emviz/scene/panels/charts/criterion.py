@@ -42,9 +42,8 @@ def series_of(selection: Selection, criterion: str) -> list[Series]:
     for family, best in bests.items():
         models = [model for model in selection.models if model.family == family]
         x = [model.k for model in models] if len(models) > 1 else [selection.families.index(family)]
-        series.append(
-            Series(best, np.array(x, float), np.array([getattr(model, criterion) for model in models], float))
-        )
+        y = [getattr(model, criterion) for model in models]
+        series.append(Series(best, np.array(x, float), np.array(y, float)))
     return series
 
 
@@ -52,7 +51,9 @@ def axis_of(series: list[Series], more: Array, least_margin: float) -> Axis:
     """A range that holds most models, the best of every family, and some `more` values."""
     values = np.concatenate([one.y for one in series])
     values = values[~np.isnan(values)]
-    low = min(np.quantile(values, 1 - SHOWN) if len(values) > 20 else values.min(), np.nanmax(series[-1].y))
+    lowest_shown = np.quantile(values, 1 - SHOWN) if len(values) > 20 else values.min()
+    best_of_worst_family = np.nanmax(series[-1].y)
+    low = min(lowest_shown, best_of_worst_family)
     high = np.nanmax([*values, *more])
     return Axis(np.array([[low, high]]), np.full((1, 2), max(0.06 * (high - low), least_margin)))
 
@@ -76,38 +77,47 @@ class SelectionPanel(Panel):
             self._training = np.array(fits, float) / len(scene.run.data)
         self._blanks = [why for why in BLANKS if any(model.blank == why for model in selection.models)]
 
-        axis = axis_of(self._series, self._training, 5 * 0.1**self._decimals)
-        say = scene.words.say
-        typesetter = scene.typesetter
-        foot = 12 + LINE * (2 + bool(self._blanks))
-        height = slot.inset(0, 16, 0, foot).height
-        y_ticks = axis.ticks(height, typesetter, upright=True)
-        rows = min(0.4, len(self._blanks) * LINE / height)  # the share of the height that the blanks get
-        axis = replace(axis, margins=axis.margins + np.array([axis.length * rows / (1 - rows), 0]))
-        y = Side(
-            axis,
-            y_ticks,
-            [typesetter.shortened(say(criterion), SMALL, height)],
-            12 + widest(y_ticks, scene.typesetter),
-        )
+        lines_below = 3 if self._blanks else 2  # the ticks, the axis's name, and the key to the blanks
+        foot = 12 + LINE * lines_below
+        y = self._y_side(slot.inset(0, 16, 0, foot).height)
         box = slot.inset(LINE + y.room, 16, 40, foot)
+        self.areas = [Area(criterion, box, self._x_side(box.width), y)]
 
-        places = list(enumerate(selection.families)) if self._one_k else [(k, str(k)) for k in selection.ks]
-        first = places[0][0]
-        last = places[-1][0]
-        every = int(np.ceil((widest(places, scene.typesetter) + 4) * (last - first + 1) / box.width))
-        x_ticks = [tick for tick in places if (tick[0] - first) % every == 0]
-        name = say("where.k", k=selection.ks[0]) if self._one_k else say("selection.k")
-        self.areas = [
-            Area(criterion, box, Side(Axis.between(first - 0.5, last + 0.5), x_ticks, [name], 32), y)
-        ]
+    def _y_side(self, height: float) -> Side:
+        """The axis of the criterion, with room at its foot for a row of each kind of blank."""
+        typesetter = self._scene.typesetter
+        axis = axis_of(self._series, self._training, 5 * 0.1**self._decimals)
+        ticks = axis.ticks(height, typesetter, upright=True)
+        share = min(0.4, len(self._blanks) * LINE / height)  # of the height, that the blanks get
+        axis = replace(axis, margins=axis.margins + np.array([axis.length * share / (1 - share), 0]))
+        name = typesetter.shortened(self._scene.words.say(self._criterion), SMALL, height)
+        return Side(axis, ticks, [name], 12 + widest(ticks, typesetter))
+
+    def _x_side(self, width: float) -> Side:
+        """The axis of k; or of the families, if there is only one k."""
+        selection = self._selection
+        say = self._scene.words.say
+        if self._one_k:
+            places = list(enumerate(selection.families))
+            name = say("where.k", k=selection.ks[0])
+        else:
+            places = [(k, str(k)) for k in selection.ks]
+            name = say("selection.k")
+        first, _ = places[0]
+        last, _ = places[-1]
+        every = int(np.ceil((widest(places, self._scene.typesetter) + 4) * (last - first + 1) / width))
+        ticks = [(x, label) for x, label in places if (x - first) % every == 0]
+        return Side(Axis.between(first - 0.5, last + 0.5), ticks, [name], 32)
 
     def marks(self, moment: Moment) -> list[Mark]:
         (area,) = self.areas
         theme = self._scene.theme
         best = self._series[0]
-        lines = list[Mark]()
-        for rank, (one, models) in reversed(list(enumerate(zip(self._series, self.legend(), strict=True)))):
+        legend = self.legend()
+        lines: list[Mark] = []
+        for rank in reversed(range(len(legend))):  # the best family lies on top
+            one = self._series[rank]
+            models = legend[rank]
             curve = lines_through(area.pixels(one.x, one.y))
             lines += [Path(f"line {models.name}", curve, models.fill, 3.4 if rank < LEADERS else 1.5), models]
         top = np.nanargmax(best.y)
@@ -121,6 +131,7 @@ class SelectionPanel(Panel):
         ]
 
     def _training_marks(self) -> list[Mark]:
+        """Beside held-out scores, the best family's dashed line on the training points, and a key to both."""
         if not len(self._training):
             return []
         scene = self._scene
@@ -147,7 +158,7 @@ class SelectionPanel(Panel):
         selection = self._selection
         text = scene.typesetter.text
         colour = scene.theme.muted
-        marks = list[Mark]()
+        marks: list[Mark] = []
         room = area.box.width / np.ptp(area.x.axis.limits)
         for row, why in enumerate(self._blanks):
             places = Counter(
@@ -156,8 +167,7 @@ class SelectionPanel(Panel):
                 if model.blank == why
             )
             for x, count in places.items():
-                signs = (f"{BLANKS[why]}{count}" if count > 1 else BLANKS[why], BLANKS[why], "·")
-                sign = next((one for one in signs if scene.typesetter.width(one) < room), "")
+                sign = self._sign(why, count, room)
                 y = area.box.bottom - 7 - LINE * row
                 marks.append(text("blank", sign, area.at(x, 0)[0], y, colour, align="center"))
         reasons = listed(*(f"{BLANKS[why]} {scene.words.say(f'blank.{why}')}" for why in self._blanks))
@@ -168,6 +178,15 @@ class SelectionPanel(Panel):
             text("notes", words, area.box.right, area.box.bottom + 3 * LINE, colour, align="right"),
         ]
 
+    def _sign(self, why: Blank, count: int, room: float) -> str:
+        """The fullest sign that fits: with its count, without it, a dot, or nothing."""
+        plain = BLANKS[why]
+        counted = f"{plain}{count}" if count > 1 else plain
+        for sign in (counted, plain, "·"):
+            if self._scene.typesetter.width(sign) < room:
+                return sign
+        return ""
+
     def ranking(self, box: Box) -> list[Mark]:
         """Each family's best k and its score, best first."""
         scene = self._scene
@@ -176,39 +195,18 @@ class SelectionPanel(Panel):
         colour = self._scene.theme.text
         heading = scene.words.say("selection.ranking" if scene.is_gaussian else "selection.best")
         marks: list[Mark] = [text("heading", heading, box.left, box.top + 32, colour, HEADING, bold=True)]
+        spacing = min(40, (box.height - 78) / max(1, len(series) - 1))
         for rank, (one, models) in enumerate(zip(series, self.legend(), strict=True)):
-            y = box.top + 68 + rank * min(40, (box.height - 78) / max(1, len(series) - 1))
+            y = box.top + 68 + rank * spacing
             bold = rank == 0
+            family = one.best.family if scene.is_gaussian else ""
+            k = scene.words.say("where.k", k=one.best.k)
+            score = fixed(getattr(one.best, self._criterion), self._decimals)
             marks += [
                 Symbol("marker", models.outline, box.left + 8, y - 7, 14, models.fill),
-                text(
-                    "family",
-                    one.best.family if scene.is_gaussian else "",
-                    box.left + 30,
-                    y,
-                    colour,
-                    HEADING,
-                    bold=bold,
-                ),
-                text(
-                    "k",
-                    scene.words.say("where.k", k=one.best.k),
-                    box.left + 104,
-                    y,
-                    colour,
-                    HEADING,
-                    bold=bold,
-                ),
-                text(
-                    "score",
-                    fixed(getattr(one.best, self._criterion), self._decimals),
-                    box.right,
-                    y,
-                    colour,
-                    HEADING,
-                    bold=bold,
-                    align="right",
-                ),
+                text("family", family, box.left + 30, y, colour, HEADING, bold=bold),
+                text("k", k, box.left + 104, y, colour, HEADING, bold=bold),
+                text("score", score, box.right, y, colour, HEADING, bold=bold, align="right"),
             ]
         return marks
 

@@ -6,7 +6,7 @@ from ....graphics.numbers import against, short
 from ....language.formulas import SYMBOLS
 from ...scene import Scene
 from .chart import line_chart
-from .traces import Trace, series
+from .traces import Limit, Trace, series
 
 
 def trace(scene: Scene) -> Trace:
@@ -23,10 +23,10 @@ def trace(scene: Scene) -> Trace:
             return scene.words.say("delta_g.cut_short")
         return "" if now.delta_g is None else against(now.delta_g, delta)
 
-    mark = delta or float(f"1e{np.ceil(np.log10(low)):.0f}")
+    mark = delta or float(f"1e{np.ceil(np.log10(low)):.0f}")  # with no δ, the lowest power of ten in view
     ticks = [(mark, short(mark, 3)), (1.0, "1")]
-    limit = (delta, SYMBOLS["delta"]) if delta else None
-    y = np.maximum(y, low * 1.5)
+    limit = Limit(delta, SYMBOLS["delta"]) if delta else None
+    y = np.maximum(y, low * 1.5)  # a smaller value, even 0, is drawn just above the foot
     symbol = scene.words.lettered("Δg")
     return Trace("delta_g", symbol, x, y, steps, (low, high), ticks, reading, logarithmic=True, limit=limit)
 

@@ -15,13 +15,16 @@ from .traces import Trace, series
 
 def trace(scene: Scene) -> Trace:
     x, y, steps = series(scene, lambda s: s.distortion if s.phase in ("E", "M") else None)
-    x = x - [0.5 if scene.run[int(step)].phase == "E" else 0 for step in steps]
-    values = dict(zip(steps[:-1].tolist(), y.tolist(), strict=False))
+    is_e_step = np.array([scene.run[int(step)].phase == "E" for step in steps])
+    x[is_e_step] -= 0.5  # half an iteration before its M-step
+    known = y[:-1]  # without the NaN that ends the series
+    values = dict(zip(steps[:-1].tolist(), known.tolist(), strict=True))
 
     def reading(step: int) -> str:
         return significant(values[max(1, step)])  # the first E-step goes by the start's means
 
-    return Trace("distortion", "J", x, y, steps, *_span(y[:-1].min(), y[:-1].max(), scene), reading)
+    limits, ticks = _span(known.min(), known.max(), scene)
+    return Trace("distortion", "J", x, y, steps, limits, ticks, reading)
 
 
 def _together(scenes: list[Scene], traces: list[Trace]) -> list[Trace]:
@@ -31,10 +34,13 @@ def _together(scenes: list[Scene], traces: list[Trace]) -> list[Trace]:
 
 
 def _span(low: float, high: float, scene: Scene) -> tuple[tuple[float, float], list[Tick]]:
-    margin = 0.1 * (high - low if high - low > 1e-6 * high else high or 1)
-    ticks = [(value, short(value, 3)) for value in (high, low)]
-    shown = ticks if scene.look.future and ticks[0][1] != ticks[1][1] else ticks[:1]
-    return (low - margin, high + margin), shown
+    """The limits of the chart, and ticks at the highest and the lowest value."""
+    is_flat = high - low <= 1e-6 * high
+    margin = 0.1 * (high or 1) if is_flat else 0.1 * (high - low)
+    ticks = [(high, short(high, 3))]
+    if scene.look.future and short(low, 3) != short(high, 3):  # the lowest gives the answer away
+        ticks.append((low, short(low, 3)))
+    return (low - margin, high + margin), ticks
 
 
 def _check(settings: Settings) -> None:

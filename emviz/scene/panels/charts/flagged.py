@@ -1,14 +1,13 @@
 """The chart of |U| against m₀: a yellow bar for each flag so far, and a pale outline for those to come."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from ....engine.snapshot import CLIMBING
 from ....graphics.area import Side
 from ....graphics.marks import Mark, Path
-from ....graphics.theme import SMALL
+from ....graphics.theme import LINE, SMALL
 from ....language.formulas import SYMBOLS
 from ....results import Settings
 from ...scene import Scene
@@ -17,14 +16,14 @@ from ..panel import PanelType, Slot
 from . import traces
 from .chart import Chart, indent_of
 from .shared_chart import SharedChart, overlaid
-from .traces import Trace
+from .traces import Limit, Trace
 
 
 def trace(scene: Scene) -> Trace:
     run = scene.run
     m0 = scene.run.settings.m0 or 0
     m = len(scene.run.data)
-    middles = [(left + right) / 2 for left, right in pairwise(traces.slots(scene))]
+    middles = traces.slot_middles(scene)
     flags = [(middles[s.stage], s.flagged, step) for step, s in enumerate(run) if s.flagged is not None]
     x, y, steps = np.array(flags, dtype=np.float64).T
 
@@ -33,7 +32,7 @@ def trace(scene: Scene) -> Trace:
         return f"{y[steps <= step][-1]:.0f}" if current else ""
 
     top = max(*y, m0, 1) if scene.look.future else m
-    limit = (m0, SYMBOLS["m0"]) if m0 else None
+    limit = Limit(m0, SYMBOLS["m0"]) if m0 else None
     return Trace("flagged", "|U|", x, y, steps, (0, top), [(m0, str(m0)), (m, str(m))], reading, limit=limit)
 
 
@@ -49,31 +48,31 @@ class FlaggedChart(Chart):
 
     def y_side(self, width: float, height: float) -> Side:
         numbered = self._is_numbered(width, height)
-        top = self.trace.limits[1] / (1 - 26 / height) if numbered else 1.06 * len(self.scene.run.data)
+        _, highest = self.trace.limits
+        top = highest / (1 - LINE / height) if numbered else 1.06 * len(self.scene.run.data)
         scaled = replace(self.trace, limits=(0, top))
-        return Side(scaled.axis, traces.y_ticks(scaled, height)[: 1 if numbered else None])
+        ticks = traces.y_ticks(scaled, height)
+        return Side(scaled.axis, ticks[:1] if numbered else ticks)  # numbered bars need only the tick of m₀
 
     def plotted(self, step: int) -> tuple[list[Mark], list[Mark]]:
         theme = self.scene.theme
-        known = int((self.trace.steps <= step).sum())
-        future = Path(
-            "future",
-            self._bars[known:] if self.scene.look.future else [],
-            theme.future,
-            closed=True,
-            crisp=True,
-        )
+        known = self.trace.known_at(step)
+        to_come = self._bars[known:] if self.scene.look.future else []
+        future = Path("future", to_come, theme.future, closed=True, crisp=True)
         bars = Path("bars", self._bars[:known], theme.flag_rim, fill=theme.flag, closed=True, crisp=True)
         return [future, bars], self._numbers[:known]
 
     def _is_numbered(self, width: float, height: float) -> bool:
+        """Whether a chart of this size has room for a number over each bar."""
         longest = self.scene.typesetter.width(f"{self.trace.limits[1]:.0f}")
         return width / traces.x_extent(self.scene) >= longest + 3 and height > 70
 
     def _number(self, x: float, count: float) -> Mark:
-        (across, top) = self.area.at(x, count)
-        (_, m0) = self.area.at(x, self.scene.run.settings.m0 or 0)
-        top = m0 if 0 < top - m0 < SMALL + 6 else top  # the line of m₀ would strike the number through
+        """The number over a bar."""
+        across, top = self.area.at(x, count)
+        _, line_of_m0 = self.area.at(x, self.scene.run.settings.m0 or 0)
+        if 0 < top - line_of_m0 < SMALL + 6:  # the line would strike the number through
+            top = line_of_m0
         return self.scene.typesetter.text(
             "count", f"{count:.0f}", across, top, self.scene.theme.text, align="center", drop=-5
         )
@@ -82,10 +81,9 @@ class FlaggedChart(Chart):
 def _compared(subject: Subject, slot: Slot) -> SharedChart:
     shared = overlaid(subject.scenes, trace, "k")
     m = len(subject.lead.run.data)
-    ticks = [*shared[0].ticks[::-1], (0.0, "0")]
-    return SharedChart(
-        subject, slot, [replace(one, limits=(0, 1.06 * m), ticks=ticks) for one in shared], "k"
-    )
+    ticks = [*reversed(shared[0].ticks), (0.0, "0")]
+    shared = [replace(one, limits=(0, 1.06 * m), ticks=ticks) for one in shared]
+    return SharedChart(subject, slot, shared, "k")
 
 
 def _check(settings: Settings) -> None:

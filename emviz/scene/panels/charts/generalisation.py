@@ -15,7 +15,7 @@ from ...scene import Scene
 from ...subject import Subject
 from ..panel import Slot
 from . import climb
-from .chart import LineChart, indent_of, line_chart
+from .chart import SYMBOL, LineChart, indent_of, line_chart
 from .traces import Trace, series
 
 
@@ -27,13 +27,14 @@ def _both(scene: Scene) -> tuple[Trace, Trace]:
     """The training and the held-out values, on one scale."""
     unseen = held_out_trace(scene)
     m = len(scene.run.data)
-    y = np.where(np.isnan(unseen.y), np.nan, series(scene, climb.valued("log_likelihood"))[1] / m)
+    _, log_likelihoods, _ = series(scene, climb.valued("log_likelihood"))
+    y = np.where(np.isnan(unseen.y), np.nan, log_likelihoods / m)
     limits, ticks = climb.span(np.append(y, unseen.y), scene.look.future, 3)
     return replace(unseen, y=y, limits=limits, ticks=ticks, reading=lambda step: ""), unseen
 
 
 class HeldOutChart(LineChart):
-    """The training values are its trace. Under its heading, each line's name and value."""
+    """A chart of the training values with the held-out ones added. Both are named under its heading."""
 
     def __init__(self, subject: Subject, slot: Slot) -> None:
         training, unseen = _both(subject.lead)
@@ -42,32 +43,36 @@ class HeldOutChart(LineChart):
         self._left = self.area.box.left - slot.indent
 
     def plotted(self, step: int) -> tuple[list[Mark], list[Mark]]:
-        (lines, marks) = super().plotted(step)
+        lines, marks = super().plotted(step)
         theme = self.scene.theme
-        past = self._unseen[: np.searchsorted(self.trace.steps, step, side="right")]
+        past = self._unseen[: self.trace.known_at(step)]
         future = lines_through(self._unseen) if self.scene.look.future else []
         lines = [Path("future held out", future, theme.future, 2.4), *lines]
         lines.append(Path("held out", lines_through(past), theme.bound, 3.4))
-        now = self._unseen[self.present(step)].tolist()
-        return lines, [
-            *marks,
-            *(Symbol("now held out", CIRCLE, x, y, 13, theme.bound, theme.paper, 1.5) for x, y in now),
-        ]
+        present = self.present(step)
+        if present is not None:
+            x, y = self._unseen[present].tolist()
+            marks.append(Symbol("now held out", CIRCLE, x, y, 13, theme.bound, theme.paper, 1.5))
+        return lines, marks
 
     def marks(self, moment: Moment) -> list[Mark]:
         scene = self.scene
         now = self.scene.run[moment.step]
         box = self.area.box
         text = scene.typesetter.text
-        room = (box.right + 34 - self._left) / 2 - 4
-        values = {"training": now.log_likelihood / len(now.points), "held_out": now.held_out or 0}
-        named = [f"{scene.words.say(f'key.{key}')} {fixed(value, 3)}" for key, value in values.items()]
-        if max(map(scene.typesetter.width, named)) > room:
-            named = [scene.typesetter.shortened(scene.words.say(f"key.{key}"), SMALL, room) for key in values]
+        right = box.right + SYMBOL
+        room = (right - self._left) / 2 - 4
+        training_name = scene.words.say("key.training")
+        unseen_name = scene.words.say("key.held_out")
+        training = f"{training_name} {fixed(now.log_likelihood / len(now.points), 3)}"
+        unseen = f"{unseen_name} {fixed(now.held_out or 0, 3)}"
+        if max(scene.typesetter.width(training), scene.typesetter.width(unseen)) > room:
+            training = scene.typesetter.shortened(training_name, SMALL, room)
+            unseen = scene.typesetter.shortened(unseen_name, SMALL, room)
         return [
             *super().marks(moment),
-            text("training", named[0], self._left, box.top - 12, scene.theme.text),
-            text("held out value", named[1], box.right + 34, box.top - 12, scene.theme.bound, align="right"),
+            text("training", training, self._left, box.top - 12, scene.theme.text),
+            text("held out value", unseen, right, box.top - 12, scene.theme.bound, align="right"),
         ]
 
 

@@ -9,7 +9,7 @@ from ....graphics import badges
 from ....graphics.area import Area, Side, axes_marks, widest
 from ....graphics.axis import Axis
 from ....graphics.markers import CIRCLE
-from ....graphics.marks import Group, Mark, Path, Points
+from ....graphics.marks import Array, Group, Mark, Path, Points
 from ....graphics.theme import DASHES, HEADING, SMALL
 from ....language.formula_outlines import formula
 from ...layout import GUTTER
@@ -21,7 +21,8 @@ from . import traces
 from .traces import Trace
 
 PATTERNS = ((), (3, 1.6), (0.2, 1.8), (5, 1.6, 0.4, 1.6), (7, 2), (1.5, 3))  # of dashes, one for each run
-TABLE, ROW = 310, 28  # the table's width beside the chart, and the height of its rows
+TABLE = 310  # the table's width beside the chart
+ROW = 28  # the height of its rows
 
 
 def overlaid(
@@ -41,7 +42,7 @@ def overlaid(
 
 
 class SharedChart(Panel):
-    """Its table of the runs stands over it, or in a wide cell beside it. `along` is "iteration" or "k"."""
+    """A chart under a table of the runs, or in a wide cell beside it. `along` is "iteration" or "k"."""
 
     def __init__(self, subject: Subject, slot: Slot, shared: list[Trace], along: str = "iteration") -> None:
         self._subject = subject
@@ -59,53 +60,55 @@ class SharedChart(Panel):
         else:
             self._table = cell._replace(top=cell.top + 44, bottom=cell.top + 44 + ROW * len(shared))
             box = cell.inset(indent, self._table.height + 62, 14, 38)
-        ends = [(one.run[-1].iteration if along == "iteration" else one.most_k) for one in subject.scenes]
-        least = int(along == "k")
-        extent = max(1 + (along == "k"), *ends)
-        extent = extent if scene.look.future or along == "k" else traces.round_extent(extent)
-        ticks = [tick for tick in traces.iteration_ticks(scene, extent, box.width) if tick[0] >= least]
-        x = Side(Axis.between(least - 0.03 * extent, 1.03 * extent), ticks, pad=10)
-        self._area = area = Area(first.name, box, x, Side(first.axis, traces.y_ticks(first, box.height)))
+        y_side = Side(first.axis, traces.y_ticks(first, box.height))
+        area = Area(first.name, box, _x_side(subject, along, box.width), y_side)
+        self._area = area
         self.areas = [area]
         self._lines = [area.pixels(trace.x, trace.y) for trace in shared]
 
-        header = Header(
-            scene, first.alone or scene.words.say(first.name), cell.left, self._table.right, cell.top + 32
-        )
+        heading = first.alone or scene.words.say(first.name)
+        header = Header(scene, heading, cell.left, self._table.right, cell.top + 32)
         by = scene.words.say(f"comparison.by_{along}")
         reading = header.reading(by if scene.typesetter.width(by) < header.room else "", colour=theme.muted)
-        levels = [area.level(level) for level in sorted({trace.limit[0] for trace in shared if trace.limit})]
+        limit_values = sorted({trace.limit.value for trace in shared if trace.limit})
+        levels = [area.level(value) for value in limit_values]
         limits = Path("limit", levels, theme.muted, 1.6, dashes=DASHES, cap="butt", crisp=True)
         future = Path("future", self._lines if scene.look.future else [], theme.future, 2.2)
         self._axes = axes_marks(area, scene.typesetter, scene.theme)
-        self._last_axes = axes_marks(
-            replace(area, y=Side(last.axis, traces.y_ticks(last, box.height))), scene.typesetter, scene.theme
-        )
+        last_area = replace(area, y=Side(last.axis, traces.y_ticks(last, box.height)))
+        self._last_axes = axes_marks(last_area, scene.typesetter, scene.theme)
         self._still: list[Mark] = [header.heading, reading, area.plotted([limits, future])]
         if first.limit and len(levels) == 1:
-            x_end, y = levels[0][1]
-            self._still.append(formula("symbol", first.limit[1], x_end + 3, y + 5, theme.muted, HEADING))
+            x, y = levels[0][-1]  # the line's right end
+            self._still.append(formula("symbol", first.limit.formula, x + 3, y + 5, theme.muted, HEADING))
 
     def marks(self, moment: Moment) -> list[Mark]:
         scene = self._subject.lead
         area = self._area
         moments = self._subject.moments(moment)
         runs = zip(self._lines, self._traces, moments, strict=True)
-        pasts = [line[: np.searchsorted(trace.steps, at.step, side="right")] for line, trace, at in runs]
+        pasts = [line[: trace.known_at(at.step)] for line, trace, at in runs]
         lines: list[Mark] = [
             Path(f"past {n}", [past], scene.theme.text, 3, dashes=PATTERNS[n]) for n, past in enumerate(pasts)
         ]
         if self._dotted:
             lines.append(Points("values", CIRCLE, np.concatenate(pasts), 9, scene.theme.text))
+        axes = self._last_axes if moment.closing else self._axes
+        rows = [Group(f"run {n}", self._row(n, at.step)) for n, at in enumerate(moments)]
+        return [axes, *self._still, area.plotted(lines), *self._letters(pasts), *rows]
+
+    def _letters(self, pasts: list[Array]) -> list[Mark]:
+        """A badge with each run's letter, at the end of its line so far."""
+        scene = self._subject.lead
+        area = self._area
         begun = [n for n, past in enumerate(pasts) if len(past)]
         ends = area.from_corner(np.reshape([pasts[n][-1] for n in begun], (-1, 2)))
-        places = badges.in_a_row(
-            np.clip(ends, (12, 6), (area.box.width - 6, area.box.height - 12)), area.box.width
-        )
-        marks = [self._last_axes if moment.closing else self._axes, *self._still, area.plotted(lines)]
-        for n, (x, y) in zip(begun, area.on_frame(places).tolist(), strict=True):
+        inside = np.clip(ends, (12, 6), (area.box.width - 6, area.box.height - 12))
+        places = area.on_frame(badges.in_a_row(inside, area.box.width))
+        marks: list[Mark] = []
+        for n, (x, y) in zip(begun, places.tolist(), strict=True):
             marks += badge(scene, letter(n), x, y, scene.theme.text, 28, 1.5)
-        return [*marks, *(Group(f"run {n}", self._row(n, at.step)) for n, at in enumerate(moments))]
+        return marks
 
     def _row(self, n: int, step: int) -> list[Mark]:
         """A run's letter and line, its k, and its value."""
@@ -114,19 +117,27 @@ class SharedChart(Panel):
         colour = self._subject.lead.theme.text
         text = scene.typesetter.text
         y = table.top + min(ROW, table.height / len(self._traces)) * (n + 0.5)
-        k = text(
-            "k", scene.words.say("where.k", k=scene.run[step].k), table.left + 88, y, colour, middle=True
-        )
+        k_words = scene.words.say("where.k", k=scene.run[step].k)
+        k = text("k", k_words, table.left + 88, y, colour, middle=True)
         value = scene.typesetter.shortened(self._traces[n].reading(step), SMALL, table.width - 94 - k.length)
+        sample = np.array([(table.left + 26, y), (table.left + 74, y)])
         return [
             text("letter", letter(n), table.left, y, colour, bold=True, middle=True),
-            Path(
-                "sample",
-                [np.array([(table.left + 26, y), (table.left + 74, y)])],
-                colour,
-                3,
-                dashes=PATTERNS[n],
-            ),
+            Path("sample", [sample], colour, 3, dashes=PATTERNS[n]),
             k,
             text("value", value, table.right, y, colour, align="right", middle=True),
         ]
+
+
+def _x_side(subject: Subject, along: str, pixels: float) -> Side:
+    """An x axis that holds the longest run."""
+    if along == "k":
+        least = 1
+        extent = max(2, *(scene.most_k for scene in subject.scenes))
+    else:
+        least = 0
+        extent = max(1, *(scene.run[-1].iteration for scene in subject.scenes))
+        if not subject.lead.look.future:
+            extent = traces.round_extent(extent)
+    ticks = [(x, label) for x, label in traces.iteration_ticks(subject.lead, extent, pixels) if x >= least]
+    return Side(Axis.between(least - 0.03 * extent, 1.03 * extent), ticks, pad=10)

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,13 @@ from ....graphics.theme import SMALL
 from ...scene import Scene
 
 UNDONE = 0.5  # the width of an undone trial's slot
+
+
+class Limit(NamedTuple):
+    """A value that a trace is compared with."""
+
+    value: float
+    formula: str  # its symbol
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +43,8 @@ class Trace:
     reading: Callable[[int], str]  # its value at a step
     logarithmic: bool = False
     judges: bool = False  # whether it decides which trials are undone
-    falls: tuple[int, ...] = ()  # the values that are lower than they should be
-    limit: tuple[float, str] | None = None  # a limit that it is compared with, and its formula
+    falls: tuple[int, ...] = ()  # the indices of the values that are lower than they should be
+    limit: Limit | None = None
     alone: str = ""  # the heading of a chart that several runs share, if it differs
     last_ticks: list[Tick] | None = None  # for the last step, if until then some would give the answer away
 
@@ -44,18 +52,21 @@ class Trace:
     def axis(self) -> Axis | LogAxis:
         return LogAxis(self.limits) if self.logarithmic else Axis.between(*self.limits)
 
+    def known_at(self, step: int) -> int:
+        """How many of its values are known at a step."""
+        return int(np.searchsorted(self.steps, step, side="right"))
+
 
 def y_ticks(trace: Trace, pixels: float) -> list[Tick]:
     """The trace's own ticks and, on a tall chart, powers of ten between them: as many as have room."""
     scale: Callable[[float], float] = math.log if trace.logarithmic else float
-    per_unit = pixels / (scale(trace.limits[1]) - scale(trace.limits[0]))
-    powers = (
-        [power for power in (0.1, 0.01) if power > trace.limits[0]]
-        if trace.logarithmic and pixels > 250
-        else []
-    )
+    low, high = trace.limits
+    per_unit = pixels / (scale(high) - scale(low))
+    wanted = list(trace.ticks)
+    if trace.logarithmic and pixels > 250:
+        wanted += [(power, short(power)) for power in (0.1, 0.01) if power > low]
     kept: list[Tick] = []
-    for value, label in [*trace.ticks, *((power, short(power)) for power in powers)]:
+    for value, label in wanted:
         if all(abs(scale(value) - scale(other)) * per_unit > SMALL + 4 for other, _ in kept):
             kept.append((value, label))
     return kept
@@ -63,7 +74,13 @@ def y_ticks(trace: Trace, pixels: float) -> list[Tick]:
 
 def slots(scene: Scene) -> list[float]:
     """The edges of the stages' slots. With the future hidden, a width may not give a trial's fate away."""
-    return [0, *accumulate(UNDONE if stage.undone and scene.look.future else 1 for stage in scene.stages)]
+    widths = [UNDONE if stage.undone and scene.look.future else 1 for stage in scene.stages]
+    return [0, *accumulate(widths)]
+
+
+def slot_middles(scene: Scene) -> list[float]:
+    """The x in the middle of each stage's slot."""
+    return [(left + right) / 2 for left, right in pairwise(slots(scene))]
 
 
 def stages_named(scene: Scene, step: int) -> float:
@@ -78,7 +95,7 @@ def x_extent(scene: Scene) -> float:
     count = slots(scene)[-1] if scene.sequential else max(1, scene.run[-1].iteration)
     if scene.look.future:
         return count
-    return 6 * -(-count // 6) if scene.sequential else round_extent(count)
+    return 6 * math.ceil(count / 6) if scene.sequential else round_extent(count)
 
 
 def round_extent(count: float) -> int:
@@ -93,7 +110,7 @@ def x_limits(scene: Scene) -> tuple[float, float]:
 
 
 def x_ticks(scene: Scene, pixels: float) -> list[Tick]:
-    """Iterations; or the k of each stage, and × for an undone trial: as many as have room, last first."""
+    """The ticks along x: iterations; or the k of each stage that has room, and × for an undone trial."""
     extent = x_extent(scene)
     if not scene.sequential:
         return iteration_ticks(scene, int(extent), pixels)
@@ -101,9 +118,11 @@ def x_ticks(scene: Scene, pixels: float) -> list[Tick]:
     width = scene.typesetter.width
     form = scene.words.lettered("k={}") if slot >= width(f"K={scene.most_k}") + 10 else "{}"
     ticks: list[Tick] = []
-    placed = list(zip(scene.stages, pairwise(slots(scene)), strict=True))
-    for stage, (left, right) in sorted(placed, key=lambda pair: (pair[0].undone, -pair[1][0])):
-        x = (left + right) / 2
+    placed = list(zip(scene.stages, slot_middles(scene), strict=True))
+    placed.reverse()  # later stages have the first claim to the room
+    kept = [(stage, x) for stage, x in placed if not stage.undone]
+    undone = [(stage, x) for stage, x in placed if stage.undone]
+    for stage, x in kept + undone:
         label = "×" if stage.undone else form.format(stage.k)
         gap = 2 if stage.undone else 10
         if all(abs(x - at) * slot >= (width(label) + width(other)) / 2 + gap for at, other in ticks):
@@ -112,25 +131,29 @@ def x_ticks(scene: Scene, pixels: float) -> list[Tick]:
 
 
 def iteration_ticks(scene: Scene, extent: int, pixels: float) -> list[Tick]:
-    """Round numbers of iterations."""
-    step = int(
-        nice_steps(max(1, extent * max(scene.typesetter.width(str(extent)) + 24, pixels / 14) / pixels))[0]
-    )
+    """Ticks at round numbers of iterations, whose labels stay apart."""
+    spacing = max(scene.typesetter.width(str(extent)) + 24, pixels / 14)  # in pixels, at least
+    step = int(nice_steps(max(1, extent * spacing / pixels))[0])
     return [(n, str(n)) for n in range(0, extent + 1, step)]
 
 
 def series(scene: Scene, value: Callable[[Snapshot], float | None]) -> tuple[Array, Array, Array]:
-    """x, y and step of every snapshot that has a value."""
+    """The x, the value and the step of every snapshot that has a value, with NaN after each stage."""
     rows = []
     for stage, (left, right) in zip(scene.stages, pairwise(slots(scene)), strict=True):
         first = scene.run[stage.steps[0]].iteration
         last = scene.run[stage.fitted].iteration
         for step in stage.steps:
             snapshot = scene.run[step]
-            if (y := value(snapshot)) is not None:
+            y = value(snapshot)
+            if y is None:
+                continue
+            if scene.sequential:  # its iterations are spread over the slot, but for a margin
                 along = (snapshot.iteration - first) / (last - first) if last > first else 0.5
-                x = left + 0.06 + (right - left - 0.16) * along if scene.sequential else snapshot.iteration
-                rows.append((x, y, step))
+                x = left + 0.06 + (right - left - 0.16) * along
+            else:
+                x = snapshot.iteration
+            rows.append((x, y, step))
         rows.append((np.nan, np.nan, stage.steps[-1]))
     along_x, values, steps = np.array(rows, dtype=np.float64).T
     return along_x, values, steps

@@ -23,43 +23,43 @@ from .bound_curves import ALONG, Section, iteration_shown, section
 
 
 class BoundPanel(Panel):
-    """Heights are drawn from 0 to 1."""
+    """The two curves from θ to θ′. Each iteration's heights are scaled to run from 0 to 1."""
 
     def __init__(self, subject: Subject, slot: Slot) -> None:
-        self._scene = scene = subject.lead
-        box = slot.inset(GUTTER, 78, GUTTER, 44)
+        scene = subject.lead
         theme = scene.theme
-        self._area = area = Area("bound", box, Side(Axis.between(ALONG[0], ALONG[-1]), [(0, ""), (1, "")]))
+        box = slot.inset(GUTTER, 78, GUTTER, 44)
+        area = Area("bound", box, Side(Axis.between(ALONG[0], ALONG[-1]), [(0, ""), (1, "")]))
+        self._scene = scene
+        self._area = area
         self.areas = [area]
         self._section = lru_cache(maxsize=2)(partial(section, scene.run))
         self._header = Header(scene, scene.words.say("bound"), box.left, box.right, box.top - 46)
-        ends = Path(
-            "ends",
-            [area.pixels(t, (0, 1)) for t in (0, 1)],
-            theme.future,
-            1.4,
-            dashes=(1, 3),
-            cap="butt",
-            crisp=True,
-        )
+        uprights = [area.pixels(t, (0, 1)) for t in (0, 1)]
+        ends = Path("ends", uprights, theme.future, 1.4, dashes=(1, 3), cap="butt", crisp=True)
         self._still: list[Mark] = [
-            axes_marks(area, scene.typesetter, scene.theme),
+            axes_marks(area, scene.typesetter, theme),
             self._header.heading,
             area.plotted([ends]),
         ]
-        for t, name in enumerate(("theta", "theta.new")):
-            self._still.append(
-                formula(name, SYMBOLS[name], area.at(t, 0)[0] - 7, box.bottom + 31, theme.text, VERDICT)
-            )
+        for t, name in ((0, "theta"), (1, "theta.new")):
+            x, _ = area.at(t, 0)
+            self._still.append(formula(name, SYMBOLS[name], x - 7, box.bottom + 31, theme.text, VERDICT))
+        self._still += self._key()
+
+    def _key(self) -> list[Mark]:
+        """Over the plot, a sample of each curve with its formula."""
+        scene = self._scene
+        box = self._area.box
+        objective = "log posterior" if scene.run.assumptions.prior else "log L"
+        marks: list[Mark] = []
         x = box.left
-        for name, colour in (
-            ("log posterior" if scene.run.assumptions.prior else "log L", theme.text),
-            ("F", theme.bound),
-        ):
+        for name, colour in ((objective, scene.theme.text), ("F", scene.theme.bound)):
             sample = Path("sample", [np.array([(x + 2, box.top - 20), (x + 32, box.top - 20)])], colour, 3.6)
             source = scene.words.notation.formula(SYMBOLS[name])
-            self._still += [sample, formula(name, source, x + 42, box.top - 12, colour, VERDICT)]
+            marks += [sample, formula(name, source, x + 42, box.top - 12, colour, VERDICT)]
             x += 70 + formula_width(source, VERDICT)
+        return marks
 
     def marks(self, moment: Moment) -> list[Mark]:
         step = iteration_shown(self._scene, moment)
@@ -71,16 +71,14 @@ class BoundPanel(Panel):
         curves = self._section(step)
         progress = moment.t if phase in ("E", "M") else 1.0
         begins = phase in (*BEGINNINGS, "leap")
-        low, high = curves.limits
-        tops, bounds = (
-            np.clip((y - low) / (high - low), -9, 9) for y in (curves.log_likelihood, curves.bound)
-        )
+        tops = curves.scaled(curves.log_likelihood)
+        bounds = curves.scaled(curves.bound)
         if phase == "E":  # the new bound comes up from below
             bounds = bounds - 0.5 * (1 - progress)
         t = 0.0 if begins or phase == "E" else progress
-        top, foot, start = (
-            float(np.interp(x, curves.t, y)) for x, y in ((t, tops), (t, bounds), (0, bounds))
-        )
+        top = float(np.interp(t, curves.t, tops))  # log L, where the dot has got to
+        foot = float(np.interp(t, curves.t, bounds))  # the bound there
+        start = float(np.interp(0, curves.t, bounds))  # and the bound where it set out
 
         plotted: list[Mark] = [
             Path("bound", [] if begins else [area.pixels(curves.t, bounds)], theme.bound, 6),
@@ -115,14 +113,17 @@ class BoundPanel(Panel):
         )
 
     def _values(self, curves: Section, start: float, foot: float, top: float) -> list[Mark]:
+        """The labels of the gap and of the bound's rise, at the end of an M-step."""
         text = self._scene.typesetter.text
         theme = self._scene.theme
         area = self._area
-        rise = curves.at(1)[1] - curves.at(0)[1]
+        _, before = curves.at(0)
+        _, after = curves.at(1)
+        rise = after - before
         gain = f"{'+' if rise >= 0 else ''}{short(rise, 3)}"
         kl = "KL" if (top - foot) * area.box.height > SMALL + 6 else ""
-        (x, middle) = area.at(1, (foot + top) / 2)
-        (_, level) = area.at(1, start)
+        x, middle = area.at(1, (foot + top) / 2)
+        _, level = area.at(1, start)
         return [
             text("KL", kl, x + 12, middle, theme.text, bold=True, middle=True),
             text("gain", gain, x - 10, level, theme.bound, drop=16, bold=True, align="right", middle=True),
@@ -130,6 +131,7 @@ class BoundPanel(Panel):
 
 
 def _band(scene: Scene, moment: Moment) -> Band | None:
+    """During an E- or M-step, the formula of the bound and what the step does to it."""
     phase = scene.run[moment.step].phase
     if phase not in ("E", "M") or moment.closing:
         return None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....engine import lower_bound
+from ....engine import Mixture, lower_bound
 from ....engine.arrays import Array
 from ....engine.snapshot import BEGINNINGS
 from ....results import Run
@@ -23,7 +23,7 @@ class Section:
     bound: Array
 
     def at(self, t: float) -> tuple[float, float]:
-        """log L and F at a place."""
+        """The values of log L and of F at θ(t)."""
         return float(np.interp(t, self.t, self.log_likelihood)), float(np.interp(t, self.t, self.bound))
 
     def gap(self, t: float) -> float:
@@ -36,17 +36,28 @@ class Section:
         """A range that shows the climb. Where the curves fall away they may leave it."""
         values = [*self.at(0), *self.at(1)]
         rise = max(float(np.ptp(values)), 1e-11 * abs(values[0]), 1e-11)
-        return min(values) - 0.35 * rise, min(
-            max(*values, float(self.log_likelihood.max())), max(values) + rise
-        ) + 0.22 * rise
+        summit = max(*values, float(self.log_likelihood.max()))
+        top = min(summit, max(values) + rise)
+        return min(values) - 0.35 * rise, top + 0.22 * rise
+
+    def scaled(self, heights: Array) -> Array:
+        """Heights as shares of the range. Those far outside it are brought nearer, but stay out of sight."""
+        low, high = self.limits
+        return np.clip((heights - low) / (high - low), -9, 9)
 
 
 def iteration_shown(scene: Scene, moment: Moment) -> int | None:
     """The M-step of the iteration that a moment is in, is about to begin, or has last finished."""
     run = scene.run
     phase = scene.run[moment.step].phase
-    ahead = {"M": 0, "E": 1} | dict.fromkeys((*BEGINNINGS, "leap"), 2)
-    step = moment.step + ahead[phase] if phase in ahead else scene.stages.shown(moment.step).fitted
+    if phase == "M":
+        step = moment.step
+    elif phase == "E":
+        step = moment.step + 1
+    elif phase in (*BEGINNINGS, "leap"):
+        step = moment.step + 2
+    else:
+        step = scene.stages.shown(moment.step).fitted
     return step if step < len(run) and run[step].phase == "M" else None
 
 
@@ -58,12 +69,10 @@ def section(run: Run, step: int) -> Section:
     assert g is not None
     rows = []
     assumed = now.assumptions
-    (low, high) = now.mixture.density.limits
     for t in ALONG:
         mixture = now.previous.towards(now.mixture, t)
-        if not 0 <= t <= 1 and (
-            (mixture.all_weights < 0).any() or mixture.means.min() < low or mixture.means.max() > high
-        ):
+        is_past_the_ends = t < 0 or t > 1
+        if is_past_the_ends and _is_out_of_range(mixture):
             continue
         if mixture.density.can_collapse and mixture.variances.min() <= 0:
             continue
@@ -73,4 +82,10 @@ def section(run: Run, step: int) -> Section:
         except np.linalg.LinAlgError:  # past its ends, the line may leave the covariances
             continue
     t, log_likelihood, bound = np.array(rows).T
-    return Section(t, log_likelihood, np.maximum(bound, -1e300))
+    return Section(t, log_likelihood, np.maximum(bound, -1e300))  # −∞ cannot be interpolated
+
+
+def _is_out_of_range(mixture: Mixture) -> bool:
+    """Whether a weight is negative, or a mean lies where the density can have none."""
+    low, high = mixture.density.limits
+    return bool((mixture.all_weights < 0).any() or mixture.means.min() < low or mixture.means.max() > high)

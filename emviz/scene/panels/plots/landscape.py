@@ -7,7 +7,7 @@ import numpy as np
 
 from ....graphics.area import Area, Side, axes_marks, widest
 from ....graphics.markers import CIRCLE, STAR
-from ....graphics.marks import Group, Mark, Path, Points, Symbol
+from ....graphics.marks import Array, Group, Mark, Path, Points, Symbol
 from ....graphics.theme import DASHES, LINE, SMALL, blend
 from ...layout import GUTTER
 from ...moment import Moment
@@ -22,7 +22,8 @@ class LandscapePanel(Panel):
         self._subject = subject
         scene = subject.lead
         land = Landscape([one.run for one in subject.scenes], _parameters(subject))
-        self._area = area = _area(scene, slot, land)
+        area = _area(scene, slot, land)
+        self._area = area
         self.areas = [area]
         self._paths = [area.pixels(*path.T) for path in land.paths]
         self._under = [
@@ -34,10 +35,8 @@ class LandscapePanel(Panel):
 
     def marks(self, moment: Moment) -> list[Mark]:
         theme = self._subject.lead.theme
-        paths = [
-            np.vstack([path[: at.step], (1 - at.t) * path[max(0, at.step - 1)] + at.t * path[at.step]])
-            for path, at in zip(self._paths, self._subject.moments(moment), strict=True)
-        ]
+        moments = self._subject.moments(moment)
+        paths = [_travelled(path, at) for path, at in zip(self._paths, moments, strict=True)]
         now = [
             Symbol(f"now {n}", CIRCLE, path[-1, 0], path[-1, 1], 12, theme.text, theme.paper, 1.5)
             for n, path in enumerate(paths)
@@ -48,6 +47,7 @@ class LandscapePanel(Panel):
         ]
 
     def _heights(self, scene: Scene, land: Landscape) -> list[Mark]:
+        """The shaded levels, the diagonal of a mirrored landscape, and the paths still to be travelled."""
         theme = scene.theme
         pixels = self._area.pixels
         marks: list[Mark] = [
@@ -71,24 +71,20 @@ class LandscapePanel(Panel):
         if len(starts) > 1 and len(self._subject.panels) > 1:  # the letters of the runs beside it
             for n, (x, y) in enumerate(starts.tolist()):
                 marks += badge(scene, letter(n), x, y, theme.text, 26)
-        peaks = [(land.peak, theme.bound), (land.peak[::-1], theme.paper)][: 2 if land.mirrored else 1]
-        stars = [
-            Symbol("peak", STAR, *self._area.at(*peak), 34, fill, theme.bound, 2) for peak, fill in peaks
-        ]
+        x, y = land.peak
+        stars = [Symbol("peak", STAR, *self._area.at(x, y), 34, theme.bound, theme.bound, 2)]
+        if land.mirrored:
+            stars.append(Symbol("peak", STAR, *self._area.at(y, x), 34, theme.paper, theme.bound, 2))
         return [*marks, Group("peaks", stars if scene.look.future else [])]
 
     def _words(self, scene: Scene, land: Landscape) -> list[Mark]:
+        """The heading, and the notes on the twin and on what is held fixed."""
         box = self._area.box
         say = scene.words.say
         typesetter = scene.typesetter
         left = box.left - self._area.y.room - LINE
-        header = Header(
-            scene,
-            say("landscape.prior" if scene.run.assumptions.prior else "landscape"),
-            left,
-            box.right,
-            box.top - 20,
-        )
+        heading = say("landscape.prior" if scene.run.assumptions.prior else "landscape")
+        header = Header(scene, heading, left, box.right, box.top - 20)
         has_twin = (
             land.mirrored and scene.look.future and typesetter.width(say("landscape.twin")) < header.room
         )
@@ -97,9 +93,8 @@ class LandscapePanel(Panel):
             and land.best.mixture.means.shape == (2, 1)
             and {one.kind for one in land.over} == {"mean"}
         )
-        held = typesetter.shortened(
-            say("landscape.held.means" if two_means else "landscape.held"), SMALL, box.right - left + 10
-        )
+        held = say("landscape.held.means" if two_means else "landscape.held")
+        held = typesetter.shortened(held, SMALL, box.right - left + 10)
         return [
             header.heading,
             header.reading(say("landscape.twin") if has_twin else ""),
@@ -109,18 +104,23 @@ class LandscapePanel(Panel):
         ]
 
 
+def _travelled(path: Array, moment: Moment) -> Array:
+    """The part of a path, which has a place for each step, that lies behind a moment."""
+    last = path[max(0, moment.step - 1)]
+    now = (1 - moment.t) * last + moment.t * path[moment.step]
+    return np.vstack([path[: moment.step], now])
+
+
 def _area(scene: Scene, slot: Slot, land: Landscape) -> Area:
-    (x, y) = land.axes
+    """The plot's box, at most half as wide again as it is high, and its two named axes."""
+    x, y = land.axes
     typesetter = scene.typesetter
-    left = (
-        GUTTER
-        + LINE
-        + 12
-        + widest(y.ticks(slot.cell.height - 150, typesetter, upright=True), scene.typesetter)
-    )
+    likely_ticks = y.ticks(slot.cell.height - 150, typesetter, upright=True)  # the height is not yet known
+    left = GUTTER + LINE + 12 + widest(likely_ticks, typesetter)
     box = slot.inset(left, 52, GUTTER + 8, 12 + 3 * LINE)
-    spare = max(0, box.width - 1.5 * box.height) / 2
-    box = box if slot.exact else box.inset(spare, 0, spare)
+    if not slot.exact:
+        spare = max(0, box.width - 1.5 * box.height) / 2
+        box = box.inset(spare, 0, spare)
 
     def name(parameter: Parameter, room: float) -> list[str]:
         plain = parameter.kind == "weight" or scene.run.mixture.d == 1

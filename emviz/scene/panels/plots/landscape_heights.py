@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .... import options
 from ....engine import Mixture
@@ -32,12 +33,14 @@ class Parameter:
     column: int
 
     def symbol(self, density: Density) -> str:
+        """Its name on an axis, such as μ₁."""
         letter = SYMBOLS[self.kind]
         if self.kind == "mean" and density.name in LETTERS:
             letter = ("t" if density.trials else "") + LETTERS[density.name]
         return letter + str(self.component + 1).translate(SUBSCRIPTS)
 
     def of(self, mixture: Mixture) -> float:
+        """Its value in a mixture."""
         j = self.component
         c = self.column
         values = {
@@ -49,9 +52,9 @@ class Parameter:
 
     def moved(self, mixture: Mixture, value: float) -> Mixture:
         """The mixture with this number changed. Other weights keep their ratios, and Σ its correlations."""
-        weights, means, sigma = (
-            values.copy() for values in (mixture.all_weights, mixture.means, mixture.sigma)
-        )
+        weights = mixture.all_weights.copy()
+        means = mixture.means.copy()
+        sigma = mixture.sigma.copy()
         j = self.component
         c = self.column
         if self.kind == "mean":
@@ -67,32 +70,37 @@ class Parameter:
 
 
 def parameters(over: Any, runs: Sequence[Run], column: int) -> tuple[Parameter, Parameter]:
-    """The two that a user has named, such as "mean 1" or "sigma 2 waiting"; by default two means."""
+    """The two parameters that a user has named in `over`. By default they are two means, in `column`."""
     k = runs[0].mixture.k
     columns = runs[0].data.columns
     if any(run.settings.rule or run.mixture.k != k for run in runs):
         raise ValueError(
             "a landscape needs runs of basic EM with one k; use fit, or a sequential run's stage(n)"
         )
-    chosen = []
-    for name in options.several(over or ("mean 1", "mean 2" if k > 1 else "sigma 1")):
-        found = re.fullmatch(r"\s*(mean|sigma|weight)\s*(\d+)\s*(.*?)\s*", str(name), re.I)
-        if not found:
-            raise ValueError(
-                f"cannot read {name!r} in over; write it like 'mean 1', 'weight 2' or 'sigma 1 waiting'"
-            )
-        component = options.whole("a component in over", int(found[2]), 1, k) - 1
-        chosen.append(
-            Parameter(found[1].lower(), component, options.column(found[3], columns) if found[3] else column)
-        )
+    usual = ("mean 1", "mean 2") if k > 1 else ("mean 1", "sigma 1")
+    chosen = [_parameter(name, k, columns, column) for name in options.several(over or usual)]
     if not runs[0].mixture.density.has_covariances and any(one.kind == "sigma" for one in chosen):
         raise ValueError("under this density σ follows from the mean; name two means, or a weight, in over")
-    weights = sum(one.kind == "weight" for one in chosen)
-    if len(chosen) != 2 or chosen[0] == chosen[1] or weights > (k > 1):
+    weights = [one for one in chosen if one.kind == "weight"]
+    most_weights = 1 if k > 1 else 0
+    if len(chosen) != 2 or chosen[0] == chosen[1] or len(weights) > most_weights:
         raise ValueError(
             "over must name two different parameters, of which at most one is a weight that is free"
         )
     return chosen[0], chosen[1]
+
+
+def _parameter(name: Any, k: int, columns: tuple[str, ...], usual_column: int) -> Parameter:
+    """The parameter with a name such as "mean 1" or "sigma 2 waiting"."""
+    found = re.fullmatch(r"\s*(mean|sigma|weight)\s*(\d+)\s*(.*?)\s*", str(name), re.I)
+    if not found:
+        raise ValueError(
+            f"cannot read {name!r} in over; write it like 'mean 1', 'weight 2' or 'sigma 1 waiting'"
+        )
+    kind, number, column_name = found.groups()
+    component = options.whole("a component in over", int(number), 1, k) - 1
+    column = options.column(column_name, columns) if column_name else usual_column
+    return Parameter(kind.lower(), component, column)
 
 
 class Landscape:
@@ -103,31 +111,44 @@ class Landscape:
         self.best = max(runs, key=lambda run: run.objective)
         self.paths = [np.array([[one.of(s.mixture) for one in over] for s in run]) for run in runs]
         first, second = over
-        # Swapping two components' numbers changes no density, so the result has a twin across the diagonal.
-        assumed = self.best.assumptions
-        alike = all(np.ptp(getattr(self.best.mixture, part), axis=0).max() == 0 for part in assumed.fixed)
-        self.mirrored = (
-            (first.kind, first.column) == (second.kind, second.column) and alike and assumed.known is None
-        )
+        self.mirrored = self._has_twin()
         self.peak = np.array([one.of(self.best.mixture) for one in over])
         visited = np.concatenate(self.paths)
-        self.axes = [
-            self._axis(one, visited if self.mirrored else visited[:, n]) for n, one in enumerate(over)
-        ]
-        ticked = [self.peak] * 2 if self.mirrored else self.peak[:, None]  # the grid goes through the result
-        self.x, self.y = (
-            np.union1d(np.linspace(*axis.limits, LINES), at)
-            for axis, at in zip(self.axes, ticked, strict=True)
-        )
-        rows = (second.moved(self.best.mixture, y) for y in self.y)
+        if self.mirrored:  # both axes are alike
+            self.axes = [self._axis(first, visited), self._axis(second, visited)]
+            self.x = _grid_lines(self.axes[0], self.peak)
+            self.y = _grid_lines(self.axes[1], self.peak)
+        else:
+            self.axes = [self._axis(first, visited[:, 0]), self._axis(second, visited[:, 1])]
+            self.x = _grid_lines(self.axes[0], self.peak[0])
+            self.y = _grid_lines(self.axes[1], self.peak[1])
+        self.heights = self._heights()
+
+    def _has_twin(self) -> bool:
+        """Whether the result has a twin across the diagonal, with the numbers of two components swapped.
+
+        A swap changes no density, unless known labels or fixed values tell the components apart.
+        """
+        first, second = self.over
+        assumed = self.best.assumptions
+        if first.kind != second.kind or first.column != second.column or assumed.known is not None:
+            return False
+        return all(np.ptp(getattr(self.best.mixture, part), axis=0).max() == 0 for part in assumed.fixed)
+
+    def _heights(self) -> Array:
+        """What EM climbs, at each crossing of the grid, with a row for each y."""
+        first, second = self.over
         points = self.best.data.points
-        self.heights = np.array(
-            [[assumed.objective(points, first.moved(row, x)) for x in self.x] for row in rows]
-        )
+        objective = self.best.assumptions.objective
+        heights = np.empty((len(self.y), len(self.x)))
+        for row, y in enumerate(self.y):
+            mixture = second.moved(self.best.mixture, y)
+            heights[row] = [objective(points, first.moved(mixture, x)) for x in self.x]
+        if not self.mirrored:
+            return heights
         # The rest is held as in the result on its side of the diagonal, and beyond it as in its twin.
-        if self.mirrored:
-            own_side = (self.x - self.y[:, None]) * (self.peak[0] - self.peak[1]) >= 0
-            self.heights = np.where(own_side, self.heights, self.heights.T)
+        own_side = (self.x - self.y[:, None]) * (self.peak[0] - self.peak[1]) >= 0
+        return np.where(own_side, heights, heights.T)
 
     def regions(self) -> list[Region]:
         """Where log L is above each of some levels, lowest first. The levels crowd towards the top."""
@@ -135,6 +156,7 @@ class Landscape:
         return regions(self.x, self.y, self.heights, levels.tolist())
 
     def _axis(self, parameter: Parameter, visited: Array) -> Axis:
+        """An axis that holds the values that the runs visit, and what else is of interest."""
         low = float(visited.min())
         high = float(visited.max())
         if parameter.kind == "weight":
@@ -147,8 +169,13 @@ class Landscape:
             inner = np.quantile(self.best.data.points[:, parameter.column], [0.02, 0.98])
             low = min(low, inner[0])
             high = max(high, inner[1])
-            low, high = low - 0.1 * (high - low or 10), high + 0.1 * (high - low or 10)
+            margin = 0.1 * (high - low) if high > low else 1.0
             least, most = self.best.mixture.density.limits
-            low = max(low, least)
-            high = min(high, most)
+            low = max(low - margin, least)
+            high = min(high + margin, most)
         return Axis.between(low, high)
+
+
+def _grid_lines(axis: Axis, through: ArrayLike) -> Array:
+    """Evenly spaced values along an axis, and some more, so that the grid goes through the result."""
+    return np.union1d(np.linspace(*axis.limits, LINES), np.ravel(through))

@@ -15,6 +15,8 @@ from .weights import WeightsPanel
 
 
 class SharesPanel(WeightsPanel):
+    """A bar of the mean responsibilities of the points so far. While there are none, it shows nothing."""
+
     name = "shares"
 
     def __init__(self, subject: Subject, slot: Slot) -> None:
@@ -31,7 +33,10 @@ class SharesPanel(WeightsPanel):
         return super().marks(moment) if len(self.shares(moment)) else []
 
     def _shares_at(self, step: int, made: int) -> Array:
-        g = responsibilities(self._scene, step, np.arange(made)) if made else None
+        """Each component's share of the first `made` points at a step."""
+        if not made:
+            return np.empty(0)
+        g = responsibilities(self._scene, step, np.arange(made))
         return np.empty(0) if g is None else g.mean(axis=0)
 
 
