@@ -27,6 +27,7 @@ INDENT = 44  # the room for a row's badge
 MOST_COLUMNS = 8  # that are shown of wide data
 LONGEST_NAME = 160  # the width of a column's name, at most
 GAP = 16  # between those columns
+APART = 0.35  # a gap of this share of a column's range begins to tell two means apart
 
 
 class MeansPanel(Panel):
@@ -135,8 +136,8 @@ class WideMeansPanel(MeansPanel):
 def telling_columns(means: Array, points: Array) -> list[int]:
     """The columns that best tell some means apart, best first. For one mean, those that vary most.
 
-    Each is the one that adds most to the distances between the means. So a pixel that only repeats its
-    neighbour loses to one that parts two means which still look alike.
+    Each is the one that leaves the pairs of means least alike. So a pixel that only repeats its neighbour
+    loses to one that parts two means which no column has parted yet.
     """
     columns = np.argsort(-points.std(axis=0), kind="stable")  # this order settles ties
     ranges = np.ptp(points, axis=0)[columns]
@@ -146,9 +147,9 @@ def telling_columns(means: Array, points: Array) -> list[int]:
     chosen: list[int] = []
     for _ in range(MOST_COLUMNS):
         so_far = squared_gaps[:, chosen].sum(axis=1, keepdims=True)
-        distances = np.sqrt(so_far + squared_gaps).sum(axis=0)
-        distances[chosen] = -1
-        chosen.append(int(distances.argmax()))
+        likeness = np.exp(-(so_far + squared_gaps) / APART**2).sum(axis=0)
+        likeness[chosen] = np.inf
+        chosen.append(int(likeness.argmin()))
     return [int(columns[n]) for n in chosen]
 
 

@@ -40,3 +40,10 @@ def test_a_column_that_repeats_others_gives_way_to_one_that_parts_the_rest():
     run = emviz.fit(points, 3, family="diag", start=means)
     name = subject(run).lead.words.column_name(100)
     assert name in [mark.text for mark in frame(run, panels=PANELS).all("column name")]
+
+
+def test_the_usual_panels_of_a_wide_mixture_have_room_for_the_names():
+    run = emviz.fit(with_blank_columns(10), 10, density="bernoulli", start="random", max_iter=2)
+    shown = frame(run.mixture, 0)
+    assert shown.all("column name")
+    shown.assert_readable()
