@@ -3,12 +3,13 @@
 Where the columns are no image, each mean is a strip, and so is each point.
 """
 
+from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ....engine.arrays import Array
+from ....engine.arrays import Array, Indices, Mask
 from ....graphics import badges
 from ....graphics.area import Area
 from ....graphics.marks import Bitmap, Box, Image, Mark, Path
@@ -23,9 +24,25 @@ from ..panel import Panel, badge
 
 SHADES = 24  # from 0 to 1
 BADGE = 2 * badges.WIDE + 4  # the room for one
+MOST_EXAMPLES = 250  # points; each takes a place in a palette of 256
+MOST_ALONE = 96  # points in a picture that has no means
+EXAMPLE = 50  # pixels: the side of a point's image under the means
+TALL = 260  # pixels; a lower panel has only the means
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Some of the points, in rows and columns."""
+
+    rows: Indices  # of the points shown
+    box: Box
+    bitmap: Bitmap  # a dark pixel has its point's place in the palette
+    frames: Path  # round the points whose components are known
 
 
 class ImagesPanel(Panel):
+    """The means as images or strips, over some points. Until there are means, images fill the panel."""
+
     def __init__(self, scene: Scene, name: str, box: Box) -> None:
         self._scene = scene
         self._colouring = Colouring(scene)
@@ -37,7 +54,8 @@ class ImagesPanel(Panel):
         self._low = 0.0 if are_chances else float(scene.points.min())
         self._high = 1.0 if are_chances else float(scene.points.max())
         self._cells, below = self._images(box) if self._side else self._strips(box)
-        self._lay_out_points(below)
+        self._under_means = self._sheet_under_means(below)
+        self._alone = self._sheet_alone(box.inset(12, 12)) if self._side else self._under_means
         theme = scene.theme
         ramps = [
             [blend(theme.paper, colour, n / SHADES) for n in range(SHADES + 1)] for colour in theme.colours
@@ -45,40 +63,49 @@ class ImagesPanel(Panel):
         self._ramps = _bytes(np.array([[rgb(shade) for shade in ramp] for ramp in ramps[: scene.most_k]]))
 
     def marks(self, moment: Moment) -> list[Mark]:
-        scene = self._scene
-        theme = self._scene.theme
-        colours = self._colouring.rgb(self._colouring.ownership(moment))[self._rows]
-        colours[scene.shown[self._rows] >= points_made(scene, moment)] = rgb(theme.paper)
-        palette = _bytes(np.vstack([rgb(theme.paper), colours]))
-        points: list[Mark] = (
-            [Image("points", self._sheet, self._bitmap, palette), self._frames] if len(colours) else []
-        )
-        marks: list[Mark] = [*self._still, *points]
         if moment.opening:
-            return marks
-        now = scene.run[moment.step]
+            return [*self._still, *self._points(self._alone, moment)]
+        marks = [*self._still, *self._points(self._under_means, moment)]
+        now = self._scene.run[moment.step]
         for j, (mean, cell) in enumerate(zip(between(now, moment.t).means, self._cells, strict=False)):
-            shades = np.round(SHADES * self._darkness(mean)).astype(np.uint8).reshape(self._side or 1, -1)
-            marks.append(Image(f"mean {j + 1}", cell, Bitmap(shades.shape[1], shades), self._ramps[j]))
-            marks.append(Path("edge", [cell.corners], theme.rule, closed=True, crisp=True))
-            x, y = (
-                (cell.left + 6, cell.top + 6)
-                if self._side
-                else (cell.left - BADGE / 2, (cell.top + cell.bottom) / 2)
-            )
-            if min(cell.width, cell.height) > (60 if self._side else 26):
-                marks += badge(scene, str(scene.numbers[j] + 1), x, y, theme.colours[j], 2 * badges.SIZE, 2)
+            marks += self._mean(j, mean, cell)
             if not self._side and j < now.k:
                 marks += self._values(now.mixture.means[j], cell)
         return marks
 
+    def _points(self, sheet: Sheet, moment: Moment) -> list[Mark]:
+        """A sheet's points in their colours. One that has not been made yet has that of the paper."""
+        if not len(sheet.rows):
+            return []
+        scene = self._scene
+        paper = rgb(scene.theme.paper)
+        colours = self._colouring.rgb(self._colouring.ownership(moment))[sheet.rows]
+        colours[scene.shown[sheet.rows] >= points_made(scene, moment)] = paper
+        return [Image("points", sheet.box, sheet.bitmap, _bytes(np.vstack([paper, colours]))), sheet.frames]
+
+    def _mean(self, j: int, mean: Array, cell: Box) -> list[Mark]:
+        """A component's mean in its cell, with its badge if there is room."""
+        scene = self._scene
+        shades = np.round(SHADES * self._darkness(mean)).astype(np.uint8).reshape(self._side or 1, -1)
+        marks: list[Mark] = [
+            Image(f"mean {j + 1}", cell, Bitmap(shades.shape[1], shades), self._ramps[j]),
+            Path("edge", [cell.corners], scene.theme.rule, closed=True, crisp=True),
+        ]
+        if self._side:
+            x, y = cell.left + 6, cell.top + 6
+        else:
+            x, y = cell.left - BADGE / 2, (cell.top + cell.bottom) / 2
+        if min(cell.width, cell.height) > (60 if self._side else 26):
+            marks += badge(scene, str(scene.numbers[j] + 1), x, y, scene.theme.colours[j], 2 * badges.SIZE, 2)
+        return marks
+
     def _darkness(self, values: Array) -> Array:
-        """From 0 to 1."""
+        """How dark each value is drawn, from 0 to 1."""
         return ((values - self._low) / (self._high - self._low)).clip(0, 1)
 
     def _images(self, box: Box) -> tuple[list[Box], Box]:
         """Each mean's square, and the room that is left for the points."""
-        room = box.inset(12, 12, 0, 0.36 * box.height if box.height > 260 else 0)
+        room = box.inset(12, 12, 0, 0.36 * box.height if box.height > TALL else 0)
         cells = grid(room, self._scene.most_k, 1)
         side = min(cells[0].width, cells[0].height) - (16 if cells[0].width > 80 else 6)
         squares = [cell._replace(right=cell.left + side, bottom=cell.top + side) for cell in cells]
@@ -87,7 +114,7 @@ class ImagesPanel(Panel):
     def _strips(self, box: Box) -> tuple[list[Box], Box]:
         """Each mean's strip, and the room that is left. The columns' names stand above, where they fit."""
         scene = self._scene
-        typesetter = self._scene.typesetter
+        typesetter = scene.typesetter
         room = box.inset(BADGE, LINE + 4)
         d = scene.run.mixture.d
         width = room.width / d
@@ -100,47 +127,71 @@ class ImagesPanel(Panel):
             self._still.append(
                 typesetter.text("column", words, x, room.top - 9, scene.theme.muted, align="center")
             )
-        height = min(58.0, (0.62 if box.height > 260 else 1) * room.height / scene.most_k)
+        height = min(58.0, (0.62 if box.height > TALL else 1) * room.height / scene.most_k)
         strips = [
             Box(room.left, room.top + height * j, room.right, room.top + height * (j + 0.88))
             for j in range(scene.most_k)
         ]
         return strips, room._replace(top=strips[-1].bottom + 18)
 
-    def _lay_out_points(self, room: Box) -> None:
-        """As many as there is room for. A dark pixel has its point's place in the palette."""
+    def _sheet_under_means(self, room: Box) -> Sheet:
+        """As many small images, or strips, as there is room for."""
+        across = max(1, int(room.width / EXAMPLE)) if self._side else 1
+        width = room.width / across
+        height = width if self._side else 22.0
+        needed = ceil(len(self._scene.points) / across)
+        down = max(0, min(int(room.height / height), MOST_EXAMPLES // across, needed))
+        return self._sheet(room._replace(bottom=room.top + down * height), across, down, height)
+
+    def _sheet_alone(self, room: Box) -> Sheet:
+        """Images that fill some room: the fewer the points, the larger each is."""
+        m = len(self._scene.points)
+        cell = grid(room, min(m, MOST_ALONE), 1)[0]
+        side = max(min(cell.width, cell.height), min(EXAMPLE, room.width, room.height))
+        across = max(1, int(room.width / side + 1e-9))
+        down = min(int(room.height / side + 1e-9), MOST_EXAMPLES // across, ceil(m / across))
+        box = room._replace(right=room.left + across * side, bottom=room.top + down * side)
+        return self._sheet(box, across, down, side)
+
+    def _sheet(self, box: Box, across: int, down: int, height: float) -> Sheet:
+        """So many rows and columns of points in a box. Each row has this height."""
         scene = self._scene
+        known = known_components(scene, scene.shown) >= 0
+        rows = self._examples(known, across * down)
+        size = np.array([box.width / across, height])
+        frames = []
+        for n in np.flatnonzero(known[rows]):
+            row, column = divmod(n, across)
+            corner = box[:2] + size * (column, row)
+            frames.append(Box(*corner, *(corner + size)).padded(-1.5).corners)
+        bitmap = self._bitmap(rows, across, down)
+        return Sheet(rows, box, bitmap, Path("known", frames, scene.theme.text, 2, closed=True))
+
+    def _examples(self, known: Mask, count: int) -> Indices:
+        """Which of the points shown go on a sheet. Up to a quarter of it is kept for known ones."""
+        m = len(self._scene.points)
+        order = np.arange(m) if self._scene.tells_story else np.random.RandomState(0).permutation(m)
+        first = order[known[order]][: count // 4]
+        others = order[~np.isin(order, first)]
+        return np.concatenate([first, others])[:count].astype(np.intp)
+
+    def _bitmap(self, rows: Indices, across: int, down: int) -> Bitmap:
+        """Some points as one picture, each with a margin. The dark pixels of the nth have the value n."""
         side = self._side
         d = self._scene.run.mixture.d
-        shape = (side + 2, side + 2) if side else (4, d)  # of a point, with its margin
-        across = max(1, int(room.width / 50)) if side else 1
-        size = (room.width / across, room.width / across if side else 22.0)
-        down = max(0, min(int(room.height / size[1]), 250 // across, ceil(len(scene.points) / across)))
-        order = (
-            np.arange(len(scene.points))
-            if scene.tells_story
-            else np.random.RandomState(0).permutation(len(scene.points))
-        )
-        known = known_components(scene, scene.shown)
-        first = order[known[order] >= 0][: across * down // 4]  # so that some of the known ones show
-        self._rows = np.concatenate([first, order[~np.isin(order, first)]])[: across * down].astype(np.intp)
-        sheet = np.zeros((down * across, *shape), dtype=np.uint8)
-        ink = self._darkness(scene.points[self._rows]).round() * (1 + np.arange(len(self._rows)))[:, None]
-        inner = np.s_[: len(ink), 1:-1, 1:-1] if side else np.s_[: len(ink), 1:3, :]
-        sheet[inner] = ink.reshape(len(ink), side or 1, side or d)
-        pixels = (
-            sheet.reshape(down, across, *shape).swapaxes(1, 2).reshape(down * shape[0], across * shape[1])
-        )
-        self._bitmap = Bitmap(across * shape[1], pixels)
-        self._sheet = room._replace(bottom=room.top + down * size[1])
-        corners = [
-            np.divmod(n, across)[::-1] * np.array(size) + room[:2]
-            for n in np.flatnonzero(known[self._rows] >= 0)
-        ]
-        frames = [Box(*corner, *(corner + size)).padded(-1.5).corners for corner in corners]
-        self._frames = Path("known", frames, scene.theme.text, 2, closed=True)
+        count = len(rows)
+        ink = self._darkness(self._scene.points[rows]).round() * np.arange(1, count + 1)[:, None]
+        height, width = (side + 2, side + 2) if side else (4, d)
+        tiles = np.zeros((down * across, height, width), dtype=np.uint8)
+        if side:
+            tiles[:count, 1:-1, 1:-1] = ink.reshape(count, side, side)
+        else:
+            tiles[:count, 1:-1, :] = ink.reshape(count, 1, d)
+        in_rows = tiles.reshape(down, across, height, width).swapaxes(1, 2)
+        return Bitmap(across * width, in_rows.reshape(down * height, across * width))
 
     def _values(self, mean: Array, cell: Box) -> list[Mark]:
+        """The numbers on a mean's strip, if they fit."""
         scene = self._scene
         width = cell.width / len(mean)
         if width < 50 or cell.height < 22:

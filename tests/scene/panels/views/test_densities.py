@@ -128,3 +128,11 @@ def test_runs_under_one_prior_share_the_chart_that_never_falls():
         assert np.diff(heights).min() > -1e-9
     for other in (emviz.fit("faithful", 4), emviz.fit("faithful", 2, prior=True)):
         assert "log_likelihood" in frame([runs[0], other]).areas
+
+
+@pytest.mark.parametrize("m", [40, 300])
+def test_images_fill_the_panel_while_there_are_no_means(m):
+    run = emviz.fit(emviz.load("digits").points[:m], 2, density="bernoulli", **SHORT)
+    for shown in (frame(run, "data"), frame(run.mixture.sample(m), -1)):
+        panel, sheet = shown.areas["data"].box, shown.one("points").box
+        assert 0.7 < sheet.width * sheet.height / (panel.width * panel.height) <= 1
