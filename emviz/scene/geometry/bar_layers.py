@@ -47,7 +47,7 @@ def bar_marks(scene: Scene, area: Area, histogram: Histogram, layers: Array, gap
     """The bars, `gap` pixels apart."""
     theme = scene.theme
     lefts = histogram.lefts
-    rights = histogram.lefts + histogram.width
+    rights = histogram.rights
     colours = [*theme.tints(theme.bar_tint)[: layers.shape[1] - 2], theme.densities[-1], theme.flag]
     tops = np.cumsum(layers, axis=1)
     marks = []

@@ -7,35 +7,34 @@ from ...engine.families.grain import column_step
 
 FEW = 100  # points; so many or fewer are drawn one by one
 MOST_SAMPLED = 20_000
+MOST_COUNTS = 60  # that get a bar each
 
 
 class Histogram:
     """Bars whose heights are those of all the values, as a density. They are narrow enough to show `detail`.
 
     How a bar is shared out is judged by its `sample`: all its points, or of very many an even selection.
-    Counts have a `step` of 1. Rounded values stand in the middle of their bars, if those are `centred`.
+    Counts have a `step` of 1. Rounded values stand in the middle of their bars. No bar reaches below
+    `least`, so the first may be narrower than the others, and is then taller for the points that it has.
     """
 
     def __init__(
-        self, values: Array, stretches: Array, detail: float, step: float = 0, centred: bool = True
+        self, values: Array, stretches: Array, detail: float, step: float = 0, least: float = -np.inf
     ) -> None:
-        m, step, whole = len(values), step or column_step(values), bool(step)
-        span = float(np.diff(stretches).sum()) or step
-        self.width = span / float(np.clip(max(2.5 * m ** (1 / 3), min(span / detail, m / 4)), 12, 72))
-        self.width = step if whole and span <= 60 * step else self.width  # a bar for each count
-        shift = 0.0
-        # Of rounded values each bar gets the same number, or it would be a comb.
-        if whole or step > self.width / 8:
-            self.width = max(1, round(self.width / step)) * step
-            shift = step / 2 if centred else 0
+        m = len(values)
+        self.width, shift = _width_and_shift(values, stretches, detail, step, least)
         order = np.argsort(values, kind="stable")
         ranked = values[order]
-        origins = (
-            stretches[np.maximum(np.searchsorted(stretches[:, 0], ranked, side="right") - 1, 0), 0] - shift
+        in_stretch = np.maximum(np.searchsorted(stretches[:, 0], ranked, side="right") - 1, 0)
+        origins = stretches[in_stretch, 0] - shift
+        each_left = origins + np.floor((ranked - origins) / self.width) * self.width
+        lefts, firsts, bars, counts = np.unique(
+            each_left, return_index=True, return_inverse=True, return_counts=True
         )
-        lefts = origins + np.floor((ranked - origins) / self.width) * self.width
-        self.lefts, firsts, bars, counts = np.unique(lefts, True, True, True)
-        self.heights = counts / (m * self.width)
+        self.lefts = np.maximum(lefts, least)
+        self.rights = lefts + self.width
+        cut_off = self.lefts - lefts
+        self.heights = counts / (m * (self.width - cut_off))
         picks = np.union1d(firsts, np.linspace(0, m - 1, min(m, MOST_SAMPLED)).round().astype(int))
         self.sample: Indices = order[picks]
         self._starts = np.searchsorted(bars[picks], np.arange(len(self.lefts)))
@@ -46,13 +45,47 @@ class Histogram:
         return sums * (self.heights / sums.sum(axis=1))[:, None]
 
 
+def _width_and_shift(
+    values: Array, stretches: Array, detail: float, step: float, least: float
+) -> tuple[float, float]:
+    """The bars' width, and how far to the left of each stretch they begin."""
+    m = len(values)
+    are_counts = step > 0
+    step = step or column_step(values)
+    span = float(np.diff(stretches).sum()) or step
+    if are_counts and span <= MOST_COUNTS * step:
+        return step, step / 2
+    bars = max(2.5 * m ** (1 / 3), min(span / detail, m / 4))
+    width = span / float(np.clip(bars, 12, 72))
+    if not are_counts and step <= width / 8:
+        return width, 0
+    shift = step / 2
+    if np.isfinite(least):  # only rounding is a reason to cut into the first bar
+        unit = _rounded_to(values - least)
+        step = unit or step
+        shift = unit / 2
+    # Of rounded values each bar gets the same number, or it would be a comb.
+    return max(1, round(width / step)) * step, shift
+
+
+def _rounded_to(values: Array) -> float:
+    """The least gap between some values, if all of them are multiples of it; or else 0."""
+    gaps = np.diff(np.unique(values))
+    gaps = gaps[gaps > 1e-12 * values.max()]  # 0.1 + 0.2 and 0.3 are one value
+    if not len(gaps):
+        return 0
+    multiples = values / gaps.min()
+    return float(gaps.min()) if np.allclose(multiples, multiples.round(), rtol=1e-9, atol=1e-3) else 0
+
+
 def pile(places: Array, size: float, most: int, in_turn: bool = False) -> Indices:
     """For dots at these places along a line, the lowest level at which each is clear of those before.
 
     They are laid down from left to right, or `in_turn` as they come.
     """
     levels = np.full(len(places), -1)
-    for i in range(len(places)) if in_turn else np.argsort(places, kind="stable"):
+    order = np.arange(len(places)) if in_turn else np.argsort(places, kind="stable")
+    for i in order:
         gaps = np.full(max(1, most), np.inf)
         laid = levels >= 0
         np.minimum.at(gaps, levels[laid], np.abs(places[laid] - places[i]))

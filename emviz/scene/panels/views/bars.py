@@ -1,5 +1,6 @@
 """One column as bars, stacked by responsibility, under each component's probabilities or density."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -16,7 +17,7 @@ from ....graphics.numbers import SUBSCRIPTS, fixed
 from ....graphics.theme import ELLIPSE, LINE, SMALL
 from ....language.formulas import LETTERS
 from ....language.words import listed
-from ...at_a_step import line_widths
+from ...at_a_step import line_widths, points_made
 from ...geometry.bar_layers import bar_layers, bar_marks
 from ...geometry.ellipses import between
 from ...geometry.histogram import FEW, Histogram
@@ -28,54 +29,36 @@ from .points import badge_marks, cut_marks, known_dots, known_marks, note
 
 MOST_VALUES = 400  # at which the probabilities are worked out
 SHOWN = 0.98  # of the points, at least
+ROOMY = 300  # pixels; a lower panel has no y axis and no notes
 
 
 class BarsPanel(Panel):
+    """The histogram of one column, for a density that is not drawn as bells."""
+
     key = ("observed", "mixture", "component")
 
     def __init__(self, scene: Scene, name: str, box: Box) -> None:
         self._scene = scene
-        typesetter = scene.typesetter
         run = scene.run
         values = run.data.points[:, scene.dims[0]]
         self._whole = run.mixture.density.whole_numbers
         axis, self._histogram = _bars_of_counts(values) if self._whole else _bars_of_amounts(values, scene)
         self._x = _values_along(axis, run.mixture.density)
-        self._breaks = np.searchsorted(
-            self._x, axis.ends[:-1, 1] + 0.5 * self._whole, side="right"
-        )  # at the cuts
-        bars = self._histogram.heights.max()
-        peak = max(self._terms(one.mixture).sum(axis=0).max() for one in (run, *scene.beside))
-        y = Axis.between(0, 1.22 * np.clip(peak, bars, 2 * bars))
+        cuts = axis.ends[:-1, 1] + (0.5 if self._whole else 0)
+        self._breaks = np.searchsorted(self._x, cuts, side="right")  # where the curves are parted
+        self._layers = lru_cache(maxsize=4)(self._layers_at)
 
-        self._roomy = box.height > 300
-        words = left_out(scene, axis.is_cut, False, bool(run[-1].collapsed.any()))
-        if beyond := np.count_nonzero(values > axis.limits[1]):
-            words = listed(words, scene.words.say("note.beyond", n=beyond))
-        words = words if self._roomy else ""
-        foot = LINE * (2 + bool(words))
-        y_ticks = y.ticks(box.height - foot, typesetter, upright=True, tight=True) if self._roomy else []
-        room = 18 + widest(y_ticks, scene.typesetter)
-        box = box.inset(LINE + room if self._roomy else 0, 0, 10, foot)
-        x_ticks = axis.ticks(box.width, typesetter, upright=False, tight=True)
-        if self._whole:
-            x_ticks = [(at, f"{at:.0f}" if abs(at) < 10 else label) for at, label in x_ticks if at % 1 == 0]
-        x_name = typesetter.shortened(scene.words.column_name(scene.dims[0]), SMALL, box.width)
-        y_name = (
-            [scene.words.say("line.probability" if self._whole else "line.density")] if self._roomy else []
-        )
-        self._area = area = Area(
-            name,
-            box,
-            Side(axis, x_ticks, [x_name], 32),
-            Side(y, y_ticks, y_name, room),
-        )
-        self.areas, self._layers = [area], lru_cache(maxsize=4)(self._layers_at)
+        self.is_roomy = box.height > ROOMY
+        self._beyond = np.flatnonzero(values > axis.limits[1])
+        self._left_out = left_out(scene, axis.is_cut, False, bool(run[-1].collapsed.any()))
+        self._note_room = box.width - 10
+        foot = LINE * (2 + len(self._note_lines(len(values))))
+
+        area = self._area_in(name, box, axis, foot)
+        self._area = area
+        self.areas = [area]
+        self._axes = axes_marks(area, scene.typesetter, scene.theme)
         truth = [area.pixels(self._x, self._terms(scene.truth).sum(axis=0))] if scene.truth else []
-        self._under: list[Mark] = [
-            axes_marks(area, scene.typesetter, scene.theme),
-            note(scene, words, area, box.width),
-        ]
         self._known = [*known_marks(scene, truth, np.empty((0, 2)), 0), known_dots(scene, area)]
         self._cuts = cut_marks(scene, area, axis, upright=False)
 
@@ -87,13 +70,55 @@ class BarsPanel(Panel):
             layers = (1 - moment.t) * self._layers(moment.step - 1, False) + moment.t * layers
         gap = float(np.clip(self._histogram.width / area.x.axis.limits[1] * area.box.width / 12, 1, 6))
         plotted = [*bar_marks(scene, area, self._histogram, layers, gap), *self._known]
+        under = [self._axes, *self._notes(moment)]
         if moment.opening:
-            return [*self._under, area.plotted(plotted), *self._cuts]
-        terms = self._terms(mixture := between(scene.run[moment.step], moment.t))
+            return [*under, area.plotted(plotted), *self._cuts]
+        mixture = between(scene.run[moment.step], moment.t)
+        terms = self._terms(mixture)
         plotted += self._curve("mixture", terms.sum(axis=0), scene.theme.mixture, 1.7 * ELLIPSE)
         for j, width in enumerate(line_widths(scene, moment, ELLIPSE)[: mixture.k]):
             plotted += self._curve(f"component {j + 1}", terms[j], scene.theme.colours[j], width)
-        return [*self._under, area.plotted(plotted), *self._cuts, *self._numbers(moment, mixture, terms)]
+        return [*under, area.plotted(plotted), *self._cuts, *self._numbers(moment, mixture, terms)]
+
+    def _area_in(self, name: str, box: Box, x: Axis, foot: float) -> Area:
+        """The part of a box that is plotted on, with the numbers and names along its sides."""
+        scene = self._scene
+        typesetter = scene.typesetter
+        bars = self._histogram.heights.max()
+        peak = max(self._terms(run.mixture).sum(axis=0).max() for run in (scene.run, *scene.beside))
+        y = Axis.between(0, 1.22 * np.clip(peak, bars, 2 * bars))
+        y_ticks = y.ticks(box.height - foot, typesetter, upright=True, tight=True) if self.is_roomy else []
+        y_name = scene.words.say("line.probability" if self._whole else "line.density")
+        room = 18 + widest(y_ticks, typesetter)
+        box = box.inset(LINE + room if self.is_roomy else 0, 0, 10, foot)
+        x_ticks = x.ticks(box.width, typesetter, upright=False, tight=True)
+        if self._whole:
+            x_ticks = [(at, f"{at:.0f}" if abs(at) < 10 else label) for at, label in x_ticks if at % 1 == 0]
+        x_name = typesetter.shortened(scene.words.column_name(scene.dims[0]), SMALL, box.width)
+        x_side = Side(x, x_ticks, [x_name], 32)
+        y_side = Side(y, y_ticks, [y_name] if self.is_roomy else [], room)
+        return Area(name, box, x_side, y_side)
+
+    def _note_lines(self, made: int) -> list[str]:
+        """The small print once so many points exist, on as many lines as it needs."""
+        if not self.is_roomy:
+            return []
+        notes = self._left_out.split(" · ") if self._left_out else []
+        beyond = np.count_nonzero(self._beyond < made)
+        if beyond:
+            notes.append(self._scene.words.say("note.beyond", n=beyond))
+        lines: list[str] = []
+        for words in notes:
+            if lines and self._scene.typesetter.width(listed(lines[-1], words)) <= self._note_room:
+                lines[-1] = listed(lines[-1], words)
+            else:
+                lines.append(words)
+        return lines
+
+    def _notes(self, moment: Moment) -> list[Mark]:
+        lines = self._note_lines(points_made(self._scene, moment)) or [""]
+        texts = [note(self._scene, words, self._area, self._note_room) for words in lines]
+        return [replace(text, y=text.y + LINE * n) for n, text in enumerate(texts)]
 
     def _terms(self, mixture: Mixture) -> Array:
         """wⱼ φ(x; θⱼ), with a row for each component."""
@@ -167,11 +192,12 @@ def _bars_of_amounts(values: Array, scene: Scene) -> tuple[Axis, Histogram]:
     deviations = np.sqrt(mixture.variances[:, column])
     high = values.max()
     if len(values) > FEW:
-        high = min(high, max(np.quantile(values, SHOWN), (mixture.means[:, column] + deviations).max()))
+        # A component of a few long waits is left beyond the edge with them.
+        reaches = (mixture.means[:, column] + deviations)[mixture.weights > 1 - SHOWN]
+        high = min(high, reaches.max(initial=np.quantile(values, SHOWN)))
     length = (high - low) or 1.0
-    histogram = Histogram(
-        values, np.array([[low, low + length]]), deviations.min() / 2 or length, centred=False
-    )
+    detail = deviations.min() / 2 or length
+    histogram = Histogram(values, np.array([[low, low + length]]), detail, least=low)
     return Axis.between(low, low + length + histogram.width), histogram
 
 

@@ -15,6 +15,7 @@ from ...narration.speech import standing
 from ...scene import Scene
 from ...subject import Subject
 from ..panel import Panel, Slot, badge, letter
+from .bars import BarsPanel
 from .by_density import density_panel
 from .cells import plane_panel
 from .line import LinePanel
@@ -29,12 +30,7 @@ OVERHANG = 14  # of a caption
 def small_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[list[Panel], Text]:
     """A panel for each scene, with `caption` pixels free above it, and their note."""
     if not scenes[0].draws_gaussians:
-        cells = grid(cell.inset(GUTTER, 0, GUTTER - BETWEEN, 0), len(scenes), 1.3)
-        pairs = enumerate(zip(scenes, cells, strict=False))
-        made = [
-            density_panel(scene, f"data {n}", box.inset(0, caption, BETWEEN, 6)) for n, (scene, box) in pairs
-        ]
-        return made, note(scenes[0], "", made[-1].areas[0], 0)
+        return _density_panels(scenes, cell, caption)
     first = scenes[0]
     axes = column_axes(*scenes)
     top = tallest(*scenes, axis=axes[0]) if len(axes) == 1 else 0
@@ -67,6 +63,28 @@ def small_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[li
             else LinePanel(scene, name, box, axes[0], labels, top)
         )
     return panels, note(first, words, panels[-1].areas[0], boxes[-1].right - cell.left)
+
+
+def _density_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[list[Panel], Text]:
+    """Small panels of any density but the Gaussian. Bars that have no room for notes share one."""
+    first = scenes[0]
+
+    def panels_over(foot: float) -> list[Panel]:
+        cells = grid(cell.inset(GUTTER, 0, GUTTER - BETWEEN, foot), len(scenes), 1.3)
+        return [
+            density_panel(scene, f"data {n}", box.inset(0, caption, BETWEEN, 6))
+            for n, (scene, box) in enumerate(zip(scenes, cells, strict=True))
+        ]
+
+    panels = panels_over(0)
+    collapses = any(scene.run[-1].collapsed.any() for scene in scenes)
+    has_no_room = isinstance(panels[-1], BarsPanel) and not panels[-1].is_roomy
+    words = ""
+    if has_no_room and (collapses or first.run.mixture.d > 1):
+        words = left_out(first, False, False, collapses)
+        panels = panels_over(LINE)
+    last = panels[-1].areas[0]
+    return panels, note(first, words, last, last.box.right - cell.left)
 
 
 class RunsPanel(Panel):
