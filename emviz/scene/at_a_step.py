@@ -12,7 +12,7 @@ from .scene import Scene
 def g_source(scene: Scene, step: int) -> Mixture | None:
     """The mixture whose responsibilities colour the points."""
     now = scene.run[step]
-    if scene.view != "data":
+    if not scene.view.follows_steps:
         return now.mixture
     if now.phase in ("forget", "problem"):
         return None
@@ -23,9 +23,9 @@ def responsibilities(scene: Scene, step: int, rows: Indices) -> Array | None:
     """The g that colours some of the points."""
     now = scene.run[step]
     source = g_source(scene, step)
-    if scene.view == "data" and scene.tells_story:
+    if scene.view.follows_steps and scene.tells_story:
         return None if source is None else np.eye(len(now.mixture.all_weights))[scene.origins[rows]]
-    if scene.view == "data" and not scene.method.plain:
+    if scene.view.follows_steps and not scene.method.plain:
         g = now.responsibilities
         return None if g is None else np.clip(g[rows], 0, 1)  # a student's may be anything
     return None if source is None else now.assumptions.on(rows).e_step(now.points[rows], source)[0]
@@ -62,12 +62,14 @@ def known_components(scene: Scene, rows: Indices) -> Indices:
 def flagged_mask(scene: Scene, step: int, result: bool) -> Mask | None:
     """U, for all the points, at a step that shows it."""
     now = scene.run[step]
-    return now.low_density if now.phase in ("flag", "add") and scene.view == "data" and not result else None
+    return (
+        now.low_density if now.phase in ("flag", "add") and scene.view.follows_steps and not result else None
+    )
 
 
 def is_flagging(scene: Scene, moment: Moment) -> bool:
     """Whether a moment is about U."""
-    return scene.view == "data" and scene.run[moment.step].phase == "flag" and not moment.result
+    return scene.view.follows_steps and scene.run[moment.step].phase == "flag" and not moment.result
 
 
 def ghost(scene: Scene, moment: Moment) -> Mixture | None:
@@ -76,7 +78,7 @@ def ghost(scene: Scene, moment: Moment) -> Mixture | None:
     if now.phase == "E":
         now = scene.run[moment.step - 1]
     moved = now.phase in ("M", "leap", "split", "undo", "search") and not (moment.hurried or moment.closing)
-    return now.previous if moved and scene.view == "data" else None
+    return now.previous if moved and scene.view.follows_steps else None
 
 
 def log_likelihood_falls(scene: Scene, step: int) -> bool:

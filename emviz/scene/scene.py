@@ -25,6 +25,7 @@ from .moment import OPENING, Moment
 from .shown_columns import chosen_dims, image_side, sizes_of_repeats, subsample, telling_column, telling_pair
 from .stages import Stages
 from .truth import origins, true_mixture
+from .view_table import DATA, View
 
 MOST_COMPONENTS = len(COLOURS)
 MOST_HELD_OUT = 500  # points
@@ -39,7 +40,7 @@ class Scene:
     run: Run
     look: Look
     typesetter: Typesetter
-    view: str = "data"  # of the points
+    view: View = DATA  # of the points
     fixed_axes: tuple[Axis, ...] = ()  # which hold still from one run to the next
     numbers: tuple[int, ...] = tuple(range(MOST_COMPONENTS))  # under which the components are shown, from 0
     beside: tuple[Run, ...] = ()  # other runs on show, with which it must look alike
@@ -140,9 +141,7 @@ class Scene:
         """Whether the data are wide images. No one or two of their pixels are worth a plot, unless named."""
         is_wide = self.run.mixture.d > MOST_TILTED
         names_a_pair = len(options.several(self.look.dims)) > 1
-        return (
-            is_wide and self.view in ("data", "classification") and not names_a_pair and self.image_side > 0
-        )
+        return is_wide and not self.view.needs_gaussians and not names_a_pair and self.image_side > 0
 
     @property
     def sequential(self) -> bool:

@@ -20,7 +20,7 @@ from ..moment import Moment
 from ..narration import headings, speech
 from ..narration.headings import Heading
 from ..narration.verdicts import Band, band_of_no_step
-from ..panels import PANELS, panel_names, with_role
+from ..panels import PANELS, panel_names, view_among, with_role
 from ..panels.charts.shared_chart import ROW
 from ..panels.panel import Panel, Slot
 from ..scene import MOST_COMPONENTS, Scene, check_drawable
@@ -59,7 +59,7 @@ class Comparison:
             raise ValueError(
                 f"{MOST_RUNS} runs can stand side by side, and {MOST_PATHS} on a landscape; not {len(runs)}"
             )
-        first = Scene(runs[0], look, typesetter, next(iter(with_role("view", panels)), "data"), fixed_axes)
+        first = Scene(runs[0], look, typesetter, view_among(panels), fixed_axes)
         if len({run.assumptions.density.name for run in runs}) > 1:
             raise ValueError("side by side needs runs with one density; plot the others apart")
         if len(first.dims) > 2:
@@ -90,29 +90,16 @@ class Comparison:
 
     def band(self, moment: Moment) -> Band:
         lead = self.lead
-        alike = (
-            len(
-                {
-                    (scene.formulas("M"), scene.formulas("E"), scene.method.name, scene.sequential)
-                    for scene in self.scenes
-                }
-            )
-            == 1
-        )
-        told = alike and not lead.method.hard and not (moment.closing or moment.hurried)
-        beat = headings.beat_of(lead, moment) if told else "flag" if self._shows_U else "comparison"
-        beat = "comparison.kmeans" if self._method == "kmeans" else beat
+        beat = self._beat(moment)
         squares = beat == "flag" and all(scene.run.settings.rule != "article" for scene in self.scenes)
         each = [Variant.of(scene.run.assumptions) for scene in self.scenes]
         # The formulas with noise or known labels also hold for a run that has none.
         widest = replace(each[0], noise=any(one.noise for one in each), known=any(one.known for one in each))
-        shown = formulas(beat, lead.family, widest)
-        return band_of_no_step(lead, moment) or Band(
-            shown, lead.words.say("verdict.squared") if squares else ""
-        )
+        verdict = lead.words.say("verdict.squared") if squares else ""
+        return band_of_no_step(lead, moment) or Band(formulas(beat, lead.family, widest), verdict)
 
     def speech(self, moment: Moment) -> list[str]:
-        said = [self._title(moment), speech.explanation(self.lead, moment, self._method)]
+        said = [self._title(moment), speech.explanation(self.lead, moment, self._wording)]
         for scene, at in zip(self.scenes, self.moments(moment), strict=True):
             if standing := speech.standing(scene, at, with_k=True):
                 said.append(f"{scene.label}: {', '.join(standing)}.")
@@ -140,18 +127,28 @@ class Comparison:
     @property
     def _shows_U(self) -> bool:
         """Whether a sequential run that has ended shows its last U, and not its fit alone."""
-        return "flagged" in self.panels and self.lead.view == "data"
+        return "flagged" in self.panels and self.lead.view.follows_steps
 
     @property
-    def _method(self) -> str:
+    def _wording(self) -> str:
+        """The key of the captions' wording: that of the runs' method, if they have the same one."""
         names = {scene.method.name for scene in self.scenes}
         return names.pop() if len(names) == 1 else "mixed"
 
+    def _beat(self, moment: Moment) -> str:
+        """The key of a moment's formulas. They are the step's only if all the runs take the same steps."""
+        if all(scene.method.equal_spheres for scene in self.scenes):
+            return "comparison.kmeans"
+        kinds = {(one.formulas("M"), one.formulas("E"), one.method, one.sequential) for one in self.scenes}
+        if len(kinds) == 1 and not (self.lead.method.hard or moment.closing or moment.hurried):
+            return headings.beat_of(self.lead, moment)
+        return "flag" if self._shows_U else "comparison"
+
     def _title(self, moment: Moment) -> str:
-        counts_errors = self.lead.view == "classification" and self.lead.run.data.classes is not None
+        counts_errors = self.lead.view.classifies and self.lead.run.data.classes is not None
         if moment.closing and not counts_errors:
             return self.lead.words.say("title.comparison.flagged" if self._shows_U else "title.comparison")
-        return headings.step_title(self.lead, moment, self._method)
+        return headings.step_title(self.lead, moment, self._wording)
 
     def _follow(self, scene: Scene, moment: Moment) -> Moment:
         """Where one run is at a moment. Sequential runs keep step by stage, and one that has ended waits."""

@@ -13,7 +13,7 @@ from ..moment import Moment
 from ..narration import headings, speech
 from ..narration.headings import Heading
 from ..narration.verdicts import Band, band_of_no_step, band_of_step
-from ..panels import PANELS, panel_names, usual_panels, with_role
+from ..panels import PANELS, panel_names, usual_panels, view_among
 from ..panels.panel import Panel, Slot
 from ..scene import Scene, check_drawable
 from .drawing import Drawing, compose, contents_of
@@ -30,8 +30,7 @@ class SingleRun:
     def of(cls, run: Run, look: Look, typesetter: Typesetter, fixed_axes: tuple[Axis, ...] = ()) -> Self:
         """A run with the panels that it can fill, or else an error."""
         panels = usual_panels(run) if look.panels is None else panel_names(look.panels, run.settings)
-        view = next(iter(with_role("view", panels)), "data")
-        subject = cls(Scene(run, look, typesetter, view, fixed_axes), panels)
+        subject = cls(Scene(run, look, typesetter, view_among(panels), fixed_axes), panels)
         check_drawable(subject.lead.most_k)
         for name in panels:
             PANELS[name].check(subject)
@@ -68,7 +67,7 @@ class SingleRun:
     def frame(self, size: tuple[int, int] | None = None, scale: float | None = None) -> tuple[Page, Contents]:
         """Its page, at the size that was asked for or at another, and what that has to hold."""
         scene = self.lead
-        has_key = scene.view in self.panels and scene.view != "surface" and not scene.look.bare
+        has_key = scene.view.name in self.panels and not scene.view.is_surface and not scene.look.bare
         page = page_of(scene.look, size or scene.look.size, scale)
         return page, replace(contents_of(scene, self.panels), has_key=has_key)
 

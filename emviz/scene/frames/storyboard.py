@@ -17,7 +17,7 @@ MOST_STEPS = 16
 
 def storyboard(subject: Subject, moments: Sequence[Moment]) -> Drawing:
     scene = subject.lead
-    if not 1 <= len(moments) <= MOST_STEPS or len(scene.dims) > 2 or subject.panels != [scene.view]:
+    if not 1 <= len(moments) <= MOST_STEPS or len(scene.dims) > 2 or subject.panels != [scene.view.name]:
         raise ValueError(
             f"a storyboard shows 1 to {MOST_STEPS} steps of the data panel alone, in one or two dims"
         )

@@ -17,7 +17,7 @@ def shares(scene: Scene, g: Array | None, count: int) -> Array:
     layers = np.zeros((count, scene.most_k + 2))
     if g is not None:
         k = g.shape[1] - bool(scene.run.mixture.noise)
-        layers[:, :k] = (np.eye(g.shape[1])[g.argmax(axis=1)] if scene.view == "classification" else g)[:, :k]
+        layers[:, :k] = (np.eye(g.shape[1])[g.argmax(axis=1)] if scene.view.classifies else g)[:, :k]
     layers[:, -2] = np.maximum(0, 1 - layers.sum(axis=1))
     return layers
 

@@ -87,7 +87,7 @@ class Colouring:
     def misclassified(self, moment: Moment) -> Mask:
         """The points that are not of their component's main class."""
         scene = self._scene
-        if scene.view != "classification" or moment.opening or scene.run.data.classes is None:
+        if not scene.view.classifies or moment.opening or scene.run.data.classes is None:
             return np.zeros(len(scene.points), dtype=bool)
         return scene.class_counts(moment.step)[2][scene.shown]
 
@@ -133,7 +133,7 @@ class Colouring:
 
     def _sizes(self, moment: Moment) -> Array:
         scene = self._scene
-        if scene.view == "uncertainty" and not moment.opening:
+        if scene.view.shows_doubt and not moment.opening:
             g = responsibilities(scene, moment.step, scene.shown)
             assert g is not None
             doubt = 1 - g.max(axis=1)
@@ -146,14 +146,14 @@ class Colouring:
         U = flagged_mask(scene, step, result)
         source = g_source(scene, step)
         ownership = Ownership.of(g, source.k) if g is not None and source else _of(self._known)
-        if scene.view != "data":
+        if not scene.view.follows_steps:
             return Ownership(ownership.owners, np.ones(len(scene.points)))
         return ownership if U is None else ownership.flagging(U[scene.shown])
 
 
 def are_hollow(scene: Scene, moment: Moment) -> bool:
     """Whether too many points are misclassified for each to have a ring."""
-    if scene.view != "classification" or moment.opening or scene.run.data.classes is None:
+    if not scene.view.classifies or moment.opening or scene.run.data.classes is None:
         return False
     wrong = (scene.class_counts(moment.step)[2][scene.shown]).sum()
     return bool(wrong > MOST_RINGS) and len(scene.dims) > 1
@@ -177,7 +177,7 @@ def flat_colours(scene: Scene) -> list[str]:
     (*components, noise, flags) = Colouring(scene).shades
     colours = [*theme.neutrals(), *(shade for shades in components for shade in shades)]
     colours += [*(flags if scene.sequential else ()), *(noise if scene.run.mixture.noise else ())]
-    if scene.view == "regions" or scene.method.equal_spheres:
+    if scene.view.shows_regions or scene.method.equal_spheres:
         colours += theme.tints(theme.region_tint)[: scene.most_k]
     if scene.run.data.pixels is not None:
         colours += map(as_hex, paints(scene.run.data, scene.run.mixture.means))

@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...engine import METHODS, Mixture, Snapshot, assign, e_step, log_density
+from ...engine import METHODS, Mixture, Snapshot, e_step, log_density
 from ...engine.arrays import Array
+from ...engine.assumptions import PLAIN
 from ...engine.basic import log_terms
 from ...graphics import badges
 from ...graphics.axis import Axis
@@ -178,8 +179,11 @@ class Line:
         scene = self.scene
         along = self.strip_x[:, None] if self.has_strip else np.empty((0, 1))
         source = None if step is None else g_source(scene, step)
-        method = "em" if scene.method.random else scene.method.name  # the strip shows what is drawn from
-        g = assign(along, source, method, ()) if source and self.has_strip else None
+        g = None
+        if source and self.has_strip:
+            g, _ = PLAIN.e_step(along, source)
+            if scene.method.share and not scene.method.random:  # of random draws it shows the chances
+                g = scene.method.share(along, source, g, ())
         strip = shares(scene, g, len(along))
         return bar_layers(scene, self.histogram, step, result) if self.histogram else strip[:0], strip
 

@@ -80,7 +80,7 @@ def where(scene: Scene, moment: Moment) -> str:
     """The iteration, or k."""
     now = scene.run[moment.step]
     say = scene.words.say
-    if scene.sequential or (scene.view != "data" and moment.closing):
+    if scene.sequential or (not scene.view.follows_steps and moment.closing):
         return say("where.k", k=now.k)
     if scene.tells_story:
         return say("where.drawn", n=now.iteration) if moment.step else say("where.k", k=now.k)
@@ -92,8 +92,8 @@ def beat_of(scene: Scene, moment: Moment) -> str:
     now = scene.run[moment.step]
     if moment.opening:
         return "opening"
-    if scene.view != "data":
-        return scene.view
+    if not scene.view.follows_steps:
+        return scene.view.name
     if moment.closing and now.stop:
         return ending(scene)
     if now.phase == "start" and scene.sequential and not now.mixture.noise:

@@ -14,8 +14,8 @@ def left_out(scene: Scene, is_cut: bool, stretched: bool, collapsed: bool = Fals
         say("note.held_out") if len(scene.held_out) and scene.beside else "",
         say("note.sample", n=len(scene.points), m=m) if len(scene.points) < m and len(scene.dims) > 1 else "",
         say("note.marginal", n=len(scene.dims), d=d) if d > len(scene.dims) else "",
-        say("note.regions") if d > len(scene.dims) and scene.view == "regions" else "",
-        say("note.repeats") if scene.repeats is not None and scene.view != "uncertainty" else "",
+        say("note.regions") if d > len(scene.dims) and scene.view.shows_regions else "",
+        say("note.repeats") if scene.repeats is not None and not scene.view.shows_doubt else "",
         say("note.cut") if is_cut else "",
         say("note.stretched") if stretched else "",
         say("note.floor") if collapsed else "",  # the last is the last to be dropped

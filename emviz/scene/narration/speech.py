@@ -14,7 +14,9 @@ LAST_DIGIT = 0.1  # of log L, as it is shown beside other runs
 
 def explanation(scene: Scene, moment: Moment, method: str) -> str:
     """A sentence or two on what a step does."""
-    beat = beat_of(scene, moment) if scene.view == "data" or moment.opening else scene.run[moment.step].phase
+    beat = (
+        beat_of(scene, moment) if scene.view.follows_steps or moment.opening else scene.run[moment.step].phase
+    )
     if moment.closing:
         beat = "end"
     elif fault := fault_of_trial(scene, moment):

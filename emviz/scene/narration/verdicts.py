@@ -27,12 +27,14 @@ def band_of_no_step(scene: Scene, moment: Moment) -> Band | None:
     now = scene.run[moment.step]
     if moment.opening:
         return Band(scene.formulas("opening"))
-    if scene.view == "surface":
+    if scene.view.is_surface:
         return Band(scene.formulas("surface" if now.k == 1 else "result"))
-    if scene.view != "data":
+    if not scene.view.follows_steps:
         if scene.method.equal_spheres:
-            return Band(scene.formulas("E.kmeans" if scene.view == "regions" else scene.view))
-        return Band(scene.formulas(scene.view), "" if scene.tells_story else family_words(scene, now.family))
+            return Band(scene.formulas("E.kmeans" if scene.view.shows_regions else scene.view.name))
+        return Band(
+            scene.formulas(scene.view.name), "" if scene.tells_story else family_words(scene, now.family)
+        )
     return Band((), one_line(now.error)) if moment.closing and now.error else None
 
 

@@ -7,6 +7,7 @@ from ... import options
 from ...engine import METHODS
 from ...results import Run, Settings
 from ..look import Look
+from ..view_table import DATA, VIEWS, View
 from .charts import climb, delta_g, distortion, flagged, generalisation, reassigned
 from .panel import PanelType
 from .plots import bound, landscape
@@ -42,10 +43,15 @@ def with_role(role: str, names: Sequence[str] | None = None) -> list[str]:
     return [name for name in (PANELS if names is None else names) if PANELS[name].role == role]
 
 
+def view_among(names: Sequence[str]) -> View:
+    """The view of the points that is one of some panels; the plain one if none is."""
+    return next((view for name, view in VIEWS.items() if name in names), DATA)
+
+
 def view_in(look: Look) -> str:
-    """The view of the points that a look asks for."""
+    """The name of the view of the points that a look asks for."""
     named = [str(name).casefold() for name in options.several(look.panels)]
-    return next((name for name in with_role("view") if name in named), "data")
+    return view_among(named).name
 
 
 def in_words() -> str:

@@ -95,7 +95,7 @@ def entries(scene: Scene, moment: Moment, own: Sequence[str]) -> list[str]:
     bars = flat and len(now.points) > FEW
     has_U = now.phase in ("flag", "add") and not moment.result
     flagging = is_flagging(scene, moment)
-    plain = scene.view == "data"
+    plain = scene.view.follows_steps
     known = {
         "truth" if scene.run.data.truth else "truth.classes": scene.look.truth
         and (not own or "mixture" in own),
@@ -111,15 +111,13 @@ def entries(scene: Scene, moment: Moment, own: Sequence[str]) -> list[str]:
         "ellipse": not flat and not k_means,
         "mean.line" if flat else "mean": k_means,
         "way": k_means and not flat and moment.step > 1,
-        "cell": k_means and now.mixture.d == len(scene.dims) <= 2 and scene.view != "regions",
-        "boundary": scene.view == "regions",
+        "cell": k_means and now.mixture.d == len(scene.dims) <= 2 and not scene.view.shows_regions,
+        "boundary": scene.view.shows_regions,
         "noise.bar" if bars else "noise": bool(now.mixture.noise),
         **known,
-        "hollow" if are_hollow(scene, moment) else "misclassified": (
-            scene.view == "classification" and has_classes
-        ),
-        "size": scene.view == "uncertainty" and not bars,
-        "doubt": scene.view == "uncertainty" and flat,
+        "hollow" if are_hollow(scene, moment) else "misclassified": (scene.view.classifies and has_classes),
+        "size": scene.view.shows_doubt and not bars,
+        "doubt": scene.view.shows_doubt and flat,
         "density": plain and not (flat or flagging or k_means),
         "responsibility": plain and not (bars or has_U or scene.method.hard or scene.tells_story),
         "ghost": ghost(scene, moment) is not None and not k_means,

@@ -112,4 +112,6 @@ def check_few_points(subject: Subject) -> None:
 def check_gaussian(subject: Subject) -> None:
     """For a view that shows a density between the points."""
     if not subject.lead.draws_gaussians:
-        raise ValueError(f"the view {subject.lead.view!r} is for Gaussians; use 'data' or 'classification'")
+        raise ValueError(
+            f"the view {subject.lead.view.name!r} is for Gaussians; use 'data' or 'classification'"
+        )

@@ -10,7 +10,7 @@ from .images import ImagesPanel
 from .tosses import tosses_panel
 
 # Each is given its area's name, and a box that may be small. It keeps its labels inside that.
-VIEWS: dict[str, Callable[[Scene, str, Box], Panel]] = {
+OWN_PANELS: dict[str, Callable[[Scene, str, Box], Panel]] = {
     "binomial": tosses_panel,
     "bernoulli": ImagesPanel,
 }
@@ -20,4 +20,4 @@ def density_panel(scene: Scene, name: str, box: Box) -> Panel:
     """A density that has no panel of its own gets bars."""
     if scene.shows_images:
         return ImagesPanel(scene, name, box)
-    return VIEWS.get(scene.run.mixture.density.name, BarsPanel)(scene, name, box)
+    return OWN_PANELS.get(scene.run.mixture.density.name, BarsPanel)(scene, name, box)

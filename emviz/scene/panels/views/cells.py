@@ -20,7 +20,7 @@ class CellsPanel(PlanePanel):
         theme = self._scene.theme
         means = self._places_of(mixture)
         # Of more columns, the cells in a pair would not be those that the points go by.
-        cells = self._winners(mixture) if mixture.d == 2 or scene.view == "regions" else []
+        cells = self._winners(mixture) if mixture.d == 2 or scene.view.shows_regions else []
         earlier = [self._places_of(snapshot.mixture) for snapshot in scene.run[: moment.step : 2]]
         lines = list(np.stack([*earlier, means], axis=1)) if earlier else []
         ways = Path("ways", lines, theme.muted, GHOST, dashes=WAY, cap="butt")

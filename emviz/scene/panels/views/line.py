@@ -69,7 +69,7 @@ class LinePanel(Panel):
         else:
             over.append(self._colouring.points(moment, self._places, line.point_size))
             over.append(rings(scene, self._places[wrong], line.point_size + 11, RING))
-        named = scene.words.say("line.strip") if has_strip and scene.view != "uncertainty" else ""
+        named = scene.words.say("line.strip") if has_strip and not scene.view.shows_doubt else ""
         under_captions = area.box._replace(top=area.box.bottom - line.ceiling)
         return [
             *self._still,
@@ -93,7 +93,7 @@ class LinePanel(Panel):
     def _regions(self, moment: Moment) -> list[Mark]:
         scene = self._scene
         line = self._line
-        if moment.opening or not (scene.view == "regions" or (scene.method.equal_spheres and line.whole)):
+        if moment.opening or not (scene.view.shows_regions or (scene.method.equal_spheres and line.whole)):
             return []
         flat = between(scene.run[moment.step], moment.t).marginal(scene.dims)
         return line_regions(scene, self.area, line.axis, flat, (line.ceiling - line.under) * line.per_pixel)
@@ -115,7 +115,7 @@ class LinePanel(Panel):
             for n, colour in enumerate([*theme.tints(theme.strip_tint)[: self._scene.most_k], theme.future])
             if shares[:, n].max() > 1e-3
         ]
-        if self._scene.view == "uncertainty":
+        if self._scene.view.shows_doubt:
             doubt = self.area.pixels(line.strip_x, foot + height * (1 - shares.max(axis=1)))
             marks.append(Path("uncertainty", [doubt], theme.text, THRESHOLD))
         return marks

@@ -95,7 +95,7 @@ class RunsPanel(Panel):
         self._panels = panels
         self._notes = notes
         self._has_chart = bool(
-            {*subject.panels} - {subject.lead.view, "landscape", "picture"}
+            {*subject.panels} - {subject.lead.view.name, "landscape", "picture"}
         )  # which states each k
         self.areas = [panel.areas[0] for panel in self._panels]
 

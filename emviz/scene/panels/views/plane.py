@@ -73,13 +73,13 @@ class PlanePanel(Panel):
         """The mixture's marks under the points, those over them, and its badges."""
         scene = self._scene
         before = ghost(self._scene, moment)
-        thin = is_flagging(scene, moment) or scene.view != "data"  # the ellipses step back
+        thin = is_flagging(scene, moment) or not scene.view.follows_steps  # the ellipses step back
         inside, threshold = self._threshold(moment, mixture)
         outlines = self._ellipses(mixture)
         under: list[Mark] = [
             *(
                 self._winners(mixture)
-                if scene.view == "regions"
+                if scene.view.shows_regions
                 else inside
                 if thin
                 else self._bands(mixture)

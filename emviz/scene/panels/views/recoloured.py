@@ -54,7 +54,7 @@ class PicturePanel(Panel):
         now = self._scene.run[moment.step]
         means = paints(scene.run.data, between(now, moment.t).means)
         step = moment.step - 1 if now.phase == "E" and moment.t < 0.5 else moment.step
-        same_g = scene.view == "data" and scene.run[step].phase == "M"  # as at the E-step before
+        same_g = scene.view.follows_steps and scene.run[step].phase == "M"  # as at the E-step before
         labels = None if moment.opening else self._labels(step - 1 if same_g else step)
         palette = np.tile(self._paper, (NOTHING + 1, 1))
         palette[: len(means)] = means
