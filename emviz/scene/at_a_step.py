@@ -11,46 +11,27 @@ from .scene import Scene
 
 def g_source(scene: Scene, step: int) -> Mixture | None:
     """The mixture whose responsibilities colour the points."""
-    now = scene.run[step]
-    if not scene.view.follows_steps:
-        return now.mixture
-    if now.phase in ("forget", "problem"):
-        return None
-    return now.previous if now.phase in ("add", "split") else now.g_source
+    return scene.colouring_mixture(step) if scene.view.follows_steps else scene.run[step].mixture
 
 
 def responsibilities(scene: Scene, step: int, rows: Indices) -> Array | None:
     """The g that colours some of the points."""
-    now = scene.run[step]
-    source = g_source(scene, step)
-    if scene.view.follows_steps and scene.tells_story:
-        return None if source is None else np.eye(len(now.mixture.all_weights))[scene.origins[rows]]
-    if scene.view.follows_steps and not scene.method.plain:
-        g = now.responsibilities
-        return None if g is None else np.clip(g[rows], 0, 1)  # a student's may be anything
-    return None if source is None else now.assumptions.on(rows).e_step(now.points[rows], source)[0]
+    if scene.view.follows_steps:
+        return scene.colouring_shares(step, rows)
+    return scene.e_step(rows, scene.run[step].mixture)
 
 
 def points_made(scene: Scene, moment: Moment) -> int:
-    """How many of the points exist yet: all, unless a story is still making them."""
-    if moment.opening or not scene.tells_story:
-        return len(scene.run.data)
-    return scene.run[moment.step if moment.t == 1 else moment.step - 1].iteration
-
-
-def picked(scene: Scene, moment: Moment) -> int | None:
-    """The component that is making a point, while a story's points come one at a time; noise is -1."""
-    now = scene.run[moment.step]
-    if now.phase == "pick":
-        return int(scene.origins[now.iteration])
-    singly = now.phase == "draw" and now.iteration == scene.run[moment.step - 1].iteration + 1
-    return int(scene.origins[now.iteration - 1]) if singly else None
+    """How many of the points are on show. The opening picture has them all."""
+    return len(scene.run.data) if moment.opening else scene.points_made(moment)
 
 
 def line_widths(scene: Scene, moment: Moment, usual: float) -> list[float]:
-    """Of each component's outline. One that has been picked stands out."""
-    j = picked(scene, moment) if moment.t == 1 or scene.run[moment.step].phase == "draw" else None
-    return [usual if j is None else 2 * ELLIPSE if n == j else THIN for n in range(scene.most_k)]
+    """The width of each component's outline. One that is singled out is thick, and the others thin."""
+    chosen = scene.singled_out(moment)
+    if chosen is None:
+        return [usual] * scene.most_k
+    return [2 * ELLIPSE if j == chosen else THIN for j in range(scene.most_k)]
 
 
 def known_components(scene: Scene, rows: Indices) -> Indices:

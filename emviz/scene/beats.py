@@ -1,7 +1,6 @@
 """The beats of one stage at a given pace: which iterations are told as E and M, and which are hurried."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,25 +11,8 @@ from .at_a_step import responsibilities
 from .moment import Moment
 from .scene import Scene
 from .stages import Stage
-from .story import TOLD
+from .timing import Beat
 
-# For each phase: seconds of movement, seconds held, and frames a second while it moves.
-BEATS = {
-    "start": (0.0, 2.0, 0),
-    "E": (0.4, 1.0, 12),
-    "M": (0.7, 0.8, 16),
-    "leap": (0.9, 1.3, 16),
-    "flag": (0.0, 2.0, 0),
-    "add": (0.4, 1.4, 16),
-    "split": (0.6, 1.2, 16),
-    "undo": (0.4, 1.4, 16),
-    "search": (0.7, 2.0, 16),
-    "model": (0.0, 2.5, 0),
-    "pick": (0.6, 1.2, 16),
-    "draw": (0.5, 1.1, 16),
-    "forget": (1.2, 1.8, 12),
-    "problem": (0.0, 3.5, 0),
-}
 GLANCE = 1.0  # seconds: no title or formula is shown for less
 TICK, LIVELY = 0.08, 0.3  # seconds on a hurried frame: when nothing happens, and at most
 MUCH = 0.05  # of all the colour, changing hands in one iteration
@@ -44,21 +26,6 @@ class Pace(NamedTuple):
     tempo: float  # multiplies every time
     glides: bool = True  # has in-between frames
     explains: bool = True  # shows its first step, and its flag or undo
-
-
-@dataclass(frozen=True)
-class Beat:
-    moment: Moment
-    hold: float
-    move: float = 0.0
-    fps: float = 0
-
-    @property
-    def seconds(self) -> float:
-        return self.move + self.hold
-
-    def in_betweens(self, speed: float = 1.0) -> int:
-        return round(self.move * self.fps / speed)
 
 
 class StageBeats:
@@ -138,7 +105,7 @@ class StageBeats:
         return beats
 
     def _beat(self, step: int, tempo: float, pace: Pace) -> Beat:
-        move, hold, fps = BEATS[self._scene.run[step].phase]
+        move, hold, fps = self._scene.timing(step)
         tempo = max(tempo, GLANCE / (move + hold))
         return Beat(Moment(step), hold * tempo, move * tempo, fps if pace.glides else 0)
 
@@ -152,22 +119,6 @@ def _stretches(iterations: list[int], alone: set[int], ends: set[int]) -> Iterat
         if following is None or n in ends or {n, following} & alone:
             yield n, stretch
             stretch = []
-
-
-def story_beats(scene: Scene, most_frames: int) -> list[Beat]:
-    """The first points slowly, and then ever faster."""
-    beats = []
-    glides = most_frames >= 4 * len(scene.run)
-    for step, now in enumerate(scene.run):
-        move, hold, fps = BEATS[now.phase]
-        if now.phase == "draw" and now.iteration > TOLD:
-            move = 0
-            hold = 1.2 if now.iteration == len(now.points) else max(0.12, 2 / now.iteration)
-        elif now.phase in ("pick", "draw") and step > 2:
-            move = 0.7 * move
-            hold = 0.6 * hold
-        beats.append(Beat(scene.moment(step), hold, move, fps if glides else 0))
-    return beats
 
 
 def changes(scene: Scene, refits: list[int]) -> Array:

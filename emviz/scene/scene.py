@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from .look import Look
 from .moment import OPENING, Moment
 from .shown_columns import chosen_dims, image_side, sizes_of_repeats, subsample, telling_column, telling_pair
 from .stages import Stages
+from .timing import TIMINGS, Beat, Timing
 from .truth import origins, true_mixture
 from .view_table import DATA, View
 
@@ -35,7 +36,10 @@ ClassCounts = tuple[list[Any], Indices, Mask]
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """A run, and the choices with which it is shown. `dataclasses.replace` gives it other choices."""
+    """A run, and the choices with which it is shown. `dataclasses.replace` gives it other choices.
+
+    Panels ask it what exists at a step, and what colours it. The answers here are those of a fit.
+    """
 
     run: Run
     look: Look
@@ -45,6 +49,9 @@ class Scene:
     numbers: tuple[int, ...] = tuple(range(MOST_COMPONENTS))  # under which the components are shown, from 0
     beside: tuple[Run, ...] = ()  # other runs on show, with which it must look alike
     label: str = ""  # what sets it apart from those
+
+    shows_g: ClassVar[bool] = True  # whether the points' colours are responsibilities
+    comes_in_turn: ClassVar[bool] = False  # whether the points appear one after another, in their order
 
     @cached_property
     def dims(self) -> tuple[int, ...]:
@@ -60,8 +67,7 @@ class Scene:
     @cached_property
     def shown(self) -> Indices:
         """The rows shown."""
-        rows = subsample(self.run.data.points)
-        return np.arange(len(rows)) if self.tells_story else rows  # which begins with the first points
+        return subsample(self.run.data.points)
 
     @cached_property
     def points(self) -> Array:
@@ -134,7 +140,7 @@ class Scene:
     @cached_property
     def image_side(self) -> int:
         """If each point is a square image, the pixels along its side; or else 0."""
-        return image_side(self.run.mixture.means if self.tells_story else self.points, self.tells_story)
+        return image_side(self.points)
 
     @property
     def shows_images(self) -> bool:
@@ -148,12 +154,69 @@ class Scene:
         return self.run.settings.rule is not None
 
     @property
-    def tells_story(self) -> bool:
-        """Whether the run is no fit, but a mixture making its points."""
-        return self.run[0].phase == "model"
+    def maker(self) -> str:
+        """The key of the name of what made the run."""
+        return "sequential" if self.sequential else self.method.name
+
+    @property
+    def held_in_view(self) -> Array:
+        """The places that the axes of a pair of columns must hold."""
+        return np.concatenate([self.points, self.held_out])
+
+    def phase(self, step: int) -> str:
+        """What a step does, as the key of its captions and formulas."""
+        return self.run[step].phase
+
+    def count(self, step: int) -> int:
+        """The number by which a step is told from others of its phase: its iteration."""
+        return self.run[step].iteration
+
+    def progress(self, step: int) -> str:
+        """How far a step has come, in words."""
+        count = self.count(step)
+        return self.words.say("where.iteration", n=count) if count else self.words.say("where.start")
+
+    def points_made(self, moment: Moment) -> int:
+        """How many of the points exist at a moment. A fit has them all from its start."""
+        return len(self.run.data)
+
+    def singled_out(self, moment: Moment) -> int | None:
+        """The component that stands out at a moment, with -1 for noise. In a fit none does."""
+        return None
+
+    def colouring_mixture(self, step: int) -> Mixture | None:
+        """The mixture whose components colour the points at a step; None while they are grey."""
+        now = self.run[step]
+        return now.previous if now.phase in ("add", "split") else now.g_source
+
+    def colouring_shares(self, step: int, rows: Indices) -> Array | None:
+        """Each component's share in the colour of some points at a step; None while they are grey."""
+        now = self.run[step]
+        if not self.method.plain:
+            g = now.responsibilities
+            return None if g is None else np.clip(g[rows], 0, 1)  # a student's may be anything
+        source = self.colouring_mixture(step)
+        return None if source is None else self.e_step(rows, source)
+
+    def e_step(self, rows: Indices, mixture: Mixture) -> Array:
+        """The g that a mixture gives some of the points, under the run's assumptions."""
+        g, _ = self.run.assumptions.on(rows).e_step(self.run[0].points[rows], mixture)
+        return g
+
+    def timing(self, step: int) -> Timing:
+        """How a step is played when there is no hurry."""
+        return TIMINGS[self.phase(step)]
+
+    def scripted_beats(self, most_frames: int) -> list[Beat]:
+        """Its film, if that is laid down beforehand. A fit's is not: it is planned from what happens."""
+        return []
+
+    def scripted_pages(self, every_step: bool) -> list[Moment]:
+        """The pages of its document, if they are laid down beforehand. A fit's are not."""
+        return []
 
     def formulas(self, beat: str) -> tuple[str, ...]:
-        """Those of a beat, as they are for this run."""
+        """The formulas of a beat, as they are for this run."""
         return formulas(beat, self.family, Variant.of(self.run.assumptions))
 
     def moment(self, step: int | str) -> Moment:

@@ -71,7 +71,7 @@ def _separations(run: Run) -> Array:
     return run.mixture.means.std(axis=0) / (spreads + 1e-12)
 
 
-def image_side(rows: Array, are_means: bool) -> int:
+def image_side(rows: Array, *, are_means: bool = False) -> int:
     """The side of the square image in each row; or 0 if a pixel is no more like the one below it than any."""
     d = rows.shape[1]
     side = isqrt(d)

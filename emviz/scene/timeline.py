@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import limits
-from .beats import BEATS, GLANCE, Beat, Pace, StageBeats, story_beats
+from .beats import GLANCE, Pace, StageBeats
 from .moment import OPENING, Moment
 from .scene import Scene
-from .story import TOLD
+from .timing import Beat
 
 SHORTEST, LONGEST = 6.5, 44.0  # seconds, at speed 1
 MOST_FRAMES = 200
@@ -54,7 +54,7 @@ def timeline(
 
     With a `rate`, whatever moves does so at that many frames a second.
     """
-    beats = story_beats(scene, most_frames) if scene.tells_story else _plan(scene, most_frames, opening)
+    beats = scene.scripted_beats(most_frames) or _plan(scene, most_frames, opening)
     stretch = max(1.0, SHORTEST / sum(beat.seconds for beat in beats)) / speed
     return _frames(beats, speed, stretch, rate)
 
@@ -63,7 +63,7 @@ def paged_timeline(scene: Scene, moments: Sequence[Moment], speed: float, rate: 
     """A film that gives each of some pages its beat. If they are few, each glides in."""
     beats = []
     for moment in moments:
-        move, hold, _ = BEATS[scene.run[moment.step].phase]
+        move, hold, _ = scene.timing(moment.step)
         glides = len(moments) <= MOST_FRAMES / 2 and not moment.closing
         beats.append(Beat(moment, hold, move) if glides else Beat(moment, move + hold))
     return _frames(beats, speed, 1 / speed, rate)
@@ -89,18 +89,32 @@ def pages(scene: Scene, *, opening: bool = False, every_step: bool = False) -> l
             f"this run has {len(run)} steps, and a document may have {limits.PAGES} pages; "
             "leave every_step out, or raise delta"
         )
-    if scene.tells_story:
-        told = (n for n, now in enumerate(run) if every_step or not TOLD < now.iteration < len(run.data))
-        return list(map(scene.moment, told))
-    moments = [Moment(step) for step in range(len(run))] if every_step else []
-    for n, stage in enumerate(() if every_step else scene.stages):
-        pace = Pace(3, 3, 1) if not scene.sequential else Pace(2, 2, 1) if n == 1 else Pace(0, 1, 1)
-        moments += [beat.moment for beat in StageBeats(scene, stage).at(pace)]
+    if scripted := scene.scripted_pages(every_step):
+        return scripted
+    moments = [Moment(step) for step in range(len(run))] if every_step else _beats_that_matter(scene)
     # A last flag or undo is the closing page itself, as is the end of a fast-forward.
-    moments = [
-        m for m in moments if m.step < len(run) - 1 or not (every_step or m.hurried or scene.sequential)
-    ]
-    return [*([OPENING] if opening else []), *moments, _closing(scene)]
+    if (
+        moments
+        and moments[-1].step == len(run) - 1
+        and (every_step or moments[-1].hurried or scene.sequential)
+    ):
+        moments.pop()
+    first = [OPENING] if opening else []
+    return [*first, *moments, _closing(scene)]
+
+
+def _beats_that_matter(scene: Scene) -> list[Moment]:
+    """A few iterations of basic EM. Of a sequential run, a few of its first trial, and each stage's end."""
+    moments = []
+    for n, stage in enumerate(scene.stages):
+        if not scene.sequential:
+            pace = Pace(3, 3, 1)
+        elif n == 1:
+            pace = Pace(2, 2, 1)
+        else:
+            pace = Pace(0, 1, 1)
+        moments += [beat.moment for beat in StageBeats(scene, stage).at(pace)]
+    return moments
 
 
 def _closing(scene: Scene) -> Moment:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class View:
-    """A way to show the points and the mixture. Its name is that of its panel, and the key of its captions."""
+    """A way to show the points and the mixture. Its name is its panel's, and the key of its captions."""
 
     name: str
     # It shows what each step does: the g that the step holds, U, and the mixture before.

@@ -161,7 +161,7 @@ def are_hollow(scene: Scene, moment: Moment) -> bool:
 
 def opening_owners(scene: Scene, rows: Indices) -> Indices:
     """Whose colour some points have in the opening picture: by class with the truth, else if known; or -1."""
-    if not scene.look.truth or scene.tells_story:
+    if not scene.look.truth:
         return known_components(scene, rows)
     return like_components(scene.origins, scene.run.data, scene.run.mixture)[rows]
 

@@ -50,7 +50,7 @@ class Line:
         # A student's E-step is not asked for g(x).
         methods = [METHODS[run.settings.method] for run in (scene.run, *scene.beside)]
         trusted = all(method.trusted for method in methods)
-        has_g = trusted and not scene.tells_story and not all(one.equal_spheres for one in methods)
+        has_g = trusted and scene.shows_g and not all(one.equal_spheres for one in methods)
         self.has_strip = self.whole and height > 220 and has_g
         self.has_captions = scene.run.mixture.k <= MOST_CAPTIONS and height > 300
 
@@ -65,7 +65,7 @@ class Line:
         self.dots = np.empty((0, 2))
         if not self.histogram:
             most = int(0.55 * (self.ceiling - self.under) / self.point_size)
-            levels = pile(self.axis.place(values) * width, self.point_size, most, scene.tells_story)
+            levels = pile(self.axis.place(values) * width, self.point_size, most, scene.comes_in_turn)
             self.dots = np.column_stack([values, (levels + 0.65) * self.point_size * self.per_pixel])
         self.strip_x = grid_lines(finals, 0, self.axis, 2 * width)
         self._layers = lru_cache(maxsize=4)(self._layers_at)

@@ -39,11 +39,7 @@ def column_axes(*scenes: Scene) -> Sequence[Axis]:
     if len(scenes[0].dims) == 1:
         return [_only_axis(scenes)]
     lows, highs = np.array([_reach(scene) for scene in scenes]).swapaxes(0, 1)
-    points = np.concatenate([part for scene in scenes for part in (scene.points, scene.held_out)])
-    if scenes[0].tells_story:  # in which a rare component may make no point
-        mixture = scenes[0].run.mixture
-        reach = RADIUS * np.sqrt(mixture.variances)
-        points = np.concatenate([points, *(mixture.means + t * reach for t in np.linspace(-1, 1, 9))])
+    points = np.concatenate([scene.held_in_view for scene in scenes])
     return [Axis.around(points[:, j], (lows[:, j].min(), highs[:, j].max())) for j in scenes[0].dims]
 
 

@@ -7,7 +7,6 @@ from ...language.words import listed
 from ..at_a_step import split_component
 from ..moment import Moment
 from ..scene import Scene
-from ..story import TOLD
 
 
 @dataclass(frozen=True)
@@ -36,21 +35,16 @@ def step_title(scene: Scene, moment: Moment, method: str) -> str:
         return say("title.misclassified", n=scene.class_counts(moment.step)[2].sum(), m=m)
     if beat == "undo" and (fault := fault_of_trial(scene, moment)):
         return say(f"title.undo.{fault}")
-    if beat == "draw" and now.iteration > TOLD:
-        return say("title.draw.more")
     if beat == "flag" and not now.flagged:
         return say("title.flag.none")
     j = split_component(now) + 1 if now.phase == "split" else None
-    return say(
-        for_method(f"title.{beat}", method, scene), k=now.k + 1 if now.phase == "undo" else now.k, j=j, m=m
-    )
+    k = now.k + 1 if now.phase == "undo" else now.k  # an undo names the component that it takes back
+    return say(for_method(f"title.{beat}", method, scene), k=k, j=j, m=m)
 
 
 def algorithm(scene: Scene) -> str:
     """What made the run."""
-    if scene.tells_story:
-        return scene.words.say("name.story")
-    return scene.words.say("name.sequential" if scene.sequential else f"name.{scene.method.name}")
+    return scene.words.say(f"name.{scene.maker}")
 
 
 def family_name(scene: Scene) -> str:
@@ -66,25 +60,23 @@ def document_name(scene: Scene) -> str:
 def brief(scene: Scene, moment: Moment, *, terse: bool = False) -> str:
     """A step in a few words."""
     now = scene.run[moment.step]
-    phase = "opening" if moment.opening else "end" if moment.closing and now.stop else now.phase
+    if moment.opening:
+        return scene.words.say("phase.opening")
+    phase = "end" if moment.closing and now.stop else scene.phase(moment.step)
     word = scene.words.say(f"phase.{phase}")
-    if phase == "opening" or (phase == "start" and not scene.sequential):
+    if phase == "start" and not scene.sequential:
         return word
     if terse:
         k = scene.words.lettered(f"k={now.k}")
-        return f"{word}, {k}" if scene.sequential else f"{word} {now.iteration}"
+        return f"{word}, {k}" if scene.sequential else f"{word} {scene.count(moment.step)}"
     return where(scene, moment) if moment.hurried else listed(word, where(scene, moment))
 
 
 def where(scene: Scene, moment: Moment) -> str:
-    """The iteration, or k."""
-    now = scene.run[moment.step]
-    say = scene.words.say
-    if scene.sequential or (not scene.view.follows_steps and moment.closing):
-        return say("where.k", k=now.k)
-    if scene.tells_story:
-        return say("where.drawn", n=now.iteration) if moment.step else say("where.k", k=now.k)
-    return say("where.iteration", n=now.iteration) if now.iteration else say("where.start")
+    """Where in the run a moment is: its k, or how far it has come."""
+    if scene.sequential or (moment.closing and not scene.view.follows_steps):
+        return scene.words.say("where.k", k=scene.run[moment.step].k)
+    return scene.progress(moment.step)
 
 
 def beat_of(scene: Scene, moment: Moment) -> str:
@@ -98,7 +90,7 @@ def beat_of(scene: Scene, moment: Moment) -> str:
         return ending(scene)
     if now.phase == "start" and scene.sequential and not now.mixture.noise:
         return "start.sequential"
-    return "hurried" if moment.hurried else now.phase
+    return "hurried" if moment.hurried else scene.phase(moment.step)
 
 
 def ending(scene: Scene) -> str:
@@ -123,5 +115,10 @@ def fault_of_trial(scene: Scene, moment: Moment) -> str:
 def for_method(key: str, method: str, scene: Scene) -> str:
     """The key of a caption; or of its wording for a method, a density or any other variant."""
     assumed = scene.run.assumptions
-    variants = (method, assumed.density.name, "other" if assumed.fixed or not scene.draws_gaussians else "")
-    return next((f"{key}.{one}" for one in variants if f"{key}.{one}" in CATALOGUES["en"]), key)
+    variants = [method, assumed.density.name]
+    if assumed.fixed or not scene.draws_gaussians:
+        variants.append("other")
+    for variant in variants:
+        if f"{key}.{variant}" in CATALOGUES["en"]:
+            return f"{key}.{variant}"
+    return key

@@ -32,17 +32,13 @@ def band_of_no_step(scene: Scene, moment: Moment) -> Band | None:
     if not scene.view.follows_steps:
         if scene.method.equal_spheres:
             return Band(scene.formulas("E.kmeans" if scene.view.shows_regions else scene.view.name))
-        return Band(
-            scene.formulas(scene.view.name), "" if scene.tells_story else family_words(scene, now.family)
-        )
+        return Band(scene.formulas(scene.view.name), family_words(scene, now.family))
     return Band((), one_line(now.error)) if moment.closing and now.error else None
 
 
 def band_of_step(scene: Scene, moment: Moment) -> Band:
     """The formulas of a step, with the test that decides what comes next."""
     now = scene.run[moment.step]
-    if scene.tells_story:
-        return Band(_formulas(scene, moment))
     if scene.method.equal_spheres and now.phase == "start":
         return Band(scene.formulas("start.kmeans"), f"J = {significant(now.distortion)}")
     if scene.method.hard and now.phase != "start":

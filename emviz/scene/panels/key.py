@@ -119,7 +119,7 @@ def entries(scene: Scene, moment: Moment, own: Sequence[str]) -> list[str]:
         "size": scene.view.shows_doubt and not bars,
         "doubt": scene.view.shows_doubt and flat,
         "density": plain and not (flat or flagging or k_means),
-        "responsibility": plain and not (bars or has_U or scene.method.hard or scene.tells_story),
+        "responsibility": plain and scene.shows_g and not (bars or has_U or scene.method.hard),
         "ghost": ghost(scene, moment) is not None and not k_means,
         "level" if flat else "threshold": flagging and now.mixture.d == len(scene.dims) <= 2,
     }
@@ -133,7 +133,7 @@ def entries(scene: Scene, moment: Moment, own: Sequence[str]) -> list[str]:
         }
     if moment.opening:
         shown = {kind: kind in own for kind in ("heads", "tails")}
-        shown |= {"by_class": scene.look.truth and has_classes and not scene.tells_story, **known}
+        shown |= {"by_class": scene.look.truth and has_classes, **known}
     return [kind for kind, is_shown in shown.items() if is_shown]
 
 

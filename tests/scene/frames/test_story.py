@@ -7,6 +7,7 @@ from reading import Frame, assert_film_readable, frame, subject
 from sklearn.mixture import GaussianMixture
 
 import emviz
+from emviz.graphics.marks import same
 from emviz.graphics.theme import COLOURS
 from emviz.scene.timeline import timeline
 
@@ -33,18 +34,22 @@ def test_each_point_comes_from_the_component_that_is_picked_and_at_last_loses_it
     data = TRUTH.sample(60, seed=3)
     shown = subject(data)
     drawing, edges = shown.drawing(), np.append(0, TRUTH.weights.cumsum())
-    for step, now in enumerate(shown.lead.run):
-        seen, made = Frame(drawing, shown.lead.moment(step)), now.iteration
-        hidden = now.phase in ("forget", "problem")
+    for step, now in enumerate(shown.lead.script):
+        seen, made = Frame(drawing, shown.lead.moment(step)), now.made
+        hidden = now.act in ("forget", "problem")
         expected = ["#A6A6A6" if hidden else COLOURS[j - 1] for j in data.classes[:made]]
         assert [mark.fill for mark in seen.look_of(data.points[:made])] == expected
-        assert bool(seen.all("ellipses")) == (now.phase != "problem")
-        if now.phase == "pick":
+        assert bool(seen.all("ellipses")) == (now.act != "problem")
+        if now.act == "pick":
             bar, j = seen.areas["weights"].box, data.classes[made]
             assert edges[j - 1] < (seen.one("pointer").x - bar.left) / bar.width < edges[j]
             assert max(seen.one("ellipses").marks, key=lambda mark: mark.width).name == f"ellipse {j}"
-    assert [now.phase for now in shown.lead.run[:3]] == ["model", "pick", "draw"]
+    assert [now.act for now in shown.lead.script[:3]] == ["model", "pick", "draw"]
     assert made == 60
+
+
+def test_no_snapshot_knows_of_the_story():
+    assert {(now.phase, now.iteration) for now in subject(TRUTH).lead.run} == {("start", 0)}
 
 
 def test_a_histogram_grows_to_an_area_of_one():
@@ -52,12 +57,12 @@ def test_a_histogram_grows_to_an_area_of_one():
     for step in (0, 20, -3):
         bars = Frame(shown.drawing(), shown.lead.moment(step)).lines("bars")
         area = sum(np.ptp(bar, axis=0).prod() for bar in bars)
-        assert area == pytest.approx(shown.lead.run[step].iteration / 400)
+        assert area == pytest.approx(shown.lead.script[step].made / 400)
 
 
 def test_a_mixture_is_plotted_without_data():
     drawn = emviz.plot(TRUTH).artists[0].marks
-    assert emviz.scene.marks.same(drawn, frame(TRUTH, 0).picture.marks)
+    assert same(drawn, frame(TRUTH, 0).picture.marks)
     assert not len(frame(TRUTH, 0).pixels("points"))
 
 

@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 
 from ....engine.arrays import Array
-from ....engine.snapshot import CLIMBING
 from ....graphics.area import Area
 from ....graphics.marks import Group, Mark, Path
 from ....graphics.numbers import short
@@ -16,6 +15,8 @@ from ...moment import Moment
 from ...narration.notes import troubles
 from ...subject import Subject
 from ..panel import Header, Panel, PanelType, Slot
+
+CHANGING_K = ("add", "split", "undo", "search")  # the phases in which a component may come or go
 
 
 class WeightsPanel(Panel):
@@ -59,7 +60,7 @@ class WeightsPanel(Panel):
             for j, (left, right) in enumerate(spans)
         ]
         # While a component comes or goes, the parts are not yet those that the numbers are of.
-        settled = moment.t == 1 or now.phase in CLIMBING or scene.tells_story
+        settled = moment.t == 1 or now.phase not in CHANGING_K
         numbers = self._labels(self.shares(replace(moment, t=1)), widths) if settled else []
         middle = (box.top + box.bottom) / 2
         labels = [

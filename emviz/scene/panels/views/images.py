@@ -170,7 +170,7 @@ class ImagesPanel(Panel):
     def _examples(self, known: Mask, count: int) -> Indices:
         """Which of the points shown go on a sheet. Up to a quarter of it is kept for known ones."""
         m = len(self._scene.points)
-        order = np.arange(m) if self._scene.tells_story else np.random.RandomState(0).permutation(m)
+        order = np.arange(m) if self._scene.comes_in_turn else np.random.RandomState(0).permutation(m)
         first = order[known[order]][: count // 4]
         others = order[~np.isin(order, first)]
         return np.concatenate([first, others])[:count].astype(np.intp)
