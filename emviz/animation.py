@@ -45,6 +45,7 @@ class Animation:
         check_format(target, self.size, every_step)
         film = replace(self._film, every_step=every_step, progress=progress)
         with replacing(target) as file:
+            # Each format's module is named for its suffix, and is loaded only when it is needed.
             import_module(target.suffix.lower(), "emviz.formats").write(film, file)
         return target
 
@@ -56,7 +57,7 @@ class Animation:
         return f"Animation({self.size[0]}x{self.size[1]}, of {self.run!r})"
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, bytes], dict[str, Any]]:
-        """Not `_repr_png_`, from which marimo cannot take a description."""
+        """The film, for a notebook. From `_repr_png_`, marimo could not take a description."""
         return {"image/png": self._png}, {"image/png": {"alt": self._film.name}}
 
 

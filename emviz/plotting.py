@@ -50,21 +50,24 @@ def plot(
     transparent  Leave out the background.
     """
     chosen = look_from(look, "plot")
-    step = step if step is not None else 0 if is_mixture(run) else -1
+    if step is None:
+        step = 0 if is_mixture(run) else -1
     several = isinstance(step, Iterable) and not isinstance(step, str)
     if ax is not None and (not isinstance(ax, Axes) or several):
         raise ValueError("ax takes one matplotlib Axes and one step; call plot once for each")
     if isinstance(run, Selection):
         figure = _plot_selection(run, chosen, ax)
     else:
-        alone = (ax or several) and chosen.panels is None
-        figure = _plot_runs(run, step, replace(chosen, panels="data") if alone else chosen, ax, several)
+        if (ax or several) and chosen.panels is None:
+            chosen = replace(chosen, panels="data")
+        figure = _plot_runs(run, step, chosen, ax, several)
     if transparent:
         figure.set_facecolor("none")
     return figure
 
 
 def _plot_runs(runs: Any, step: Any, look: Look, ax: Axes | None, several: bool) -> Figure:
+    """One step of a run, of several or of a story; or `several` steps as a storyboard."""
     subject = subject_of(runs, look, typesetter_for(look.lang))
     scene = subject.lead
     if isinstance(subject, Comparison) and (several or (ax and subject.panels != ["landscape"])):
@@ -85,16 +88,17 @@ def _plot_runs(runs: Any, step: Any, look: Look, ax: Axes | None, several: bool)
 
 
 def _plot_selection(selection: Selection, look: Look, ax: Axes | None) -> Figure:
-    names = options.several(look.panels if look.panels not in (None, "data") else selection.criterion)
-    view, *others = (options.choice("panel of a Selection", name, FRAMES) for name in names)
+    """One of the frames of a Selection. By default it is the chart of its criterion."""
+    names = options.several(selection.criterion if look.panels in (None, "data") else look.panels)
+    name, *others = (options.choice("panel of a Selection", one, FRAMES) for one in names)
     scene = Scene(selection.best, look, typesetter_for(look.lang))
-    if others or len(scene.dims) > 2 or (ax and view not in CRITERIA):
+    if others or len(scene.dims) > 2 or (ax and name not in CRITERIA):
         raise ValueError(
             "plot one panel of a Selection at a time, in at most two dims; 'families' cannot go into an ax"
         )
     if ax is None:
-        return _figure(FRAMES[view](scene, selection), scene.moment(-1), scene)
-    panel = SelectionPanel(scene, Slot(room_in(ax), exact=True), selection, view)
+        return _figure(FRAMES[name](scene, selection), scene.moment(-1), scene)
+    panel = SelectionPanel(scene, Slot(room_in(ax), exact=True), selection, name)
     paint_into(ax, panel.areas[0], panel.marks(scene.moment(-1)), scene.theme)
     add_legend(ax, panel.areas[0], panel.legend())
     return ax.figure.figure

@@ -41,11 +41,10 @@ def known_components(scene: Scene, rows: Indices) -> Indices:
 
 
 def flagged_mask(scene: Scene, step: int, result: bool) -> Mask | None:
-    """U, for all the points, at a step that shows it."""
+    """Which points are in U, at a step that shows it; or else None."""
     now = scene.run[step]
-    return (
-        now.low_density if now.phase in ("flag", "add") and scene.view.follows_steps and not result else None
-    )
+    shows_U = now.phase in ("flag", "add") and scene.view.follows_steps and not result
+    return now.low_density if shows_U else None
 
 
 def is_flagging(scene: Scene, moment: Moment) -> bool:
@@ -68,8 +67,8 @@ def log_likelihood_falls(scene: Scene, step: int) -> bool:
         return False
     now = scene.run[step]
     before = scene.run[step - 1].objective
-    lower = now.objective < before - 1e-9 * (1 + abs(before))
-    return now.phase == "M" and lower
+    rounding = 1e-9 * (1 + abs(before))
+    return now.phase == "M" and now.objective < before - rounding
 
 
 def split_component(snapshot: Snapshot) -> int:

@@ -14,13 +14,16 @@ from .stages import Stage
 from .timing import Beat
 
 GLANCE = 1.0  # seconds: no title or formula is shown for less
-TICK, LIVELY = 0.08, 0.3  # seconds on a hurried frame: when nothing happens, and at most
+TICK = 0.08  # seconds on a hurried frame in which nothing happens
+LIVELY = 0.3  # the most seconds on a hurried frame
 MUCH = 0.05  # of all the colour, changing hands in one iteration
 STILL = 0.002  # with less than that, separate E and M beats would show nothing
 SAMPLE = 300  # points by which change is judged
 
 
 class Pace(NamedTuple):
+    """How much of a stage is shown, and how quickly."""
+
     iterations: int  # shown as separate E and M beats
     hurried: int  # frames for all the others
     tempo: float  # multiplies every time
@@ -43,19 +46,22 @@ class StageBeats:
         return bool(self._told(1))
 
     def at(self, pace: Pace) -> list[Beat]:
-        """Its beats."""
+        """The stage's beats at a pace."""
         first = self._stage.steps[0]
         last = self._stage.steps[-1]
-        beats = [self._beat(first, pace.tempo, pace)] if pace.explains or first == 0 else []
+        beats = []
+        if pace.explains or first == 0:
+            beats.append(self._beat(first, pace.tempo, pace))
         told = self._told(pace.iterations)
         shown = self._spread_out(pace.hurried)
         leaps = self._leaps_shown(told) if shown or told else {}
         iterations = sorted({*told, *shown, *leaps})
-        for n, stretch in _stretches(iterations, alone={*told}, ends={*leaps}):
+        for n, stretch in _stretches(iterations, alone=set(told), ends=set(leaps)):
             tempo = pace.tempo
             if n in told:
                 tempo *= 0.8 ** max(0, told.index(n) - 2)  # three slow iterations, then quicker
-                beats += [self._beat(step, tempo, pace) for step in (self._refits[n] - 1, self._refits[n])]
+                m_step = self._refits[n]
+                beats += [self._beat(m_step - 1, tempo, pace), self._beat(m_step, tempo, pace)]
             else:
                 beats += self._hurried(stretch, pace)
             if n in leaps:
@@ -65,22 +71,36 @@ class StageBeats:
         return beats
 
     def _leaps_shown(self, told: list[int]) -> dict[int, int]:
-        """The step of each leap that gets a beat, by the iteration before it. Of many, only the told do."""
-        steps = {n: step + 1 for n, step in enumerate(self._refits[:-1]) if self._refits[n + 1] > step + 2}
-        return {n: step for n, step in steps.items() if n in told or not self._scene.method.leaps}
+        """The step of each leap that gets a beat, under the number of the iteration before it.
+
+        A method that leaps after every iteration has too many, so only those of the told iterations do.
+        """
+        leaps = {}
+        for n, (m_step, next_m_step) in enumerate(pairwise(self._refits)):
+            has_leap = next_m_step > m_step + 2  # there is more than an E-step between them
+            if has_leap and (n in told or not self._scene.method.leaps):
+                leaps[n] = m_step + 1
+        return leaps
 
     def _told(self, count: int) -> list[int]:
-        """The iterations, from 0, of the stretch in which most happens. Basic EM also tells its first."""
-        opening = [] if self._scene.sequential else list(range(len(self._refits)))[: min(1, count)]
-        count = min(count, len(self._refits)) - len(opening)
+        """Up to `count` iterations to tell as E and M, from 0: the stretch in which most happens.
+
+        Basic EM always tells its first.
+        """
+        count = min(count, len(self._refits))
+        opening = [0] if count > 0 and not self._scene.sequential else []
+        skipped = len(opening)
+        count -= skipped
         if count <= 0:
             return opening
-        totals = np.convolve(self._changes[len(opening) :], np.ones(count), "valid")
-        begin = len(opening) + int(np.argmax(totals >= 0.999 * totals.max()))
-        if begin <= len(opening) + 1:  # one iteration is not worth a fast-forward
-            begin = len(opening)
+        totals = np.convolve(self._changes[skipped:], np.ones(count), "valid")  # of each stretch
+        begin = skipped + int(np.argmax(totals >= 0.999 * totals.max()))
+        if begin <= skipped + 1:  # one iteration is not worth a fast-forward
+            begin = skipped
         lively = [n for n in range(begin, begin + count) if self._changes[n] >= STILL]
-        return opening + list(range(begin, max(lively, default=-1) + 1))
+        if not lively:
+            return opening
+        return [*opening, *range(begin, lively[-1] + 1)]
 
     def _spread_out(self, count: int) -> list[int]:
         """At most `count` iterations, ending with the last: more of them where more happens."""
@@ -93,7 +113,9 @@ class StageBeats:
 
     def _hurried(self, stretch: list[int], pace: Pace) -> list[Beat]:
         """A fast-forward, which slows down where much happens and rests at the stage's end."""
-        moved = np.diff(np.append(0, self._changes.cumsum())[[stretch[0], *np.add(stretch, 1)]])
+        so_far = np.append(0, self._changes.cumsum())  # the change before each iteration
+        bounds = [stretch[0], *(n + 1 for n in stretch)]
+        moved = np.diff(so_far[bounds])  # since the frame before
         seconds = TICK + (LIVELY - TICK) * np.minimum(1, moved / MUCH) * pace.tempo
         if stretch[-1] == len(self._refits) - 1:
             seconds[-1] = max(seconds[-1], 0.7 * pace.tempo)
@@ -111,12 +133,15 @@ class StageBeats:
 
 
 def _stretches(iterations: list[int], alone: set[int], ends: set[int]) -> Iterator[tuple[int, list[int]]]:
-    """Some iterations in stretches, each with its last. Some stand alone, and some end their stretch."""
+    """Cut some iterations into stretches, and give each stretch after its last iteration.
+
+    Those in `alone` are stretches of their own, and those in `ends` end theirs.
+    """
     stretch = []
     for n, following in pairwise([*iterations, None]):
         assert n is not None
         stretch.append(n)
-        if following is None or n in ends or {n, following} & alone:
+        if following is None or n in ends or n in alone or following in alone:
             yield n, stretch
             stretch = []
 
@@ -127,12 +152,15 @@ def changes(scene: Scene, refits: list[int]) -> Array:
     shares = np.zeros(len(refits))
     for n, (before, step) in enumerate(pairwise(refits), 1):
         now = scene.run[step]
+        delta_g = now.delta_g or 0
         if now.reassigned is not None:
             shares[n] = now.reassigned
-        elif (now.delta_g or 0) < 5 * STILL and not scene.method.leaps:  # too little to be worth working out
-            shares[n] = (now.delta_g or 0) / 20
+        elif delta_g < 5 * STILL and not scene.method.leaps:  # too little to be worth working out
+            shares[n] = delta_g / 20
         else:
             old = responsibilities(scene, before, rows)
             new = responsibilities(scene, step, rows)
-            shares[n] = np.abs(np.subtract(new, old)).sum() / 2 / len(rows)  # type: ignore[arg-type]
+            assert old is not None
+            assert new is not None
+            shares[n] = np.abs(new - old).sum() / 2 / len(rows)
     return shares

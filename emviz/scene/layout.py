@@ -13,9 +13,12 @@ BAND = 80
 COLUMN = 400
 KEY = 42
 UPRIGHT = 1000  # the short side of a square or tall frame, whose type is therefore larger
-PHONE_WIDTH, PHONE_HEIGHTS = 660, (1020, 1300, 1700)  # the first height that holds the panels is taken
+PHONE_WIDTH = 660
+PHONE_HEIGHTS = (1020, 1300, 1700)  # the first height that holds the panels is taken
 WIDE_COLUMN = 470  # for a plot
-LEAST_MAIN, LEAST_PLOT, LEAST_CHART = 300, 220, 98  # heights
+LEAST_MAIN = 300  # the least height of each kind of panel
+LEAST_PLOT = 220
+LEAST_CHART = 98
 GUTTER = 20  # on each side of the line between two cells
 
 
@@ -46,16 +49,20 @@ class Page:
 
 @dataclass(frozen=True)
 class Layout:
+    """The cell of each panel, by its name."""
+
     cells: dict[str, Box]
     labelled: Sequence[str]  # the charts that label their x axis
 
 
 def is_upright(size: tuple[int, int]) -> bool:
-    return size[1] >= 0.85 * size[0]
+    """Whether a frame is square or tall."""
+    width, height = size
+    return height >= 0.85 * width
 
 
 def margin(cell: Box) -> float:
-    """At each end of the title and the band."""
+    """The room that is left free at each end of the title and the band."""
     return GUTTER if is_narrow(cell) else MARGIN
 
 
@@ -66,21 +73,31 @@ def is_narrow(cell: Box) -> bool:
 
 def page_of(look: Look, size: tuple[int, int], scale: float | None = None) -> Page:
     """The title's and the formula's cells, and what is left between them. A `scale` overrules the usual."""
-    (width, height) = size
+    width, height = size
     upright = is_upright(size)
-    scale = scale or (min(size) / UPRIGHT if upright else min(width / SIZE[0], height / SIZE[1]))
+    if not scale:
+        scale = min(size) / UPRIGHT if upright else min(width / SIZE[0], height / SIZE[1])
     frame = Box(0, 0, width / scale, height / scale)
-    # In an upright frame the verdict has a line to itself.
-    title, band = (108, BAND + 60) if is_narrow(frame) else (BAND, BAND + 44 if upright else BAND)
-    if frame.height < SIZE[1] - 1:  # as in a notebook's cell, where the data need all that can be spared
-        title = band = 60
-    strips = {"title": frame._replace(bottom=title), "band": frame._replace(top=frame.bottom - band)}
-    if look.bare:
-        strips = {"title": strips["title"]} if look.title else {}
+    title, band = _strip_heights(frame, upright)
+    strips = {}
+    if look.title or not look.bare:
+        strips["title"] = frame._replace(bottom=title)
+    if not look.bare:
+        strips["band"] = frame._replace(top=frame.bottom - band)
     side = margin(frame) - GUTTER
-    return Page(
-        size, scale, frame, strips, frame.inset(side, title if strips else 12, side, 0 if look.bare else band)
-    )
+    body = frame.inset(side, title if "title" in strips else 12, side, band if "band" in strips else 0)
+    return Page(size, scale, frame, strips, body)
+
+
+def _strip_heights(frame: Box, upright: bool) -> tuple[int, int]:
+    """The heights of the title and of the band."""
+    if frame.height < SIZE[1] - 1:  # as in a notebook's cell, where the data need all that can be spared
+        return 60, 60
+    if is_narrow(frame):
+        return 108, BAND + 60
+    if upright:  # the verdict has a line to itself
+        return BAND, BAND + 44
+    return BAND, BAND
 
 
 def arrange(page: Page, contents: Contents) -> Layout:
@@ -98,13 +115,12 @@ def arrange(page: Page, contents: Contents) -> Layout:
     plot_height = rest.height / (len(contents.plots) + 0.55 * rows or 1)
     for name in contents.plots:
         cells[name], rest = _split(rest, plot_height)
-    if (
-        main.height < LEAST_MAIN
-        or (contents.plots and plot_height < LEAST_PLOT)
-        or rest.height < (contents.x_labels + LEAST_CHART * rows if rows else -1)
-    ):
+    plots_fit = not contents.plots or plot_height >= LEAST_PLOT
+    least_rest = contents.x_labels + LEAST_CHART * rows if rows else -1
+    if main.height < LEAST_MAIN or not plots_fit or rest.height < least_rest:
         raise ValueError("these panels do not all fit in a frame of {}x{}; leave one out".format(*page.size))
-    return Layout(cells | _chart_cells(rest, contents, across, rows), contents.charts[(rows - 1) * across :])
+    lowest_charts = contents.charts[(rows - 1) * across :]
+    return Layout(cells | _chart_cells(rest, contents, across, rows), lowest_charts)
 
 
 def grid(box: Box, count: int, aspect: float) -> list[Box]:
@@ -121,15 +137,16 @@ def grid(box: Box, count: int, aspect: float) -> list[Box]:
 
 
 def _main_and_rest(page: Page, contents: Contents, rows: int) -> tuple[Box, Box]:
+    """The cell of the main panel, and the room for all the others."""
     body = page.body
     if not contents.main or not (contents.tables or contents.plots or rows):
         return body, body
     if is_upright(page.size):
         charts = 150 * rows + 50 + contents.legend if rows else 0
         height = sum(contents.tables.values()) + 340 * len(contents.plots) + charts
-        spare = (
-            max(0, page.frame.height - max(UPRIGHT, page.frame.width)) / 3 if rows or contents.plots else 0
-        )
+        spare = 0.0
+        if rows or contents.plots:  # they get a third of what a tall frame has over a square one
+            spare = max(0, page.frame.height - max(UPRIGHT, page.frame.width)) / 3
         return _split(body, body.height - height - spare)
     if contents.column is None:
         return _split(body, body.height - 216)
@@ -138,6 +155,7 @@ def _main_and_rest(page: Page, contents: Contents, rows: int) -> tuple[Box, Box]
 
 
 def _chart_cells(box: Box, contents: Contents, across: int, rows: int) -> dict[str, Box]:
+    """Equal cells for the charts, row by row. The lowest also have the room for the x labels."""
     cells = {}
     for n, name in enumerate(contents.charts):
         row, column = divmod(n, across)

@@ -31,9 +31,12 @@ def _size(size: Any) -> tuple[int, int]:
 
 
 def _title(title: Any) -> str | None:
-    if title is not None and len(str(title)) > MOST_TITLE:
+    """A user's title, on one line."""
+    if title is None:
+        return None
+    if len(str(title)) > MOST_TITLE:
         raise ValueError(f"the title is too long for a frame; keep it under {MOST_TITLE} characters")
-    return None if title is None else one_line(str(title))
+    return one_line(str(title))
 
 
 def option(default: Any, metavar: str, help: str, check: Callable[[Any], Any] = lambda value: value) -> Any:
@@ -43,7 +46,7 @@ def option(default: Any, metavar: str, help: str, check: Callable[[Any], Any] = 
 
 @dataclass(frozen=True)
 class Look:
-    """The options, with all checked that can be without a run."""
+    """The drawing options. Whatever can be checked without a run is checked when it is made."""
 
     size: tuple[int, int] = option(SIZE, "WxH", "Width and height in pixels (1280x720).", _size)
     panels: Any = option(None, "A,B,…", "Some of {panels}.")
@@ -79,6 +82,8 @@ class Look:
     )
 
     def __post_init__(self) -> None:
-        vars(self).update({one.name: one.metadata["check"](getattr(self, one.name)) for one in fields(self)})
+        values = vars(self)  # the way to set the fields of a frozen record
+        for one in fields(self):
+            values[one.name] = one.metadata["check"](values[one.name])
         if self.bare and self.panels is None:
-            vars(self).update(panels="data")
+            values["panels"] = "data"

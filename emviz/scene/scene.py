@@ -58,11 +58,12 @@ class Scene:
         """The columns shown."""
         columns = self.run.data.columns
         dims = self.look.dims
-        if not self.draws_gaussians:  # whose panels go by one column
-            return (telling_column(self.run),) if dims is None else chosen_dims(dims, columns)[:1]
-        return (
-            telling_pair(self.run, tuple(range(len(columns)))) if dims is None else chosen_dims(dims, columns)
-        )
+        if dims is not None:
+            chosen = chosen_dims(dims, columns)
+            return chosen if self.draws_gaussians else chosen[:1]  # other densities' panels go by one column
+        if self.draws_gaussians:
+            return telling_pair(self.run, tuple(range(len(columns))))
+        return (telling_column(self.run),)
 
     @cached_property
     def shown(self) -> Indices:
@@ -71,10 +72,12 @@ class Scene:
 
     @cached_property
     def points(self) -> Array:
+        """The points shown, with all their columns."""
         return self.run.data.points[self.shown]
 
     @cached_property
     def repeats(self) -> Array | None:
+        """A size for each point shown, if most of them lie on others; or else None."""
         return sizes_of_repeats(self.points[:, self.dims]) if len(self.dims) == 2 else None
 
     @cached_property
@@ -87,6 +90,7 @@ class Scene:
 
     @cached_property
     def most_k(self) -> int:
+        """The most components that any step has."""
         return max(stage.k for stage in self.stages)
 
     @cached_property
@@ -106,7 +110,7 @@ class Scene:
 
     @cached_property
     def truth(self) -> Mixture | None:
-        """What is laid under the fit."""
+        """The true mixture, if it is to be laid under the fit."""
         return true_mixture(self.run.data, self.run.mixture.density) if self.look.truth else None
 
     @cached_property

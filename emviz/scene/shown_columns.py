@@ -37,15 +37,17 @@ def telling_pair(run: Run, among: tuple[int, ...]) -> tuple[int, ...]:
     if len(among) <= 2:
         return among
     if len(among) > MOST_TILTED:
-        among = tuple(sorted(np.argsort(-_separations(run), kind="stable")[:MOST_PAIRED].tolist()))
+        best_first = np.argsort(-_separations(run), kind="stable")
+        among = tuple(sorted(best_first[:MOST_PAIRED].tolist()))
     mixture = run.mixture.marginal(among)
     spread = np.sqrt(mixture.variances).max(axis=0)
     means = mixture.means / spread
     covariances = mixture.covariances / np.outer(spread, spread)
-    a, b = np.triu_indices(mixture.k, 1)
-    varied = np.ptp(run.data.points, axis=0)[list(among)] > 0
+    a, b = np.triu_indices(mixture.k, 1)  # every pair of components
+    is_constant = np.ptp(run.data.points, axis=0)[list(among)] == 0
 
     def overlap(pair: tuple[int, int]) -> tuple[int, float]:
+        """How many of two columns are constant, which is worse than any overlap; and then the overlap."""
         mu = means[:, pair]
         sigma = covariances[:, pair][:, :, pair]
         pooled = (sigma[a] + sigma[b]) / 2
@@ -53,9 +55,8 @@ def telling_pair(run: Run, among: tuple[int, ...]) -> tuple[int, ...]:
         own = np.linalg.slogdet(sigma)[1]
         distance = np.einsum("ni,ni->n", gap, np.linalg.solve(pooled, gap[..., None])[..., 0]) / 8
         distance += np.linalg.slogdet(pooled)[1] / 2 - (own[a] + own[b]) / 4
-        return -int(varied[list(pair)].sum()), np.sqrt(mixture.weights[a] * mixture.weights[b]) @ np.exp(
-            -distance
-        )
+        constant = np.count_nonzero(is_constant[list(pair)])
+        return int(constant), np.sqrt(mixture.weights[a] * mixture.weights[b]) @ np.exp(-distance)
 
     first, second = min(combinations(range(len(among)), 2), key=overlap)
     return among[first], among[second]
@@ -67,6 +68,7 @@ def telling_column(run: Run) -> int:
 
 
 def _separations(run: Run) -> Array:
+    """For each column, how far apart the final means lie, as a share of its spread."""
     spreads = np.array([column.std() for column in run.data.points.T])
     return run.mixture.means.std(axis=0) / (spreads + 1e-12)
 
@@ -79,7 +81,8 @@ def image_side(rows: Array, *, are_means: bool = False) -> int:
         return 0
     if are_means:  # the pixels that a component makes are independent, so its mean must tell
         offsets = rows - rows.mean(axis=1, keepdims=True)
-        return side if (offsets[:, side:] * offsets[:, :-side]).mean() > 0.4 * (offsets**2).mean() else 0
+        with_next_row = (offsets[:, side:] * offsets[:, :-side]).mean()
+        return side if with_next_row > 0.4 * (offsets**2).mean() else 0
     offsets = rows - rows.mean(axis=0)
     with_next_row = np.einsum("ma,ma->", offsets[:, side:], offsets[:, :-side]) / (d - side)
     some = offsets[:, np.random.RandomState(0).permutation(d)[:MOST_TILTED]]
@@ -90,9 +93,9 @@ def image_side(rows: Array, *, are_means: bool = False) -> int:
 def sizes_of_repeats(points: Array) -> Array | None:
     """Where most points lie exactly on others, as ratings do, sizes that show how many each stands for."""
     _, which, counts = np.unique(points, axis=0, return_inverse=True, return_counts=True)
-    return (
-        0.8 + 2.6 * np.sqrt(counts[which.ravel()] / counts.max()) if 3 * len(counts) < len(points) else None
-    )
+    if 3 * len(counts) >= len(points):
+        return None
+    return 0.8 + 2.6 * np.sqrt(counts[which.ravel()] / counts.max())
 
 
 def subsample(points: Array) -> Indices:

@@ -26,9 +26,8 @@ class Stages(list[Stage]):
             steps = list(group)
             ending = run[steps[-1]].phase
             fitted = steps[-2] if ending in ("flag", "undo") else steps[-1]
-            self.append(
-                Stage(number, range(steps[0], steps[-1] + 1), fitted, run[fitted].k, ending == "undo")
-            )
+            span = range(steps[0], steps[-1] + 1)
+            self.append(Stage(number, span, fitted, run[fitted].k, undone=ending == "undo"))
 
     def kept_before(self, number: int) -> Stage:
         """The last stage that was kept before another: the one that it has to beat."""

@@ -1,4 +1,4 @@
-"""What a frame is about: one run, or several side by side."""
+"""What a frame is about: one run, several side by side, or a story."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -10,7 +10,7 @@ from .scene import Scene
 
 
 class Subject(Protocol):
-    """What a panel, a film or a format may ask of a SingleRun or a Comparison."""
+    """What a panel, a film or a format may ask of a SingleRun, a Comparison or a Story."""
 
     @property
     def lead(self) -> Scene:
@@ -18,7 +18,7 @@ class Subject(Protocol):
 
     @property
     def scenes(self) -> Sequence[Scene]:
-        """One for each run."""
+        """The scene of each run."""
 
     @property
     def panels(self) -> Sequence[str]:

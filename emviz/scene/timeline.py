@@ -17,7 +17,8 @@ from .moment import OPENING, Moment
 from .scene import Scene
 from .timing import Beat
 
-SHORTEST, LONGEST = 6.5, 44.0  # seconds, at speed 1
+SHORTEST = 6.5  # seconds of a whole film, at speed 1
+LONGEST = 44.0
 MOST_FRAMES = 200
 READING = 2.5  # seconds on a formula when it first appears
 END = 3.5  # seconds on the last frame
@@ -38,6 +39,8 @@ UNDONE = 5  # the pace of a trial that is undone: it gets a moment
 
 
 class Frame(NamedTuple):
+    """A moment of a film, and how long it is on the screen."""
+
     moment: Moment
     seconds: float
 
@@ -70,11 +73,13 @@ def paged_timeline(scene: Scene, moments: Sequence[Moment], speed: float, rate: 
 
 
 def _frames(beats: list[Beat], speed: float, stretch: float, rate: float) -> list[Frame]:
+    """The frames of some beats, with every time multiplied by `stretch`."""
     frames = []
     for beat in beats:
         n = (replace(beat, fps=rate) if rate else beat).in_betweens(speed)
         # At its own few frames a second, a beat spends none of them on the picture that it starts from.
-        for t in np.arange(n) / n if rate else np.arange(1, n + 1) / (n + 1):
+        times = np.arange(n) / n if rate else np.arange(1, n + 1) / (n + 1)
+        for t in times:
             eased = float(t * t * (3 - 2 * t))
             frames.append(Frame(replace(beat.moment, t=eased), stretch * beat.move / n))
         frames.append(Frame(beat.moment, stretch * (beat.hold if n else beat.seconds)))
@@ -89,16 +94,14 @@ def pages(scene: Scene, *, opening: bool = False, every_step: bool = False) -> l
             f"this run has {len(run)} steps, and a document may have {limits.PAGES} pages; "
             "leave every_step out, or raise delta"
         )
-    if scripted := scene.scripted_pages(every_step):
+    scripted = scene.scripted_pages(every_step)
+    if scripted:
         return scripted
     moments = [Moment(step) for step in range(len(run))] if every_step else _beats_that_matter(scene)
     # A last flag or undo is the closing page itself, as is the end of a fast-forward.
-    if (
-        moments
-        and moments[-1].step == len(run) - 1
-        and (every_step or moments[-1].hurried or scene.sequential)
-    ):
-        moments.pop()
+    if moments and moments[-1].step == len(run) - 1:
+        is_the_closing = every_step or moments[-1].hurried or scene.sequential
+        moments = moments[:-1] if is_the_closing else moments
     first = [OPENING] if opening else []
     return [*first, *moments, _closing(scene)]
 
@@ -123,6 +126,7 @@ def _closing(scene: Scene) -> Moment:
 
 
 def _plan(scene: Scene, most_frames: int, opening: bool) -> list[Beat]:
+    """The beats of a fit's film. One stage after another is quickened, until the film is short enough."""
     stages = [StageBeats(scene, stage) for stage in scene.stages]
     told = _told_stage(scene, stages)
     allowed = [_paces(scene, n, is_told=n == told) for n in range(len(stages))]
@@ -133,8 +137,9 @@ def _plan(scene: Scene, most_frames: int, opening: bool) -> list[Beat]:
     while True:
         beats = [*first, *_with_time_to_read(scene, _joined(scene, plans)), closing]
         seconds = sum(beat.seconds for beat in beats)
+        frames = sum(1 + beat.in_betweens() for beat in beats)
         can_quicken = [n for n, paces in enumerate(allowed) if len(paces) > 1]
-        if not can_quicken or (seconds <= LONGEST and sum(1 + b.in_betweens() for b in beats) <= most_frames):
+        if not can_quicken or (seconds <= LONGEST and frames <= most_frames):
             return beats
         n = min(reversed(can_quicken), key=lambda n: allowed[n][0] + favour[n])
         allowed[n].pop(0)
@@ -152,12 +157,20 @@ def _paces(scene: Scene, n: int, *, is_told: bool) -> list[int]:
     undone = scene.stages[n].undone
     if is_told:
         return list(range(LAST_TELLING if undone else 1, LAST_TELLING + 1))
-    slowest = 0 if not scene.sequential else UNDONE if undone else 1 if n < 2 else 2
-    paces = range(slowest, len(PACES))
+    paces = range(_slowest_pace(scene, n), len(PACES))
     if scene.sequential and n < 2:  # the first flag and what it announces are always seen
         return [pace for pace in paces if PACES[pace].explains]
     # A trial is seen with its undo, or not at all.
     return [pace for pace in paces if not undone or PACES[pace].explains or not PACES[pace].hurried]
+
+
+def _slowest_pace(scene: Scene, n: int) -> int:
+    """The pace at which a stage starts out. Of a sequential run's stages, the first two get the most time."""
+    if not scene.sequential:
+        return 0
+    if scene.stages[n].undone:
+        return UNDONE
+    return 1 if n < 2 else 2
 
 
 def _joined(scene: Scene, plans: list[list[Beat]]) -> list[Beat]:
@@ -166,9 +179,11 @@ def _joined(scene: Scene, plans: list[list[Beat]]) -> list[Beat]:
     empty_flags = 0
     for plan, following in pairwise(plans):
         flagged = scene.run[plan[-1].moment.step].flagged if plan else None
-        empty_flags += flagged == 0 and bool(following)
-        needless = flagged is not None and (not following or (flagged == 0 and empty_flags > 1))
-        beats += plan[:-1] if needless else plan
+        if flagged == 0 and following:
+            empty_flags += 1
+        announces_nothing = flagged is not None and not following
+        repeats = flagged == 0 and empty_flags > 1
+        beats += plan[:-1] if announces_nothing or repeats else plan
     return beats + plans[-1]
 
 
@@ -177,7 +192,11 @@ def _favour(scene: Scene, n: int) -> float:
     stage = scene.stages[n]
     if scene.run[stage.steps[0]].phase == "search":
         return 3.5
-    return -1.5 if stage.undone else 1.5 if n < 2 else 0.5 if n in (2, len(scene.stages) - 1) else 0
+    if stage.undone:
+        return -1.5
+    if n < 2:
+        return 1.5
+    return 0.5 if n in (2, len(scene.stages) - 1) else 0
 
 
 def _with_time_to_read(scene: Scene, beats: list[Beat]) -> list[Beat]:

@@ -19,7 +19,8 @@ def origins(data: Dataset) -> Indices:
         return np.full(len(data), -1)
     names, indices = numbered(data.classes)
     if data.truth and set(names) <= {-1, *range(1, data.truth.k + 1)}:
-        return np.maximum(np.append(names, 0).astype(np.intp)[indices] - 1, -1)
+        numbers = np.append(names, 0).astype(np.intp)[indices]  # a point with no class gets the 0
+        return np.maximum(numbers - 1, -1)
     return indices
 
 
@@ -54,4 +55,6 @@ def like_components(indices: Indices, data: Dataset, fit: Mixture) -> Indices:
     """Classes, numbered as the components that they mostly end in, so that they keep their colours."""
     known = (indices >= 0) & (indices < len(COLOURS))
     shared = np.eye(len(COLOURS))[indices[known]].T @ e_step(data.points[known], fit)[:, : fit.k]
-    return np.where(known, np.array(matched(shared))[np.where(known, indices, 0)], -1)
+    components = np.full(len(indices), -1)
+    components[known] = np.array(matched(shared))[indices[known]]
+    return components

@@ -49,16 +49,8 @@ class Comparison:
         typesetter: Typesetter,
         fixed_axes: tuple[Axis, ...] = (),
     ) -> Self:
-        """Runs with their labels, which may be none, or else an error."""
-        if not all(
-            isinstance(run, Run) and np.array_equal(run.data.points, runs[0].data.points) for run in runs
-        ):
-            raise ValueError("side by side needs Runs on the same data; plot others one at a time")
-        panels = _panels(look.panels, runs)
-        if len(runs) > (MOST_PATHS if panels == ["landscape"] else MOST_RUNS):
-            raise ValueError(
-                f"{MOST_RUNS} runs can stand side by side, and {MOST_PATHS} on a landscape; not {len(runs)}"
-            )
+        """Some runs side by side, or else an error. Without labels, each is named by what sets it apart."""
+        panels = _checked_panels(look.panels, runs)
         first = Scene(runs[0], look, typesetter, view_among(panels), fixed_axes)
         if len({run.assumptions.density.name for run in runs}) > 1:
             raise ValueError("side by side needs runs with one density; plot the others apart")
@@ -72,9 +64,8 @@ class Comparison:
             replace(scene, numbers=_matched(scene, first), label=_lettered(scene, label))
             for scene, label in zip(plain, labels or _labels(plain), strict=True)
         ]
-        subject = cls(
-            max(scenes, key=lambda scene: (scene.run[-1].stage, scene.run[-1].iteration)), scenes, panels
-        )
+        longest = max(scenes, key=lambda scene: (scene.run[-1].stage, scene.run[-1].iteration))
+        subject = cls(longest, scenes, panels)
         for name in panels:
             PANELS[name].check(subject)
         return subject
@@ -115,7 +106,8 @@ class Comparison:
         contents = contents_of(self.lead, self.panels)
         page = page_of(self.lead.look, size or self.lead.look.size, scale)
         # Two planes are larger beside their chart than over it.
-        in_a_row = len(self.scenes) in ((3,) if len(self.lead.dims) > 1 else (2, 3)) and not contents.plots
+        counts_in_a_row = (3,) if len(self.lead.dims) > 1 else (2, 3)
+        in_a_row = len(self.scenes) in counts_in_a_row and not contents.plots
         legend = ROW * len(self.scenes) if is_narrow(page.frame) else 0
         return page, replace(contents, column=None if in_a_row else COLUMN, legend=legend)
 
@@ -154,11 +146,14 @@ class Comparison:
         """Where one run is at a moment. Sequential runs keep step by stage, and one that has ended waits."""
         if moment.opening:
             return moment
-        in_stages = self.lead.sequential and scene.sequential
-        step = (_step_in_stage if in_stages else _step_in_iteration)(scene, self.lead, moment.step)
+        if self.lead.sequential and scene.sequential:
+            step = _step_in_stage(scene, self.lead, moment.step)
+        else:
+            step = _step_in_iteration(scene, self.lead, moment.step)
         if moment.closing or step >= len(scene.run):
             if self._shows_U:
-                return Moment(max(n for n, now in enumerate(scene.run) if now.phase == "flag"), closing=True)
+                last_flag = max(n for n, now in enumerate(scene.run) if now.phase == "flag")
+                return Moment(last_flag, closing=True)
             return replace(scene.moment(-1), result=scene.sequential)
         phase = self.lead.run[moment.step].phase
         if phase == "M" and _leaps_after(scene, step) and not _leaps_after(self.lead, moment.step):
@@ -166,7 +161,7 @@ class Comparison:
             if moment.t <= 0.5:
                 return replace(moment, step=step, t=2 * moment.t)
             return replace(moment, step=step + 1, t=2 * moment.t - 1)
-        glides = step and scene.run[step].phase == phase
+        glides = step > 0 and scene.run[step].phase == phase
         return replace(moment, step=step, t=moment.t if glides else 1.0)
 
 
@@ -190,15 +185,30 @@ def _step_in_stage(scene: Scene, lead: Scene, step: int) -> int:
         return len(scene.run)
     stage = scene.stages[number]
     leading = lead.stages[number]
-    if step >= leading.fitted:
-        return stage.fitted if step == leading.fitted else stage.steps[-1]
+    if step == leading.fitted:
+        return stage.fitted
+    if step > leading.fitted:
+        return stage.steps[-1]
     return min(stage.steps[0] + step - leading.steps[0], stage.fitted)
+
+
+def _checked_panels(panels: Any, runs: Sequence[Run]) -> list[str]:
+    """The names of the panels, if these runs can stand side by side in them; or else an error."""
+    for run in runs:
+        if not isinstance(run, Run) or not np.array_equal(run.data.points, runs[0].data.points):
+            raise ValueError("side by side needs Runs on the same data; plot others one at a time")
+    names = _panels(panels, runs)
+    if len(runs) > (MOST_PATHS if names == ["landscape"] else MOST_RUNS):
+        raise ValueError(
+            f"{MOST_RUNS} runs can stand side by side, and {MOST_PATHS} on a landscape; not {len(runs)}"
+        )
+    return names
 
 
 def _panels(panels: Any, runs: Sequence[Run]) -> list[str]:
     """The data of each run, and one more panel that they share."""
     usual = ["data", _usual_chart(runs)] if runs[0].data.pixels is None else "picture"
-    for run in runs:
+    for run in runs:  # the names are the same each time, but must suit each run's settings
         names = panel_names(usual if panels is None else panels, run.settings)
     allowed = [name for name, panel in PANELS.items() if panel.compared]
     views = with_role("view", allowed)
@@ -209,12 +219,13 @@ def _panels(panels: Any, runs: Sequence[Run]) -> list[str]:
 
 
 def _usual_chart(runs: Sequence[Run]) -> str:
+    """The chart that tells best how these runs differ."""
     settings = [run.settings for run in runs]
     if all(run[0].held_out_points is not None for run in runs):
         return "held_out"
-    if all(one.rule for one in settings) and (
-        all(one.m0 for one in settings) or len({one.R for one in settings}) > 1
-    ):
+    all_have_m0 = all(one.m0 for one in settings)
+    differ_in_R = len({one.R for one in settings}) > 1
+    if all(one.rule for one in settings) and (all_have_m0 or differ_in_R):
         return "flagged"
     # The prior depends on k, so only runs with one k climb the same posterior.
     if all(run.assumptions.prior for run in runs) and len({now.k for run in runs for now in run}) == 1:
@@ -224,7 +235,8 @@ def _usual_chart(runs: Sequence[Run]) -> str:
 
 def _matched(scene: Scene, first: Scene) -> tuple[int, ...]:
     """For each component, the number of the first run's that it shares most with; else one left over."""
-    own, others = (e_step(first.points, one.run.mixture)[:, : one.run.mixture.k] for one in (scene, first))
+    own = e_step(first.points, scene.run.mixture)[:, : scene.run.mixture.k]
+    others = e_step(first.points, first.run.mixture)[:, : first.run.mixture.k]
     numbers = matched(own.T @ others)
     return (*numbers, *(n for n in range(MOST_COMPONENTS) if n not in numbers))
 
@@ -237,14 +249,18 @@ def _lettered(scene: Scene, label: str) -> str:
 
 
 def _traits(scene: Scene) -> list[str]:
+    """All that may set a run apart, the most telling first. A trait that does not apply is empty."""
     run = scene.run
-    settings = scene.run.settings
-    variant = Variant.of(scene.run.assumptions)
-    sequential = [settings.rule or "", f"R = {settings.R}", f"m₀ = {settings.m0}"]
+    settings = run.settings
+    variant = Variant.of(run.assumptions)
+    sequential = scene.sequential
     return [
         headings.algorithm(scene),
         "" if scene.method.equal_spheres or not scene.is_gaussian else run.family,
-        *(["", *sequential] if scene.sequential else [f"k = {run.mixture.k}", "", "", ""]),
+        "" if sequential else f"k = {run.mixture.k}",
+        settings.rule or "",
+        f"R = {settings.R}" if sequential else "",
+        f"m₀ = {settings.m0}" if sequential else "",
         f"δ = {settings.delta:g}",
         *(scene.words.say(f"option.{name}") if getattr(variant, name) else "" for name in OPTIONS),
     ]
@@ -255,10 +271,9 @@ def _labels(scenes: Sequence[Scene]) -> list[str]:
     told: list[tuple[str, ...]] = [()] * len(scenes)
     for trait in zip(*map(_traits, scenes), strict=True):
         longer = [(*words, value) for words, value in zip(told, trait, strict=True)]
-        told = longer if len(set(longer)) > len(set(told)) else told
+        if len(set(longer)) > len(set(told)):
+            told = longer
     say = scenes[0].words.say
     labels = [", ".join(filter(None, words)) for words in told]
-    return [
-        label or say("option.none" if any(labels) else "comparison.start", n=n)
-        for n, label in enumerate(labels, 1)
-    ]
+    unnamed = "option.none" if any(labels) else "comparison.start"
+    return [label or say(unnamed, n=n) for n, label in enumerate(labels, 1)]

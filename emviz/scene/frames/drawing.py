@@ -33,6 +33,7 @@ class Drawing:
     hit_test: HitTest | None = None  # if it has just one data panel
 
     def picture(self, moment: Moment) -> Picture:
+        """All the marks of a moment, each part's in its cell."""
         cells = [Cell(box, Group(name, marks(moment))) for name, (box, marks) in self.parts.items()]
         return Picture(self.page.size, self.page.scale, self.paper, cells)
 
@@ -41,7 +42,11 @@ def contents_of(scene: Scene, names: Sequence[str]) -> Contents:
     """Some panels, sorted by their roles. Without a view of the points, the first plot is the main panel."""
     views = with_role("view", names)
     plots = with_role("plot", names)
-    main = views[0] if views else plots.pop(0) if plots else None
+    main = None
+    if views:
+        main = views[0]
+    elif plots:
+        main = plots.pop(0)
     tables = {name: PANELS[name].height(scene) for name in with_role("table", names)}
     return Contents(main, tables, plots, with_role("chart", names), x_label_room(scene))
 
@@ -59,13 +64,10 @@ def compose(subject: Subject, contents: Contents, make: Callable[[str, Slot], Pa
     views = with_role("view", subject.panels)
     if "key" in layout.cells:
         panels = {"key": KeyPanel(scene, layout.cells["key"], panels[views[0]].key)} | panels
-    parts = {
-        name: (
-            layout.cells[name],
-            panel.marks if name in (*views, "key") or PANELS[name].opens else _after_the_opening(panel),
-        )
-        for name, panel in panels.items()
-    }
+    parts: dict[str, Part] = {}
+    for name, panel in panels.items():
+        opens = name == "key" or name in views or PANELS[name].opens
+        parts[name] = layout.cells[name], panel.marks if opens else _after_the_opening(panel)
     if title := page.strips.get("title"):
         parts["title"] = title, lambda moment: title_marks(scene, title, subject.heading(moment))
     if band := page.strips.get("band"):
@@ -87,10 +89,12 @@ def still(
     parts: dict[str, Part] = {"body": (body, lambda _: marks)}
     if title := page.strips.get("title"):
         parts["title"] = title, lambda _: title_marks(scene, title, heading)
-    if band and (foot := page.strips.get("band")):
+    foot = page.strips.get("band")
+    if band and foot:
         parts["band"] = foot, lambda _: band_marks(scene, foot, band)
     return Drawing(page, scene.theme.paper, parts, areas)
 
 
 def _after_the_opening(panel: Panel) -> Callable[[Moment], list[Mark]]:
+    """A panel's marks, with none on the opening picture."""
     return lambda moment: [] if moment.opening else panel.marks(moment)

@@ -1,12 +1,13 @@
 """The frames of a Selection: a criterion against k, or each family's fit. The scene is the best run's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from ...engine import FAMILIES
 from ...engine.families.catalogue import family_called
 from ...graphics.area import Area
+from ...graphics.axis import Axis
 from ...graphics.marks import Box, Group, Mark
 from ...graphics.numbers import fixed
 from ...graphics.theme import HEADING, LINE, SMALL
@@ -37,18 +38,14 @@ def ranking(criterion: str, scene: Scene, selection: Selection) -> Drawing:
         Group("ranking", panel.ranking(side)),
     ]
     family = family_called(panel.best.family)
-    sigma = (
-        ()
-        if (family.one_dimensional and family.unconstrained) or not scene.is_gaussian
-        else (constraint(family),)
-    )
+    is_any_variance = family.one_dimensional and family.unconstrained
+    sigma = [constraint(family)] if scene.is_gaussian and not is_any_variance else []
     band = Band((*formulas(criterion, family), *sigma), family_words(scene, family.name))
     title = scene.words.say(
         f"title.selection.{criterion}", family=scene.words.family_name(family.name), k=panel.best.k
     )
-    return still(
-        scene, page, page.body, marks, panel.areas, _heading(scene, title, len(selection.models)), band
-    )
+    heading = _heading(scene, title, len(selection.models))
+    return still(scene, page, page.body, marks, panel.areas, heading, band)
 
 
 def families(scene: Scene, selection: Selection) -> Drawing:
@@ -70,21 +67,27 @@ def families(scene: Scene, selection: Selection) -> Drawing:
         fit = scenes.get(family)
         marks += _caption(scene, family, fit, box)
         if fit:
-            panel: Panel
-            if len(axes) == 1:
-                panel = LinePanel(fit, family, box.inset(30, 0, 8, 2 * LINE), axes[0], Labels(tight=True))
-            else:
-                pair = fitted_pair([fit], axes, box.width, box.height)
-                panel = PlanePanel(fit, family, box, pair, Labels(x=False, y=False, badges=False))
+            panel = _small_panel(fit, family, box, axes)
             marks.append(Group(family, panel.marks(fit.moment(-1))))
             areas += panel.areas
-    band = Band((constraint(FAMILIES["VVV"]),), scene.words.say("family.letters"))
-    band = Band(scene.formulas("result")) if scene.family.one_dimensional else band
+    if scene.family.one_dimensional:
+        band = Band(scene.formulas("result"))
+    else:
+        band = Band((constraint(FAMILIES["VVV"]),), scene.words.say("family.letters"))
     heading = _heading(scene, scene.words.say("title.families", k=k), len(selection.families))
     return still(scene, page, page.body.inset(right=-GUTTER), marks, areas, heading, band)
 
 
+def _small_panel(fit: Scene, name: str, box: Box, axes: Sequence[Axis]) -> Panel:
+    """One family's fit, on the axes that all of them share."""
+    if len(axes) == 1:
+        return LinePanel(fit, name, box.inset(30, 0, 8, 2 * LINE), axes[0], Labels(tight=True))
+    pair = fitted_pair([fit], axes, box.width, box.height)
+    return PlanePanel(fit, name, box, pair, Labels(x=False, y=False, badges=False))
+
+
 def _caption(best: Scene, family: str, fit: Scene | None, box: Box) -> list[Mark]:
+    """Over a box: a family's name, its BIC and what it constrains; or that it is left blank."""
     typesetter = best.typesetter
     theme = best.theme
     upper = box.top - LINE - 5

@@ -53,8 +53,11 @@ class SingleRun:
         return headings.heading(scene, moment, title, name=name, family=headings.family_name(scene))
 
     def band(self, moment: Moment) -> Band:
-        of_panels = filter(None, (PANELS[name].band(self.lead, moment) for name in self.panels))
-        return band_of_no_step(self.lead, moment) or next(of_panels, None) or band_of_step(self.lead, moment)
+        """The formulas at the foot of a frame. A panel may put its own in place of the step's."""
+        band = band_of_no_step(self.lead, moment)
+        for name in self.panels:
+            band = band or PANELS[name].band(self.lead, moment)
+        return band or band_of_step(self.lead, moment)
 
     def speech(self, moment: Moment) -> list[str]:
         explanation = speech.explanation(self.lead, moment, self.lead.method.name)

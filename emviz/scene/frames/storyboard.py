@@ -16,6 +16,7 @@ MOST_STEPS = 16
 
 
 def storyboard(subject: Subject, moments: Sequence[Moment]) -> Drawing:
+    """The data panel at each of some moments, in a grid."""
     scene = subject.lead
     if not 1 <= len(moments) <= MOST_STEPS or len(scene.dims) > 2 or subject.panels != [scene.view.name]:
         raise ValueError(

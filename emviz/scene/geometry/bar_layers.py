@@ -11,14 +11,20 @@ from ..scene import Scene
 from .colouring import opening_owners
 from .histogram import Histogram
 
+# The two layers that follow those of the components.
+NOBODY = -2
+IN_U = -1
+
 
 def shares(scene: Scene, g: Array | None, count: int) -> Array:
     """For so many rows of g, their shares in each layer."""
     layers = np.zeros((count, scene.most_k + 2))
     if g is not None:
-        k = g.shape[1] - bool(scene.run.mixture.noise)
-        layers[:, :k] = (np.eye(g.shape[1])[g.argmax(axis=1)] if scene.view.classifies else g)[:, :k]
-    layers[:, -2] = np.maximum(0, 1 - layers.sum(axis=1))
+        if scene.view.classifies:
+            g = np.eye(g.shape[1])[g.argmax(axis=1)]
+        of_components = g[:, :-1] if scene.run.mixture.noise else g
+        layers[:, : of_components.shape[1]] = of_components
+    layers[:, NOBODY] = np.maximum(0, 1 - layers.sum(axis=1))
     return layers
 
 
@@ -27,17 +33,20 @@ def bar_layers(scene: Scene, histogram: Histogram, step: int | None, result: boo
     sample = histogram.sample
     if step is None:
         owners = opening_owners(scene, sample)
-        return histogram.layers(
-            np.eye(max(scene.most_k, owners.max() + 1) + 2)[np.where(owners < 0, -2, owners)]
-        )
+        count = max(scene.most_k, owners.max() + 1) + 2
+        return histogram.layers(np.eye(count)[np.where(owners < 0, NOBODY, owners)])
     shared = shares(scene, responsibilities(scene, step, sample), len(sample))
-    if (U := flagged_mask(scene, step, result)) is not None:
-        shared[U[sample]] = np.eye(scene.most_k + 2)[-1]
+    U = flagged_mask(scene, step, result)
+    if U is not None:
+        shared[U[sample]] = 0
+        shared[U[sample], IN_U] = 1
+    # The points that are not made yet take their share of each bar, in a last layer that is not drawn.
     made = sample < points_made(scene, Moment(step))
     return histogram.layers(np.column_stack([shared * made[:, None], ~made]))[:, :-1]
 
 
 def rectangles(area: Area, lefts: Array, rights: Array, lows: Array, highs: Array) -> list[Array]:
+    """The corners of some rectangles in pixels, from their sides in the data's units."""
     x = np.array([lefts, rights, rights, lefts])
     y = np.array([lows, lows, highs, highs])
     return list(area.pixels(x.T.ravel(), y.T.ravel()).reshape(-1, 4, 2))

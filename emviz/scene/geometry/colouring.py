@@ -16,8 +16,11 @@ from ..scene import Scene
 from ..truth import like_components
 from .paints import as_hex, paints
 
-FLAGGED, NOISE = -1, -2  # the owners of a point in U, and of one that is in no cluster
-HOLLOW, PALE, DARK = range(3)  # the rims of a misclassified point among many, a usual one and a known one
+FLAGGED = -1  # the owner of a point in U
+NOISE = -2  # the owner of a point that is in no cluster
+HOLLOW = 0  # the rim of a misclassified point among many
+PALE = 1  # that of a usual point
+DARK = 2  # that of a point whose component is known
 MOST_RINGS = 40
 BATCH = 500  # points; one batch lies over another, so that no component hides the rest
 
@@ -31,7 +34,7 @@ class Ownership:
 
     @classmethod
     def blank(cls, m: int) -> Self:
-        """Before any E-step."""
+        """So many grey points, as before any E-step."""
         return cls(np.zeros(m, dtype=np.intp), np.zeros(m))
 
     @classmethod
@@ -39,9 +42,8 @@ class Ownership:
         """The winner's colour, as strong as the gap between the two largest responsibilities."""
         ranked = np.sort(g, axis=1)
         winners = g.argmax(axis=1)
-        return cls(
-            np.where(winners < k, winners, NOISE), ranked[:, -1] - (ranked[:, -2] if g.shape[1] > 1 else 0)
-        )
+        runner_up = ranked[:, -2] if g.shape[1] > 1 else 0
+        return cls(np.where(winners < k, winners, NOISE), ranked[:, -1] - runner_up)
 
     def flagging(self, U: Mask) -> Self:
         """The same, with U in the colour of a flag."""
@@ -62,7 +64,7 @@ class Colouring:
         theme = scene.theme
         # More steps from unsure to sure than the eye tells apart, yet all fit in a GIF's palette.
         self._steps = 12 if scene.most_k <= 8 else 6
-        self._opening = _of(opening_owners(scene, scene.shown))
+        self._opening = _wholly_to(opening_owners(scene, scene.shown))
         self._known = known_components(scene, scene.shown)
         self.count = max(scene.most_k, self._opening.owners.max() + 1)  # of the colours in use
         self.shades = [  # by owner, and then by strength
@@ -74,13 +76,14 @@ class Colouring:
         self._at_step = lru_cache(maxsize=8)(self._ownership_at)
 
     def ownership(self, moment: Moment) -> Ownership:
+        """Whose colour each point shown has at a moment."""
         if moment.opening:
             return self._opening
         now = self._at_step(moment.step, moment.result)
         return now if moment.t >= 1 else self._at_step(moment.step - 1, False).towards(now, moment.t)
 
     def rgb(self, ownership: Ownership) -> Array:
-        """(m, 3), from 0 to 1."""
+        """Each point's red, green and blue, from 0 to 1, as (m, 3)."""
         table = np.array([[rgb(shade) for shade in shades] for shades in self.shades])
         return table[ownership.owners, self._shade(ownership)]
 
@@ -93,45 +96,64 @@ class Colouring:
 
     def ringed(self, moment: Moment) -> Mask:
         """The misclassified points, unless they are so many that they are drawn hollow instead."""
-        return self.misclassified(moment) & (not are_hollow(self._scene, moment))
+        wrong = self.misclassified(moment)
+        return np.zeros_like(wrong) if are_hollow(self._scene, moment) else wrong
 
     def points(self, moment: Moment, places: Array, size: float) -> Group:
         """The points at these places, with one mark for all that look alike. The surest lie on top."""
         scene = self._scene
-        ownership = self.ownership(moment)
         marked = self._has_markers and not moment.opening and g_source(scene, moment.step) is not None
-        known = self._known >= 0
-        sizes = self._sizes(moment) * np.where(known, 1.4 if known.sum() <= MOST_RINGS else 1.1, 1)
-        quarters = np.round(4 * size * sizes).astype(int)
-        rims = np.where(self.misclassified(moment) & ~self.ringed(moment), HOLLOW, PALE + known)
-        batches = np.where(known, len(places), np.arange(len(places))) // BATCH
-        kinds = np.array([ownership.owners, self._shade(ownership), -quarters, rims, batches])
-        order = np.lexsort(kinds[:, : points_made(scene, moment)])
+        looks = self._looks(moment, size)
+        order = np.lexsort(looks[:, : points_made(scene, moment)])
         if not len(order):
             return Group("points", [])
-        kinds = kinds[:, order]
+        looks = looks[:, order]
         places = places[order]
-        starts = [0, *(np.flatnonzero(np.diff(kinds).any(axis=0)) + 1).tolist()]
+        changes = np.flatnonzero(np.diff(looks).any(axis=0)) + 1
+        starts = [0, *changes.tolist()]
+        stops = [*starts[1:], len(places)]
         marks = []
-        for start, stop, (owner, shade, less, rimmed, _) in zip(
-            starts, [*starts[1:], len(places)], kinds[:, starts].T.tolist(), strict=True
-        ):
-            marker = MARKERS[scene.numbers[owner] % len(MARKERS) if marked and owner >= 0 else 0]
-            rim = scene.theme.flag_rim if owner == FLAGGED and 2 * shade > self._steps else scene.theme.paper
-            fill = self.shades[owner][shade]
-            colours = {
-                HOLLOW: (scene.theme.paper, fill, size / 6),
-                PALE: (fill, rim, size / 12),
-                DARK: (fill, scene.theme.text, size / 4.5),
-            }[rimmed]
-            outline = THIN_CROSS if owner == NOISE else marker
-            marks.append(Points("alike", outline, places[start:stop], -less / 4, *colours))
+        for start, stop, look in zip(starts, stops, looks[:, starts].T.tolist(), strict=True):
+            owner, shade, minus_quarters, rim, _ = look
+            marker = THIN_CROSS if owner == NOISE else MARKERS[0]
+            if marked and owner >= 0:
+                marker = MARKERS[scene.numbers[owner] % len(MARKERS)]
+            paint = self._paint(owner, shade, rim, size)
+            marks.append(Points("alike", marker, places[start:stop], -minus_quarters / 4, *paint))
         return Group("points", marks)
+
+    def _looks(self, moment: Moment, size: float) -> Indices:
+        """How each point looks, as (5, m). The points are drawn in the order of these rows, the last first.
+
+        They are its owner, its shade, minus its size in quarters of a pixel, its rim and its batch.
+        """
+        ownership = self.ownership(moment)
+        known = self._known >= 0
+        larger = 1.4 if known.sum() <= MOST_RINGS else 1.1
+        sizes = self._sizes(moment) * np.where(known, larger, 1)
+        quarters = np.round(4 * size * sizes).astype(int)
+        rims = np.where(known, DARK, PALE)
+        if are_hollow(self._scene, moment):
+            rims[self.misclassified(moment)] = HOLLOW
+        batches = np.where(known, len(known), np.arange(len(known))) // BATCH  # the known lie on top
+        return np.array([ownership.owners, self._shade(ownership), -quarters, rims, batches])
+
+    def _paint(self, owner: int, shade: int, rim: int, size: float) -> tuple[str, str, float]:
+        """A point's fill, and the colour and the width of its rim."""
+        theme = self._scene.theme
+        colour = self.shades[owner][shade]
+        if rim == HOLLOW:
+            return theme.paper, colour, size / 6
+        if rim == DARK:
+            return colour, theme.text, size / 4.5
+        is_flagged = owner == FLAGGED and 2 * shade > self._steps
+        return colour, theme.flag_rim if is_flagged else theme.paper, size / 12
 
     def _shade(self, ownership: Ownership) -> Indices:
         return np.round(ownership.strengths * self._steps).astype(np.intp)
 
     def _sizes(self, moment: Moment) -> Array:
+        """Each point's size, where the usual one is 1."""
         scene = self._scene
         if scene.view.shows_doubt and not moment.opening:
             g = responsibilities(scene, moment.step, scene.shown)
@@ -145,7 +167,7 @@ class Colouring:
         g = responsibilities(scene, step, scene.shown)
         U = flagged_mask(scene, step, result)
         source = g_source(scene, step)
-        ownership = Ownership.of(g, source.k) if g is not None and source else _of(self._known)
+        ownership = Ownership.of(g, source.k) if g is not None and source else _wholly_to(self._known)
         if not scene.view.follows_steps:
             return Ownership(ownership.owners, np.ones(len(scene.points)))
         return ownership if U is None else ownership.flagging(U[scene.shown])
@@ -166,17 +188,20 @@ def opening_owners(scene: Scene, rows: Indices) -> Indices:
     return like_components(scene.origins, scene.run.data, scene.run.mixture)[rows]
 
 
-def _of(owners: Indices) -> Ownership:
-    """With grey for -1."""
+def _wholly_to(owners: Indices) -> Ownership:
+    """Points in the full colours of their owners, and grey where the owner is -1."""
     return Ownership(np.maximum(owners, 0), (owners >= 0).astype(np.float64))
 
 
 def flat_colours(scene: Scene) -> list[str]:
     """Every colour that a frame of a scene can have, but for its soft edges."""
     theme = scene.theme
-    (*components, noise, flags) = Colouring(scene).shades
+    *components, noise, flags = Colouring(scene).shades
     colours = [*theme.neutrals(), *(shade for shades in components for shade in shades)]
-    colours += [*(flags if scene.sequential else ()), *(noise if scene.run.mixture.noise else ())]
+    if scene.sequential:
+        colours += flags
+    if scene.run.mixture.noise:
+        colours += noise
     if scene.view.shows_regions or scene.method.equal_spheres:
         colours += theme.tints(theme.region_tint)[: scene.most_k]
     if scene.run.data.pixels is not None:

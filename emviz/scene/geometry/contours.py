@@ -33,7 +33,8 @@ def regions_above(
     mixture: Mixture, levels: Sequence[float], axes: Sequence[Axis], pixels: Sequence[float]
 ) -> list[Region]:
     """For each level, the part of the view where ln p is higher."""
-    x, y = (grid_lines(mixture, j, axes[j], pixels[j]) for j in (0, 1))
+    x = grid_lines(mixture, 0, axes[0], pixels[0])
+    y = grid_lines(mixture, 1, axes[1], pixels[1])
     grid = np.array([np.tile(x, len(y)), np.repeat(y, len(x))]).T
     log_p = log_density(grid, mixture).reshape(len(y), len(x))
     return regions(x, y, log_p, levels)
@@ -42,8 +43,12 @@ def regions_above(
 def regions(x: Array, y: Array, heights: Array, levels: Sequence[float]) -> list[Region]:
     """For each level, where a grid of heights is higher."""
     contours = contour_generator(x, y, heights, fill_type=FillType.ChunkCombinedOffset)
-    filled: list[Any] = [contours.filled(max(level, -1e300), np.inf) for level in levels]
-    return [[] if starts is None else np.split(vertices, starts[1:-1]) for (vertices,), (starts,) in filled]
+    found = []
+    for level in levels:
+        filled: Any = contours.filled(max(level, -1e300), np.inf)
+        (vertices,), (starts,) = filled  # of the only chunk
+        found.append([] if starts is None else np.split(vertices, starts[1:-1]))
+    return found
 
 
 def grid_lines(mixture: Mixture, j: int, axis: Axis, pixels: float) -> Array:
@@ -51,9 +56,7 @@ def grid_lines(mixture: Mixture, j: int, axis: Axis, pixels: float) -> Array:
     even = axis.value(np.linspace(-0.02, 1.02, int(pixels / CELL) + 2))
     sigmas = np.sqrt(mixture.variances[:, j])
     narrow = sigmas / axis.length * pixels < 2 * CELL
-    close = (
-        mixture.means[narrow, j, None]
-        + sigmas[narrow, None] * np.linspace(-3.5, 3.5, 15 if mixture.d > 1 else 43)
-    ).ravel()
+    offsets = np.linspace(-3.5, 3.5, 15 if mixture.d > 1 else 43)  # in σ
+    close = (mixture.means[narrow, j, None] + sigmas[narrow, None] * offsets).ravel()
     lines = np.concatenate([even, axis.ends.ravel(), close[(close > even[0]) & (close < even[-1])]])
     return np.unique(lines)

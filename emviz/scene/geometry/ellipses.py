@@ -39,6 +39,7 @@ def between(snapshot: Snapshot, t: float) -> Mixture:
 
 
 def _doubled(mixture: Mixture, j: int) -> Mixture:
+    """The same mixture, with half of component j's weight given to a copy of it."""
     order = [*range(mixture.k), j]
     weights = mixture.weights[order]
     weights[[j, -1]] /= 2

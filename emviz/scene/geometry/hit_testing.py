@@ -22,6 +22,7 @@ class HitTest:
     in_bars: bool = False  # whether a histogram stands for them, so that only x tells them apart
 
     def contains(self, places: Array) -> Mask:
+        """Which of some places lie inside the area."""
         box = self.area.box
         return np.asarray(((places >= box[:2]) & (places <= box[2:])).all(axis=-1))
 
@@ -37,8 +38,9 @@ class HitTest:
     def values(self, places: ArrayLike) -> Array:
         """The columns shown, at the nearest places inside the area, with no more digits than a hand means."""
         box = self.area.box
-        first, second = self.area.values(np.array([box[:2], np.add(box[:2], 1)]))
-        decimals = np.ceil(1 - np.log10(np.abs(second - first) + 1e-300)).astype(int)
+        corner, next_pixel = self.area.values(np.array([box[:2], np.add(box[:2], 1)]))
+        per_pixel = np.abs(next_pixel - corner)
+        decimals = np.ceil(1 - np.log10(per_pixel + 1e-300)).astype(int)
         values = self.area.values(np.clip(np.reshape(places, (-1, 2)), box[:2], box[2:]))
         return np.column_stack([values[:, j].round(decimals[j]) for j in range(len(self.scene.dims))])
 

@@ -20,7 +20,10 @@ from .contours import grid_lines
 from .ellipses import between
 from .histogram import FEW, Histogram, pile
 
-STRIP, GAP, CAPTIONS, HEADROOM = 56, 16, 56, 36  # pixels
+STRIP = 56  # the height of the strip, in pixels
+GAP = 16  # between it and the axis
+CAPTIONS = 56  # the height of the captions along the top
+HEADROOM = 36  # between them and the tallest curve
 MOST_CAPTIONS = 4
 
 
@@ -56,9 +59,8 @@ class Line:
 
         self.under = STRIP + GAP if self.has_strip else 0
         self.ceiling = height - CAPTIONS if self.has_captions else height  # pixels from the panel's foot
-        self.per_pixel = (top or _tallest(scene, self.histogram)) / max(
-            self.ceiling - self.under - HEADROOM, 1
-        )
+        room = max(self.ceiling - self.under - HEADROOM, 1)
+        self.per_pixel = (top or _tallest(scene, self.histogram)) / room
         self.limits = (-self.under * self.per_pixel, (height - self.under) * self.per_pixel)
 
         self.point_size = float(np.clip(19 * (15 / len(values)) ** 0.3, 11, 19))
@@ -104,7 +106,7 @@ class Line:
         return Curves(x, components, ghosts, self._badges(mixture, moment), threshold, low)
 
     def density_of(self, mixture: Mixture) -> tuple[Array, Array]:
-        """x and p(x)."""
+        """Values of x along the axis, and a mixture's density at them."""
         x, components = self._weighted(self._flat(mixture))
         return x, components.sum(axis=0)
 
@@ -126,19 +128,21 @@ class Line:
         return list(zip(_spaced(wanted, room, self.pixels[0]).tolist(), words, strict=True))
 
     def _words(self, snapshot: Snapshot) -> list[list[str]]:
+        """The lines of each component's caption: its μ, and but for k-means its σ."""
         flat = self._flat(snapshot.mixture)
-        pairs = zip(flat.means[:, 0], np.sqrt(flat.covariances[:, 0, 0]), strict=True)
-        return [
-            "μ{0} = {1}\nσ{0} = {2}".format(
-                str(self.scene.numbers[j] + 1).translate(SUBSCRIPTS), *mean_and_sigma(*pair)
-            ).splitlines()[: 1 if self.scene.method.equal_spheres else 2]
-            for j, pair in enumerate(pairs)
-        ]
+        captions = []
+        for j in range(flat.k):
+            number = str(self.scene.numbers[j] + 1).translate(SUBSCRIPTS)
+            mean, sigma = mean_and_sigma(flat.means[j, 0], np.sqrt(flat.covariances[j, 0, 0]))
+            lines = [f"μ{number} = {mean}", f"σ{number} = {sigma}"]
+            captions.append(lines[:1] if self.scene.method.equal_spheres else lines)
+        return captions
 
     def _flat(self, mixture: Mixture) -> Mixture:
         return mixture.marginal(self.scene.dims)
 
     def _weighted(self, mixture: Mixture) -> tuple[Array, Array]:
+        """Values of x, and wⱼ φⱼ(x) with a row for each component."""
         x = grid_lines(mixture, 0, self.axis, 3 * self.pixels[0])
         # Far past the top a spike is out of sight, and a painter would choke on it.
         return x, np.minimum(np.exp(log_terms(x[:, None], mixture)).T, 50 * self.limits[1])
@@ -148,16 +152,13 @@ class Line:
         settled = self._flat(self.scene.run[self.scene.stages[stage].fitted].mixture)
         offsets = np.array([0, -0.4, 0.4, -0.8, 0.8, -1.2, 1.2, -1.6, 1.6, -2, 2])
         x = settled.means + np.sqrt(settled.covariances[:, 0]) * offsets
-        g = (
-            e_step(x.ravel(), settled)[:, : settled.k]
-            .reshape(settled.k, len(offsets), settled.k)
-            .diagonal(0, 0, 2)
-            .T
-        )
-        return offsets[(g > np.where(offsets == 0, 0.5, 0.9)).argmax(axis=1)]
+        g = e_step(x.ravel(), settled).reshape(settled.k, len(offsets), -1)
+        own = np.array([g[j, :, j] for j in range(settled.k)])  # each component's g at its own spots
+        is_clear = own > np.where(offsets == 0, 0.5, 0.9)
+        return offsets[is_clear.argmax(axis=1)]
 
     def _badges(self, mixture: Mixture, moment: Moment) -> Array:
-        """Just over each component's curve."""
+        """Where each badge stands: just over its component's curve, and over any dots there."""
         spots = np.zeros(mixture.k)
         for step, share in ((moment.step, moment.t), (max(0, moment.step - 1), 1 - moment.t)):
             chosen = self._spots(self.scene.stages.shown(step).number)[: mixture.k]
@@ -168,9 +169,8 @@ class Line:
         above = self.ceiling - self.under
         places = np.column_stack([self.axis.place(x) * self.pixels[0], peaks / self.per_pixel + 22])
         panel = np.array([self.pixels[0], above])
-        lowest = (self.dots[:, 1] / self.per_pixel + 26) * (
-            np.abs(self.axis.place(self.dots[:, 0]) * panel[0] - places[:, :1]) < 24
-        )
+        is_near = np.abs(self.axis.place(self.dots[:, 0]) * panel[0] - places[:, :1]) < 24  # (k, dots)
+        lowest = np.where(is_near, self.dots[:, 1] / self.per_pixel + 26, 0)
         places[:, 1] = np.maximum(places[:, 1], lowest.max(axis=1, initial=0))
         places = badges.keep_apart(np.clip(places, badges.WIDE, panel - badges.WIDE), panel)
         return np.column_stack([self.axis.value(places[:, 0] / panel[0]), places[:, 1] * self.per_pixel])
@@ -185,7 +185,8 @@ class Line:
             if scene.method.share and not scene.method.random:  # of random draws it shows the chances
                 g = scene.method.share(along, source, g, ())
         strip = shares(scene, g, len(along))
-        return bar_layers(scene, self.histogram, step, result) if self.histogram else strip[:0], strip
+        bars = bar_layers(scene, self.histogram, step, result) if self.histogram else strip[:0]
+        return bars, strip
 
 
 def tallest(*scenes: Scene, axis: Axis) -> float:
@@ -218,10 +219,15 @@ def _tallest(scene: Scene, histogram: Histogram | None) -> float:
 
 
 def _stretches_below(x: Array, y: Array, level: float) -> list[tuple[float, float]]:
+    """The stretches of x in which a curve lies under a level."""
     below = y < level
     turns = np.flatnonzero(below[1:] != below[:-1])
     crossings = x[turns] + (level - y[turns]) / (y[turns + 1] - y[turns]) * (x[turns + 1] - x[turns])
-    edges = [*x[:1][below[:1]], *crossings, *x[-1:][below[-1:]]]
+    edges = list(crossings)
+    if below[0]:
+        edges.insert(0, x[0])
+    if below[-1]:
+        edges.append(x[-1])
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 

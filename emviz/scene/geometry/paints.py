@@ -22,7 +22,10 @@ def paints(data: Dataset, values: Array) -> NDArray[np.uint8]:
 def _white(data: Dataset) -> float:
     """The level that shows as white. With more than 8 bits it is the highest, so that a dim picture shows."""
     highest = float(data.points.max())
-    return highest if highest > 255 or (highest > 0 and (data.points % 1).any()) else 255
+    if highest > 255:
+        return highest
+    has_fractions = highest > 0 and (data.points % 1).any()
+    return highest if has_fractions else 255
 
 
 def as_hex(paint: NDArray[np.uint8]) -> str:

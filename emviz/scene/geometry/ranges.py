@@ -11,10 +11,11 @@ from ...graphics.axis import Axis
 from ..scene import Scene
 from .ellipses import RADIUS
 
-PASSING = 0.08  # of the range of the points
+PASSING = 0.08  # of the range of the points: the room for ellipses on the way
 ALIKE = (0.65, 3.0)  # ranges of x and y in a ratio between these may get one scale, so that circles are round
 FILLED = 0.5  # of the panel, at least, when they do
-EQUAL, FILLED_IF_EQUAL = (0.8, 1.25), 0.3  # the same for ranges that are all but equal
+EQUAL = (0.8, 1.25)  # ranges in a ratio between these are all but equal
+FILLED_IF_EQUAL = 0.3  # of the panel, at least, when those get one scale
 REACH = 2.8  # standard deviations that the axis of one column tries to show
 
 
@@ -45,18 +46,20 @@ def column_axes(*scenes: Scene) -> Sequence[Axis]:
 
 def fitted_pair(scenes: Sequence[Scene], axes: Sequence[Axis], width: float, height: float) -> Pair:
     """Two axes: with one scale if their ranges are alike or hold spheres, unless that wastes the panel."""
-    (x, y) = axes
+    x, y = axes
     dims = scenes[0].dims
     ratio = x.length / y.length
     wanted = ALIKE[0] <= ratio <= ALIKE[1] or any(scene.family.spherical for scene in scenes)
     filled = min(ratio * height / width, width / height / ratio)
-    if not wanted or filled < (FILLED_IF_EQUAL if EQUAL[0] <= ratio <= EQUAL[1] else FILLED):
+    least = FILLED_IF_EQUAL if EQUAL[0] <= ratio <= EQUAL[1] else FILLED
+    if not wanted or filled < least:
         return Pair(dims, x, y)
     per_pixel = max(x.length / width, y.length / height)
     return Pair(dims, x.widened(per_pixel * width), y.widened(per_pixel * height), equal=True)
 
 
 def _only_axis(scenes: Sequence[Scene]) -> Axis:
+    """The axis of a picture of one column. It holds the points, the final bells and a start that is near."""
     (j,) = scenes[0].dims
     values = np.concatenate(
         [part[:, j] for scene in scenes for part in (scene.run.data.points, scene.held_out)]
@@ -75,12 +78,12 @@ def _only_axis(scenes: Sequence[Scene]) -> Axis:
 
 
 def _reach(scene: Scene) -> tuple[Array, Array]:
+    """In each column, the least and the greatest value that a run's ellipses should have in view."""
     run = scene.run
-    held = (
-        [stage.fitted for stage in scene.stages if not stage.undone]
-        if scene.sequential
-        else [0, min(2, len(run) - 1)]
-    )
+    if scene.sequential:
+        held = [stage.fitted for stage in scene.stages if not stage.undone]
+    else:
+        held = [0, min(2, len(run) - 1)]  # the start, and the first M-step
     radius = 0 if scene.method.equal_spheres else RADIUS  # k-means has no ellipses
     lows, highs = _extent([run[step].mixture for step in held], radius)
     finals = [run.mixture, run[0].mixture] if scene.sequential else [run.mixture]

@@ -11,6 +11,8 @@ from ..scene import Scene
 
 @dataclass(frozen=True)
 class Heading:
+    """The title of a frame, and beside it what is shown and where in the run it is."""
+
     title: str
     name: str  # may be the user's text, and is left out if there is no room
     where: str
@@ -26,7 +28,7 @@ def heading(scene: Scene, moment: Moment, title: str, *, name: str, family: str)
 
 
 def step_title(scene: Scene, moment: Moment, method: str) -> str:
-    """What a step does."""
+    """The title of a moment: what its step does, in the wording for a method."""
     now = scene.run[moment.step]
     beat = beat_of(scene, moment)
     m = len(scene.run.data)
@@ -43,7 +45,7 @@ def step_title(scene: Scene, moment: Moment, method: str) -> str:
 
 
 def algorithm(scene: Scene) -> str:
-    """What made the run."""
+    """The name of what made the run."""
     return scene.words.say(f"name.{scene.maker}")
 
 

@@ -5,10 +5,12 @@ from ...graphics.numbers import short
 from ...language.words import listed
 from ..scene import Scene
 
+MOST_NAMED = 3  # components; more are only counted
+
 
 def left_out(scene: Scene, is_cut: bool, stretched: bool, collapsed: bool = False) -> str:
     """What the data panel leaves out, whether its spheres are `stretched`, and what holds a collapse."""
-    (m, d) = scene.run.data.points.shape
+    m, d = scene.run.data.points.shape
     say = scene.words.say
     return listed(
         say("note.held_out") if len(scene.held_out) and scene.beside else "",
@@ -25,17 +27,16 @@ def left_out(scene: Scene, is_cut: bool, stretched: bool, collapsed: bool = Fals
 def troubles(scene: Scene, snapshot: Snapshot) -> str:
     """Which components have collapsed or are empty: by number, or how many if they are many."""
     say = scene.words.say
-    if abs((total := float(snapshot.mixture.all_weights.sum())) - 1) > 1e-4:  # as a student's may
+    total = float(snapshot.mixture.all_weights.sum())
+    if abs(total - 1) > 1e-4:  # as a student's may
         return say("weights.sum", total=short(total, 5))
-    kinds = {"collapsed": snapshot.collapsed, "empty": snapshot.empty}
-    numbers = {
-        kind: [scene.numbers[j] + 1 for j in which.nonzero()[0]]
-        for kind, which in kinds.items()
-        if which.any()
-    }
-    if len(numbers) != 1:
-        return say("weights.both", **{kind: len(js) for kind, js in numbers.items()}) if numbers else ""
-    ((kind, js),) = numbers.items()
-    if len(js) > 3:
-        return say(f"weights.{kind}.count", n=len(js), k=snapshot.k)
-    return say(f"weights.{kind}", which=", ".join(map(str, js)))
+    collapsed = snapshot.collapsed.nonzero()[0]
+    empty = snapshot.empty.nonzero()[0]
+    if len(collapsed) and len(empty):
+        return say("weights.both", collapsed=len(collapsed), empty=len(empty))
+    kind, which = ("collapsed", collapsed) if len(collapsed) else ("empty", empty)
+    if not len(which):
+        return ""
+    if len(which) > MOST_NAMED:
+        return say(f"weights.{kind}.count", n=len(which), k=snapshot.k)
+    return say(f"weights.{kind}", which=", ".join(str(scene.numbers[j] + 1) for j in which))

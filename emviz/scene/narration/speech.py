@@ -14,13 +14,15 @@ LAST_DIGIT = 0.1  # of log L, as it is shown beside other runs
 
 def explanation(scene: Scene, moment: Moment, method: str) -> str:
     """A sentence or two on what a step does."""
-    beat = (
-        beat_of(scene, moment) if scene.view.follows_steps or moment.opening else scene.run[moment.step].phase
-    )
+    fault = fault_of_trial(scene, moment)
     if moment.closing:
         beat = "end"
-    elif fault := fault_of_trial(scene, moment):
+    elif fault:
         beat = f"undo.{fault}"
+    elif scene.view.follows_steps or moment.opening:
+        beat = beat_of(scene, moment)
+    else:
+        beat = scene.phase(moment.step)
     return scene.words.say(for_method(f"speech.{beat}", method, scene))
 
 
@@ -58,6 +60,7 @@ def standing(scene: Scene, moment: Moment, *, with_k: bool) -> list[str]:
 
 
 def _how_it_ended(scene: Scene) -> str:
+    """The key of the words under a run that has ended."""
     if scene.run.cut_short or scene.run.error:
         return "comparison.cut_short"
     is_short = scene.run.stop == "converged" and scene.run.left_to_gain >= LAST_DIGIT
@@ -65,6 +68,6 @@ def _how_it_ended(scene: Scene) -> str:
 
 
 def _R_in_use(scene: Scene, now: Snapshot) -> str:
-    """Once it has been squared."""
+    """The value of R once it has been squared; before that, nothing."""
     power = str(2 ** (now.k - 1)).translate(SUPERSCRIPTS)
     return "" if now.R is None or now.R == scene.run.settings.R else f"R{power} ≈ {short(now.R)}"

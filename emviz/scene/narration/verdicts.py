@@ -1,7 +1,7 @@
 """The formulas at the foot of a frame, and the verdict that follows from them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import isclose
 
 from ...engine import FAMILIES, Snapshot
@@ -17,6 +17,8 @@ from .headings import beat_of, ending, fault_of_trial
 
 @dataclass(frozen=True)
 class Band:
+    """What the foot of a frame says."""
+
     formulas: tuple[str, ...]  # of the catalogue
     verdict: str = ""
     value: str = ""  # plain text that completes the last formula
@@ -29,11 +31,11 @@ def band_of_no_step(scene: Scene, moment: Moment) -> Band | None:
         return Band(scene.formulas("opening"))
     if scene.view.is_surface:
         return Band(scene.formulas("surface" if now.k == 1 else "result"))
-    if not scene.view.follows_steps:
-        if scene.method.equal_spheres:
-            return Band(scene.formulas("E.kmeans" if scene.view.shows_regions else scene.view.name))
-        return Band(scene.formulas(scene.view.name), family_words(scene, now.family))
-    return Band((), one_line(now.error)) if moment.closing and now.error else None
+    if scene.view.follows_steps:
+        return Band((), one_line(now.error)) if moment.closing and now.error else None
+    if scene.method.equal_spheres:  # whose regions are those of the nearest mean
+        return Band(scene.formulas("E.kmeans" if scene.view.shows_regions else scene.view.name))
+    return Band(scene.formulas(scene.view.name), family_words(scene, now.family))
 
 
 def band_of_step(scene: Scene, moment: Moment) -> Band:
@@ -60,33 +62,36 @@ def _formulas(scene: Scene, moment: Moment) -> tuple[str, ...]:
 
 
 def _beginning(scene: Scene, moment: Moment) -> Band:
+    """The band of a step that begins a stage. Its only verdict is log L."""
     return Band(_formulas(scene, moment), f"log L = {fixed(scene.run[moment.step].log_likelihood)}")
 
 
 def _e_step(scene: Scene, moment: Moment) -> Band:
-    now = scene.run[moment.step]
+    return Band(_formulas(scene, moment), _after_e_step(scene, moment.step))
+
+
+def _after_e_step(scene: Scene, step: int) -> str:
+    """The test of Δg against δ, and what follows from it."""
+    now = scene.run[step]
     settings = scene.run.settings
     say = scene.words.say
-    band = Band(_formulas(scene, moment))
     if now.stop == "max_iter":
-        return replace(band, verdict=say("verdict.max_iter", n=settings.max_iter))
+        return say("verdict.max_iter", n=settings.max_iter)
     if now.delta_g is None:
-        return band
+        return ""
     value = against(now.delta_g, settings.delta)
-    test = scene.words.lettered(f"Δg = {value} {'>' if now.delta_g > settings.delta else '≤'} δ")
     if now.delta_g > settings.delta:
-        return replace(band, verdict=say("verdict.go_on", test=test))
-    is_last = moment.step == len(scene.run) - 1
-    if not (now if now.phase == "M" or is_last else scene.run[moment.step + 1]).stop:
-        return replace(band, verdict=say("verdict.crawls", test=test))
+        return say("verdict.go_on", test=scene.words.lettered(f"Δg = {value} > δ"))
+    test = scene.words.lettered(f"Δg = {value} ≤ δ")
+    is_last = step == len(scene.run) - 1
+    end_of_iteration = now if now.phase == "M" or is_last else scene.run[step + 1]
+    if not end_of_iteration.stop:
+        return say("verdict.crawls", test=test)
     if not now.stop:
-        return replace(band, verdict=test)
+        return test
     if is_last and ending(scene) == "short":
-        short_test = scene.words.lettered("Δg ≤ δ")
-        return replace(
-            band, verdict=say("verdict.short", test=short_test, gain=short(scene.run.left_to_gain))
-        )
-    return replace(band, verdict=say("verdict.stop" if is_last else "verdict.stage", test=test, k=now.k))
+        return say("verdict.short", test=scene.words.lettered("Δg ≤ δ"), gain=short(scene.run.left_to_gain))
+    return say("verdict.stop" if is_last else "verdict.stage", test=test, k=now.k)
 
 
 def _leap(scene: Scene, moment: Moment) -> Band:
@@ -109,11 +114,12 @@ def _m_step(scene: Scene, moment: Moment) -> Band:
 
 
 def _hard_step(scene: Scene, moment: Moment) -> Band:
+    """The band of a method that gives each point wholly to one component. It may have its own formulas."""
     now = scene.run[moment.step]
-    is_m = beat_of(scene, moment) == "M"
-    variant = f"{beat_of(scene, moment)}.{now.method}"
-    variant = variant if variant in FORMULAS else f"{'M' if is_m else 'E'}.{now.method}"
-    shown = scene.formulas(variant) if variant in FORMULAS else _formulas(scene, moment)
+    beat = beat_of(scene, moment)
+    is_m = beat == "M"
+    keys = (f"{beat}.{scene.method.name}", f"{'M' if is_m else 'E'}.{scene.method.name}")
+    shown = scene.formulas(next((key for key in keys if key in FORMULAS), beat))
     if now.reassigned is None or is_m:
         return Band(shown)
     return Band(shown, scene.words.say("verdict.reassigned", share=f"{short(100 * now.reassigned)}%"))
@@ -144,6 +150,7 @@ def _search(scene: Scene, moment: Moment) -> Band:
 
 
 def _after_flag(scene: Scene, now: Snapshot) -> str:
+    """The size of U, and what follows from it."""
     settings = scene.run.settings
     size = f"|U| = {now.flagged}"
     say = scene.words.say

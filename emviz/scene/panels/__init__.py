@@ -39,7 +39,7 @@ PANELS: dict[str, PanelType] = {
 
 
 def with_role(role: str, names: Sequence[str] | None = None) -> list[str]:
-    """Those of some panels, or of all, that have a role."""
+    """The panels that have a role: among some names, or else among all."""
     return [name for name in (PANELS if names is None else names) if PANELS[name].role == role]
 
 
@@ -62,14 +62,16 @@ def in_words() -> str:
 
 
 def usual_panels(run: Run) -> list[str]:
-    """Those that tell this kind of run best."""
+    """The panels that tell this kind of run best."""
     method = METHODS[run.settings.method]
     if run.data.pixels is not None:
         return ["data", "picture"]
     if run[0].held_out_points is not None:
         if method.equal_spheres:
             return ["data", "shares", "held_out", "distortion"]
-        return ["data", "weights", "held_out", *(["log_posterior"] if run.assumptions.prior else [])]
+        if run.assumptions.prior:
+            return ["data", "weights", "held_out", "log_posterior"]
+        return ["data", "weights", "held_out"]
     if run.settings.rule:
         return ["data", "weights", "flagged" if run.settings.m0 else "bic", "delta_g"]
     if method.equal_spheres:
@@ -83,7 +85,8 @@ def panel_names(panels: Any, settings: Settings) -> list[str]:
     names = list(dict.fromkeys(options.choice("panel", name, PANELS) for name in options.several(panels)))
     if not names:
         raise ValueError(f"panels must name at least one of {', '.join(PANELS)}")
-    if len(views := with_role("view", names)) > 1:
+    views = with_role("view", names)
+    if len(views) > 1:
         raise ValueError(f"{' and '.join(views)} are views of the same points; choose one for each picture")
     for name in names:
         PANELS[name].check_settings(settings)

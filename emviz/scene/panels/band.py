@@ -24,7 +24,8 @@ def band_marks(scene: Scene, cell: Box, band: Band) -> list[Mark]:
     first = min(cell.height, BAND) / 2 + 9  # from the top to the first baseline
     rows = _rows(band, box.width) if is_narrow(cell) else [band]
     for n, row in enumerate(rows):
-        formulas, shrink = _row(scene, box, box.top + (40 + 44 * n if len(rows) > 1 else first), row, beside)
+        drop = 40 + 44 * n if len(rows) > 1 else first
+        formulas, shrink = _row(scene, box, box.top + drop, row, beside)
         marks += formulas
     size = VERDICT * shrink if beside else VERDICT
     if not band.formulas or typesetter.width(band.verdict, size, bold=True) > box.width:
@@ -40,10 +41,9 @@ def band_marks(scene: Scene, cell: Box, band: Band) -> list[Mark]:
 
 
 def _rows(band: Band, room: float) -> list[Band]:
-    """The last formula gets a row to itself if they do not all fit."""
-    needed = sum(formula_width(source, FORMULA) + LEAST_GAP for source in band.formulas) + 16 * len(
-        band.value
-    )
+    """A band as one row; or as two, with the last formula by itself, if they do not all fit."""
+    needed = sum(formula_width(source, FORMULA) + LEAST_GAP for source in band.formulas)
+    needed += 16 * len(band.value)
     if needed <= room or len(band.formulas) < 2:
         return [band]
     return [Band(band.formulas[:-1]), Band(band.formulas[-1:], value=band.value)]
@@ -63,7 +63,6 @@ def _row(scene: Scene, box: Box, baseline: float, band: Band, beside: float) -> 
     for source, width in zip(band.formulas, widths, strict=True):
         marks.append(formula("formula", source, x, baseline, colour, FORMULA * shrink))
         x += shrink * width + gap
-    return [
-        *marks,
-        typesetter.text("value", band.value, x - gap + SPACE * shrink, baseline, colour, VERDICT * shrink),
-    ], shrink
+    end = x - gap + SPACE * shrink
+    marks.append(typesetter.text("value", band.value, end, baseline, colour, VERDICT * shrink))
+    return marks, shrink

@@ -43,6 +43,7 @@ def _line(colour: str, width: float, **more: Any) -> Sample:
 
 
 def _dots(*dots: tuple[float, str], rim: str = "", width: float = 1) -> Sample:
+    """A row of dots, each given by its size and its colour."""
     return [Symbol("sample", CIRCLE, 6 + 13 * n, 0, *dot, rim, width) for n, dot in enumerate(dots)]
 
 
@@ -90,55 +91,78 @@ SAMPLES: dict[str, Callable[[Theme], Sample]] = {
 
 def entries(scene: Scene, moment: Moment, own: Sequence[str]) -> list[str]:
     """The kinds of mark on show, those that matter most first. A density's panel has its `own`."""
-    now = scene.run[moment.step]
-    flat = len(scene.dims) == 1
-    bars = flat and len(now.points) > FEW
-    has_U = now.phase in ("flag", "add") and not moment.result
-    flagging = is_flagging(scene, moment)
-    plain = scene.view.follows_steps
-    known = {
-        "truth" if scene.run.data.truth else "truth.classes": scene.look.truth
-        and (not own or "mixture" in own),
-        "known": scene.run.assumptions.known is not None,
-        "held_out": len(scene.held_out) > 0 and not own,
-    }
-    has_classes = scene.run.data.classes is not None
-    k_means = scene.method.equal_spheres
-    shown = {
-        "flagged": plain and has_U,
-        "mixture": flat and not k_means,
-        "component": flat and not k_means,
-        "ellipse": not flat and not k_means,
-        "mean.line" if flat else "mean": k_means,
-        "way": k_means and not flat and moment.step > 1,
-        "cell": k_means and now.mixture.d == len(scene.dims) <= 2 and not scene.view.shows_regions,
-        "boundary": scene.view.shows_regions,
-        "noise.bar" if bars else "noise": bool(now.mixture.noise),
-        **known,
-        "hollow" if are_hollow(scene, moment) else "misclassified": (scene.view.classifies and has_classes),
-        "size": scene.view.shows_doubt and not bars,
-        "doubt": scene.view.shows_doubt and flat,
-        "density": plain and not (flat or flagging or k_means),
-        "responsibility": plain and scene.shows_g and not (bars or has_U or scene.method.hard),
-        "ghost": ghost(scene, moment) is not None and not k_means,
-        "level" if flat else "threshold": flagging and now.mixture.d == len(scene.dims) <= 2,
-    }
-    if own:
+    if moment.opening:
+        shown = {
+            "heads": "heads" in own,
+            "tails": "tails" in own,
+            "by_class": scene.look.truth and scene.run.data.classes is not None,
+            **_of_what_is_known(scene, own),
+        }
+    elif own:
         noise = "noise" if "examples" in own else "noise.bar"
         shown = {
-            "flagged": plain and has_U,
+            "flagged": _shows_U(scene, moment),
             **dict.fromkeys(own, True),
-            noise: bool(now.mixture.noise),
-            **known,
+            noise: bool(scene.run[moment.step].mixture.noise),
+            **_of_what_is_known(scene, own),
         }
-    if moment.opening:
-        shown = {kind: kind in own for kind in ("heads", "tails")}
-        shown |= {"by_class": scene.look.truth and has_classes, **known}
+    else:
+        shown = _of_gaussians(scene, moment)
     return [kind for kind, is_shown in shown.items() if is_shown]
 
 
+def _shows_U(scene: Scene, moment: Moment) -> bool:
+    is_about_U = scene.run[moment.step].phase in ("flag", "add") and not moment.result
+    return is_about_U and scene.view.follows_steps
+
+
+def _of_what_is_known(scene: Scene, own: Sequence[str]) -> dict[str, bool]:
+    """Whether the truth, known labels and held-out points are on show."""
+    truth = "truth" if scene.run.data.truth else "truth.classes"
+    return {
+        truth: scene.look.truth and (not own or "mixture" in own),
+        "known": scene.run.assumptions.known is not None,
+        "held_out": len(scene.held_out) > 0 and not own,
+    }
+
+
+def _of_gaussians(scene: Scene, moment: Moment) -> dict[str, bool]:
+    """For each kind of mark that the panel of one column or of two can have, whether it is on show."""
+    now = scene.run[moment.step]
+    view = scene.view
+    flat = len(scene.dims) == 1
+    bars = flat and len(now.points) > FEW
+    has_every_column = now.mixture.d == len(scene.dims) <= 2
+    has_U = _shows_U(scene, moment)
+    flagging = is_flagging(scene, moment)
+    k_means = scene.method.equal_spheres
+    mean = "mean.line" if flat else "mean"
+    noise = "noise.bar" if bars else "noise"
+    wrong = "hollow" if are_hollow(scene, moment) else "misclassified"
+    threshold = "level" if flat else "threshold"
+    return {
+        "flagged": has_U,
+        "mixture": flat and not k_means,
+        "component": flat and not k_means,
+        "ellipse": not flat and not k_means,
+        mean: k_means,
+        "way": k_means and not flat and moment.step > 1,
+        "cell": k_means and has_every_column and not view.shows_regions,
+        "boundary": view.shows_regions,
+        noise: bool(now.mixture.noise),
+        **_of_what_is_known(scene, ()),
+        wrong: view.classifies and scene.run.data.classes is not None,
+        "size": view.shows_doubt and not bars,
+        "doubt": view.shows_doubt and flat,
+        "density": view.follows_steps and not (flat or flagging or k_means),
+        "responsibility": view.follows_steps and scene.shows_g and not (bars or has_U or scene.method.hard),
+        "ghost": ghost(scene, moment) is not None and not k_means,
+        threshold: flagging and has_every_column,
+    }
+
+
 class KeyPanel(Panel):
-    """As many entries as fit."""
+    """A row with as many of the key's entries as fit."""
 
     def __init__(self, scene: Scene, cell: Box, own: Sequence[str]) -> None:
         self._own = own

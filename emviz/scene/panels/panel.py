@@ -97,12 +97,12 @@ def badge(
 
 
 def letter(n: int) -> str:
-    """What stands for one of several runs."""
+    """The letter that stands for one of several runs, counted from 0."""
     return chr(ord("A") + n)
 
 
 def check_few_points(subject: Subject) -> None:
-    """For a panel that works out log L hundreds of times."""
+    """Refuse data that are too many for a panel that works out log L hundreds of times."""
     if len(subject.lead.run.data) > limits.PLOT_POINTS:
         raise ValueError(
             f"the bound and the landscape take up to {limits.PLOT_POINTS:,} points; fit a sample"
@@ -110,7 +110,7 @@ def check_few_points(subject: Subject) -> None:
 
 
 def check_gaussian(subject: Subject) -> None:
-    """For a view that shows a density between the points."""
+    """Refuse any density but the Gaussian, in a view that shows the space between the points."""
     if not subject.lead.draws_gaussians:
         raise ValueError(
             f"the view {subject.lead.view.name!r} is for Gaussians; use 'data' or 'classification'"

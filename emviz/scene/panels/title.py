@@ -13,12 +13,13 @@ GAP = 24
 
 
 def title_marks(scene: Scene, cell: Box, heading: Heading) -> list[Mark]:
+    """A heading in its cell: on one line, or in a narrow frame on several."""
     box = cell.inset(margin(cell), 0, margin(cell))
     return _in_lines(scene, box, heading) if is_narrow(cell) else _in_one_line(scene, box, heading)
 
 
 def _in_one_line(scene: Scene, box: Box, heading: Heading) -> list[Mark]:
-    """A long title is first made smaller, and then shortened."""
+    """The title, and to its right the rest. A long title is first made smaller, and then shortened."""
     typesetter = scene.typesetter
     baseline = box.top + 0.71 * box.height
     room = box.width - typesetter.width(heading.where, HEADING) - GAP
@@ -36,6 +37,7 @@ def _in_one_line(scene: Scene, box: Box, heading: Heading) -> list[Mark]:
 
 
 def _in_lines(scene: Scene, box: Box, heading: Heading) -> list[Mark]:
+    """Where in the run it is, and under that the title, wrapped."""
     typesetter = scene.typesetter
     theme = scene.theme
     where = listed(typesetter.shortened(heading.name, HEADING, 290), heading.where)

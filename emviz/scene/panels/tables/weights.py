@@ -20,10 +20,15 @@ CHANGING_K = ("add", "split", "undo", "search")  # the phases in which a compone
 
 
 class WeightsPanel(Panel):
+    """A bar that is shared out among the components, with a number on each part."""
+
     name = "weights"
 
     def __init__(self, subject: Subject, slot: Slot) -> None:
-        self._scene, self._box = scene, box = subject.lead, slot.inset(GUTTER, 44, GUTTER, 10)
+        scene = subject.lead
+        box = slot.inset(GUTTER, 44, GUTTER, 10)
+        self._scene = scene
+        self._box = box
         self.areas = [Area(self.name, box, ruled=False)]
         self._header = Header(scene, scene.words.say(self.name), box.left, box.right, box.top - 12)
 
@@ -32,12 +37,16 @@ class WeightsPanel(Panel):
         return between(self._scene.run[moment.step], moment.t).all_weights
 
     def reading(self, moment: Moment) -> str:
+        """The words beside the heading: any trouble, or that the weights are fixed, or that of the noise."""
         scene = self._scene
-        now = self._scene.run[moment.step]
-        noise = f"{scene.words.say('key.noise')} {now.mixture.noise.weight:.2f}" if now.mixture.noise else ""
-        return troubles(scene, now) or (
-            scene.words.say("weights.fixed") if "weights" in now.assumptions.fixed else noise
-        )
+        now = scene.run[moment.step]
+        if trouble := troubles(scene, now):
+            return trouble
+        if "weights" in now.assumptions.fixed:
+            return scene.words.say("weights.fixed")
+        if now.mixture.noise:
+            return f"{scene.words.say('key.noise')} {now.mixture.noise.weight:.2f}"
+        return ""
 
     def marks(self, moment: Moment) -> list[Mark]:
         scene = self._scene
@@ -47,18 +56,13 @@ class WeightsPanel(Panel):
         paper = scene.theme.paper
         widths = box.width * weights / max(1, weights.sum())  # a student's may sum to more than 1
         spans = list(pairwise((box.left + np.append(0, np.cumsum(widths))).tolist()))
-        parts = [
-            Path(
-                f"weight {j + 1}",
-                [box._replace(left=left, right=right).corners],
-                paper,
-                1.5,
-                scene.theme.noise if now.mixture.noise and j == len(spans) - 1 else scene.theme.colours[j],
-                closed=True,
-                crisp=True,
-            )
-            for j, (left, right) in enumerate(spans)
-        ]
+        colours = list(scene.theme.colours)
+        if now.mixture.noise:  # which has the last part
+            colours.insert(len(spans) - 1, scene.theme.noise)
+        parts = []
+        for j, (left, right) in enumerate(spans):
+            corners = box._replace(left=left, right=right).corners
+            parts.append(Path(f"weight {j + 1}", [corners], paper, 1.5, colours[j], closed=True, crisp=True))
         # While a component comes or goes, the parts are not yet those that the numbers are of.
         settled = moment.t == 1 or now.phase not in CHANGING_K
         numbers = self._labels(self.shares(replace(moment, t=1)), widths) if settled else []
@@ -77,8 +81,9 @@ class WeightsPanel(Panel):
         labels = [f"{w:.2f}" if w < 9 else short(w, 3) for w in weights]
         width = self._scene.typesetter.width
         rooms = weights * self._box.width - 4
-        if ((width(".00", bold=True) <= rooms) & (rooms < width("0.00", bold=True))).any():
-            labels = [label.removeprefix("0") for label in labels]  # without their zeros, more of them fit
+        fit_only_without_zero = (width(".00", bold=True) <= rooms) & (rooms < width("0.00", bold=True))
+        if fit_only_without_zero.any():
+            labels = [label.removeprefix("0") for label in labels]
         parts = zip(labels, widths, strict=True)
         return [label if width(label, bold=True) <= part - 4 else "" for label, part in parts]
 

@@ -68,7 +68,8 @@ class BarsPanel(Panel):
         layers = self._layers(None if moment.opening else moment.step, moment.result)
         if moment.t < 1:
             layers = (1 - moment.t) * self._layers(moment.step - 1, False) + moment.t * layers
-        gap = float(np.clip(self._histogram.width / area.x.axis.limits[1] * area.box.width / 12, 1, 6))
+        bar_pixels = self._histogram.width / area.x.axis.limits[1] * area.box.width
+        gap = float(np.clip(bar_pixels / 12, 1, 6))
         plotted = [*bar_marks(scene, area, self._histogram, layers, gap), *self._known]
         under = [self._axes, *self._notes(moment)]
         if moment.opening:
@@ -78,7 +79,8 @@ class BarsPanel(Panel):
         plotted += self._curve("mixture", terms.sum(axis=0), scene.theme.mixture, 1.7 * ELLIPSE)
         for j, width in enumerate(line_widths(scene, moment, ELLIPSE)[: mixture.k]):
             plotted += self._curve(f"component {j + 1}", terms[j], scene.theme.colours[j], width)
-        return [*under, area.plotted(plotted), *self._cuts, *self._numbers(moment, mixture, terms)]
+        captions = self._captions(scene.run[moment.step].mixture)
+        return [*under, area.plotted(plotted), *self._cuts, captions, self._badges(mixture, terms)]
 
     def _area_in(self, name: str, box: Box, x: Axis, foot: float) -> Area:
         """The part of a box that is plotted on, with the numbers and names along its sides."""
@@ -128,48 +130,43 @@ class BarsPanel(Panel):
         return bar_layers(self._scene, self._histogram, step, result)
 
     def _curve(self, name: str, y: Array, colour: str, width: float) -> list[Mark]:
-        """A dot for each count, if there is room. The line between them only leads the eye."""
+        """A curve through these heights. Counts get dots if there is room; the line only leads the eye."""
         places = self._area.pixels(self._x, np.minimum(y, 9 * self._area.y.axis.limits[1]))
         if not self._whole or len(places) * 14 > self._area.box.width:
             return [Path(name, np.split(places, self._breaks), colour, width)]
         dots = Points(f"{name} dots", CIRCLE, places, 7 + 1.6 * width, colour, self._scene.theme.paper)
         return [Path(name, np.split(places, self._breaks), colour, width / 2), dots]
 
-    def _numbers(self, moment: Moment, mixture: Mixture, terms: Array) -> list[Mark]:
-        """A badge over each component's mean, and along the top its parameter."""
-        scene = self._scene
+    def _badges(self, mixture: Mixture, terms: Array) -> Mark:
+        """A badge over each component's curve, at its mean."""
         area = self._area
-        now = self._scene.run[moment.step].mixture
-        means = mixture.means[:, scene.dims[0]]
+        means = mixture.means[:, self._scene.dims[0]]
         size = np.array([area.box.width, area.box.height])
         heights = [np.interp(mean, self._x, row) for mean, row in zip(means, terms, strict=False)]
-        places = np.clip(
-            area.from_corner(area.pixels(means, heights)) + np.array([0, 28]),
-            badges.WIDE,
-            size - (badges.WIDE, badges.WIDE + LINE),
-        )
-        letter = LETTERS.get(now.density.name, "μ")
-        values = now.means[:, scene.dims[0]] / (now.density.trials or 1)
-        words = [
+        wanted = area.from_corner(area.pixels(means, heights)) + np.array([0, 28])
+        places = np.clip(wanted, badges.WIDE, size - (badges.WIDE, badges.WIDE + LINE))
+        return badge_marks(self._scene, area.on_frame(badges.keep_apart(places, size - (0, LINE))))
+
+    def _captions(self, mixture: Mixture) -> Mark:
+        """Each component's parameter, along the top; none if they do not all fit."""
+        scene = self._scene
+        box = self._area.box
+        letter = LETTERS.get(mixture.density.name, "μ")
+        values = mixture.means[:, scene.dims[0]] / (mixture.density.trials or 1)
+        captions = [
             f"{letter}{str(number + 1).translate(SUBSCRIPTS)} = {_rounded(value)}"
             for number, value in zip(scene.numbers, values.tolist(), strict=False)
         ]
-        each = max(scene.typesetter.width(one, bold=True) for one in words) + 22
-        captions: list[Mark] = [
-            scene.typesetter.text(
-                "caption",
-                one,
-                area.box.right - each * (now.k - j),
-                area.box.top + 18,
-                scene.theme.colours[j],
-                bold=True,
+        each = max(scene.typesetter.width(words, bold=True) for words in captions) + 22
+        if each * mixture.k >= box.width:
+            return Group("captions", [])
+        marks = list[Mark]()
+        for j, words in enumerate(captions):
+            x = box.right - each * (mixture.k - j)
+            marks.append(
+                scene.typesetter.text("caption", words, x, box.top + 18, scene.theme.colours[j], bold=True)
             )
-            for j, one in enumerate(words if each * now.k < area.box.width else [])
-        ]
-        return [
-            Group("captions", captions),
-            badge_marks(scene, area.on_frame(badges.keep_apart(places, size - (0, LINE)))),
-        ]
+        return Group("captions", marks)
 
 
 def _rounded(value: float) -> str:
@@ -179,13 +176,13 @@ def _rounded(value: float) -> str:
 
 
 def _bars_of_counts(values: Array) -> tuple[Axis, Histogram]:
-    """Each count stands in the middle of its bar."""
+    """The axis and the bars of some counts. Each count stands in the middle of its bar."""
     axis = Axis.around(np.concatenate([values - 0.5, values + 0.5]), (values.min(), values.max()))
     return axis, Histogram(values, axis.held + np.array([0.5, -0.5]), detail=axis.length / 40, step=1)
 
 
 def _bars_of_amounts(values: Array, scene: Scene) -> tuple[Axis, Histogram]:
-    """The bars begin where the density does. A long, thin tail runs over the edge."""
+    """The axis and the bars of amounts, from where the density begins. A thin tail runs over the edge."""
     mixture = scene.run.mixture
     column = scene.dims[0]
     low = mixture.density.limits[0] if np.isfinite(mixture.density.limits[0]) else values.min()

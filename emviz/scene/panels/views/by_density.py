@@ -17,7 +17,7 @@ OWN_PANELS: dict[str, Callable[[Scene, str, Box], Panel]] = {
 
 
 def density_panel(scene: Scene, name: str, box: Box) -> Panel:
-    """A density that has no panel of its own gets bars."""
+    """The data panel of a run that is not drawn as Gaussians. A density with none of its own gets bars."""
     if scene.shows_images:
         return ImagesPanel(scene, name, box)
     return OWN_PANELS.get(scene.run.mixture.density.name, BarsPanel)(scene, name, box)

@@ -15,13 +15,16 @@ from .points import Labels, badge_marks
 
 
 class CellsPanel(PlanePanel):
+    """Two columns of the data, with the means and their cells in place of ellipses."""
+
     def _layers(self, moment: Moment, mixture: Mixture) -> tuple[list[Mark], list[Mark], list[Mark]]:
         scene = self._scene
         theme = self._scene.theme
         means = self._places_of(mixture)
         # Of more columns, the cells in a pair would not be those that the points go by.
         cells = self._winners(mixture) if mixture.d == 2 or scene.view.shows_regions else []
-        earlier = [self._places_of(snapshot.mixture) for snapshot in scene.run[: moment.step : 2]]
+        moves = range(0, moment.step, 2)  # the start, and each M-step since
+        earlier = [self._places_of(scene.run[step].mixture) for step in moves]
         lines = list(np.stack([*earlier, means], axis=1)) if earlier else []
         ways = Path("ways", lines, theme.muted, GHOST, dashes=WAY, cap="butt")
         size = 38 if self._labels.badges else 14
@@ -38,4 +41,5 @@ class CellsPanel(PlanePanel):
 
 def plane_panel(scene: Scene, name: str, box: Box, pair: Pair, labels: Labels) -> PlanePanel:
     """The panel for two columns that suits the scene's method."""
-    return (CellsPanel if scene.method.equal_spheres else PlanePanel)(scene, name, box, pair, labels)
+    kind = CellsPanel if scene.method.equal_spheres else PlanePanel
+    return kind(scene, name, box, pair, labels)

@@ -33,11 +33,14 @@ class DataPanel(Panel):
         spheres = scene.family.spherical and len(scene.dims) == 2
         self._run = scene.run
         collapses = bool(scene.run[-1].collapsed.any())
-        for with_note in (False, True):  # saying so takes a line
-            lines = 2 + bool(left_out(scene, is_cut, with_note, collapses))
+        lay_out = {1: _line, 2: _plane}.get(len(scene.dims), _pairs)
+        # To say that spheres are stretched may take a line, but only the layout shows whether they are.
+        for says_so in (False, True):
+            lines = 3 if left_out(scene, is_cut, says_so, collapses) else 2
             box = slot.inset(GUTTER, 12, 30, 12 + LINE * lines)
-            self._parts = {1: _line, 2: _plane}.get(len(scene.dims), _pairs)(scene, box, slot.exact)
-            if not (stretched := spheres and not self._parts[0].areas[0].equal):
+            self._parts = lay_out(scene, box, slot.exact)
+            stretched = spheres and not self._parts[0].areas[0].equal
+            if not stretched:
                 break
         self.areas = [area for part in self._parts for area in part.areas]
         self.hit_test = self._parts[0].hit_test if len(self._parts) == 1 else None
@@ -60,6 +63,7 @@ def _line(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
 
 
 def _plane(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
+    """The panel for two columns, with the least room on its left that holds the numbers along y."""
     axes = column_axes(scene)
     typesetter = scene.typesetter
     placed = box
@@ -104,6 +108,7 @@ def _with_room_for_x_name(scene: Scene, box: Box) -> Box:
 
 
 def _panel(subject: Subject, slot: Slot) -> Panel:
+    """The data panel that suits the run's density."""
     if subject.lead.draws_gaussians:
         return DataPanel(subject, slot)
     return density_panel(subject.lead, "data", slot.inset(GUTTER, 12, GUTTER, 10))
@@ -111,7 +116,7 @@ def _panel(subject: Subject, slot: Slot) -> Panel:
 
 def _check_uncertainty(subject: Subject) -> None:
     check_gaussian(subject)
-    if len(subject.lead.dims) == 1 < subject.lead.run.mixture.d:
+    if len(subject.lead.dims) == 1 and subject.lead.run.mixture.d > 1:
         raise ValueError("uncertainty comes from all the columns, and one cannot show it; name two in dims")
 
 

@@ -26,10 +26,13 @@ class LinePanel(Panel):
     def __init__(self, scene: Scene, name: str, box: Box, axis: Axis, labels: Labels, top: float = 0) -> None:
         self._scene = scene
         self._colouring = Colouring(scene)
-        self._line = line = Line(scene, box.width, box.height, axis, top)
-        self.area = area = _area(scene, name, box, line, labels)
+        line = Line(scene, box.width, box.height, axis, top)
+        area = _area(scene, name, box, line, labels)
+        self._line = line
+        self.area = area
+        self.areas = [area]
         self._places = area.pixels(scene.points[:, scene.dims[0]], 0 if line.histogram else line.dots[:, 1])
-        self.areas, self.hit_test = [area], HitTest(scene, area, self._places, line.histogram is not None)
+        self.hit_test = HitTest(scene, area, self._places, in_bars=line.histogram is not None)
         self._still: list[Mark] = [
             axes_marks(area, scene.typesetter, scene.theme),
             area.plotted([Path("baseline", [area.level(0)], scene.theme.rule, crisp=True)], 1),
@@ -50,16 +53,13 @@ class LinePanel(Panel):
         scene = self._scene
         line = self._line
         area = self.area
-        (bars, strip) = line.layers(moment)
+        bars, strip = line.layers(moment)
         curves = line.curves(moment)
         has_strip = line.has_strip and not moment.opening
         wrong = self._colouring.misclassified(moment)
-        regions = self._regions(moment)
-        under = [
-            *regions[:1],
-            *(bar_marks(scene, area, line.histogram, bars) if line.histogram else []),
-            *regions[1:],
-        ]
+        tints, boundaries = self._regions(moment)
+        histogram = bar_marks(scene, area, line.histogram, bars) if line.histogram else []
+        under = [*tints, *histogram, *boundaries]
         over = [*self._held_out, *self._flagged(curves)]
         if has_strip:
             under += self._strip(strip)
@@ -71,16 +71,11 @@ class LinePanel(Panel):
             over.append(rings(scene, self._places[wrong], line.point_size + 11, RING))
         named = scene.words.say("line.strip") if has_strip and not scene.view.shows_doubt else ""
         under_captions = area.box._replace(top=area.box.bottom - line.ceiling)
+        widths = line_widths(scene, moment, THIN if is_flagging(scene, moment) else ELLIPSE)
         return [
             *self._still,
             area.plotted(under),
-            Group(
-                "plotted",
-                self._curves(
-                    curves, line_widths(scene, moment, THIN if is_flagging(scene, moment) else ELLIPSE)
-                ),
-                under_captions,
-            ),
+            Group("plotted", self._curves(curves, widths), under_captions),
             area.plotted(over),
             *self._cuts,
             area.plotted([badge_marks(scene, area.pixels(*curves.badges.T))], 2),
@@ -90,20 +85,25 @@ class LinePanel(Panel):
             ),
         ]
 
-    def _regions(self, moment: Moment) -> list[Mark]:
+    def _regions(self, moment: Moment) -> tuple[list[Mark], list[Mark]]:
+        """Where each component wins: the tints, which lie under the bars, and the boundaries over them."""
         scene = self._scene
         line = self._line
-        if moment.opening or not (scene.view.shows_regions or (scene.method.equal_spheres and line.whole)):
-            return []
+        has_cells = scene.method.equal_spheres and line.whole
+        if moment.opening or not (scene.view.shows_regions or has_cells):
+            return [], []
         flat = between(scene.run[moment.step], moment.t).marginal(scene.dims)
-        return line_regions(scene, self.area, line.axis, flat, (line.ceiling - line.under) * line.per_pixel)
+        top = (line.ceiling - line.under) * line.per_pixel
+        tints, boundaries = line_regions(scene, self.area, line.axis, flat, top)
+        return [tints], [boundaries]
 
     def _strip(self, shares: Array) -> list[Mark]:
+        """The strip under the axis, in which each component has the height g(x)."""
         line = self._line
         theme = self._scene.theme
         foot = line.limits[0]
         height = (line.under - GAP) * line.per_pixel
-        edges = foot + height * np.cumsum(np.column_stack([0 * line.strip_x, shares[:, :-1]]), axis=1).T
+        edges = foot + height * np.cumsum(np.column_stack([np.zeros(len(shares)), shares[:, :-1]]), axis=1).T
         x = np.concatenate([line.strip_x, line.strip_x[::-1]])
         marks: list[Mark] = [
             Path(
@@ -135,10 +135,10 @@ class LinePanel(Panel):
             )
             for j, (curve, colour) in enumerate(zip(curves.ghosts, theme.colours, strict=False), 1)
         ]
-        k = len(curves.components) - bool(self._scene.run.mixture.noise)
+        gaussians = curves.components[:-1] if self._scene.run.mixture.noise else curves.components
         components = [
             Path(f"component {j}", [pixels(curves.x, y)], colour, widths[j - 1], cap="butt")
-            for j, (y, colour) in enumerate(zip(curves.components[:k], theme.colours, strict=False), 1)
+            for j, (y, colour) in enumerate(zip(gaussians, theme.colours, strict=False), 1)
         ]
         total = [pixels(curves.x, curves.components.sum(axis=0))] if components else []
         means = [pixels(x, (0, y)) for x, y in curves.badges] if self._scene.method.equal_spheres else []
@@ -166,7 +166,7 @@ class LinePanel(Panel):
 
     def _captions(self, moment: Moment) -> list[Mark]:
         text = self._scene.typesetter.text
-        (left, top, _, _) = self.area.box
+        left, top, _, _ = self.area.box
         return [
             text("caption", words, left + x, top + 18 + 24 * row, colour, bold=True, align="center")
             for (x, lines), colour in zip(
@@ -182,17 +182,13 @@ def _area(scene: Scene, name: str, box: Box, line: Line, labels: Labels) -> Area
     x_ticks = line.axis.ticks(box.width, typesetter, upright=False, tight=labels.tight)
     y_ticks = [(line.limits[0], ""), (-GAP * line.per_pixel, "1")] if line.has_strip else []
     words = scene.words.column_name(scene.dims[0])
-    x_name = (
-        [typesetter.shortened(words, SMALL, box.width)]
-        if labels.tight
-        else typesetter.wrapped(words, SMALL, box.width)
-    )
-    y_name = [typesetter.shortened(scene.words.say("line.density"), SMALL, box.height)]
-    y_name = [] if scene.method.equal_spheres and not line.histogram else y_name
+    if labels.tight:
+        x_name = [typesetter.shortened(words, SMALL, box.width)]
+    else:
+        x_name = typesetter.wrapped(words, SMALL, box.width)
+    has_density = line.histogram or not scene.method.equal_spheres
+    y_name = [typesetter.shortened(scene.words.say("line.density"), SMALL, box.height)] if has_density else []
+    y_room = 8 if box.height > 300 else 24
     x = Side(line.axis, x_ticks, x_name, 32) if labels.x else Side(line.axis, unlabelled(x_ticks))
-    y = (
-        Side(density, y_ticks, y_name, 8 if box.height > 300 else 24)
-        if labels.y
-        else Side(density, unlabelled(y_ticks))
-    )
+    y = Side(density, y_ticks, y_name, y_room) if labels.y else Side(density, unlabelled(y_ticks))
     return Area(name, box, x, y)

@@ -41,27 +41,22 @@ def small_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[li
         inner = cell.inset(GUTTER + LINE + 12 + room, 0, GUTTER - BETWEEN, LINE * (2 + bool(words)))
         boxes = [box.inset(0, caption, BETWEEN, 12) for box in grid(inner, len(scenes), 1.5 if top else 1.2)]
         pair = None if top else fitted_pair(scenes, axes, boxes[0].width, boxes[0].height)
-        if (
-            not pair
-            or widest(
-                pair.y.ticks(boxes[0].height, first.typesetter, upright=True, tight=True), first.typesetter
-            )
-            <= room
-        ):
+        if not pair:
+            break
+        y_ticks = pair.y.ticks(boxes[0].height, first.typesetter, upright=True, tight=True)
+        if widest(y_ticks, first.typesetter) <= room:
             break
 
     panels: list[Panel] = []
     for n, (scene, box) in enumerate(zip(scenes, boxes, strict=True)):
         numbered = box.width * box.height > ROOM_FOR_BADGES * scene.most_k
-        labels = Labels(
-            box.top == boxes[-1].top, box.left == boxes[0].left, numbered, tight=True, y_room=room
-        )
-        name = f"data {n}"
-        panels.append(
-            plane_panel(scene, name, box, pair, labels)
-            if pair
-            else LinePanel(scene, name, box, axes[0], labels, top)
-        )
+        in_last_row = box.top == boxes[-1].top
+        in_first_column = box.left == boxes[0].left
+        labels = Labels(x=in_last_row, y=in_first_column, badges=numbered, tight=True, y_room=room)
+        if pair:
+            panels.append(plane_panel(scene, f"data {n}", box, pair, labels))
+        else:
+            panels.append(LinePanel(scene, f"data {n}", box, axes[0], labels, top))
     return panels, note(first, words, panels[-1].areas[0], boxes[-1].right - cell.left)
 
 
@@ -94,9 +89,8 @@ class RunsPanel(Panel):
         self._subject = subject
         self._panels = panels
         self._notes = notes
-        self._has_chart = bool(
-            {*subject.panels} - {subject.lead.view.name, "landscape", "picture"}
-        )  # which states each k
+        charts = set(subject.panels) - {subject.lead.view.name, "landscape", "picture"}
+        self._has_chart = bool(charts)  # which states each k
         self.areas = [panel.areas[0] for panel in self._panels]
 
     def marks(self, moment: Moment) -> list[Mark]:
@@ -113,13 +107,8 @@ class RunsPanel(Panel):
         theme = scene.theme
         room = box.width + OVERHANG
         label = typesetter.shortened(scene.label, HEADING, room - 36, bold=True)
-        parts = standing(
-            scene,
-            moment,
-            with_k=not (
-                self._has_chart or scene.words.say("where.k", k=scene.run[moment.step].k) == scene.label
-            ),
-        )
+        label_is_k = scene.label == scene.words.say("where.k", k=scene.run[moment.step].k)
+        parts = standing(scene, moment, with_k=not (self._has_chart or label_is_k))
         while len(parts) > 1 and typesetter.width(listed(*parts)) > room:
             parts.pop()
         stands = typesetter.shortened(listed(*parts), SMALL, room)

@@ -33,17 +33,20 @@ class PlanePanel(Panel):
         self._scene = scene
         self._pair = pair
         self._labels = labels
-        self.area = area = _area(scene, name, box, pair, labels)
+        area = _area(scene, name, box, pair, labels)
+        self.area = area
         self._size = np.array([box.width, box.height])
         self._places = area.pixels(*scene.points[:, pair.dims].T)
-        self.areas, self.hit_test = [area], HitTest(scene, area, self._places)
+        self.areas = [area]
+        self.hit_test = HitTest(scene, area, self._places)
         self._axes = axes_marks(area, scene.typesetter, scene.theme)
         self._cuts = [
             *cut_marks(scene, area, pair.x, upright=False),
             *cut_marks(scene, area, pair.y, upright=True),
         ]
-        self._colouring, self._levels = Colouring(scene), levels_holding(self._flat(scene.run.mixture))
-        # Finer in a small panel.
+        self._colouring = Colouring(scene)
+        self._levels = levels_holding(self._flat(scene.run.mixture))
+        # Lines and points are finer in a small panel.
         self._fineness = float(np.clip((self._size.prod() / 250_000) ** 0.25, 0.5, 1))
         self._point_size = float(np.clip(11 * (300 / len(scene.points)) ** 0.3, 6, 16)) * self._fineness
         lines = [np.linspace(axis.ends[:, 0], axis.ends[:, 1], 24).ravel() for axis in (pair.x, pair.y)]
@@ -76,34 +79,31 @@ class PlanePanel(Panel):
         thin = is_flagging(scene, moment) or not scene.view.follows_steps  # the ellipses step back
         inside, threshold = self._threshold(moment, mixture)
         outlines = self._ellipses(mixture)
-        under: list[Mark] = [
-            *(
-                self._winners(mixture)
-                if scene.view.shows_regions
-                else inside
-                if thin
-                else self._bands(mixture)
-            ),
-            self._ghosts(self._ellipses(before) if before else []),
-        ]
+        if scene.view.shows_regions:
+            ground = self._winners(mixture)
+        elif thin:
+            ground = inside
+        else:
+            ground = self._bands(mixture)
+        under: list[Mark] = [*ground, self._ghosts(self._ellipses(before) if before else [])]
         over: list[Mark] = [
             self._outlined(outlines, line_widths(scene, moment, THIN if thin or mixture.k > 10 else ELLIPSE)),
             *threshold,
             Group("means", [] if thin else self._means(self._flat(mixture))),
         ]
-        return (
-            under,
-            over,
-            [badge_marks(scene, self._badges(moment, outlines))] if self._labels.badges else [],
-        )
+        if not self._labels.badges:
+            return under, over, []
+        return under, over, [badge_marks(scene, self._badges(moment, outlines))]
 
     def _winners_of(self, mixture: Mixture) -> list[Mark]:
         return plane_regions(self._scene, self.area, (self._pair.x, self._pair.y), self._flat(mixture))
 
     def _flat(self, mixture: Mixture) -> Mixture:
+        """A mixture in the two columns shown."""
         return mixture.marginal(self._pair.dims)
 
     def _ellipses_of(self, mixture: Mixture) -> list[Array]:
+        """Each component's ellipse, in pixels."""
         flat = self._flat(mixture)
         gaussians = zip(flat.means, flat.covariances, strict=True)
         return [self.area.pixels(*ellipse(*gaussian, self._crossings).T) for gaussian in gaussians]
@@ -131,6 +131,7 @@ class PlanePanel(Panel):
         return [[self.area.pixels(*line.T) for line in region] for region in regions]
 
     def _bands_of(self, mixture: Mixture) -> list[Mark]:
+        """The shades of the density, from the palest up."""
         bands = zip(self._regions(mixture, self._levels.tolist()), self._scene.theme.densities, strict=True)
         return [
             Path(f"density {n}", lines, fill=colour, closed=True) for n, (lines, colour) in enumerate(bands)
@@ -150,14 +151,11 @@ class PlanePanel(Panel):
         )
 
     def _means(self, flat: Mixture) -> list[Mark]:
+        """A cross at the mean of each ellipse that has room for one."""
         theme = self._scene.theme
         size = 18 * self._fineness
-        across = (
-            2
-            * RADIUS
-            * np.sqrt(flat.covariances.diagonal(0, 1, 2))
-            / (self._pair.x.length, self._pair.y.length)
-        )
+        sigmas = np.sqrt(flat.covariances.diagonal(axis1=1, axis2=2))
+        across = 2 * RADIUS * sigmas / (self._pair.x.length, self._pair.y.length)
         roomy = (across * self._size).max(axis=1) > ROOMY
         return [
             Symbol(f"mean {j + 1}", PLUS, x, y, size, theme.text, theme.paper, size / 12)
@@ -166,10 +164,13 @@ class PlanePanel(Panel):
         ]
 
     def _badges(self, moment: Moment, outlines: list[Array]) -> Array:
+        """Where each badge is, as it glides along its ellipse from the last stage's spot to this one's."""
         stages = self._scene.stages
         new = self._spots(stages.shown(moment.step).number)
         old = new if moment.t >= 1 else self._spots(stages.shown(moment.step - 1).number)
-        old, new = np.append(old, new[len(old) :]), np.append(new, old[len(new) :])  # one may come or go
+        # A component that comes or goes has a spot in only one of them, and stays there.
+        old = np.append(old, new[len(old) :])
+        new = np.append(new, old[len(new) :])
         places = [
             badges.glide(
                 badges.spots(self.area.from_corner(line), self._size), int(old[j]), int(new[j]), moment.t
@@ -179,6 +180,7 @@ class PlanePanel(Panel):
         return self.area.on_frame(badges.keep_apart(np.array(places), self._size))
 
     def _choose_spots(self, number: int) -> Indices:
+        """A spot on each ellipse for its badge, which stays clear throughout a stage."""
         run = self._scene.run
         stage = self._scene.stages[number]
         from_corner = self.area.from_corner
@@ -199,13 +201,11 @@ def _area(scene: Scene, name: str, box: Box, pair: Pair, labels: Labels) -> Area
 
     x_ticks = pair.x.ticks(box.width, typesetter, upright=False, tight=tight)
     y_ticks = pair.y.ticks(box.height, typesetter, upright=True, tight=tight)
-    x = Side(pair.x, x_ticks, named(pair.dims[0], box.width), 32)
-    y = Side(
-        pair.y,
-        y_ticks,
-        named(pair.dims[1], box.height),
-        12 + max(labels.y_room, widest(y_ticks, scene.typesetter)),
-    )
-    x = x if labels.x else Side(pair.x, unlabelled(x_ticks))
-    y = y if labels.y else Side(pair.y, unlabelled(y_ticks))
+    x = Side(pair.x, unlabelled(x_ticks))
+    y = Side(pair.y, unlabelled(y_ticks))
+    if labels.x:
+        x = Side(pair.x, x_ticks, named(pair.dims[0], box.width), 32)
+    if labels.y:
+        room = 12 + max(labels.y_room, widest(y_ticks, typesetter))
+        y = Side(pair.y, y_ticks, named(pair.dims[1], box.height), room)
     return Area(name, box, x, y, equal=pair.equal)

@@ -1,6 +1,7 @@
 """What the panels for one column and for two share: their labels, badges, rings, and cuts in an axis."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -38,6 +39,7 @@ def badge_marks(scene: Scene, places: Array) -> Group:
 
 
 def rings(scene: Scene, places: Array, size: float, width: float) -> Points:
+    """A ring round each misclassified point, at these pixels."""
     return Points("misclassified", CIRCLE, places, size, stroke=scene.theme.text, width=width)
 
 
@@ -72,12 +74,15 @@ def cut_marks(scene: Scene, area: Area, axis: Axis, *, upright: bool) -> list[Ma
     theme = scene.theme
 
     def line(places: list[tuple[float, float]], shift: Array | float = 0) -> Array:
-        """From shares along the cut axis and across it, and pixels added to them."""
-        turn = np.s_[:, ::-1] if upright else np.s_[:]
-        return area.on_frame(np.array(places)[turn] * size + np.broadcast_to(shift, (len(places), 2))[turn])
+        """A line in pixels, from shares along the cut axis and across it, and pixels to add to them."""
+        shares = np.array(places)
+        shifts = np.broadcast_to(shift, shares.shape)
+        if upright:  # then "along" is y
+            return area.on_frame(np.fliplr(shares) * size + np.fliplr(shifts))
+        return area.on_frame(shares * size + shifts)
 
     marks: list[Mark] = []
-    for start, stop in axis.places.ravel()[1:-1].reshape(-1, 2).tolist():
+    for (_, start), (stop, _) in pairwise(axis.places.tolist()):  # from one stretch to the next
         # A line that is squeezed into the cut runs along its sides, so the strip is a little wider.
         gap = line([(start, 0), (stop, 0), (stop, 1), (start, 1)], 2.5 * Box(-1, -1, 1, 1).corners)
         sides = [line([(at, 0), (at, 1)]) for at in (start, stop)]
@@ -91,7 +96,7 @@ def cut_marks(scene: Scene, area: Area, axis: Axis, *, upright: bool) -> list[Ma
 
 
 def note(scene: Scene, words: str, area: Area, room: float) -> Text:
-    """Small print under an area's name."""
+    """Small print under an area's name. If it is too long, its first parts are dropped."""
     while " · " in words and scene.typesetter.width(words) > room:
         words = words.partition(" · ")[2]
     words = scene.typesetter.shortened(words, SMALL, room)

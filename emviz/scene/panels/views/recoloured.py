@@ -23,7 +23,7 @@ NOTHING = 255  # the index of a pixel that is transparent, or held out
 
 
 class PicturePanel(Panel):
-    """In a box: the whole panel, or the repainted picture `alone`."""
+    """The repainted picture over the original and the paints; or else `alone`."""
 
     def __init__(self, scene: Scene, box: Box, *, alone: bool) -> None:
         self._scene = scene
@@ -53,9 +53,7 @@ class PicturePanel(Panel):
         scene = self._scene
         now = self._scene.run[moment.step]
         means = paints(scene.run.data, between(now, moment.t).means)
-        step = moment.step - 1 if now.phase == "E" and moment.t < 0.5 else moment.step
-        same_g = scene.view.follows_steps and scene.run[step].phase == "M"  # as at the E-step before
-        labels = None if moment.opening else self._labels(step - 1 if same_g else step)
+        labels = None if moment.opening else self._labels(self._step_of_labels(moment))
         palette = np.tile(self._paper, (NOTHING + 1, 1))
         palette[: len(means)] = means
         marks = self._framed(
@@ -68,7 +66,18 @@ class PicturePanel(Panel):
         swatches = [] if moment.opening else self._paints([*map(as_hex, means)])
         return [self._headers["picture" if labels else "picture.original"].heading, *marks, *swatches]
 
+    def _step_of_labels(self, moment: Moment) -> int:
+        """The step whose labels a moment shows. They change halfway through an E-step."""
+        run = self._scene.run
+        step = moment.step
+        if run[step].phase == "E" and moment.t < 0.5:
+            step -= 1
+        if self._scene.view.follows_steps and run[step].phase == "M":  # which has the g of its E-step
+            step -= 1
+        return step
+
     def _labels_at(self, step: int) -> Bitmap | None:
+        """Each pixel's likeliest component at a step; None before the first E-step."""
         g = responsibilities(self._scene, step, np.arange(len(self._scene.run.data)))
         if g is None:
             return None
@@ -106,6 +115,7 @@ def _check(subject: Subject) -> None:
 
 
 def _compared(subject: Subject, slot: Slot) -> Panel:
+    """Each run's repainted picture, in a grid."""
     pixels = subject.lead.run.data.pixels
     assert pixels is not None
     height, width = pixels.shape

@@ -15,8 +15,9 @@ LOWEST = -1e100  # in place of ln 0
 
 
 def plane_regions(scene: Scene, area: Area, axes: tuple[Axis, Axis], flat: Mixture) -> list[Mark]:
-    """For a mixture in the two columns of an area."""
-    x, y = (grid_lines(flat, j, axes[j], 1.5 * (area.box.width, area.box.height)[j]) for j in (0, 1))
+    """The regions of a mixture in the two columns of an area."""
+    x = grid_lines(flat, 0, axes[0], 1.5 * area.box.width)
+    y = grid_lines(flat, 1, axes[1], 1.5 * area.box.height)
     grid = np.array([np.tile(x, len(y)), np.repeat(y, len(x))]).T
     logs = np.maximum(log_terms(grid, flat).T, LOWEST).reshape(-1, len(y), len(x))
     best = np.full(logs.shape[1:], 2 * LOWEST)
@@ -30,8 +31,8 @@ def plane_regions(scene: Scene, area: Area, axes: tuple[Axis, Axis], flat: Mixtu
     return [Group("regions", tints)]
 
 
-def line_regions(scene: Scene, area: Area, axis: Axis, flat: Mixture, top: float) -> list[Mark]:
-    """For a mixture in one column, from its axis up to a height: the tints, and the boundaries."""
+def line_regions(scene: Scene, area: Area, axis: Axis, flat: Mixture, top: float) -> tuple[Mark, Mark]:
+    """The tints and the boundaries of a mixture in one column, from its axis up to a height."""
     x = grid_lines(flat, 0, axis, 6 * area.box.width)
     winners = log_terms(x[:, None], flat).argmax(axis=1)
     turns = np.flatnonzero(np.diff(winners))
@@ -49,10 +50,11 @@ def line_regions(scene: Scene, area: Area, axis: Axis, flat: Mixture, top: float
         for n, j in enumerate(owners)
     ]
     lines = [area.pixels(edge, (0, top)) for edge in edges[1:-1]]
-    return [Group("regions", tints), Path("boundaries", lines, scene.theme.text, BOUNDARY, cap="butt")]
+    return Group("regions", tints), Path("boundaries", lines, scene.theme.text, BOUNDARY, cap="butt")
 
 
 def _tints(scene: Scene, mixture: Mixture) -> list[str]:
-    """One for each column of g."""
+    """A tint for each component, and last for any noise."""
     theme = scene.theme
-    return [*theme.tints(theme.region_tint)[: mixture.k], *([theme.densities[0]] if mixture.noise else [])]
+    tints = list(theme.tints(theme.region_tint)[: mixture.k])
+    return [*tints, theme.densities[0]] if mixture.noise else tints

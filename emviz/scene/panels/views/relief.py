@@ -31,21 +31,22 @@ class Relief:
         self.scene = scene
         self.axes = [axis.widened(1.2 * axis.length) for axis in column_axes(scene)]
         self._colouring = Colouring(scene)
-        self._u, self._v = np.meshgrid(*[np.linspace(0, 1, CELLS + 1)] * 2, indexing="ij")
+        lines = np.linspace(0, 1, CELLS + 1)
+        self._u, self._v = np.meshgrid(lines, lines, indexing="ij")
         self._points = np.column_stack(
             [self.axes[0].value(self._u.ravel()), self.axes[1].value(self._v.ravel())]
         )
         self._top = max(float(np.exp(self._at(scene.run.mixture)[1].max())), 1e-300)
 
     def tiles(self, moment: Moment) -> tuple[Array, Array]:
-        """Corners (n, 4, 2) and colours (n, 3), farthest first."""
+        """The tiles' corners (n, 4, 2) and colours (n, 3), with the farthest first."""
         g, log_p = self._at(between(self.scene.run[moment.step], moment.t))
         z = np.minimum(np.exp(log_p) / self._top, 1.1).reshape(self._u.shape)
         places = project(self._u, self._v, z)
         corners = np.stack([places[:-1, :-1], places[1:, :-1], places[1:, 1:], places[:-1, 1:]], axis=2)
 
-        slopes = np.stack([*(-0.5 * CELLS * s for s in np.gradient(z)), np.ones_like(z)], axis=-1)
-        lit = 0.72 + 0.36 * np.maximum(slopes @ LIGHT / np.linalg.norm(slopes, axis=-1), 0)
+        normals = np.stack([*(-0.5 * CELLS * s for s in np.gradient(z)), np.ones_like(z)], axis=-1)
+        lit = 0.72 + 0.36 * np.maximum(normals @ LIGHT / np.linalg.norm(normals, axis=-1), 0)
         owned = self._colouring.rgb(Ownership.of(g, self.scene.run[moment.step].k)).reshape(*z.shape, 3)
         share = np.minimum(1.25 * z**0.45, 1)[..., None]
         colours = (share * owned + (1 - share) * rgb(self.scene.theme.densities[0])) * lit[..., None]
@@ -53,4 +54,5 @@ class Relief:
         return corners.reshape(-1, 4, 2)[order], np.clip(colours[:-1, :-1].reshape(-1, 3)[order], 0, 1)
 
     def _at(self, mixture: Mixture) -> tuple[Array, Array]:
+        """g and ln p at the corners of the tiles."""
         return bayes_rule(self._points, mixture.marginal(self.scene.dims))

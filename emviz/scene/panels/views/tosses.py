@@ -18,23 +18,30 @@ from .bars import BarsPanel
 MOST_ROUNDS = 12
 MOST_COINS = 3
 MOST_DRAWN = 20  # tosses in a round; more are written as numbers
-HEAD, FOOT, LEAST_ROW, COIN = 74, 44, 22, 136  # pixels
+HEAD = 74  # pixels over the first round
+FOOT = 44  # pixels for the totals
+LEAST_ROW = 22  # the height of a round
+COIN = 136  # the least width of a coin's column
 
 
 class TossesPanel(Panel):
+    """A table of a few rounds: their tosses, their responsibilities, and a column for each coin."""
+
     key = ("heads", "tails", "shares")
 
     def __init__(self, scene: Scene, name: str, box: Box) -> None:
         self._scene = scene
         self._heads = scene.run.data.points[:, 0]
-        self._trials, self._rows = scene.run.mixture.density.trials or 1, np.arange(len(self._heads))
+        self._trials = scene.run.mixture.density.trials or 1
+        self._rows = np.arange(len(self._heads))
         self._row = min(62.0, (box.height - HEAD - FOOT) / len(self._heads))
-        self._box = box = box._replace(bottom=box.top + HEAD + FOOT + self._row * len(self._heads))
+        box = box._replace(bottom=box.top + HEAD + FOOT + self._row * len(self._heads))
+        self._box = box
         self.areas = [Area(name, box, ruled=False)]
         self._middles = box.top + HEAD + self._row * (self._rows + 0.5)
         self._coin = min(1.25 * COIN, max(COIN, 0.42 * box.width / scene.most_k))
         self._first = box.right - self._coin * scene.most_k  # where the coins' columns begin
-        self._bar = box.left + 0.58 * (self._first - box.left), self._first - 8
+        self._bar = box.left + 0.58 * (self._first - box.left), self._first - 8  # its two ends
 
     def marks(self, moment: Moment) -> list[Mark]:
         scene = self._scene
@@ -54,12 +61,8 @@ class TossesPanel(Panel):
             *(Group("shared", self._shared(i, layers[i], moment)) for i in range(made)),
         ]
         for j, mean in enumerate(now.mixture.means[:, 0].tolist()):
-            marks.append(
-                Group(
-                    f"coin {j + 1}",
-                    self._column(j, mean, None if g is None or j >= g.shape[1] else g[:made, j]),
-                )
-            )
+            own = g[:made, j] if g is not None and j < g.shape[1] else None
+            marks.append(Group(f"coin {j + 1}", self._column(j, mean, own)))
         if g is not None and made:
             words = scene.words.say("tosses.total")
             y = self._box.bottom - FOOT / 2
@@ -72,7 +75,7 @@ class TossesPanel(Panel):
         return marks
 
     def _tosses(self, i: int, flagged: bool) -> list[Mark]:
-        """Heads first: their order does not matter."""
+        """The tosses of round i. Heads come first, since their order does not matter."""
         scene = self._scene
         theme = self._scene.theme
         y = self._middles[i]
@@ -98,7 +101,8 @@ class TossesPanel(Panel):
         """A bar of the round's responsibilities. It has a dark rim if its coin is known."""
         scene = self._scene
         theme = self._scene.theme
-        (left, right) = self._bar
+        text = scene.typesetter.text
+        left, right = self._bar
         y = self._middles[i]
         whole = Box(left, y - min(17, self._row / 2 - 1), right, y + min(17, self._row / 2 - 1))
         edges = left + whole.width * np.append(0, layers.cumsum())
@@ -110,18 +114,8 @@ class TossesPanel(Panel):
             if moment.t == 1 or scene.run[moment.step].phase == "M":
                 fits = j < scene.most_k and scene.typesetter.width(label, bold=True) < part.width - 4
                 middle = (part.left + part.right) / 2
-                marks.append(
-                    scene.typesetter.text(
-                        "g",
-                        label if fits else "",
-                        middle,
-                        y,
-                        theme.paper,
-                        bold=True,
-                        align="center",
-                        middle=True,
-                    )
-                )
+                words = label if fits else ""
+                marks.append(text("g", words, middle, y, theme.paper, bold=True, align="center", middle=True))
         if known_components(scene, self._rows)[i] >= 0:
             marks.append(Path("known", [whole.corners], theme.text, 3, closed=True))
         return marks
@@ -134,7 +128,8 @@ class TossesPanel(Panel):
         text = scene.typesetter.text
         colour = scene.theme.colours[j]
         number = str(scene.numbers[j] + 1)
-        theta = f"θ{number.translate(SUBSCRIPTS)} = {mean / self._trials:.{3 if self._coin > 160 else 2}f}"
+        decimals = 3 if self._coin > 160 else 2
+        theta = f"θ{number.translate(SUBSCRIPTS)} = {mean / self._trials:.{decimals}f}"
         marks: list[Mark] = [
             text("theta", theta, left + self._coin, box.top + 24, colour, HEADING, bold=True, align="right")
         ]
@@ -143,50 +138,39 @@ class TossesPanel(Panel):
         rule = np.array([(left + 12, box.bottom - FOOT), (left + self._coin, box.bottom - FOOT)])
         marks.append(Path("rule", [rule], scene.theme.rule, 1.5, crisp=True))
         heads = self._heads[: len(g)]
-        for side, counts, right in (
-            ("heads", heads, left + 0.55 * self._coin),
-            ("tails", self._trials - heads, left + self._coin),
-        ):
-            fill = scene.theme.text if side == "heads" else scene.theme.paper
-            marks.append(
-                Points(
-                    side,
-                    CIRCLE,
-                    np.array([(right - 14, box.top + HEAD - 18)]),
-                    17,
-                    fill,
-                    scene.theme.text,
-                    1.6,
-                )
-            )
-            expected = [*(g * counts).tolist(), float(g @ counts)]
-            decimals = 1 if self._trials * len(self._heads) < 200 else 0
-            for n, (value, y) in enumerate(
-                zip(expected, [*self._middles[: len(g)], box.bottom - FOOT / 2], strict=True)
-            ):
-                marks.append(
-                    text(
-                        f"expected {side}",
-                        fixed(value, decimals),
-                        right,
-                        y,
-                        colour,
-                        bold=n == len(g),
-                        align="right",
-                        middle=True,
-                    )
-                )
+        marks += self._expected("heads", heads, g, left + 0.55 * self._coin, colour)
+        marks += self._expected("tails", self._trials - heads, g, left + self._coin, colour)
         return marks
+
+    def _expected(self, side: str, counts: Array, g: Array, right: float, colour: str) -> list[Mark]:
+        """Under a picture of one side of a coin, its share of each round's count, and their sum."""
+        theme = self._scene.theme
+        fill = theme.text if side == "heads" else theme.paper
+        place = np.array([(right - 14, self._box.top + HEAD - 18)])
+        decimals = 1 if self._trials * len(self._heads) < 200 else 0
+
+        def number(value: float, y: float, bold: bool) -> Mark:
+            words = fixed(value, decimals)
+            return self._scene.typesetter.text(
+                f"expected {side}", words, right, y, colour, bold=bold, align="right", middle=True
+            )
+
+        rounds = zip((g * counts).tolist(), self._middles, strict=False)
+        return [
+            Points(side, CIRCLE, place, 17, fill, theme.text, 1.6),
+            *(number(value, y, bold=False) for value, y in rounds),
+            number(float(g @ counts), self._box.bottom - FOOT / 2, bold=True),
+        ]
 
 
 def _are_few(scene: Scene) -> bool:
-    (m, d) = scene.run.data.points.shape
+    m, d = scene.run.data.points.shape
     trials = scene.run.mixture.density.trials or 1
     return d == 1 and m <= MOST_ROUNDS and scene.most_k <= MOST_COINS and m * trials < 10_000
 
 
 def tosses_panel(scene: Scene, name: str, box: Box) -> Panel:
-    """Many rounds, or many coins, or a small box, get bars instead."""
+    """The table of the rounds. Many rounds, many coins or a small box get bars instead."""
     rows = box.height >= HEAD + FOOT + LEAST_ROW * len(scene.run.data)
     fits = _are_few(scene) and rows and box.width >= 250 + COIN * scene.most_k
-    return (TossesPanel if fits else BarsPanel)(scene, name, box)
+    return TossesPanel(scene, name, box) if fits else BarsPanel(scene, name, box)
