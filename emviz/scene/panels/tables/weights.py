@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ....engine.arrays import Array
+from ....engine.snapshot import CLIMBING
 from ....graphics.area import Area
 from ....graphics.marks import Group, Mark, Path
 from ....graphics.numbers import short
@@ -16,7 +17,7 @@ from ...narration.notes import troubles
 from ...subject import Subject
 from ..panel import Header, Panel, PanelType, Slot
 
-CHANGING_K = ("add", "split", "undo", "search")  # the phases in which a component may come or go
+STEADY = ("start", *CLIMBING)  # the phases in which no component comes or goes
 
 
 class WeightsPanel(Panel):
@@ -64,7 +65,7 @@ class WeightsPanel(Panel):
             corners = box._replace(left=left, right=right).corners
             parts.append(Path(f"weight {j + 1}", [corners], paper, 1.5, colours[j], closed=True, crisp=True))
         # While a component comes or goes, the parts are not yet those that the numbers are of.
-        settled = moment.t == 1 or now.phase not in CHANGING_K
+        settled = moment.t == 1 or now.phase in STEADY
         numbers = self._labels(self.shares(replace(moment, t=1)), widths) if settled else []
         middle = (box.top + box.bottom) / 2
         labels = [
