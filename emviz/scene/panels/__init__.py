@@ -7,6 +7,7 @@ from ... import options
 from ...engine import METHODS
 from ...results import Run, Settings
 from ..look import Look
+from ..view_table import DATA, VIEWS, View
 from .charts import climb, delta_g, distortion, flagged, generalisation, reassigned
 from .panel import PanelType
 from .plots import bound, landscape
@@ -38,14 +39,19 @@ PANELS: dict[str, PanelType] = {
 
 
 def with_role(role: str, names: Sequence[str] | None = None) -> list[str]:
-    """Those of some panels, or of all, that have a role."""
+    """The panels that have a role: among some names, or else among all."""
     return [name for name in (PANELS if names is None else names) if PANELS[name].role == role]
 
 
+def view_among(names: Sequence[str]) -> View:
+    """The view of the points that is one of some panels; the plain one if none is."""
+    return next((view for name, view in VIEWS.items() if name in names), DATA)
+
+
 def view_in(look: Look) -> str:
-    """The view of the points that a look asks for."""
+    """The name of the view of the points that a look asks for."""
     named = [str(name).casefold() for name in options.several(look.panels)]
-    return next((name for name in with_role("view") if name in named), "data")
+    return view_among(named).name
 
 
 def in_words() -> str:
@@ -56,14 +62,16 @@ def in_words() -> str:
 
 
 def usual_panels(run: Run) -> list[str]:
-    """Those that tell this kind of run best."""
+    """The panels that tell this kind of run best."""
     method = METHODS[run.settings.method]
     if run.data.pixels is not None:
         return ["data", "picture"]
     if run[0].held_out_points is not None:
         if method.equal_spheres:
             return ["data", "shares", "held_out", "distortion"]
-        return ["data", "weights", "held_out", *(["log_posterior"] if run.assumptions.prior else [])]
+        if run.assumptions.prior:
+            return ["data", "weights", "held_out", "log_posterior"]
+        return ["data", "weights", "held_out"]
     if run.settings.rule:
         return ["data", "weights", "flagged" if run.settings.m0 else "bic", "delta_g"]
     if method.equal_spheres:
@@ -77,7 +85,8 @@ def panel_names(panels: Any, settings: Settings) -> list[str]:
     names = list(dict.fromkeys(options.choice("panel", name, PANELS) for name in options.several(panels)))
     if not names:
         raise ValueError(f"panels must name at least one of {', '.join(PANELS)}")
-    if len(views := with_role("view", names)) > 1:
+    views = with_role("view", names)
+    if len(views) > 1:
         raise ValueError(f"{' and '.join(views)} are views of the same points; choose one for each picture")
     for name in names:
         PANELS[name].check_settings(settings)
