@@ -159,7 +159,9 @@ def _is_mean(row: Any) -> bool:
 
 
 def _families(values: Values, say: Say) -> Menu:
-    return [(f"{one.name}: {say(f'family.{one.name}')}", one.name) for one in families_for(_width(values))]
+    """The families that suit the data, and the chosen one even if the data are too wide for it."""
+    names = dict.fromkeys([*(family.name for family in families_for(_width(values))), values["family"]])
+    return [(f"{name}: {say(f'family.{name}')}", name) for name in names]
 
 
 def _columns(values: Values, _say: Say) -> Menu:

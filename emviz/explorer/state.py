@@ -136,7 +136,9 @@ class State:
             self._history.clear()
         if name == "data" and value is values["sources"][0]:
             values["dims"] = self.look.dims
-        if name in OF_THE_PICTURE:
+        # If the chosen data could not be fitted, the run on screen is of other data, with other columns.
+        shows_chosen_data = values["data"] is self._fitted_values["data"] or self.unfitted is not None
+        if name in OF_THE_PICTURE and shows_chosen_data:
             self._show(self.runs(), values)
         else:
             self._refit(name, values)
