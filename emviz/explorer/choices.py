@@ -39,6 +39,11 @@ class Shown:
     applies: bool
 
 
+def default_values(sources: list[Source]) -> Values:
+    """All the settings at their defaults, on the first of these data sets."""
+    return OPENING | {"data": sources[0], "sources": sources, "algorithm": "sequential", "dims": None}
+
+
 def opening_values(sources: list[Source], given: Values) -> Values:
     """All the settings, with those given checked against what their sliders and menus can hold."""
     for name in given.keys() - OPTIONS.keys():
@@ -59,7 +64,7 @@ def opening_values(sources: list[Source], given: Values) -> Values:
         values |= {"density": density.name, "trials": density.trials}
     if source.dataset.pixels is not None:
         values.setdefault("max_k", PICTURES_MAX_K)
-    return OPENING | {"dims": None} | values | data | {"algorithm": algorithm}
+    return default_values(sources) | values | {"algorithm": algorithm}
 
 
 def with_value(values: Values, name: str, value: Any) -> Values:

@@ -51,12 +51,11 @@ class Opening:
             if fitting := [*(settings | reading), *fitting]:
                 raise ValueError(f"a Run is already fitted; leave out {', '.join(fitting)}, or pass its data")
             dataset = subject_of(data, look, Typesetter()).lead.run.data
-            sources = [Source("", dataset, dataset)]
+            values = choices.default_values([Source("", dataset, dataset)])
         else:
-            sources = with_built_in([source_of(data, reading)])
-        if basic > sequential and "algorithm" not in asked:
-            settings.setdefault("seed", 0)  # which opens on basic EM, where those controls apply
-        values = choices.opening_values(sources, settings)
+            if basic > sequential and "algorithm" not in asked:
+                settings.setdefault("seed", 0)  # which opens on basic EM, where those controls apply
+            values = choices.opening_values(with_built_in([source_of(data, reading)]), settings)
         values |= {"dims": look.dims, "view": view_in(look), "truth": look.truth}
         fixed = frozenset(drawing.keys() & {"size", "theme"})
         return cls(values, look, step, PARTS if controls is None else asked, fixed, finished)

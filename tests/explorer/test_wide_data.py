@@ -57,3 +57,14 @@ def test_a_page_is_written(tmp_path):
     page = tmp_path / "wide.html"
     cli.main(["page", str(tmp_path / "wide.csv"), "-k", "3", "--density", "bernoulli", "-o", str(page)])
     assert page.exists()
+
+
+@pytest.mark.parametrize(("points", "options"), FITS.values(), ids=FITS)
+def test_a_finished_run_gets_the_player(points, options):
+    run = emviz.fit(points, 2, **options)
+    assert emviz.explore(run).run is run
+
+
+def test_a_mixture_gets_the_player():
+    mixture = emviz.fit(WAITS, 2, family="diag").mixture
+    assert emviz.explore(mixture).run.mixture.d == 101
