@@ -12,6 +12,7 @@ from ..engine.sequential import default_m0
 from ..fitting.options.given import has_own_start, is_basic, pick, shows_k
 from ..fitting.options.kinds import Range
 from ..fitting.options.option_table import OPTIONS
+from ..language import say
 from ..results import Dataset
 from ..results.by_name import family_named
 from .calls import (
@@ -26,7 +27,6 @@ from .calls import (
     for_any_data,
     rule_of,
 )
-from .captions import say
 from .controls import CONTROLS, Menu, Values, checked, is_logarithmic
 
 
@@ -106,7 +106,7 @@ def with_drawing(values: Values, dataset: Dataset, lang: str, *, anew: bool = Fa
     source = values["data"]
     sources = values["sources"]
     taken = {one.label for one in sources}
-    labels = (f"{say(lang, 'drawn')} {n}" if n > 1 else say(lang, "drawn") for n in count(1))
+    labels = (f"{say(lang, 'menu.drawn')} {n}" if n > 1 else say(lang, "menu.drawn") for n in count(1))
     label = source.label if source.drawn and not anew else next(name for name in labels if name not in taken)
     dataset = Dataset(
         dataset.points, dataset.columns, dataset.classes, source=dataset.source, unit=dataset.unit

@@ -21,6 +21,7 @@ from ..fitting.options.given import names_a_column
 from ..fitting.options.kinds import Choice, Number, Range, Share, Switch, Whole
 from ..fitting.options.option_table import METHOD_NAMES, OPTIONS, Option
 from ..fitting.starts import STARTS
+from ..language import CATALOGUES
 from ..results.by_name import family_named
 from ..scene.scene import MOST_COMPONENTS
 from .calls import ALGORITHMS, OPENING, Given, densities_for, for_any_data
@@ -65,13 +66,13 @@ def _holds(option: Option, values: Values, say: Say) -> Range | Menu:
     """What the control of an option holds, by its kind."""
     kind = option.kind
     value = values[option.name]
-    none = [(say("none"), None)] if option.default is None and OPENING[option.name] is None else []
+    none = [(say("menu.none"), None)] if option.default is None and OPENING[option.name] is None else []
     if isinstance(kind, Switch):
-        return [(say("off"), False), (say("on"), True)]
+        return [(say("menu.off"), False), (say("menu.on"), True)]
     if isinstance(kind, Choice):
-        return [*none, *((say(f"{option.name}.{name}"), name) for name in kind.names)]
+        return [*none, *((say(f"menu.{option.name}.{name}"), name) for name in kind.names)]
     if isinstance(kind, Share):
-        yours = [(say("yours"), value)] if not isinstance(value, float | None) else []
+        yours = [(say("menu.yours"), value)] if not isinstance(value, float | None) else []
         shares = {*kind.usual, value} if isinstance(value, float) else kind.usual
         return [*yours, *none, *((f"{100 * share:g}%", share) for share in sorted(shares))]
     assert isinstance(kind, Number | Whole), f"{option.name} needs a control of its own"
@@ -103,12 +104,14 @@ def _width(values: Values) -> int:
 
 
 def _sources(values: Values, say: Say) -> Menu:
-    return [(f"{one.label} ({say('yours')})" if one.yours else one.label, one) for one in values["sources"]]
+    return [
+        (f"{one.label} ({say('menu.yours')})" if one.yours else one.label, one) for one in values["sources"]
+    ]
 
 
 def _starts(values: Values, say: Say) -> Menu:
-    yours = [(say("yours"), values["start"])] if isinstance(values["start"], Given) else []
-    return [*yours, *((say(f"start.{name}"), name) for name in STARTS)]
+    yours = [(say("menu.yours"), values["start"])] if isinstance(values["start"], Given) else []
+    return [*yours, *((say(f"menu.start.{name}"), name) for name in STARTS)]
 
 
 def _trials(values: Values, _say: Say) -> Range:
@@ -121,7 +124,7 @@ def _fixed(values: Values, say: Say) -> Menu:
     choices += [PARTS[2:], PARTS[::2]] if DENSITIES[values["density"]].has_covariances else []
     held = dict.fromkeys([*choices, *filter(None, [values["fixed"]])])
     return [
-        (say("none"), None),
+        (say("menu.none"), None),
         *((", ".join(say(f"part.{part}") for part in parts), parts) for parts in held),
     ]
 
@@ -211,12 +214,14 @@ def _control_of(option: Option) -> Control:
 
 CONTROLS = {
     "data": Control(_sources),
-    "algorithm": Control(_named("algorithm", ALGORITHMS)),
+    "algorithm": Control(_named("menu.algorithm", ALGORITHMS)),
     **{name: _control_of(option) for name, option in OPTIONS.items() if option.has_control},
     "view": Control(
-        lambda values, say: [(say(f"view.{one}"), one) for one in dict.fromkeys([*VIEWS, values["view"]])]
+        lambda values, say: [
+            (say(f"menu.view.{one}"), one) for one in dict.fromkeys([*VIEWS, values["view"]])
+        ]
     ),
-    "truth": Control(lambda _, say: [(say("hidden"), False), (say("shown"), True)]),
+    "truth": Control(lambda _, say: [(say("menu.hidden"), False), (say("menu.shown"), True)]),
     "x": Control(_columns),
     "y": Control(_columns),
 }
@@ -226,6 +231,11 @@ def checked(name: str, value: Any, values: Values) -> Any:
     """The value of a fitting option, as its control holds it; or a ValueError."""
     check = CONTROLS[name].check if name in CONTROLS else None
     return check(value, values) if check else OPTIONS[name].check(value)
+
+
+def hint(name: str, lang: str) -> str:
+    """The line under a control that says what it does. Most controls have none."""
+    return CATALOGUES[lang].get(f"control.{name}.hint", "")
 
 
 def is_folded(name: str, wanted: Collection[str]) -> bool:

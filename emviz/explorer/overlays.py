@@ -13,6 +13,7 @@ from ..graphics.markers import CIRCLE
 from ..graphics.marks import Box, Cell, Group, Mark, Path, Picture, Points, Symbol
 from ..graphics.numbers import short
 from ..graphics.theme import LINE, SMALL, VALUE
+from ..language import say
 from ..language.formula_outlines import formula, formula_width
 from ..language.formulas import SYMBOLS
 from ..language.words import listed
@@ -26,7 +27,6 @@ from ..scene.narration.headings import Heading
 from ..scene.panels.panel import badge
 from ..scene.panels.title import title_marks
 from ..scene.scene import Scene
-from .captions import say
 
 MOST_ROWS = 8
 PADDING = 14
@@ -82,7 +82,7 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
 
     place = ", ".join(short(value, 5) for value in scene.run.data.points[row, scene.dims])
     heading = typesetter.shortened(
-        listed(say(scene.look.lang, "point", n=row), f"({place})"), SMALL, inner.width, bold=True
+        listed(say(scene.look.lang, "inspect.point", n=row), f"({place})"), SMALL, inner.width, bold=True
     )
     marks: list[Mark] = [
         Symbol("ring", CIRCLE, x, y, 28, stroke=theme.text, width=3),
@@ -127,7 +127,7 @@ def _table(scene: Scene, step: int, row: int) -> tuple[list[Sequence[str]], list
         return (
             [("j", "distance", "g"), *nearest],
             colours,
-            [say(lang, "before_M")] if now.phase == "M" else [],
+            [say(lang, "inspect.before_M")] if now.phase == "M" else [],
         )
     lines = [
         (
@@ -139,17 +139,17 @@ def _table(scene: Scene, step: int, row: int) -> tuple[list[Sequence[str]], list
         )
         for j in likeliest
     ]
-    source = say(lang, f"before_{now.phase}") if now.phase in ("M", "leap") else ""
+    source = say(lang, f"inspect.before_{now.phase}") if now.phase in ("M", "leap") else ""
     notes = [
-        say(lang, "is_known") if is_known else "",
+        say(lang, "inspect.is_known") if is_known else "",
         listed(
-            scene.words.lettered(say(lang, "share")),
-            say(lang, "likeliest", n=MOST_ROWS, k=mixture.k) if mixture.k > MOST_ROWS else "",
+            scene.words.lettered(say(lang, "inspect.share")),
+            say(lang, "inspect.likeliest", n=MOST_ROWS, k=mixture.k) if mixture.k > MOST_ROWS else "",
         ),
-        source if scene.method.plain else say(lang, "plain"),
+        source if scene.method.plain else say(lang, "inspect.plain"),
     ]
     return (
-        [("j", "w", "phi", "term", "g"), *lines, (say(lang, "sum"), "1", "", _exp(log_p), "1")],
+        [("j", "w", "phi", "term", "g"), *lines, (say(lang, "inspect.sum"), "1", "", _exp(log_p), "1")],
         [*colours, scene.theme.text],
         list(filter(None, notes)),
     )

@@ -43,7 +43,7 @@ class PointerTools:
         self._begins = True
         state.revision += 1
         if not state.drawing.hit_test:
-            state.notice = Notice(state.say("one_panel"))
+            state.notice = Notice(state.say("notice.one_panel"))
         elif tool == "means" and not (state.finished or state.unfitted is not None):
             if state.run.settings.rule:
                 self._start_from(_rounded(state.run[state.step].mixture))
@@ -90,7 +90,7 @@ class PointerTools:
         hits = self._state.drawing.hit_test
         self._begins |= pressed
         if hits is None:
-            state.notice = Notice(state.say("one_panel"))
+            state.notice = Notice(state.say("notice.one_panel"))
         elif self.tool in ("spray", "erase") and not state.finished:
             if self._can_draw():
                 self._paint(hits, pressed, places)
@@ -153,7 +153,9 @@ class PointerTools:
         columns = state.values["data"].dataset.columns
         can = bool(state.drawing.hit_test) and len(state.subject.lead.dims) == len(columns)
         if not can:
-            state.notice = Notice(state.say("two_columns" if state.drawing.hit_test else "one_panel"))
+            state.notice = Notice(
+                state.say("notice.two_columns" if state.drawing.hit_test else "notice.one_panel")
+            )
         return can and columns == state.run.data.columns
 
     def _edit(self, cause: str, values: Values) -> None:

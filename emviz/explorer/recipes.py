@@ -55,9 +55,9 @@ def shell(state: State) -> tuple[str, str]:
     call = state.call
     given = {**_reading(call), **dict(call.keywords), "step": state.step, **drawing_options(state)}
     if state.finished or any(isinstance(value, Given) for value in given.values()):
-        return "", state.say("no_shell.python")
+        return "", state.say("notice.no_shell.python")
     if not isinstance(call.source.origin, str):
-        return "", state.say("no_shell.data")
+        return "", state.say("notice.no_shell.data")
     if call.source.origin in WORKED and call.algorithm == "sequential":
         given = {"rule": DEFAULTS["rule"]} | given  # the name alone would replay the worked example
     if call.source.dataset.pixels is not None and call.algorithm == "sequential":
@@ -68,13 +68,13 @@ def shell(state: State) -> tuple[str, str]:
         flag = options.flag(name)
         parts = [str(part) for part in value] if isinstance(value, list | tuple) else []
         if any("," in part for part in parts):
-            return "", state.say("no_shell.name")
+            return "", state.say("notice.no_shell.name")
         if isinstance(value, bool):
             words.append(flag if value else options.flag(f"no_{name}"))
         else:
             words += [flag, ",".join(parts) if parts else "tab" if value == "\t" else str(value)]
     if any(UNQUOTABLE.search(word) for word in words):
-        return "", state.say("no_shell.name")
+        return "", state.say("notice.no_shell.name")
     return " ".join(word if PLAIN.fullmatch(word) else f'"{word}"' for word in words), ""
 
 

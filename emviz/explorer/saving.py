@@ -21,9 +21,9 @@ def save(state: State, name: str, suffix: str, write: Callable[[Path], object]) 
     try:
         write(path)
     except OSError as error:
-        state.notice = Notice(state.say("not_saved", path=path, error=error), problem=True)
+        state.notice = Notice(state.say("notice.not_saved", path=path, error=error), problem=True)
         return None
-    state.notice = Notice(state.say("saved", path=path, folder=path.resolve().parent))
+    state.notice = Notice(state.say("notice.saved", path=path, folder=path.resolve().parent))
     return path
 
 

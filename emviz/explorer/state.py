@@ -6,6 +6,7 @@ from typing import Any
 
 from ..graphics.axis import Axis
 from ..graphics.typesetter import Typesetter
+from ..language import say
 from ..language.words import one_line
 from ..results import Dataset, Run
 from ..scene.frames.drawing import Drawing
@@ -17,7 +18,6 @@ from ..scene.panels import panel_names, usual_panels, view_in
 from ..scene.truth import knows_truth
 from . import choices
 from .calls import Call, Source
-from .captions import say
 from .controls import OF_THE_PICTURE, Values
 from .opening import Opening
 from .place import result, step_after
@@ -117,14 +117,14 @@ class State:
         if self.notice.text or len(self.subject.scenes) > 1 or self.subject.lead.tells_story:
             return self.notice
         if self.searching:
-            return Notice(self.say("searching"))
+            return Notice(self.say("notice.searching"))
         if not self.look.future and self.step < len(self.run) - 1:
-            return Notice(self.say("secret"))
+            return Notice(self.say("notice.secret"))
         scene = self.subject.lead
         verdict = (
             one_line(self.run.error) if self.run.error else band_of_step(scene, scene.moment(-1)).verdict
         )
-        ends = scene.words.lettered(self.say("ends", k=self.run.mixture.k))
+        ends = scene.words.lettered(self.say("notice.ends", k=self.run.mixture.k))
         return Notice(" · ".join(filter(None, (ends, verdict))))
 
     def set(self, name: str, value: Any) -> None:
@@ -231,12 +231,12 @@ class State:
             self.values = values | {"dims": values["dims"] or self._first_columns(source.dataset)}
             if self._can_show_alone(source):
                 self.unfitted = source.dataset
-                self.notice = Notice(self.say("too_few" if len(source.dataset) else "empty"))
+                self.notice = Notice(self.say("notice.too_few" if len(source.dataset) else "notice.empty"))
                 self.searching = False
                 self.revision = self.revision + 1
                 self.jumps = self.jumps + 1
             else:
-                self.notice = Notice(self.say("kept", error=error), problem=True)
+                self.notice = Notice(self.say("notice.kept", error=error), problem=True)
             return
         self.call = call
         self._cause = cause

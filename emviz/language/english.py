@@ -1,5 +1,9 @@
 """English."""
 
+from ..homework.mistakes import ADVICE
+from ..homework.report import WHEN
+
+# On frames and slides
 CAPTIONS = {
     # Titles
     "title.opening": "The data: {m} points",
@@ -267,7 +271,7 @@ CAPTIONS = {
     "speech.forget": "Real data do not say which component made each point. That is the hidden variable.",
     "speech.problem": "Only the points are left. EM has to find the mixture again from them.",
     "speech.step": "Step {step}: k = {k}, log L = {log_likelihood}.",
-    # The web page's buttons
+    # The buttons of a film in HTML
     "player.play": "Play or pause",
     "player.back": "Back",
     "player.forward": "Forward",
@@ -276,4 +280,256 @@ CAPTIONS = {
     "player.no_script": "This is the result. To play the film, open this file in a browser that runs "
     "its script. In JupyterLab, press Trust HTML.",
     "player.step": "step",
+}
+
+# In the explorer and on the web page
+INTERFACE = {
+    # Controls, and what the leading ones do. A new fitting option needs its label here.
+    "control.data": "data",
+    "control.algorithm": "EM",
+    "control.R": "R",
+    "control.R.hint": "higher flags more points",
+    "control.m0": "m₀",
+    "control.m0.hint": "stop once fewer are flagged",
+    "control.delta": "δ",
+    "control.delta.hint": "lower lets EM run longer",
+    "control.k": "k",
+    "control.k.hint": "how many components",
+    "control.seed": "seed",
+    "control.seed.hint": "another random start",
+    "control.start": "start",
+    "control.method": "method",
+    "control.rule": "rule",
+    "control.max_k": "max k",
+    "control.family": "family",
+    "control.density": "density",
+    "control.trials": "trials",
+    "control.prior": "prior",
+    "control.noise": "noise",
+    "control.known": "known labels",
+    "control.fixed": "fixed",
+    "control.held_out": "held out",
+    "control.view": "view",
+    "control.truth": "truth",
+    "control.x": "along x",
+    "control.y": "along y",
+    # The lines of menus. A choice of a fitting option is menu.OPTION.CHOICE.
+    "menu.algorithm.sequential": "sequential",
+    "menu.algorithm.basic": "basic, with k given",
+    "menu.start.best": "best",
+    "menu.start.article": "article",
+    "menu.start.random": "random",
+    "menu.rule.bic": "bic",
+    "menu.rule.squared": "squared",
+    "menu.rule.article": "article",
+    "menu.off": "off",
+    "menu.on": "on",
+    "menu.none": "none",
+    "menu.view.data": "EM's steps",
+    "menu.view.regions": "regions",
+    "menu.view.classification": "classification",
+    "menu.view.uncertainty": "uncertainty",
+    "menu.view.surface": "surface",
+    "menu.hidden": "hidden",
+    "menu.shown": "shown",
+    "menu.yours": "yours",
+    "menu.drawn": "drawn",
+    # Tools and buttons
+    "button.future": "show the future",
+    "button.pointer": "What the pointer does",
+    "button.inspect": "inspect",
+    "button.inspect.tip": "Click a point to see its E-step",
+    "button.spray": "spray",
+    "button.spray.tip": "Add points",
+    "button.erase": "erase",
+    "button.erase.tip": "Remove points",
+    "button.means": "means",
+    "button.means.tip": "Drag the starting means",
+    "button.undo": "Undo",
+    "button.undo.tip": "Take back the last stroke or drag",
+    "button.clear": "New",
+    "button.clear.tip": "Begin a drawing on an empty canvas",
+    "button.more": "More",
+    "button.more.tip": "The other settings, and the code",
+    "button.save": "Save GIF",
+    "button.save.tip": "Save this run beside the notebook",
+    "button.csv": "Save CSV",
+    "button.csv.tip": "Save these points beside the notebook",
+    # The explorer's player has these buttons too
+    "player.stop": "Back to the start",
+    "player.stage": "To the end of this stage",
+    "player.end": "To the end",
+    "player.present": "Present",
+    # Notices
+    "notice.dead": "Run the cell to bring this picture alive.",
+    "notice.ends": "Ends at k = {k}",
+    "notice.secret": "How will it end?",
+    "notice.fitting": "Fitting…",
+    "notice.searching": "Searching more widely…",
+    "notice.kept": "{error}. The picture is of the last setting that worked.",
+    "notice.empty": "Spray to begin.",
+    "notice.too_few": "Too few points to fit: spray more, or lower k or m₀.",
+    "notice.no_run": "Nothing was saved: these points are too few to fit.",
+    "notice.one_panel": "The pointer works on one data panel of Gaussians, in one column or two.",
+    "notice.two_columns": "Points can be drawn only in data of one or two columns.",
+    "notice.saving": "Saving…",
+    "notice.saved": "Saved {path} in {folder}",
+    "notice.not_saved": "{path} was not saved: {error}",
+    "notice.no_shell.data": "For a shell command, press Save CSV first.",
+    "notice.no_shell.python": "No shell command: this start, run or option exists only in Python.",
+    "notice.no_shell.name": "No shell command: a name has a character that each shell reads in its own way.",
+    # A point's E-step
+    "inspect.point": "Point {n}",
+    "inspect.sum": "sum",
+    "inspect.share": "g = product / sum",
+    "inspect.is_known": "known, so its g is 1 or 0 instead",
+    "inspect.before_M": "by the parameters before this M-step",
+    "inspect.before_leap": "by the parameters that this leap aimed at",
+    "inspect.plain": "as in plain EM, and not in this run",
+    "inspect.likeliest": "the {n} likeliest of {k}",
+    # The web page
+    "page.title": "EM, step by step",
+    "page.about": "The EM algorithm fits a mixture to points by turns: it shares the points out, then "
+    "refits each component.",
+    "page.about.story": "A mixture makes each point in two moves: it picks a component by its weight, and "
+    "draws from it.",
+    "page.try.play": "Press ▶ to watch it.",
+    "page.try.R": "Then move R, and see which points are flagged.",
+    "page.try.squared": "Each new component squares R.",
+    "page.try.k": "Then try a k that is too small, and one that is too large.",
+    "page.try.pointer": "Click a point to see its share in numbers.",
+    "page.language": "Language",
+    "page.dark": "Dark theme",
+    "page.tab.lab": "Explore",
+    "page.tab.examples": "When EM fails",
+    "page.tab.editor": "Write your own",
+    "page.more": "More settings",
+    "page.exact": "as a number",
+    "page.open": "Open a CSV…",
+    "page.open.tip": "Or drop a file on the page",
+    "page.save.picture": "Save picture",
+    "page.save.points": "Save points",
+    "page.python": "The same in Python",
+    # The page's runtime
+    "page.loading": "Loading Python for the controls. The film already plays.",
+    "page.loading.link": "Loading Python. This is the opening picture; your link's comes next.",
+    "page.loading.again": "Starting Python again…",
+    "page.failed": "Python could not be loaded, so the controls are off. The opening run still plays as a "
+    "film.",
+    "page.failed.disk": "Opened from disk, this offline page is only a film. For the controls, put its "
+    "folder on a web server.",
+    "page.failed.link": "Python could not be loaded, so the controls are off. This is the opening run, and "
+    "not your link's.",
+    "page.retry": "Try again",
+    "page.crashed": "That did not work: {error}",
+    "page.loads.cdn": "This page loads Pyodide {version} and numpy from {host}, and nothing else.",
+    "page.loads.offline": "This page loads Pyodide {version} and numpy from the folder beside it, and "
+    "nothing else.",
+    "page.private": "Your data and code stay in your browser. The address holds the settings and the step, "
+    "so you can share it.",
+    "page.credit": "Made with emviz. The algorithms follow Evgeny Borisov's article (2013):",
+    "page.licence": "emviz is under the MIT licence",
+    "page.points.unkept": "This browser will not keep your points after a reload. Save them as a CSV file "
+    "first.",
+    # What the page refuses
+    "page.refused": "{error}.",
+    "page.address.bad": "The link was not followed: {error}.",
+    "page.address.own": "The address was made with drawn or opened points, which it does not hold. Open "
+    "their CSV file.",
+    "page.file.bad": "The file was not read: {error}. This page does best with a plain CSV, one point to a "
+    "row.",
+    "page.file.kind": "This page reads text tables. Save the file as CSV, and open that.",
+    "page.file.large": "This page reads files of up to 10 MB; take a sample of the rows.",
+    "page.file.long": "This page fits up to {error} points; take a sample of the rows.",
+    # The page's editor
+    "page.editor.about": "Fill in each gap (...), one step at a time. Your steps are checked, and then run "
+    "on the data and the k of the first tab, bugs and all.",
+    "page.editor.label": "Your E-step and M-step",
+    "page.editor.keys": "Ctrl+Enter runs. Tab indents; Esc and then Tab leaves.",
+    "page.editor.unkept": "This browser will not keep your text after a reload. Copy it elsewhere first.",
+    "page.editor.run": "Check and run",
+    "page.editor.stop": "Stop",
+    "page.editor.reset": "Start over",
+    "page.editor.sure": "Throw your text away?",
+    "page.editor.running": "Running…",
+    "page.editor.stopped": "Stopped.",
+    "page.editor.right": "{step} agrees with the engine.",
+    "page.editor.wrong": "{step} does not agree with the engine.",
+    "page.editor.open": "{step} is not finished, so emviz's own is used.",
+    "page.editor.engines": "This picture is the engine's run, and not yours.",
+    "page.editor.singular": "The run broke off, though the check passed. On some data even right steps make "
+    "a Σ singular. Try another k, or other data.",
+    "page.editor.line": "An error in line {line}.",
+    "page.editor.failed": "It could not be run.",
+    # The page's examples
+    "page.example": "Example",
+    "page.predict": "Predict first.",
+    "page.find_out": "Play, and find out",
+    "page.answer": "Why?",
+    # Each example: a name that gives nothing away, a question, its answer, and a label for each run
+    "example.slow.name": "Clusters that overlap",
+    "example.slow.question": "Both runs have the same start. B leaps ahead after each iteration, along the "
+    "way that EM is going. Which ends first, and by how much?",
+    "example.slow.answer": "B, in under a tenth of the iterations, and on the same hill. Here many "
+    "different mixtures are almost equally likely, so EM takes tiny steps, all in one direction. A leap "
+    "takes many at once.",
+    "example.slow.run.1": "plain EM",
+    "example.slow.run.2": "with leaps",
+    "example.start.name": "Three starts",
+    "example.start.question": "Three components for four clusters, from three starts. How many different "
+    "answers will there be?",
+    "example.start.answer": "Three, and each has converged. So make several runs, and keep the one with the "
+    "highest log L.",
+    "example.start.run.1": "one start",
+    "example.start.run.2": "another",
+    "example.start.run.3": "a third",
+    "example.local-optimum.name": "The right k",
+    "example.local-optimum.question": "Four components for four clusters. Can EM still go wrong?",
+    "example.local-optimum.answer": "Yes. In A, two components share a cluster and one covers two. The way "
+    "out leads through worse fits, and EM never goes downhill.",
+    "example.local-optimum.run.1": "one start",
+    "example.local-optimum.run.2": "another",
+    "example.collapse.name": "A point by itself",
+    "example.collapse.question": "Which run will end with the higher log L? Which will describe the points "
+    "better?",
+    "example.collapse.answer": "A ends higher, and is useless: one component has shrunk onto a point, where "
+    "its density can grow without limit. A shared variance is held open by the other points, and a prior by "
+    "belief.",
+    "example.collapse.run.1": "any variances",
+    "example.collapse.run.2": "one variance",
+    "example.collapse.run.3": "a prior",
+    "example.plateau.name": "Two values of δ",
+    "example.plateau.question": "Both runs have the same start, and only δ differs. Will they end at about "
+    "the same log L?",
+    "example.plateau.answer": "No. Near a saddle all changes slowly, and A takes that for convergence. B "
+    "waits for over a hundred iterations, and then climbs far higher.",
+    "example.plateau.run.1": "δ = 0.001",
+    "example.plateau.run.2": "δ = 0.00001",
+    "example.wrong-k.name": "Three values of k",
+    "example.wrong-k.question": "Of k = 2, 8 and 4, which will have the highest log L? Is that the best fit?",
+    "example.wrong-k.answer": "k = 8, whose extra components describe accidents of this sample. BIC charges "
+    "for them, and prefers 4.",
+    "example.wrong-k.run.1": "k = 2",
+    "example.wrong-k.run.2": "k = 8",
+    "example.wrong-k.run.3": "k = 4",
+    "example.kmeans.name": "k-means beside EM",
+    "example.kmeans.question": "Two long, tilted clusters, and one start for both methods. Where will "
+    "k-means cut them?",
+    "example.kmeans.answer": "Across both. It can only draw a straight border halfway between two centres. "
+    "EM learns the tilt.",
+    "example.kmeans.run.1": "k-means",
+    "example.kmeans.run.2": "EM",
+    "example.outliers.name": "Stray points",
+    "example.outliers.question": "Three clusters, with stray points round them. Will three Gaussians find "
+    "the clusters?",
+    "example.outliers.answer": "No. Every point must get some density, so one Gaussian goes to the strays. "
+    "B has a uniform component for them.",
+    "example.outliers.run.1": "three Gaussians",
+    "example.outliers.run.2": "and noise",
+    # What `check` finds in a student's steps
+    "check.mistake": "Likely mistake: {what}.",
+    "check.advice": "Advice: {what}.",
+    # In English these are the words of its own report.
+    **{f"mistake.{name}": f"{name}. To mend it: {remedy}" for name, remedy in ADVICE.items()},
+    **{f"advice.{name}": f"{weakness}; {ADVICE[name]}" for name, weakness in WHEN.items()},
 }

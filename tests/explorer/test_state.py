@@ -1,7 +1,6 @@
 """Controls, steps, and the room on screen."""
 
 import json
-from string import Formatter
 
 import numpy as np
 import pytest
@@ -9,8 +8,7 @@ from exploring import Session
 from reading import assert_film_readable, run_of
 
 import emviz
-from emviz.explorer.captions import LANGUAGES, WORDS
-from emviz.language import CATALOGUES
+from emviz.language import LANGUAGES
 from emviz.scene.moment import Moment
 from emviz.scene.timeline import timeline
 
@@ -92,13 +90,6 @@ def test_panels_that_need_more_height_get_it():
     ).state
     state.resize((848, 422))
     assert state.drawing.page.size == (848, 504)
-
-
-def test_every_word_is_in_every_language():
-    assert list(LANGUAGES) == list(CATALOGUES)
-    for key, texts in WORDS.items():
-        fields = [{field for _, field, _, _ in Formatter().parse(text)} - {None} for text in texts]
-        assert fields == [fields[0]] * len(LANGUAGES), key
 
 
 def test_a_step_of_a_run_that_has_gone_is_ignored():

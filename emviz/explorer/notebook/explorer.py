@@ -14,9 +14,9 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from ...animation import animate
+from ...language import group
 from ...results import Run
 from .. import recipes, saving
-from ..captions import view_words
 from ..controls import LEADING
 from ..feed import Feed, Message
 from ..pointer_tools import RADII
@@ -44,10 +44,12 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._lock = RLock()  # a kernel may call widgets on one thread while a cell runs on another
         self._still = Still()
         self._variables = kernel.Variables()
-        words = view_words(state.look.lang) | {key: state.say(key) for key in ("dead", "pointer")}
-        self._picture = PictureWidget(
-            self._answer, words=words | {"lang": state.look.lang}, token=self._still.token
-        )
+        words = group(state.look.lang, "player") | {
+            "dead": state.say("notice.dead"),
+            "pointer": state.say("button.pointer"),
+            "lang": state.look.lang,
+        }
+        self._picture = PictureWidget(self._answer, words=words, token=self._still.token)
         self._inputs = Inputs(state, wanted, self._set)
         self._status, self._report, self._code = (widgets.HTML() for _ in range(3))
         self.controls: dict[str, Any] = {} if state.finished else dict(self._inputs.widgets)
@@ -116,7 +118,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     def _set(self, name: str, value: Any) -> None:
         with self._changing():
             if self._took > SLOW or not self._state.is_live:
-                self._announce(Notice(self._state.say("fitting")))
+                self._announce(Notice(self._state.say("notice.fitting")))
             began = time.perf_counter()
             self._state.set(name, value)
             self._took = time.perf_counter() - began
@@ -151,19 +153,21 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         """The controls that set nothing of the fit. Those that are not wanted are hidden."""
         state = self._state
         say = self._state.say
-        added = {"future": widgets.Checkbox(state.look.future, description=say("future"), indent=False)}
+        added = {
+            "future": widgets.Checkbox(state.look.future, description=say("button.future"), indent=False)
+        }
         added["future"].observe(self._acting(lambda change: state.restyle(future=change.new)), "value")
         actions = {"save": lambda _: self._save_gif()}
         if not state.finished:
-            tools = [(say(tool), tool) for tool in RADII]
-            tips = [say(f"{tool}.tip") for tool in RADII]
+            tools = [(say(f"button.{tool}"), tool) for tool in RADII]
+            tips = [say(f"button.{tool}.tip") for tool in RADII]
             added["pointer"] = widgets.ToggleButtons(options=tools, tooltips=tips)
             added["pointer"].observe(self._acting(self._pick), "value")
             actions["csv"] = lambda _: saving.save_csv(state)
             actions["undo"] = lambda _: state.undo()
             actions["clear"] = lambda _: self._tools.begin_drawing()
         for name, action in actions.items():
-            added[name] = widgets.Button(description=say(name), tooltip=say(f"{name}.tip"))
+            added[name] = widgets.Button(description=say(f"button.{name}"), tooltip=say(f"button.{name}.tip"))
             added[name].on_click(self._acting(action))
         for name, widget in (*added.items(), ("code", self._code)):
             if ("pointer" if name in WITH_POINTER else name) not in wanted:
@@ -179,7 +183,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             return widgets.HBox([child for child in children if child], _dom_classes=[f"emviz-{name}"])
 
         folded = row("folded", *self._inputs.folded, row("actions", "future", "save", "csv"), self._code)
-        more = widgets.ToggleButton(description=say("more"), tooltip=say("more.tip"))
+        more = widgets.ToggleButton(description=say("button.more"), tooltip=say("button.more.tip"))
         more.observe(
             lambda change: setattr(folded.layout, "display", None if change.new else "none"), "value"
         )
@@ -205,9 +209,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     def _save_gif(self) -> None:
         state = self._state
         if state.unfitted is not None:
-            state.notice = Notice(state.say("no_run"), problem=True)
+            state.notice = Notice(state.say("notice.no_run"), problem=True)
             return
-        self._announce(Notice(state.say("saving")))
+        self._announce(Notice(state.say("notice.saving")))
         state.finish_search()
         saving.save(
             state, state.run.data.name, ".gif", animate(state.runs(), **recipes.drawing_options(state)).save
@@ -219,7 +223,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             moment = state.subject.lead.moment(state.step)
             speech = " ".join(state.subject.speech(moment))
             return self._still.bundle(
-                self._tools.picture(moment), state.subject.lead, state.say("dead"), speech
+                self._tools.picture(moment), state.subject.lead, state.say("notice.dead"), speech
             )
 
     def _keep_still(self) -> None:

@@ -8,9 +8,8 @@ from typing import Any
 import ipywidgets as widgets
 
 from ...fitting.options.kinds import Range
-from ..captions import WORDS
 from ..choices import Shown, tidy
-from ..controls import is_folded
+from ..controls import hint, is_folded
 from ..state import State
 
 NONE = "none"  # stands for None, which to a Dropdown means that no line is chosen
@@ -29,10 +28,11 @@ class Inputs:
         self.folded: list[Any] = []
         self._cards = {}
         for name, widget in self.widgets.items():
-            widget.description = state.say(name)
+            widget.description = state.say(f"control.{name}")
             widget.layout.width = "auto"
             widget.observe(lambda change, name=name: self._changed(name, change.new), "value")
-            hints = [widgets.HTML(escape(state.say(f"{name}.hint")))] if f"{name}.hint" in WORDS else []
+            text = hint(name, state.look.lang)
+            hints = [widgets.HTML(escape(text))] if text else []
             self._cards[name] = widgets.VBox([widget, *hints], _dom_classes=["emviz-control"])
             (self.folded if is_folded(name, wanted) else self.leading).append(self._cards[name])
         self.update()

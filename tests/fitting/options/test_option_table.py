@@ -12,7 +12,6 @@ import emviz
 from emviz.cli import actions, main
 from emviz.engine import DENSITIES
 from emviz.explorer import recipes
-from emviz.explorer.captions import LANGUAGES
 from emviz.explorer.opening import Opening
 from emviz.explorer.state import State
 from emviz.explorer.web.worker import address, session
@@ -20,6 +19,7 @@ from emviz.explorer.web.writing.contents import published
 from emviz.fitting.options.conditions import NOT_K_MEANS
 from emviz.fitting.options.option_table import OPTIONS, ROWS, options_of
 from emviz.graphics.typesetter import Typesetter
+from emviz.language import LANGUAGES
 
 ONLY_IN_PYTHON = {"data", "e_step", "m_step", "progress"}
 # Calls to which a row's example is added, until it makes a difference to one.
@@ -174,4 +174,4 @@ def test_the_help_names_every_density(name, command):
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_every_control_has_its_words(lang):
     state = Session("iris", {"lang": lang}, k=2).state
-    assert all(state.say(name) for name in state.controls())
+    assert all(state.say(f"control.{name}") for name in state.controls())

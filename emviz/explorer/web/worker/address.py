@@ -12,8 +12,8 @@ from .... import options
 from ....examples import EXAMPLES
 from ....fitting.options.kinds import Kind, Number, Several, Share, Start, Switch, Whole
 from ....fitting.options.option_table import OPTIONS
+from ....language import LANGUAGES
 from ...calls import ALGORITHMS, OPENING, Given, Source
-from ...captions import LANGUAGES
 from ...choices import with_value
 from ...controls import CONTROLS, OF_THE_LOOK, VIEWS, Values, checked
 from ...opening import Opening

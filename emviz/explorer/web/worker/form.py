@@ -6,9 +6,8 @@ from typing import Any
 from ....fitting.options.kinds import Range
 from ... import recipes
 from ...calls import Given
-from ...captions import WORDS
 from ...choices import Shown
-from ...controls import checked, is_folded
+from ...controls import checked, hint, is_folded
 from ...feed import Feed, Message
 from ...state import State
 
@@ -40,8 +39,8 @@ def _control(name: str, shown: Shown, state: State) -> Message:
     folded = is_folded(name, state.opening.wanted)
     control = {
         "name": name,
-        "label": state.say(name),
-        "hint": state.say(f"{name}.hint") if f"{name}.hint" in WORDS else "",
+        "label": state.say(f"control.{name}"),
+        "hint": hint(name, state.look.lang),
         "place": "source" if name in ("data", "algorithm") else "folded" if folded else "leading",
         "hidden": not (shown.applies and name in state.opening.wanted),
     }

@@ -12,14 +12,15 @@ from typing import Any
 
 from ....examples import EXAMPLES
 from ....graphics.typesetter import Typesetter
+from ....language import group
 from ...calls import source_of, with_built_in
 from ...controls import CONTROLS
 from ...feed import Feed, Message
 from ...opening import Opening
 from ...saving import as_csv, file_stem
 from ...state import Notice, State
-from .. import captions, failures
 from . import address, form, keeping, student_code
+from .page_words import page_words
 
 MOST_POINTS = 20_000  # of a student's file
 
@@ -71,7 +72,7 @@ class Session:
                 if name in self._actions:
                     self._actions[name](value)
             except ValueError as error:
-                self._refuse("refused", error)
+                self._refuse("page.refused", error)
         self._post(self.shown.answer(request))
         if "code" in request and self.shown is not self.lab:
             self._post({"play": True})
@@ -95,8 +96,7 @@ class Session:
             "example": self._example,
             "isLab": self.shown is self.lab,
         }
-        words = captions.page_words(state)
-        return {"words": words, "form": form.described(self.lab, self.shown.state) | place}
+        return {"words": page_words(state), "form": form.described(self.lab, self.shown.state) | place}
 
     def _setter(self, name: str) -> Callable[[Any], None]:
         return lambda sent: self.lab.state.set(name, form.value_from(name, sent, self.lab.state))
@@ -131,7 +131,8 @@ class Session:
 
     def _show_example(self, name: str, step: int, lang: str) -> None:
         example = EXAMPLES[name]
-        runs = dict(zip(failures.labels(lang, name), example.make().values(), strict=True))
+        labels = group(lang, f"example.{name}.run").values()
+        runs = dict(zip(labels, example.make().values(), strict=True))
         feed = self._feed_of(runs, panels=["data", example.chart], future=False)
         if step:
             feed.state.go(step)
@@ -168,9 +169,9 @@ class Session:
                 self._show(self.lab)
             self._restyle(asked.lang)
         except address.MissingPointsError as error:
-            self._refuse("address.own", error)
+            self._refuse("page.address.own", error)
         except ValueError as error:
-            self._refuse("address.bad", error)
+            self._refuse("page.address.bad", error)
 
     def _open_file(self, file: Message) -> None:
         name = file["name"].replace("/", " ").strip(". ") or "points"
@@ -179,11 +180,11 @@ class Session:
                 (path := Path(folder, name)).write_bytes(b64decode(file["content"]))
                 source = replace(source_of(path, {}), origin=name)
             except ImportError as error:  # the readers of workbooks and .mat files are compiled
-                return self._refuse("file.kind", error)
+                return self._refuse("page.file.kind", error)
             except (ValueError, OSError) as error:
-                return self._refuse("file.bad", error)
+                return self._refuse("page.file.bad", error)
         if len(source.dataset) > MOST_POINTS:
-            return self._refuse("file.long", f"{MOST_POINTS:,}")
+            return self._refuse("page.file.long", f"{MOST_POINTS:,}")
         state = self.lab.state
         first, *others = state.values["sources"]
         others = [one for one in others if not (one.yours and one.label == source.label)]
@@ -208,7 +209,7 @@ class Session:
         self._show_tab("editor")
 
     def _refuse(self, key: str, error: object) -> None:
-        text = captions.say(self.lab.state.look.lang, key, error=shorten(str(error), 300, placeholder="…"))
+        text = self.lab.state.say(key, error=shorten(str(error), 300, placeholder="…"))
         self.shown.state.notice = Notice(text, problem=True)
 
 

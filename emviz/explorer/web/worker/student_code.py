@@ -12,11 +12,10 @@ from typing import Any, TextIO, cast
 from ....fitting import fit
 from ....homework import check
 from ....homework.report import Finding
+from ....language import say
 from ....results import Run
 from ...calls import Given
 from ...state import State
-from ..advice import advised, mistake
-from ..captions import say
 
 FILE = "<editor>"
 STEPS = ("e_step", "m_step")
@@ -85,7 +84,7 @@ def try_out(text: str, state: State, show: Callable[[str], object]) -> tuple[Fin
         except (Exception, SystemExit, KeyboardInterrupt) as error:  # whatever their code raises
             return [*findings, ("wrong", _failure(error, lang))], None
     if run and run.error and all(kind != "wrong" for kind, _ in findings):
-        findings.append(("open", [say(lang, "editor.singular")]))
+        findings.append(("open", [say(lang, "page.editor.singular")]))
     return findings, run
 
 
@@ -123,14 +122,20 @@ def _run(steps: dict[str, Any], state: State) -> Run:
 
 
 def _worded(step: str, finding: Finding | None, lang: str) -> tuple[str, list[str]]:
-    kind = "open" if finding is None else "wrong" if finding.difference else "right"
-    more = (
-        [*(mistake(lang, name) for name in finding.mistakes), finding.difference, *finding.lead]
-        if finding
-        else []
-    )
-    more += [advised(lang, name) for name in finding.advice] if finding else []
-    return kind, [say(lang, f"editor.{kind}", step=step), *filter(None, more)]
+    """How a step has fared, as its kind and its lines. An unfinished step has no finding."""
+    if finding is None:
+        return "open", [say(lang, "page.editor.open", step=step)]
+    kind = "wrong" if finding.difference else "right"
+    mistakes = [say(lang, "check.mistake", what=say(lang, f"mistake.{name}")) for name in finding.mistakes]
+    advice = [say(lang, "check.advice", what=say(lang, f"advice.{name}")) for name in finding.advice]
+    lines = [
+        say(lang, f"page.editor.{kind}", step=step),
+        *mistakes,
+        finding.difference,
+        *finding.lead,
+        *advice,
+    ]
+    return kind, [line for line in lines if line]
 
 
 def _failure(error: BaseException, lang: str) -> list[str]:
@@ -139,6 +144,6 @@ def _failure(error: BaseException, lang: str) -> list[str]:
         (error.lineno, error.msg) if isinstance(error, SyntaxError) else (lines[-1] if lines else None, error)
     )
     return [
-        say(lang, "editor.line", line=line) if line else say(lang, "editor.failed"),
+        say(lang, "page.editor.line", line=line) if line else say(lang, "page.editor.failed"),
         f"{type(error).__name__}: {what}",
     ]

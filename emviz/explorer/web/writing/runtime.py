@@ -12,9 +12,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-VERSION = "314.0.8"
-CDN = f"https://cdn.jsdelivr.net/pyodide/v{VERSION}/full/"
-FOLDER = f"pyodide-{VERSION}"
+from .. import CDN_HOST, PYODIDE_VERSION
+
+CDN = f"https://{CDN_HOST}/pyodide/v{PYODIDE_VERSION}/full/"
+FOLDER = f"pyodide-{PYODIDE_VERSION}"
 LOCK = "pyodide-lock.json"
 CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "package.json", LOCK)
 # The CDN's own builds of these are not on npm or PyPI, so a copy takes those that their makers publish.
@@ -51,7 +52,7 @@ def copy_into(parent: Path) -> Path:
 
 def _fill(folder: Path, npm: str) -> None:
     with TemporaryDirectory() as scratch:
-        _fetch("npm", [npm, "pack", f"pyodide@{VERSION}", "--ignore-scripts"], scratch)
+        _fetch("npm", [npm, "pack", f"pyodide@{PYODIDE_VERSION}", "--ignore-scripts"], scratch)
         with tarfile.open(Path(scratch, f"{FOLDER}.tgz")) as archive:
             for name in CORE:
                 member = archive.extractfile(f"package/{name}")

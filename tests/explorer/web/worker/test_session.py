@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from base64 import b64encode
 
 import numpy as np
@@ -13,16 +15,13 @@ from pages import RIGHT_STEPS
 
 import emviz
 from emviz.examples import EXAMPLES
-from emviz.explorer.captions import LANGUAGES
 from emviz.explorer.controls import CONTROLS
 from emviz.explorer.opening import Opening
 from emviz.explorer.state import State
-from emviz.explorer.web import advice, captions, failures
 from emviz.explorer.web.worker import session
 from emviz.explorer.web.worker.student_code import STARTER
 from emviz.explorer.web.writing.contents import published
 from emviz.graphics.typesetter import Typesetter
-from emviz.homework.mistakes import ADVICE
 
 
 class Page:
@@ -206,16 +205,6 @@ def test_an_example_opens_at_its_start_and_gives_nothing_away(name):
     page.ask(show="lab")
     assert page.state is lab
     assert page.heard["shown"]["step"] == lab.step
-
-
-def test_every_text_is_in_every_language_with_the_same_blanks():
-    parts = [texts for example in failures.EXAMPLES.values() for texts in example]
-    for texts in (*captions.WORDS.values(), *parts):
-        assert len(set(texts)) > 1
-        assert [set(re.findall(r"{\w+}", text)) for text in texts] == [
-            set(re.findall(r"{\w+}", texts[0]))
-        ] * 3
-    assert all(advice.mistake(lang, name) for lang in LANGUAGES for name in ADVICE)
 
 
 def outcome(page, code):
@@ -418,3 +407,10 @@ def test_a_students_points_come_back_after_a_reload(strokes):
 def test_kept_text_of_another_kind_is_passed_over(text):
     (page := Page("fifteen")).ask(kept=text)
     assert (len(page.state.data), page.status["problem"]) == (15, False)
+
+
+def test_the_worker_needs_nothing_of_what_writes_the_page():
+    """A page leaves that folder out."""
+    code = "import sys, emviz.explorer.web.worker.session; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert "emviz.explorer.web.writing" not in loaded

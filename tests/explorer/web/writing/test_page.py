@@ -22,6 +22,7 @@ import emviz
 from emviz import cli
 from emviz.explorer.opening import Opening
 from emviz.explorer.state import State
+from emviz.explorer.web import PYODIDE_VERSION
 from emviz.explorer.web.worker.session import Session, packed
 from emviz.explorer.web.writing import runtime
 from emviz.explorer.web.writing.contents import published
@@ -140,9 +141,9 @@ def test_bad_options_are_refused(arguments, cause, tmp_path, monkeypatch, capsys
 
 def test_the_cdns_address_is_the_one_that_pyodide_itself_gives():
     folder = local_runtime()
-    assert json.loads((folder / "package.json").read_text())["version"] == runtime.VERSION
+    assert json.loads((folder / "package.json").read_text())["version"] == PYODIDE_VERSION
     (template,) = re.findall(r"`(https://[^`]*)`", (folder / "pyodide.mjs").read_text())
-    assert re.sub(r"\$\{\w+\}", runtime.VERSION, template) == runtime.CDN
+    assert re.sub(r"\$\{\w+\}", PYODIDE_VERSION, template) == runtime.CDN
 
 
 @pytest.fixture
@@ -173,7 +174,7 @@ def test_the_runtime_is_fetched_whole_or_not_at_all(tools, tmp_path, monkeypatch
     with tarfile.open(packed := tools / f"{runtime.FOLDER}.tgz", "w") as archive:
         archive.add(local_runtime(), "package")
     stand_in_for_npm(
-        tools, f"assert 'pyodide@{runtime.VERSION}' in sys.argv; shutil.copy({str(packed)!r}, '.')"
+        tools, f"assert 'pyodide@{PYODIDE_VERSION}' in sys.argv; shutil.copy({str(packed)!r}, '.')"
     )
     with monkeypatch.context() as without:
         without.setattr(runtime, "find_spec", lambda name: None)
