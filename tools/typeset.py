@@ -18,11 +18,14 @@ from emviz.language.formulas import catalogue
 
 PACKAGE = Path(__file__).parent.parent / "emviz"
 EM = 1000  # units to the size of a formula
-COMMANDS = {1: ("M", 1), 2: ("L", 1), 3: ("Q", 2), 4: ("C", 3), 79: ("Z", 1)}  # by matplotlib's path code
+SCALE = EM / text_to_path.FONT_SCALE  # from matplotlib's units
+CLOSE = 79  # matplotlib's path code for the end of a closed shape
+# For each of its path codes, SVG's command and how many vertices that takes.
+COMMANDS = {1: ("M", 1), 2: ("L", 1), 3: ("Q", 2), 4: ("C", 3), CLOSE: ("Z", 1)}
 
 
 def metrics(file: str) -> dict[str, Any]:
-    """The characters of each width, and the pairs of each kerning."""
+    """A font's measures: the characters of each width, and the pairs of each kerning."""
     with TTFont(Path(matplotlib.get_data_path(), "fonts/ttf", file)) as font:
         widths: dict[int, str] = defaultdict(str)
         characters = {}
@@ -40,40 +43,45 @@ def metrics(file: str) -> dict[str, Any]:
 
 def outline(vertices: Any, codes: Any) -> tuple[str, list[int]]:
     """A matplotlib path as SVG's commands, and whole coordinates with y downwards."""
-    commands, at = "", 0
+    commands = ""
+    at = 0
     while at < len(codes):
         command, count = COMMANDS[codes[at]]
-        commands, at = commands + command, at + count
-    kept = np.reshape(vertices, (-1, 2))[np.not_equal(codes, 79)]
+        commands += command
+        at += count
+    kept = np.reshape(vertices, (-1, 2))[np.not_equal(codes, CLOSE)]
     return commands, (kept * (1, -1) * EM / text_to_path.FONT_SCALE).round().astype(int).ravel().tolist()
 
 
 def formulas() -> dict[str, Any]:
     """Every formula, set in STIX."""
-    font, scale = FontProperties(size=EM, math_fontfamily="stix"), EM / text_to_path.FONT_SCALE
+    font = FontProperties(size=EM, math_fontfamily="stix")
     glyphs: list[tuple[str, list[int]]] = []
     found = {}
     for source in catalogue():
         places, paths, rules = text_to_path.get_glyphs_mathtext(font, f"${source}$")
-        parts = [(paths[name], x, y, size) for name, x, y, size in places] + [
-            (rule, 0, 0, 1) for rule in rules
+        parts: list[tuple[Any, float, float, float]] = [
+            (paths[name], x, y, size) for name, x, y, size in places
         ]
+        parts += [(rule, 0, 0, 1) for rule in rules]
         placed = []
         for path, x, y, size in parts:
-            if (glyph := outline(*path)) not in glyphs:
+            glyph = outline(*path)
+            if glyph not in glyphs:
                 glyphs.append(glyph)
-            placed.append([glyphs.index(glyph), round(x * scale), round(-y * scale), round(size, 3)])
+            placed.append([glyphs.index(glyph), round(x * SCALE), round(-y * SCALE), round(size, 3)])
         width, _, _ = text_to_path.get_text_width_height_descent(f"${source}$", font, ismath=True)
         found[source] = {"width": round(width), "glyphs": placed}
     return {"em": EM, "glyphs": glyphs, "formulas": found}
 
 
+def write(path: str, content: dict[str, Any]) -> None:
+    """Write a JSON file of the package."""
+    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+    (PACKAGE / path).write_text(text + "\n", "utf-8")
+
+
 if __name__ == "__main__":
-    for name, content in {
-        "dejavu-regular": metrics("DejaVuSans.ttf"),
-        "dejavu-bold": metrics("DejaVuSans-Bold.ttf"),
-        "formulas": formulas(),
-    }.items():
-        text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
-        folder = "language/typeset" if name == "formulas" else "graphics/fonts"
-        (PACKAGE / folder / f"{name}.json").write_text(text + "\n", "utf-8")
+    write("graphics/fonts/dejavu-regular.json", metrics("DejaVuSans.ttf"))
+    write("graphics/fonts/dejavu-bold.json", metrics("DejaVuSans-Bold.ttf"))
+    write("language/typeset/formulas.json", formulas())

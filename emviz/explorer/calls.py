@@ -25,6 +25,7 @@ from ..results.by_name import density_named
 ALGORITHMS = {"sequential": options_of("grow"), "basic": options_of("fit")}  # with the options of each
 DEFAULTS: dict[str, Any] = {name: option.default for name, option in OPTIONS.items()}
 OPENING = DEFAULTS | {"k": 2, "rule": None}  # what the controls open with; the rule follows the data
+MOST_TRIALS = 1e9
 
 
 @dataclass(eq=False)
@@ -35,8 +36,8 @@ class Source:
     dataset: Dataset
     origin: Any  # what `load` makes it from: a name or a path as text, or else something in memory
     reading: dict[str, Any] = field(default_factory=dict)  # the options of `load` that it was read with
-    yours: bool = False
-    drawn: bool = False
+    yours: bool = False  # whether the user passed it in, or opened it
+    drawn: bool = False  # whether it was made with the pointer
     rule: str = DEFAULTS["rule"]  # until the user picks one
 
 
@@ -65,11 +66,11 @@ class Call:
 
     @property
     def searches(self) -> bool:
-        """Whether it ends with a wider search."""
+        """Whether the run ends with a wider search, as it does under the rule bic."""
         return self.algorithm == "sequential" and dict(self.keywords).get("rule", DEFAULTS["rule"]) == "bic"
 
     def plan(self) -> Plan:
-        """The call, checked."""
+        """Check the call, and return its plan. Nothing is fitted yet."""
         data = self.source.dataset
         if self.source.drawn and self.algorithm == "sequential" and len(data) <= len(data.columns) + 1:
             raise ValueError("a drawing needs more points than one Gaussian passes through; spray more")
@@ -79,7 +80,7 @@ class Call:
         return plan_grow(data, **keywords)
 
     def run(self, *, quick: bool = False) -> Run:
-        """Its result; if `quick`, without the wider search."""
+        """Carry the call out. A `quick` run leaves out the wider search."""
         return carry_out(self.plan(), searches=not quick)
 
 
@@ -100,12 +101,20 @@ def density_of(values: dict[str, Any]) -> Density:
     return density_for(values["density"], values["trials"], values["data"].dataset.density)
 
 
+def least_trials(data: Dataset) -> int:
+    """The fewest tosses that could have given these counts."""
+    return int(np.clip(data.points.max(initial=1), 1, MOST_TRIALS))
+
+
 @lru_cache(maxsize=4)
 def densities_for(data: Dataset) -> list[str]:
-    """The names of those that could have made some data."""
-    most = int(np.clip(data.points.max(initial=1), 1, 1e9))
-    each = (density_named(name, most if takes_trials(name) else None) for name in DENSITIES)
-    return [one.name for one in each if one == GAUSSIAN or (len(data) and one.allows(data.points).all())]
+    """The names of the densities that could have made some data."""
+    names = []
+    for name in DENSITIES:
+        density = density_named(name, least_trials(data) if takes_trials(name) else None)
+        if density == GAUSSIAN or (len(data) and density.allows(data.points).all()):
+            names.append(name)
+    return names
 
 
 def for_any_data(family: str) -> str:
@@ -114,11 +123,12 @@ def for_any_data(family: str) -> str:
 
 
 def source_of(data: Data, reading: dict[str, Any]) -> Source:
-    """The data passed in, read with some options of `load`."""
-    name = ARTICLE if data is None else data.casefold() if isinstance(data, str) else ""
-    if name in BUILT_IN:
-        rule = ARTICLES_RULE if data is None else DEFAULTS["rule"]
-        return Source(name, load(BUILT_IN[name](), **reading), name, reading, rule=rule)
+    """The menu's entry for the data passed in, which are read with some options of `load`."""
+    if data is None:
+        return Source(ARTICLE, load(BUILT_IN[ARTICLE](), **reading), ARTICLE, reading, rule=ARTICLES_RULE)
+    if isinstance(data, str) and data.casefold() in BUILT_IN:
+        name = data.casefold()
+        return Source(name, load(BUILT_IN[name](), **reading), name, reading)
     dataset = load(data, **reading)
     if isinstance(data, str | PathLike):
         return Source(Path(data).name, dataset, fspath(data), reading, yours=True)
@@ -128,4 +138,5 @@ def source_of(data: Data, reading: dict[str, Any]) -> Source:
 def with_built_in(sources: list[Source]) -> list[Source]:
     """The menu: some sources, and then the built-in sets that are not among them."""
     taken = {*NOT_IN_MENUS, *(source.label for source in sources if not source.yours)}
-    return [*sources, *(Source(name, make(), name) for name, make in BUILT_IN.items() if name not in taken)]
+    built_in = [Source(name, make(), name) for name, make in BUILT_IN.items() if name not in taken]
+    return sources + built_in

@@ -25,6 +25,7 @@ from .calls import (
     applicable,
     density_of,
     for_any_data,
+    least_trials,
     rule_of,
 )
 from .controls import CONTROLS, Menu, Values, checked, is_logarithmic
@@ -46,12 +47,13 @@ def default_values(sources: list[Source]) -> Values:
 
 def opening_values(sources: list[Source], given: Values) -> Values:
     """All the settings, with those given checked against what their sliders and menus can hold."""
-    for name in given.keys() - OPTIONS.keys():
+    unknown = [name for name in given if name not in OPTIONS]
+    if unknown:
         taken = ", ".join(dict.fromkeys([*OPTIONS, *READING]))
-        raise ValueError(f"explore has no option {name!r}; it takes {taken}, and those of plot")
+        raise ValueError(f"explore has no option {unknown[0]!r}; it takes {taken}, and those of plot")
     source = sources[0]
-    data = {"data": source, "sources": sources}
-    values = {name: checked(name, value, data) for name, value in pick(given, OPTIONS).items()}
+    defaults = default_values(sources)
+    values = {name: checked(name, value, defaults) for name, value in pick(given, OPTIONS).items()}
     algorithm = "basic" if is_basic(values) else "sequential"
     if algorithm == "basic" and not shows_k(values):
         values["k"] = OPENING["k"]
@@ -64,83 +66,132 @@ def opening_values(sources: list[Source], given: Values) -> Values:
         values |= {"density": density.name, "trials": density.trials}
     if source.dataset.pixels is not None:
         values.setdefault("max_k", PICTURES_MAX_K)
-    return default_values(sources) | values | {"algorithm": algorithm}
+    return defaults | values | {"algorithm": algorithm}
 
 
 def with_value(values: Values, name: str, value: Any) -> Values:
     """The settings after the user has moved one control."""
     if name in ("x", "y"):
-        x, y = values["dims"]
-        dims = (value, x if value == y else y) if name == "x" else (y if value == x else x, value)
-        return values | {"dims": dims}
-    had_covariances = density_of(values).has_covariances
-    if name == "data" and "fixed" in WORKED.get(values["data"].label, ()):  # which belongs to that example
-        values = values | {"fixed": None}
-    values = values | {name: for_any_data(value) if name == "family" else tidy(name, value)}
-    if name == "rule" and values["m0"] == 0:
-        values["m0"] = None  # only BIC can do without m₀
-    if name in ("data", "k"):
-        values = without_given_start(values)
+        return values | {"dims": _with_column(values["dims"], name, value)}
     if name == "data":
-        values |= {"m0": None, "dims": None}  # a count of points means little in another data set
-        values |= {"density": None, "trials": None, "known": None}
-        values["held_out"] = None if isinstance(values["held_out"], Given) else values["held_out"]
-        if density_of(values).has_covariances != had_covariances:  # these are folded away, and would puzzle
-            values |= {option: DEFAULTS[option] for option in ("prior", "noise", "held_out")}
+        return _with_data(values, value)
     if name == "density":
-        data = values["data"].dataset
-        own = data.density and data.density.name == value
-        values["trials"] = int(data.points.max(initial=1)) if takes_trials(value) and not own else None
-    if name in ("data", "density") and not density_of(values).has_covariances:
-        values["fixed"] = values["fixed"] if values["fixed"] in [("weights",), ("means",)] else None
-    return values | {"dims": None} if name == "density" else values
+        return _with_density(values, value)
+    if name == "family":
+        return values | {"family": for_any_data(value)}
+    if name == "k":
+        values = without_given_start(values)
+    if name == "rule" and values["m0"] == 0:
+        values = values | {"m0": None}  # only BIC can do without m₀
+    return values | {name: tidy(name, value)}
+
+
+def _with_column(dims: tuple[int, ...], axis: str, column: int) -> tuple[int, int]:
+    """The pair of columns, with a new one along an axis. If the other axis has it, the two swap."""
+    x, y = dims
+    if column == (y if axis == "x" else x):
+        return y, x
+    return (column, y) if axis == "x" else (x, column)
+
+
+def _with_data(old: Values, source: Source) -> Values:
+    """The settings on another data set. Those that mean little there go back to their defaults."""
+    values = without_given_start(old) | {"data": source}
+    values |= dict.fromkeys(("m0", "dims", "density", "trials", "known"), None)
+    if "fixed" in WORKED.get(old["data"].label, ()):  # which belongs to that example
+        values["fixed"] = None
+    if isinstance(values["held_out"], Given):
+        values["held_out"] = None
+    if density_of(values).has_covariances != density_of(old).has_covariances:
+        # These are folded away, and would puzzle.
+        values |= {option: DEFAULTS[option] for option in ("prior", "noise", "held_out")}
+    return _with_fixed_that_suits(values)
+
+
+def _with_density(values: Values, name: str) -> Values:
+    """The settings with another density. Unless the data know their trials, the largest count stands in."""
+    data = values["data"].dataset
+    is_of_the_data = data.density is not None and data.density.name == name
+    trials = least_trials(data) if takes_trials(name) and not is_of_the_data else None
+    return _with_fixed_that_suits(values | {"density": name, "trials": trials, "dims": None})
+
+
+def _with_fixed_that_suits(values: Values) -> Values:
+    """A density without covariances can hold only its weights fixed, or its means."""
+    if density_of(values).has_covariances or values["fixed"] in [("weights",), ("means",)]:
+        return values
+    return values | {"fixed": None}
 
 
 def without_given_start(values: Values) -> Values:
-    """Means that were given fit one k, and one data set."""
+    """The settings without a start of the user's own, which suits only one k and one data set."""
     return values | {"start": "best"} if has_own_start(values) else values
 
 
 def with_drawing(values: Values, dataset: Dataset, lang: str, *, anew: bool = False) -> Values:
     """The settings with edited points: in place of the drawing in hand, or as one more in the menu."""
-    source = values["data"]
-    sources = values["sources"]
-    taken = {one.label for one in sources}
-    labels = (f"{say(lang, 'menu.drawn')} {n}" if n > 1 else say(lang, "menu.drawn") for n in count(1))
-    label = source.label if source.drawn and not anew else next(name for name in labels if name not in taken)
+    if values["data"].drawn and not anew:
+        label = values["data"].label
+    else:
+        label = _free_label(say(lang, "menu.drawn"), values["sources"])
     dataset = Dataset(
         dataset.points, dataset.columns, dataset.classes, source=dataset.source, unit=dataset.unit
     )
     drawn = Source(label, dataset, dataset, drawn=True)
-    sources = (
-        [drawn if one.label == label else one for one in sources] if label in taken else [*sources, drawn]
-    )
+    sources = [drawn if one.label == label else one for one in values["sources"]]
+    if drawn not in sources:
+        sources.append(drawn)
     known = values["known"] if isinstance(values["known"], float) else None  # labels are of other points
     return values | {"data": drawn, "sources": sources, "known": known}
 
 
+def _free_label(word: str, sources: list[Source]) -> str:
+    """The first of "drawn", "drawn 2", … that is not in the menu."""
+    taken = {source.label for source in sources}
+    labels = (f"{word} {n}" if n > 1 else word for n in count(1))
+    return next(label for label in labels if label not in taken)
+
+
 def shown(values: Values, lang: str, offered: set[str], *, fits: bool) -> dict[str, Shown]:
     """Every control. Unless the explorer `fits` its own runs, only the columns and those `offered` apply."""
-    dataset = values["data"].dataset
-    dims = values["dims"]
-    settled = values | {"rule": rule_of(values), "x": dims[0], "y": dims[-1]}
-    settled |= {"density": (density := density_of(values)).name, "trials": density.trials or 1}
-    settled["family"] = family_named(values["family"], len(dataset.columns)).name
-    if values["m0"] is None:  # until it is moved, m₀ follows the rule's default
-        aside = round(share * len(dataset)) if isinstance(share := values["held_out"], float) else 0
-        settled["m0"] = default_m0(settled["rule"], len(dataset) - aside)
-    applying = {"data", "algorithm", *applicable(values)} if fits else set()
-    applying -= {name for name, control in CONTROLS.items() if not control.is_offered(values)}
-    applying |= offered
-    if len(dims) == 2 < len(dataset.columns):
+    applying = set(offered)
+    if fits:
+        names = ("data", "algorithm", *applicable(values))
+        applying |= {name for name in names if name in CONTROLS and CONTROLS[name].is_offered(values)}
+    if shows_a_pair_of_many(values):
         applying |= {"x", "y"}
+    settled = _settled(values)
     return {
         name: Shown(settled[name], control.holds(settled, partial(say, lang)), name in applying)
         for name, control in CONTROLS.items()
     }
 
 
+def shows_a_pair_of_many(values: Values) -> bool:
+    """Whether two columns are on screen, and the data have others to choose from."""
+    return len(values["dims"]) == 2 and len(values["data"].dataset.columns) > 2
+
+
+def _settled(values: Values) -> Values:
+    """A value for each control to show. A setting that follows the data shows what it comes to."""
+    dataset = values["data"].dataset
+    density = density_of(values)
+    settled = values | {
+        "rule": rule_of(values),
+        "density": density.name,
+        "trials": density.trials or 1,
+        "family": family_named(values["family"], len(dataset.columns)).name,
+        "x": values["dims"][0],
+        "y": values["dims"][-1],
+    }
+    if values["m0"] is None:  # until it is moved, m₀ follows the rule's default
+        share = values["held_out"]
+        held_out = round(share * len(dataset)) if isinstance(share, float) else 0
+        settled["m0"] = default_m0(rule_of(values), len(dataset) - held_out)
+    return settled
+
+
 def tidy(name: str, value: Any) -> Any:
-    """0.30000000000000004 would make an ugly call."""
+    """Round a slider's value, since 0.30000000000000004 would make an ugly call."""
     digits = 2 if is_logarithmic(name) else 6
     return float(f"{value:.{digits}g}") if isinstance(value, float) else value

@@ -4,7 +4,7 @@ A fitting option gets its control from its row. Only those that depend on the da
 """
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
@@ -24,7 +24,7 @@ from ..fitting.starts import STARTS
 from ..language import CATALOGUES
 from ..results.by_name import family_named
 from ..scene.scene import MOST_COMPONENTS
-from .calls import ALGORITHMS, OPENING, Given, densities_for, for_any_data
+from .calls import ALGORITHMS, OPENING, Given, densities_for, for_any_data, least_trials
 
 Values = dict[str, Any]  # by control, and also "sources": the data sets of the menu
 Say = Callable[[str], str]
@@ -40,6 +40,8 @@ Menu = Sequence[tuple[str, Any]]  # labels, and what they stand for
 
 @dataclass(frozen=True)
 class Control:
+    """A row of the table. It `holds` the range of a slider or the lines of a menu."""
+
     holds: Callable[[Values, Say], Range | Menu]
     check: Callable[[Any, Values], Any] | None = None  # of a fitting option's value
     is_offered: Callable[[Values], bool] = lambda values: True  # whether the data leave anything to choose
@@ -66,19 +68,21 @@ def _holds(option: Option, values: Values, say: Say) -> Range | Menu:
     """What the control of an option holds, by its kind."""
     kind = option.kind
     value = values[option.name]
-    none = [(say("menu.none"), None)] if option.default is None and OPENING[option.name] is None else []
     if isinstance(kind, Switch):
         return [(say("menu.off"), False), (say("menu.on"), True)]
+    may_be_none = option.default is None and OPENING[option.name] is None
+    none = [(say("menu.none"), None)] if may_be_none else []
     if isinstance(kind, Choice):
-        return [*none, *((say(f"menu.{option.name}.{name}"), name) for name in kind.names)]
+        return [*none, *_named(f"menu.{option.name}", kind.names, say)]
     if isinstance(kind, Share):
-        yours = [(say("menu.yours"), value)] if not isinstance(value, float | None) else []
+        yours = [] if isinstance(value, float | None) else [(say("menu.yours"), value)]
         shares = {*kind.usual, value} if isinstance(value, float) else kind.usual
         return [*yours, *none, *((f"{100 * share:g}%", share) for share in sorted(shares))]
     assert isinstance(kind, Number | Whole), f"{option.name} needs a control of its own"
-    if not none:
+    if not may_be_none:
         return _slider(kind.slider, value)
-    numbers = {*_stops(kind.slider), option.example, value} - {None}  # a slider has no place for None
+    # A slider has no place for None, so this is a menu of a few numbers.
+    numbers = {*_stops(kind.slider), option.example, value} - {None}
     return [*none, *((f"{number:g}", option.check(number)) for number in sorted(numbers))]
 
 
@@ -95,8 +99,9 @@ def _checked(option: Option, given: Any, _values: Values) -> Any:
     return value
 
 
-def _named(key: str, names: Collection[str]) -> Callable[[Values, Say], Menu]:
-    return lambda _, say: [(say(f"{key}.{name}"), name) for name in names]
+def _named(group: str, names: Iterable[str], say: Say) -> Menu:
+    """A line for each name, and only one, labelled from a group of the language files."""
+    return [(say(f"{group}.{name}"), name) for name in dict.fromkeys(names)]
 
 
 def _width(values: Values) -> int:
@@ -104,32 +109,33 @@ def _width(values: Values) -> int:
 
 
 def _sources(values: Values, say: Say) -> Menu:
-    return [
-        (f"{one.label} ({say('menu.yours')})" if one.yours else one.label, one) for one in values["sources"]
-    ]
+    yours = say("menu.yours")
+    return [(f"{one.label} ({yours})" if one.yours else one.label, one) for one in values["sources"]]
 
 
 def _starts(values: Values, say: Say) -> Menu:
     yours = [(say("menu.yours"), values["start"])] if isinstance(values["start"], Given) else []
-    return [*yours, *((say(f"menu.start.{name}"), name) for name in STARTS)]
+    return [*yours, *_named("menu.start", STARTS, say)]
 
 
 def _trials(values: Values, _say: Say) -> Range:
-    least = int(np.clip(values["data"].dataset.points.max(initial=1), 1, 1e9))
+    least = least_trials(values["data"].dataset)
     return Range(min(least, values["trials"]), max(2 * least, values["trials"]))
 
 
 def _fixed(values: Values, say: Say) -> Menu:
-    choices: list[tuple[str, ...]] = [(part,) for part in PARTS[:2]]
-    choices += [PARTS[2:], PARTS[::2]] if DENSITIES[values["density"]].has_covariances else []
-    held = dict.fromkeys([*choices, *filter(None, [values["fixed"]])])
-    return [
-        (say("menu.none"), None),
-        *((", ".join(say(f"part.{part}") for part in parts), parts) for parts in held),
-    ]
+    """The usual sets of parts to hold fixed, and the chosen one."""
+    choices: list[tuple[str, ...]] = [("weights",), ("means",)]
+    if DENSITIES[values["density"]].has_covariances:
+        choices += [("covariances",), ("weights", "covariances")]
+    if values["fixed"] and values["fixed"] not in choices:
+        choices.append(values["fixed"])
+    lines = [(", ".join(say(f"part.{part}") for part in parts), parts) for parts in choices]
+    return [(say("menu.none"), None), *lines]
 
 
 def _checked_fixed(given: Any, _values: Values) -> tuple[str, ...] | None:
+    """The parts in their usual order, so that they match a line of the menu."""
     parts = OPTIONS["fixed"].check(given)
     return tuple(part for part in PARTS if part in parts) or None
 
@@ -151,6 +157,7 @@ def _checked_held_out(given: Any, values: Values) -> Any:
 
 
 def _checked_start(start: Any, _values: Values) -> Any:
+    """A start's name; or else the user's own, which code spells out if it is a short list of means."""
     if isinstance(start, str):
         return OPTIONS["start"].check(start)
     is_means = isinstance(start, list) and len(start) <= MOST_COMPONENTS and all(map(_is_mean, start))
@@ -172,12 +179,12 @@ def _columns(values: Values, _say: Say) -> Menu:
 
 
 def _m0(values: Values, _say: Say) -> Range:
-    return Range(0 if values["rule"] == "bic" else 1, max(len(values["data"].dataset), values["m0"], 1))
+    least = 0 if values["rule"] == "bic" else 1  # only BIC can do without m₀
+    return Range(least, max(len(values["data"].dataset), values["m0"], 1))
 
 
 def _densities(values: Values, say: Say) -> Menu:
-    names = dict.fromkeys([*densities_for(values["data"].dataset), values["density"]])
-    return [(say(f"density.{name}"), name) for name in names]
+    return _named("density", [*densities_for(values["data"].dataset), values["density"]], say)
 
 
 def _has_densities(values: Values) -> bool:
@@ -188,7 +195,7 @@ def _has_densities(values: Values) -> bool:
 SPECIAL: dict[str, dict[str, Any]] = {
     "k": {"check": lambda k, _: options.whole("k", k, 1, MOST_COMPONENTS)},
     "start": {"holds": _starts, "check": _checked_start},
-    "method": {"holds": _named("name", METHOD_NAMES)},
+    "method": {"holds": lambda _, say: _named("name", METHOD_NAMES, say)},
     "m0": {"holds": _m0, "check": lambda m0, values: options.whole("m0", m0, 0, len(values["data"].dataset))},
     "max_k": {"check": lambda k, _: options.whole("max_k", k, 1, MOST_COMPONENTS)},
     "family": {
@@ -214,13 +221,9 @@ def _control_of(option: Option) -> Control:
 
 CONTROLS = {
     "data": Control(_sources),
-    "algorithm": Control(_named("menu.algorithm", ALGORITHMS)),
+    "algorithm": Control(lambda _, say: _named("menu.algorithm", ALGORITHMS, say)),
     **{name: _control_of(option) for name, option in OPTIONS.items() if option.has_control},
-    "view": Control(
-        lambda values, say: [
-            (say(f"menu.view.{one}"), one) for one in dict.fromkeys([*VIEWS, values["view"]])
-        ]
-    ),
+    "view": Control(lambda values, say: _named("menu.view", [*VIEWS, values["view"]], say)),
     "truth": Control(lambda _, say: [(say("menu.hidden"), False), (say("menu.shown"), True)]),
     "x": Control(_columns),
     "y": Control(_columns),

@@ -18,18 +18,19 @@ from .state import State
 Message = dict[str, Any]
 RATE = 12  # frames a second in a film; the browser fills in those between
 MOST_ENTRIES = 40_000  # marks that the browser holds, after which it begins again
+LEAST_ROOM = 200  # of the browser's pixels, each way
 KINDS = ("result", "closing", "hurried")  # of a film's moments; "told" is any other, and "step" a still
 
 
 class Feed:
-    """`answer` a request, or after a change from elsewhere send the `news`."""
+    """One browser's line to a state. It can `answer` a request, or give the `news` of a change."""
 
     def __init__(self, state: State) -> None:
         self.state = state
         self.tools = PointerTools(state)
         self._has_pointer = "pointer" in state.opening.wanted
         self._table = MarkTable()
-        self._told = (-1, -1)
+        self._told = (-1, -1)  # the state's revision and jumps, as the browser last heard them
 
     def take_step(self, request: Message) -> None:
         """Go where the browser has gone, unless that is a step of an earlier run."""
@@ -39,14 +40,26 @@ class Feed:
             state.rewound = False
 
     def answer(self, request: Message) -> Message:
+        """Do what a request asks. Return the news if there is any, or else the pictures that it wants."""
+        self._act_on(request)
+        if news := self.news():
+            return news
+        if request.get("jumps") != self.state.jumps:  # it wants pictures of an earlier run
+            return self._pictures(())
+        message = self._pictures(request.get("want", ()))
+        if request.get("film"):
+            message["film"] = json.dumps(film_of(timeline(self.state.subject.lead, rate=RATE)))
+        return message
+
+    def _act_on(self, request: Message) -> None:
         state = self.state
-        fixed = self.state.opening.fixed
+        fixed = state.opening.fixed
         self.take_step(request)
         if "dark" in request and "theme" not in fixed:
             state.restyle(theme="dark" if request["dark"] else "light")
         if "room" in request and "size" not in fixed:
             width, height = request["room"]
-            state.resize((max(200, int(width)), max(200, int(height))))
+            state.resize((max(LEAST_ROOM, int(width)), max(LEAST_ROOM, int(height))))
         if self._has_pointer:
             self.tools.handle(request.get("events", ()))
             if request.get("undo"):
@@ -55,13 +68,6 @@ class Feed:
             state.finish_search()
         if request.get("hello") or len(self._table.entries) > MOST_ENTRIES:
             state.revision += 1
-        if news := self.news():
-            return news
-        current = request.get("jumps") == state.jumps
-        message = self._pictures(request.get("want", ()) if current else ())
-        if current and request.get("film"):
-            message["film"] = json.dumps(film_of(timeline(state.subject.lead, rate=RATE)))
-        return message
 
     def news(self) -> Message | None:
         """The run and its picture, if the browser's are out of date."""
@@ -76,8 +82,8 @@ class Feed:
     def shown(self) -> Message:
         """What the player needs to know of the run on screen."""
         state = self.state
-        page = self.state.drawing.page
-        fitted = self.state.unfitted is None
+        page = state.drawing.page
+        fitted = state.unfitted is None
         return {
             "jumps": state.jumps,
             "step": state.step if fitted else 0,
@@ -101,13 +107,14 @@ class Feed:
             return picture, ""
         if state.unfitted is not None:
             return picture, state.notice.text
-        overlay = [group for group in walk(picture.marks) if group.name == "overlay"]
-        table = [
-            mark.text for mark in walk(overlay) if isinstance(mark, Text) and self.tools.tool == "inspect"
-        ]
-        return picture, " ".join([*state.subject.speech(moment), *table])
+        speech = [*state.subject.speech(moment)]
+        if self.tools.tool == "inspect":  # the table of a point's E-step is read out too
+            overlay = [group for group in walk(picture.marks) if group.name == "overlay"]
+            speech += [mark.text for mark in walk(overlay) if isinstance(mark, Text)]
+        return picture, " ".join(speech)
 
     def _pictures(self, keys: Any) -> Message:
+        """The pictures of some keys, with those of their marks that the browser does not hold yet."""
         sent = len(self._table.entries)
         pictures = {}
         for key in keys:
@@ -121,12 +128,14 @@ class Feed:
         still = self.state.subject.lead.moment(int(step))
         if kind == "step" and float(t) == 1:
             return still
+        closing = kind in ("closing", "result")
         return Moment(
-            still.step, float(t), kind == "hurried", kind in ("closing", "result"), kind == "result"
+            still.step, float(t), hurried=kind == "hurried", closing=closing, result=kind == "result"
         )
 
 
 def key_of_step(step: int) -> str:
+    """The key of a step's still picture."""
     return f"{step} 1 step"
 
 

@@ -25,37 +25,52 @@ PARTS = (*CONTROLS, "pointer", "future", "save", "code", *ON_A_PAGE)  # that `co
 
 @dataclass(frozen=True)
 class Opening:
+    """All that is needed to open an explorer. A page carries one."""
+
     values: Values
     look: Look
     step: int | None
-    wanted: tuple[str, ...]  # of the parts
+    wanted: tuple[str, ...]  # the PARTS to show
     fixed: frozenset[str]  # "size" and "theme", if they are not to follow the browser
     finished: Any = None  # the user's runs, in place of fits of its own
 
     @classmethod
     def of(cls, data: Data = None, *, controls: Any = None, step: int | None = None, **given: Any) -> Self:
-        """From the options of `explore`."""
+        """Check the options of `explore`, and return what they open on."""
         named = () if controls is None else options.several(controls)
         asked = tuple(options.choice("control", name, PARTS) for name in named)
-        basic, sequential = (set(asked) & set(ALGORITHMS[name]) for name in ("basic", "sequential"))
-        if not sequential > basic:  # or else its controls are those of sequential EM
+        of_basic = set(asked) & set(ALGORITHMS["basic"])
+        of_sequential = set(asked) & set(ALGORITHMS["sequential"])
+        # A worked example replays basic EM, which would hide controls that only sequential EM has.
+        if not of_sequential > of_basic:
             given = replayed(data, given)
         drawing = pick(given, NAMES)
         reading = reading_in(given)
         settings = {name: given[name] for name in given if name in OPTIONS or name not in (*NAMES, *READING)}
         look = Look(**drawing)
-        finished = data if are_runs(data) else None
-        finished = Mixture.of(data) if is_mixture(data) else finished
+        finished = _finished(data)
         if finished:
-            fitting = [name for name in asked if name in CONTROLS and name not in OF_THE_PICTURE]
-            if fitting := [*(settings | reading), *fitting]:
-                raise ValueError(f"a Run is already fitted; leave out {', '.join(fitting)}, or pass its data")
+            _refuse_fitting([*(settings | reading)], asked)
             dataset = subject_of(data, look, Typesetter()).lead.run.data
             values = choices.default_values([Source("", dataset, dataset)])
         else:
-            if basic > sequential and "algorithm" not in asked:
+            if of_basic > of_sequential and "algorithm" not in asked:
                 settings.setdefault("seed", 0)  # which opens on basic EM, where those controls apply
             values = choices.opening_values(with_built_in([source_of(data, reading)]), settings)
         values |= {"dims": look.dims, "view": view_in(look), "truth": look.truth}
         fixed = frozenset(drawing.keys() & {"size", "theme"})
         return cls(values, look, step, PARTS if controls is None else asked, fixed, finished)
+
+
+def _finished(data: Any) -> Any:
+    """The runs or the mixture that the user passed in, or None if these are points to fit."""
+    if is_mixture(data):
+        return Mixture.of(data)
+    return data if are_runs(data) else None
+
+
+def _refuse_fitting(given: list[str], controls: tuple[str, ...]) -> None:
+    """Refuse the options and controls that would change a fit, since it is finished."""
+    fitting = given + [name for name in controls if name in CONTROLS and name not in OF_THE_PICTURE]
+    if fitting:
+        raise ValueError(f"a Run is already fitted; leave out {', '.join(fitting)}, or pass its data")

@@ -1,6 +1,7 @@
 """What the explorer adds to a frame: a point's E-step, numbers on the means, or the points alone."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,9 +29,21 @@ from ..scene.panels.panel import badge
 from ..scene.panels.title import title_marks
 from ..scene.scene import Scene
 
-MOST_ROWS = 8
+MOST_ROWS = 8  # of components in the table
+# Of the table's card, in design pixels:
 PADDING = 14
-BETWEEN = 22
+BETWEEN = 22  # columns
+LEAST_WIDTH = 400
+CLEAR = 20  # of the point
+
+
+class Table(NamedTuple):
+    """A point's E-step in numbers."""
+
+    symbols: Sequence[str]  # the names in SYMBOLS that head the columns
+    lines: list[Sequence[str]]
+    colours: list[str]  # one for each line
+    notes: list[str]
 
 
 def mean_places(hits: HitTest, mixture: Mixture) -> Array:
@@ -40,9 +53,11 @@ def mean_places(hits: HitTest, mixture: Mixture) -> Array:
 
 
 def numbered_means(hits: HitTest, moment: Moment) -> list[Mark]:
+    """A handle on each mean, by which it can be dragged."""
     scene = hits.scene
     marks = []
-    for j, (x, y) in enumerate(mean_places(hits, between(scene.run[moment.step], moment.t)).tolist()):
+    mixture = between(scene.run[moment.step], moment.t)
+    for j, (x, y) in enumerate(mean_places(hits, mixture).tolist()):
         ring = Symbol(f"handle {j + 1}", CIRCLE, x, y, 42, scene.theme.paper, scene.theme.text, 3)
         marks += [ring, *badge(scene, str(j + 1), x, y, scene.theme.colours[j], 33)]
     return marks
@@ -62,102 +77,119 @@ def points_alone(drawing: Drawing, hits: HitTest, data: Dataset) -> Picture:
 def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]:
     """A ring on one of the points shown, and clear of it a table of w, φ, w·φ and g."""
     scene = hits.scene
-    theme = hits.scene.theme
-    typesetter = hits.scene.typesetter
-    (x, y) = hits.places[index]
+    theme = scene.theme
+    typesetter = scene.typesetter
+    x, y = hits.places[index]
     row = int(scene.shown[index])
-    cells, colours, notes = _table(scene, step, row)
-    letters = [scene.words.notation.formula(SYMBOLS[name]) for name in cells[0]]
+    table = _distances(scene, step, row) if scene.method.equal_spheres else _shares(scene, step, row)
+    letters = [scene.words.notation.formula(SYMBOLS[name]) for name in table.symbols]
     widths = [
         max(formula_width(letter, VALUE), *(typesetter.width(cell, bold=True) for cell in column))
-        for letter, *column in zip(letters, *cells[1:], strict=True)
+        for letter, *column in zip(letters, *table.lines, strict=True)
     ]
-    width = max(sum(widths) + BETWEEN * (len(widths) - 1), 400) + 2 * PADDING
-    height = LINE * (1 + len(cells) + len(notes)) + 2 * PADDING
-    left = body.right - width - 2 if x < body.right - width - 20 else body.left + 2
-    # In a narrow frame no side is clear of the point, and the table lies over the charts.
-    top = body.top if not left - 20 < x < left + width + 20 else max(body.top, body.bottom - height)
-    box = Box(left, top, left + width, top + height)
+    width = max(sum(widths) + BETWEEN * (len(widths) - 1), LEAST_WIDTH) + 2 * PADDING
+    count = 2 + len(table.lines) + len(table.notes)  # with the heading and the letters
+    box = _card(body, width, LINE * count + 2 * PADDING, x)
     inner = box.padded(-PADDING)
+    baselines = (inner.top + SMALL + LINE * n for n in range(count))
+    gap = (inner.width - sum(widths)) / (len(widths) - 1)
+    rights = (inner.left + np.cumsum(np.add(widths, gap)) - gap).tolist()
 
     place = ", ".join(short(value, 5) for value in scene.run.data.points[row, scene.dims])
-    heading = typesetter.shortened(
-        listed(say(scene.look.lang, "inspect.point", n=row), f"({place})"), SMALL, inner.width, bold=True
-    )
+    heading = listed(say(scene.look.lang, "inspect.point", n=row), f"({place})")
+    heading = typesetter.shortened(heading, SMALL, inner.width, bold=True)
     marks: list[Mark] = [
         Symbol("ring", CIRCLE, x, y, 28, stroke=theme.text, width=3),
         Path("card", [box.corners], theme.rule, 1.5, theme.paper, closed=True, crisp=True),
-        typesetter.text("point", heading, inner.left, inner.top + SMALL, theme.text, bold=True),
+        typesetter.text("point", heading, inner.left, next(baselines), theme.text, bold=True),
     ]
-    gap = (inner.width - sum(widths)) / (len(widths) - 1)
-    rights = (inner.left + np.cumsum(np.add(widths, gap)) - gap).tolist()
+    baseline = next(baselines)
     for letter, right in zip(letters, rights, strict=True):
         start = right - formula_width(letter, VALUE)
-        marks.append(formula("letter", letter, start, inner.top + SMALL + LINE, theme.text, VALUE))
-    for n, (line, colour) in enumerate(zip(cells[1:], colours, strict=True), 2):
+        marks.append(formula("letter", letter, start, baseline, theme.text, VALUE))
+    for line, colour in zip(table.lines, table.colours, strict=True):
+        baseline = next(baselines)
         for column, (cell, right) in enumerate(zip(line, rights, strict=True)):
             bold = column in (0, len(line) - 1)
-            baseline = inner.top + SMALL + LINE * n
-            marks.append(
-                typesetter.text(
-                    "cell", cell, right, baseline, colour if bold else theme.text, bold=bold, align="right"
-                )
-            )
-    for n, note in enumerate(notes, 1 + len(cells)):
+            ink = colour if bold else theme.text
+            marks.append(typesetter.text("cell", cell, right, baseline, ink, bold=bold, align="right"))
+    for note in table.notes:
         words = typesetter.shortened(note, SMALL, inner.width)
-        marks.append(typesetter.text("note", words, inner.left, inner.top + SMALL + LINE * n, theme.muted))
+        marks.append(typesetter.text("note", words, inner.left, next(baselines), theme.muted))
     return marks
 
 
-def _table(scene: Scene, step: int, row: int) -> tuple[list[Sequence[str]], list[str], list[str]]:
-    """The cells, a colour for each line under the first, and the notes. The first line names symbols."""
+def _card(body: Box, width: float, height: float, x: float) -> Box:
+    """Where the table goes: in a top corner of the frame's body that is clear of the point at x."""
+    fits_on_the_right = x < body.right - width - CLEAR
+    left = body.right - width - 2 if fits_on_the_right else body.left + 2
+    # In a narrow frame no side is clear of the point, and the table lies over the charts.
+    covers_the_point = left - CLEAR < x < left + width + CLEAR
+    top = max(body.top, body.bottom - height) if covers_the_point else body.top
+    return Box(left, top, left + width, top + height)
+
+
+def _likeliest(g: Array) -> list[int]:
+    """The components that get a line, in order."""
+    return sorted(np.argsort(-g)[:MOST_ROWS].tolist())
+
+
+def _distances(scene: Scene, step: int, row: int) -> Table:
+    """The table for k-means, which gives a point wholly to the nearest mean."""
     now = scene.run[step]
-    lang = scene.look.lang
     mixture = now.g_source or now.mixture
     point = now.points[row : row + 1]
-    (g,), (log_p,) = bayes_rule(point, mixture)
-    is_known = known_components(scene, np.array([row]))[0] >= 0
-    (log_phi,) = log_phis(point, mixture)
-    (logs,) = log_terms(point, mixture)
-    likeliest = sorted(np.argsort(-g)[:MOST_ROWS])
-    colours = [scene.theme.colours[j] if j < mixture.k else scene.theme.noise for j in likeliest]
-    if scene.method.equal_spheres:
-        (distances,) = plain_distances(point, mixture)
-        nearest = [(str(j + 1), short(distances[j], 3), str(int(j == distances.argmin()))) for j in likeliest]
-        return (
-            [("j", "distance", "g"), *nearest],
-            colours,
-            [say(lang, "inspect.before_M")] if now.phase == "M" else [],
-        )
-    lines = [
-        (
-            str(j + 1) if j < mixture.k else "×",
-            f"{mixture.all_weights[j]:.3f}",
-            _exp(log_phi[j]),
-            _exp(logs[j]),
-            f"{g[j]:.3f}",
-        )
-        for j in likeliest
-    ]
-    source = say(lang, f"inspect.before_{now.phase}") if now.phase in ("M", "leap") else ""
-    notes = [
-        say(lang, "inspect.is_known") if is_known else "",
-        listed(
-            scene.words.lettered(say(lang, "inspect.share")),
-            say(lang, "inspect.likeliest", n=MOST_ROWS, k=mixture.k) if mixture.k > MOST_ROWS else "",
-        ),
-        source if scene.method.plain else say(lang, "inspect.plain"),
-    ]
-    return (
-        [("j", "w", "phi", "term", "g"), *lines, (say(lang, "inspect.sum"), "1", "", _exp(log_p), "1")],
-        [*colours, scene.theme.text],
-        list(filter(None, notes)),
+    g, _ = bayes_rule(point, mixture)
+    distances = plain_distances(point, mixture)[0]
+    shown = _likeliest(g[0])
+    return Table(
+        ("j", "distance", "g"),
+        [(str(j + 1), short(distances[j], 3), "1" if j == distances.argmin() else "0") for j in shown],
+        [scene.theme.colours[j] for j in shown],
+        [say(scene.look.lang, "inspect.before_M")] if now.phase == "M" else [],
     )
 
 
+def _shares(scene: Scene, step: int, row: int) -> Table:
+    """The table for Bayes' rule, with the sums in its last line."""
+    now = scene.run[step]
+    mixture = now.g_source or now.mixture
+    point = now.points[row : row + 1]
+    (g,), (log_p,) = bayes_rule(point, mixture)
+    log_phi = log_phis(point, mixture)[0]
+    log_term = log_terms(point, mixture)[0]
+    lines: list[Sequence[str]] = []
+    colours = []
+    for j in _likeliest(g):
+        is_noise = j == mixture.k
+        name = "×" if is_noise else str(j + 1)
+        lines.append(
+            (name, f"{mixture.all_weights[j]:.3f}", _exp(log_phi[j]), _exp(log_term[j]), f"{g[j]:.3f}")
+        )
+        colours.append(scene.theme.noise if is_noise else scene.theme.colours[j])
+    lines.append((say(scene.look.lang, "inspect.sum"), "1", "", _exp(log_p), "1"))
+    colours.append(scene.theme.text)
+    return Table(("j", "w", "phi", "term", "g"), lines, colours, _notes(scene, now.phase, mixture.k, row))
+
+
+def _notes(scene: Scene, phase: str, k: int, row: int) -> list[str]:
+    """The lines under the table for Bayes' rule: how g follows, and why the picture may differ."""
+    lang = scene.look.lang
+    notes = []
+    if known_components(scene, np.array([row]))[0] >= 0:
+        notes.append(say(lang, "inspect.is_known"))
+    left_out = say(lang, "inspect.likeliest", n=MOST_ROWS, k=k) if k > MOST_ROWS else ""
+    notes.append(listed(scene.words.say("inspect.share"), left_out))
+    if not scene.method.plain:
+        notes.append(say(lang, "inspect.plain"))
+    elif phase in ("M", "leap"):
+        notes.append(say(lang, f"inspect.before_{phase}"))
+    return notes
+
+
 def _exp(log: float) -> str:
-    """e to a power, even where that is too small for a float."""
-    if not -600 < log < 600 and np.isfinite(log):
+    """e to a power, as text, even where that is too small or too large for a float."""
+    if np.isfinite(log) and abs(log) >= 600:
         power, rest = divmod(log / np.log(10), 1)
         return f"{10**rest:.2f}e{power:.0f}".replace("-", "−")
     return short(float(np.exp(log)), 3)

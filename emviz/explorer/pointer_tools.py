@@ -32,11 +32,12 @@ class PointerTools:
         self._state = state
         self._random = np.random.default_rng(0)
         self._inspected: tuple[Dataset, int] | None = None  # the index is among the points shown
-        self._grabbed: int | None = None
-        self._last: Array = np.zeros(2)
+        self._grabbed: int | None = None  # the component whose mean is being dragged
+        self._last: Array = np.zeros(2)  # where the pointer last had an effect
         self._begins = True  # whether the next change is the first of its stroke
 
     def pick(self, tool: str) -> None:
+        """Take up a tool. The one for the means goes to the start of basic EM, from the means on screen."""
         state = self._state
         self.tool = tool
         self._inspected = None
@@ -44,20 +45,20 @@ class PointerTools:
         state.revision += 1
         if not state.drawing.hit_test:
             state.notice = Notice(state.say("notice.one_panel"))
-        elif tool == "means" and not (state.finished or state.unfitted is not None):
+        elif tool == "means" and not state.finished and state.unfitted is None:
             if state.run.settings.rule:
                 self._start_from(_rounded(state.run[state.step].mixture))
             state.go(0)
 
     def begin_drawing(self) -> None:
-        """An empty canvas, on the same axes."""
+        """Go to an empty canvas on the same axes, with the spray in hand."""
         state = self._state
-        data = self._state.values["data"].dataset
+        data = state.values["data"].dataset
         if self._can_draw():
             self.tool = "spray"
             self._begins = True
             empty = replace(data, points=data.points[:0], classes=None)
-            values = with_drawing(state.values, empty, state.look.lang, anew=bool(len(data)))
+            values = with_drawing(state.values, empty, state.look.lang, anew=len(data) > 0)
             self._edit("points", without_given_start(values))
 
     def handle(self, events: Sequence[Event]) -> None:
@@ -68,27 +69,40 @@ class PointerTools:
                 strokes.append([])
             strokes[-1].append(event)
         for stroke in strokes:
-            self._stroke(stroke[0][0] == "down", np.array([place for _, *place in stroke], dtype=np.float64))
+            first_kind, _, _ = stroke[0]
+            places = np.array([(x, y) for _, x, y in stroke], dtype=np.float64)
+            self._stroke(first_kind == "down", places)
 
     def picture(self, moment: Moment) -> Picture:
         """What is on screen at a moment."""
         state = self._state
-        hits = self._state.drawing.hit_test
+        hits = state.drawing.hit_test
         if state.unfitted is not None and hits:
             return overlays.points_alone(state.drawing, hits, state.unfitted)
         picture = state.drawing.picture(moment)
-        over = list[Mark]()
-        if hits and self._inspected and self._inspected[0] is state.run.data:
-            over = overlays.worked_e_step(hits, state.drawing.page.body, moment.step, self._inspected[1])
-        elif hits and self.tool == "means" and not state.finished:
-            over = overlays.numbered_means(hits, moment)
+        over = self._overlay(hits, moment) if hits else []
+        if not over:
+            return picture
         whole = Cell(state.drawing.page.frame, Group("frame", [*picture.marks, Group("overlay", over)]))
-        return replace(picture, cells=[whole]) if over else picture
+        return replace(picture, cells=[whole])
+
+    def _overlay(self, hits: HitTest, moment: Moment) -> list[Mark]:
+        """What the tool in hand adds to the frame."""
+        state = self._state
+        if self._inspected:
+            data, index = self._inspected
+            if data is state.run.data:
+                return overlays.worked_e_step(hits, state.drawing.page.body, moment.step, index)
+        if self.tool == "means" and not state.finished:
+            return overlays.numbered_means(hits, moment)
+        return []
 
     def _stroke(self, pressed: bool, places: Array) -> None:
+        """Use the tool along some places. If the button was `pressed` at the first, a new stroke begins."""
         state = self._state
-        hits = self._state.drawing.hit_test
-        self._begins |= pressed
+        hits = state.drawing.hit_test
+        if pressed:
+            self._begins = True
         if hits is None:
             state.notice = Notice(state.say("notice.one_panel"))
         elif self.tool in ("spray", "erase") and not state.finished:
@@ -123,40 +137,47 @@ class PointerTools:
 
     def _paint(self, hits: HitTest, pressed: bool, places: Array) -> None:
         state = self._state
-        data = self._state.values["data"].dataset
+        data = state.values["data"].dataset
         radius = RADII[self.tool]
         puffs = [puff for puff in self._puffs(pressed, places) if hits.contains(puff)]
         if not puffs:
             return
         if self.tool == "spray":
             drops = self._random.normal(np.repeat(puffs, DROPS, axis=0), radius / 2)
+            on_axes = hits.values(drops[hits.contains(drops)])
             edited = _with_more(
-                data, hits.values(drops[hits.contains(drops)])[:, np.argsort(hits.scene.dims)]
-            )
+                data, on_axes[:, np.argsort(hits.scene.dims)]
+            )  # in the data's order of columns
         else:
-            edited = data.only(np.all([hits.distances(data.points, puff) > radius for puff in puffs], axis=0))
+            out_of_reach = [hits.distances(data.points, puff) > radius for puff in puffs]
+            edited = data.only(np.all(out_of_reach, axis=0))
         if len(edited) != len(data):
             self._edit("points", with_drawing(state.values, edited, state.look.lang))
 
     def _puffs(self, pressed: bool, places: Array) -> list[Array]:
         """Places at even strides along the pointer's way."""
-        puffs = [places[0]] if pressed else []
-        self._last = places[0] if pressed else self._last
+        puffs = []
+        if pressed:
+            puffs.append(places[0])
+            self._last = places[0]
         for place in places:
-            if count := int(np.hypot(*(place - self._last)) / STRIDE):
+            count = int(np.hypot(*(place - self._last)) / STRIDE)
+            if count > 0:
                 puffs += list(np.linspace(place, self._last, count, endpoint=False))
                 self._last = place
         return puffs
 
     def _can_draw(self) -> bool:
+        """Whether the pointer can add points to the picture. A notice says what stands in the way."""
         state = self._state
         columns = state.values["data"].dataset.columns
-        can = bool(state.drawing.hit_test) and len(state.subject.lead.dims) == len(columns)
-        if not can:
-            state.notice = Notice(
-                state.say("notice.two_columns" if state.drawing.hit_test else "notice.one_panel")
-            )
-        return can and columns == state.run.data.columns
+        if not state.drawing.hit_test:
+            state.notice = Notice(state.say("notice.one_panel"))
+            return False
+        if len(state.subject.lead.dims) != len(columns):
+            state.notice = Notice(state.say("notice.two_columns"))
+            return False
+        return columns == state.run.data.columns
 
     def _edit(self, cause: str, values: Values) -> None:
         self._state.edit(cause, values, begins=self._begins)
@@ -165,16 +186,11 @@ class PointerTools:
 
 def _rounded(mixture: Mixture) -> Array:
     """The means, to a thousandth of the narrowest component, so that the code for them is short."""
-    decimals = np.ceil(3 - np.log10(mixture.variances.min(axis=0)) / 2).astype(int)
-    return np.array(
-        [
-            [round(x, n) for x, n in zip(mean, decimals.tolist(), strict=True)]
-            for mean in mixture.means.tolist()
-        ]
-    )
+    decimals = np.ceil(3 - np.log10(mixture.variances.min(axis=0)) / 2).astype(int).tolist()  # by column
+    return np.array([list(map(round, mean, decimals)) for mean in mixture.means.tolist()])
 
 
 def _with_more(data: Dataset, points: Array) -> Dataset:
-    """New points have no class."""
+    """The data with more points, which have no class."""
     classes = None if data.classes is None else np.append(data.classes.astype(str), [""] * len(points))
     return replace(data, points=np.vstack([data.points, points]), classes=classes)

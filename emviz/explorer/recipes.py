@@ -24,16 +24,16 @@ def drawing_options(state: State) -> dict[str, Any]:
     scene = state.subject.lead
     usual = Look()
     given = {field.name: getattr(scene.look, field.name) for field in fields(Look) if field.name != "size"}
-    given["dims"] = (
-        None if scene.dims == (0, 1)[: scene.run.mixture.d] and scene.run.mixture.d < 3 else list(scene.dims)
-    )
+    d = scene.run.mixture.d
+    shows_all_in_order = d <= 2 and scene.dims == tuple(range(d))
+    given["dims"] = None if shows_all_in_order else list(scene.dims)
     given["panels"] = None if scene.look.panels is None else list(state.subject.panels)
     given["over"] = None if state.look.over is None else options.several(state.look.over)
     return {name: value for name, value in given.items() if value != getattr(usual, name)}
 
 
 def python(state: State, name_of: NameOf) -> str:
-    """A line of Python."""
+    """The line of Python that plots what is on screen."""
 
     def call(function: str, first: str, keywords: dict[str, Any]) -> str:
         spelled = (f"{name}={_spelled(name, value, name_of)}" for name, value in keywords.items())
@@ -45,13 +45,15 @@ def python(state: State, name_of: NameOf) -> str:
         source = state.call.source
         reading = _reading(state.call)
         data = repr(source.origin) if isinstance(source.origin, str) else name_of(source.origin, "points")
-        data = call("load", data, reading) if reading else data
-        runs = call("fit" if state.call.algorithm == "basic" else "grow", data, dict(state.call.keywords))
+        if reading:
+            data = call("load", data, reading)
+        function = "fit" if state.call.algorithm == "basic" else "grow"
+        runs = call(function, data, dict(state.call.keywords))
     return call("plot", runs, {"step": state.step} | drawing_options(state))
 
 
 def shell(state: State) -> tuple[str, str]:
-    """A command for sh, cmd and PowerShell alike; or else none, and why."""
+    """A command for sh, cmd and PowerShell alike, and why if there is none. One of the two is empty."""
     call = state.call
     given = {**_reading(call), **dict(call.keywords), "step": state.step, **drawing_options(state)}
     if state.finished or any(isinstance(value, Given) for value in given.values()):
@@ -65,20 +67,25 @@ def shell(state: State) -> tuple[str, str]:
     path = call.source.origin.replace(os.sep, "/")
     words = ["python", "-m", "emviz", "plot", f"./{path}" if path.startswith("-") else path]
     for name, value in given.items():
-        flag = options.flag(name)
-        parts = [str(part) for part in value] if isinstance(value, list | tuple) else []
-        if any("," in part for part in parts):
+        if isinstance(value, list | tuple) and any("," in str(part) for part in value):
             return "", state.say("notice.no_shell.name")
-        if isinstance(value, bool):
-            words.append(flag if value else options.flag(f"no_{name}"))
-        else:
-            words += [flag, ",".join(parts) if parts else "tab" if value == "\t" else str(value)]
+        words += _as_arguments(name, value)
     if any(UNQUOTABLE.search(word) for word in words):
         return "", state.say("notice.no_shell.name")
     return " ".join(word if PLAIN.fullmatch(word) else f'"{word}"' for word in words), ""
 
 
+def _as_arguments(name: str, value: Any) -> list[str]:
+    """An option as the command line takes it."""
+    if isinstance(value, bool):
+        return [options.flag(name if value else f"no_{name}")]
+    if isinstance(value, list | tuple) and value:
+        return [options.flag(name), ",".join(map(str, value))]
+    return [options.flag(name), "tab" if value == "\t" else str(value)]
+
+
 def _spelled(name: str, value: Any, name_of: NameOf) -> str:
+    """An option's value as Python: a literal, or else the name of a variable that holds it."""
     if isinstance(value, Given):
         return repr(value.value) if value.literal else name_of(value.value, name)
     return repr(value)
@@ -90,6 +97,7 @@ def _reading(call: Call) -> dict[str, Any]:
     for name in reading.keys() & {"columns", "array"}:
         keys = options.several(reading[name])
         reading[name] = [key.item() if isinstance(key, np.generic) else key for key in keys]
-    return reading | {
-        name: Given(reading[name]) for name in ("classes", "counts") if np.ndim(reading.get(name, 0))
-    }
+    for name in reading.keys() & {"classes", "counts"}:
+        if np.ndim(reading[name]) > 0:
+            reading[name] = Given(reading[name])
+    return reading

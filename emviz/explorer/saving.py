@@ -16,7 +16,7 @@ from .state import Notice, State
 
 
 def save(state: State, name: str, suffix: str, write: Callable[[Path], object]) -> Path | None:
-    """Write a file, and say how that went."""
+    """Write a file, and say in a notice how that went. Return its path, or None if it failed."""
     path = _free_path(name, suffix)
     try:
         write(path)
@@ -42,6 +42,7 @@ def save_csv(state: State) -> None:
 
 
 def file_stem(name: str) -> str:
+    """A data set's name, made safe as the name of a file."""
     return re.sub(r"\W+", "-", name.lower()).strip("-") or "em"
 
 
@@ -53,7 +54,7 @@ def _free_path(name: str, suffix: str) -> Path:
 
 
 def as_csv(data: Dataset) -> bytes:
-    """The points with every digit, and their classes."""
+    """A CSV file of the points, with every digit, and their classes."""
     header = [*data.columns]
     rows = data.points.tolist()
     if data.classes is not None:
@@ -69,4 +70,7 @@ def _reading_options(path: Path, data: Dataset) -> dict[str, Any]:
         if as_csv(loaded) == as_csv(replace(data, columns=loaded.columns)):
             return {}
     d = len(data.columns)
-    return {"header": True, "columns": list(range(d))} | ({} if data.classes is None else {"classes": d})
+    reading: dict[str, Any] = {"header": True, "columns": list(range(d))}
+    if data.classes is not None:
+        reading["classes"] = d
+    return reading

@@ -7,7 +7,7 @@ from typing import Any
 from ..graphics.axis import Axis
 from ..graphics.typesetter import Typesetter
 from ..language import say
-from ..language.words import one_line
+from ..language.words import listed, one_line
 from ..results import Dataset, Run
 from ..scene.frames.drawing import Drawing
 from ..scene.frames.rehearsal import check_step, rehearse
@@ -29,6 +29,8 @@ LIVE_UP_TO = 3000  # points; with more, a slider refits when it is released
 
 @dataclass(frozen=True)
 class Notice:
+    """The line of text under the picture."""
+
     text: str = ""
     problem: bool = False
 
@@ -54,13 +56,14 @@ class State:
         self.jumps = 0  # counts changes of run or step that the browser did not make
         self._fixed_axes: tuple[Axis, ...] = ()
         self._history: list[Values] = []
-        self._runs = lru_cache(REMEMBERED)(lambda call, quick: call.run(quick=quick))
+        self._runs = lru_cache(REMEMBERED)(Call.run)
         self.call = Call.of(self.values)
-        self._cause = ""
+        self._cause = ""  # the setting whose change brought this run
         if not self.finished:
             self._rehearse()
-        self._show(self.finished or self._runs(self.call, False), self.values)
-        self.step = self.subject.lead.moment(self._usual_step if opening.step is None else opening.step).step
+        self._show(self.finished or self._runs(self.call, quick=False), self.values)
+        step = self._usual_step if opening.step is None else opening.step
+        self.step = self.subject.lead.moment(step).step
         self.rewound = opening.step is None  # whether playing begins at the start
 
     @property
@@ -86,7 +89,7 @@ class State:
         return -1 if self.look.future and not self.subject.lead.tells_story else 0
 
     def on_screen(self) -> Opening:
-        """What would open on this picture. A setting that has not worked is no part of it."""
+        """The Opening that would give this picture. A setting that has not worked is no part of it."""
         step = None if self.rewound and self.step == self._usual_step % len(self.run) else self.step
         shown = self.subject.lead.look
         look = replace(
@@ -100,6 +103,7 @@ class State:
         return say(self.look.lang, key, **values)
 
     def controls(self) -> dict[str, choices.Shown]:
+        """Every control, by name, as a front end is to show it."""
         has_view = (
             self.subject.lead.draws_gaussians
             and isinstance(self.runs(), Run)
@@ -113,7 +117,7 @@ class State:
         return choices.shown(self.values, self.look.lang, offered, fits=not self.finished)
 
     def status(self) -> Notice:
-        """A message if there is one, and else how the run ends."""
+        """The notice to show: a message if there is one, or else how the run ends."""
         if self.notice.text or len(self.subject.scenes) > 1 or self.subject.lead.tells_story:
             return self.notice
         if self.searching:
@@ -121,11 +125,12 @@ class State:
         if not self.look.future and self.step < len(self.run) - 1:
             return Notice(self.say("notice.secret"))
         scene = self.subject.lead
-        verdict = (
-            one_line(self.run.error) if self.run.error else band_of_step(scene, scene.moment(-1)).verdict
-        )
+        if self.run.error:
+            verdict = one_line(self.run.error)
+        else:
+            verdict = band_of_step(scene, scene.moment(-1)).verdict
         ends = scene.words.lettered(self.say("notice.ends", k=self.run.mixture.k))
-        return Notice(" · ".join(filter(None, (ends, verdict))))
+        return Notice(listed(ends, verdict))
 
     def set(self, name: str, value: Any) -> None:
         """Move one control."""
@@ -147,13 +152,13 @@ class State:
         """Take all the settings at once, and go to a step of their whole run. An error changes nothing."""
         call = Call.of(values)
         try:
-            runs = self.finished or self._runs(call, False)
+            runs = self.finished or self._runs(call, quick=False)
         except ValueError:
             if not self._can_show_alone(values["data"]):
                 raise
             self._refit("points", values)
             return
-        self._subject_of(runs, values, ()).lead.moment(step or 0)
+        self._subject_of(runs, values, ()).lead.moment(step or 0)  # refuses a step that the run lacks
         self.look = replace(self.look, future=future)
         self._fixed_axes = ()
         self._show(runs, values)
@@ -172,11 +177,13 @@ class State:
 
     def restyle(self, **look: Any) -> None:
         """Change some drawing options."""
-        if (changed := replace(self.look, **look)) != self.look:
+        changed = replace(self.look, **look)
+        if changed != self.look:
             self.look = changed
             self._show(self.runs())
 
     def resize(self, room: tuple[int, int]) -> None:
+        """Lay the picture out for the width and height that the browser has."""
         if room != self.room:
             self.room = room
             self._show(self.runs())
@@ -191,24 +198,24 @@ class State:
         self._refit(cause, values)
 
     def undo(self) -> None:
+        """Take back the last stroke or drag."""
         if self._history:
             before = self._history.pop()
-            self._refit(
-                "points" if before["data"] is not self.values["data"] else "means", self.values | before
-            )
+            cause = "means" if before["data"] is self.values["data"] else "points"
+            self._refit(cause, self.values | before)
 
     def finish_search(self) -> None:
         """Put the whole run in place of the quick one."""
-        if self.searching:
-            quick = self.run
-            whole = self._runs(self.call, False)
-            self.searching = False
-            self._show(whole)
-            if (
-                self.rewound or self.step == len(quick) - 1
-            ):  # it was at the result, and goes on to the new one
-                self.step = step_after(self._cause, quick, self.step, whole, future=self.look.future)
-                self.jumps += 1
+        if not self.searching:
+            return
+        quick = self.run
+        whole = self._runs(self.call, quick=False)
+        self.searching = False
+        self._show(whole)
+        was_at_result = self.rewound or self.step == len(quick) - 1
+        if was_at_result:
+            self.step = step_after(self._cause, quick, self.step, whole, future=self.look.future)
+            self.jumps += 1
 
     def runs(self) -> Any:
         """What is on screen, as `plot` takes it."""
@@ -222,21 +229,13 @@ class State:
             check_step(self.opening.step, plan.most_steps)
 
     def _refit(self, cause: str, values: Values) -> None:
+        """Fit with new settings, and show the run. If that is refused, a notice says why."""
         old = self.run
         call = Call.of(values)
-        source = values["data"]
         try:
-            self._show(self._runs(call, call.searches), values)
+            self._show(self._runs(call, quick=call.searches), values)
         except ValueError as error:
-            self.values = values | {"dims": values["dims"] or self._first_columns(source.dataset)}
-            if self._can_show_alone(source):
-                self.unfitted = source.dataset
-                self.notice = Notice(self.say("notice.too_few" if len(source.dataset) else "notice.empty"))
-                self.searching = False
-                self.revision = self.revision + 1
-                self.jumps = self.jumps + 1
-            else:
-                self.notice = Notice(self.say("notice.kept", error=error), problem=True)
+            self._take_unfitted(values, error)
             return
         self.call = call
         self._cause = cause
@@ -245,6 +244,20 @@ class State:
         self.notice = Notice()
         self.rewound = self.step >= result(old)
         self.step = step_after(cause, old, self.step, self.run, future=self.look.future)
+        self.jumps += 1
+
+    def _take_unfitted(self, values: Values, error: ValueError) -> None:
+        """Keep settings that gave no fit. A drawing is shown by itself; or else the last picture stays."""
+        source = values["data"]
+        first_columns = (0, 1) if len(source.dataset.columns) > 1 else (0,)
+        self.values = values | {"dims": values["dims"] or first_columns}
+        if not self._can_show_alone(source):
+            self.notice = Notice(self.say("notice.kept", error=error), problem=True)
+            return
+        self.unfitted = source.dataset
+        self.notice = Notice(self.say("notice.too_few" if len(source.dataset) else "notice.empty"))
+        self.searching = False
+        self.revision += 1
         self.jumps += 1
 
     def _can_show_alone(self, source: Source) -> bool:
@@ -257,14 +270,15 @@ class State:
         subject = self._subject_of(runs, values or self._fitted_values, self._fixed_axes)
         self.drawing = drawing_for(subject, self.room) if self.room else subject.drawing()
         self.subject = subject
-        self.revision = self.revision + 1
+        self.revision += 1
         if values:
             self.values = values | {"dims": subject.lead.dims}  # which then stay, whatever the fit
             self._fitted_values = self.values
 
     def _subject_of(self, runs: Any, values: Values, axes: tuple[Axis, ...]) -> Runs:
         """The panels that were asked for must suit the opening run. A later one may get the usual ones."""
-        truth = values["truth"] and (not self.revision or knows_truth(values["data"].dataset))
+        is_opening = self.revision == 0
+        truth = values["truth"] and (is_opening or knows_truth(values["data"].dataset))
         look = replace(self.look, dims=values["dims"], truth=truth)
         if values["view"] != view_in(look) and isinstance(runs, Run):
             panels = usual_panels(runs) if look.panels is None else panel_names(look.panels, runs.settings)
@@ -272,10 +286,6 @@ class State:
         try:
             return subject_of(runs, look, self._typesetter, axes)
         except ValueError:
-            if not self.revision:
+            if is_opening:
                 raise
             return subject_of(runs, replace(look, panels=None), self._typesetter, axes)
-
-    @staticmethod
-    def _first_columns(dataset: Dataset) -> tuple[int, ...]:
-        return (0, 1)[: len(dataset.columns)]

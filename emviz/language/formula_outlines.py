@@ -17,6 +17,7 @@ def stored() -> dict[str, Any]:
 
 
 def formula_width(source: str, size: float) -> float:
+    """The width of a formula of the catalogue, at a size."""
     return size * stored()["formulas"][source]["width"] / stored()["em"]
 
 
@@ -27,6 +28,7 @@ def formula(name: str, source: str, x: float, y: float, colour: str, size: float
 
 @cache
 def formula_outline(source: str) -> Outline:
+    """All the glyphs of a formula as one outline, at a size of 1."""
     commands = ""
     vertices = []
     for glyph, x, y, size in stored()["formulas"][source]["glyphs"]:

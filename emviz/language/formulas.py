@@ -8,7 +8,7 @@ from typing import Self
 
 from ..engine import DENSITIES, FAMILIES, Assumptions, Family
 from ..engine.assumptions import PARTS
-from ..engine.families.catalogue import IDENTITY, VARIABLE
+from ..engine.families.catalogue import IDENTITY, VARIABLE, Part
 from .notation import NOTATIONS
 
 SUM = r"{\sum}"  # in braces, so that its index stands beside it
@@ -138,8 +138,14 @@ class Variant:
 
     @classmethod
     def of(cls, assumed: Assumptions) -> Self:
-        has = bool(assumed.noise), bool(assumed.prior), assumed.known is not None
-        return cls(assumed.density.name, *has, assumed.fixed)
+        """The variant of a run with these assumptions."""
+        return cls(
+            assumed.density.name,
+            noise=bool(assumed.noise),
+            prior=bool(assumed.prior),
+            known=assumed.known is not None,
+            fixed=assumed.fixed,
+        )
 
 
 USUAL = Variant()
@@ -148,51 +154,73 @@ USUAL = Variant()
 @cache
 def formulas(beat: str, family: Family, variant: Variant = USUAL) -> tuple[str, ...]:
     """The formulas of a beat, as they are for a covariance family and a variant of EM."""
-    keys = (f"{beat}.{option}" for option in ("known", "noise", "prior") if getattr(variant, option))
-    found = (
-        _updates(family, variant) if beat == "M" else FORMULAS[next((k for k in keys if k in FORMULAS), beat)]
-    )
+    found = _updates(family, variant) if beat == "M" else FORMULAS[_key(beat, variant)]
     if variant.noise:
         found = tuple(f"{one} + w_0\\, /\\, V" if one == MIXTURE else one for one in found)
     if not DENSITIES[variant.density].has_covariances:
-        found += (PHI[variant.density],) if beat in ("start", "model") and variant.density in PHI else ()
-        generic = (re.sub(r"\\mu_j,\\? \\mathbf\{\\Sigma\}_j", r"\\theta_j", one) for one in found)
-        found = tuple(one for one in generic if SIGMA not in one)
+        if beat in ("start", "model") and variant.density in PHI:
+            found += (PHI[variant.density],)
+        found = _without_sigma(found)
     if family.one_dimensional:
         for general, plain in IN_ONE_DIMENSION.items():
             found = tuple(formula.replace(general, plain) for formula in found)
     return found
 
 
+def _key(beat: str, variant: Variant) -> str:
+    """A beat's key in FORMULAS: that for an option which is on, if it has formulas of its own."""
+    for option, is_on in (("known", variant.known), ("noise", variant.noise), ("prior", variant.prior)):
+        if is_on and f"{beat}.{option}" in FORMULAS:
+            return f"{beat}.{option}"
+    return beat
+
+
+def _without_sigma(found: tuple[str, ...]) -> tuple[str, ...]:
+    """Formulas for a density with no covariances: θ stands for "μ, Σ", and any about Σ alone are dropped."""
+    generic = (re.sub(r"\\mu_j,\\? \\mathbf\{\\Sigma\}_j", r"\\theta_j", one) for one in found)
+    return tuple(one for one in generic if SIGMA not in one)
+
+
 def _updates(family: Family, variant: Variant) -> tuple[str, ...]:
-    """Only those that are made."""
-    suffix = f".{variant.density}{'.prior' if variant.prior else ''}"
+    """The M-step's formulas for the parts that are not fixed, after that for Nⱼ if there is room."""
+    suffix = f".{variant.density}.prior" if variant.prior else f".{variant.density}"
     found = {part: UPDATES.get(part + suffix, UPDATES[part]) for part in PARTS if part not in variant.fixed}
     if "covariances" in found and not family.unconstrained:
-        plain = not (family.one_dimensional and (variant.noise or variant.prior))
-        found["covariances"] = constraint(family) if plain else r"\sigma_j^2 = \sigma^2"
+        if family.one_dimensional and (variant.noise or variant.prior):  # its usual formula would be wrong
+            found["covariances"] = r"\sigma_j^2 = \sigma^2"
+        else:
+            found["covariances"] = constraint(family)
     has_room = "covariances" not in found or (family.unconstrained and suffix != ".gaussian.prior")
-    return (*([COUNT] if has_room else []), *found.values())
+    return (COUNT, *found.values()) if has_room else tuple(found.values())
 
 
 def constraint(family: Family) -> str:
-    """What Σ is made of. A factor that all the components share has no j."""
+    """The formula of what a family's Σ is made of. A factor that all the components share has no j."""
     if family.one_dimensional:
         return rf"\sigma^2 = {SUM}_{{ij}}\, g_{{ij}}\, (x_i - \mu_j)^2 /\, m"
-    volume, shape, tilt = (
-        "_j" if part is VARIABLE else "" for part in (family.volume, family.shape, family.orientation)
-    )
+    volume = _index(family.volume)
+    shape = _index(family.shape)
+    tilt = _index(family.orientation)
     matrix = "I" if family.spherical else f"A{shape}"
     if family.orientation is not IDENTITY:
         matrix = rf"D{tilt}\, {matrix}\, D{tilt}^\mathrm{{T}}"
     return rf"{SIGMA}_j = \lambda{volume}\, {matrix}"
 
 
+def _index(part: Part) -> str:
+    return "_j" if part is VARIABLE else ""
+
+
 def catalogue() -> list[str]:
-    """All of the above, for every family and variant, and in every notation."""
+    """Every formula and symbol, for every family and variant, and in every notation."""
     found = {*FORMULAS["surface"]}  # which needs two columns
-    switches = product(DENSITIES, *[(False, True)] * 3)
-    for beat, family, options in product({"M", *FORMULAS} - {"surface"}, FAMILIES.values(), switches):
-        found.update(formulas.__wrapped__(beat, family, Variant(*options)))
+    beats = {"M", *FORMULAS} - {"surface"}
+    variants = [
+        Variant(density, noise, prior, known)
+        for density in DENSITIES
+        for noise, prior, known in product((False, True), repeat=3)
+    ]
+    for beat, family, variant in product(beats, FAMILIES.values(), variants):
+        found.update(formulas.__wrapped__(beat, family, variant))  # past the cache, which need not hold them
     found |= {*map(constraint, FAMILIES.values()), *SYMBOLS.values()}
     return sorted({notation.formula(source) for source in found for notation in NOTATIONS.values()})

@@ -22,6 +22,7 @@ class Notation:
         return _translated(self, IN_TEXT, words)
 
     def formula(self, source: str) -> str:
+        """A formula's mathtext in these letters."""
         return _translated(self, IN_FORMULA, source)
 
 
@@ -35,7 +36,16 @@ NOTATIONS = {
     "article": Notation(),
     "bishop": Notation(
         {"g": "γ", "w": "π", "m": "N", "k": "K"},
-        {"g": r"\gamma", "w": r"\pi", "m": "N", "k": "K", r"\varphi": r"\mathcal{N}"}
-        | {"i": "n", "j": "k", "s": "j", ";": r"\,|"},
+        {
+            "g": r"\gamma",
+            "w": r"\pi",
+            "m": "N",
+            "k": "K",
+            r"\varphi": r"\mathcal{N}",
+            "i": "n",
+            "j": "k",
+            "s": "j",
+            ";": r"\,|",
+        },
     ),
 }

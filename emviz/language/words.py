@@ -16,7 +16,7 @@ class Words:
     notation: Notation
 
     def say(self, key: str, **values: object) -> str:
-        """A caption from the catalogue."""
+        """The caption of a key, in the notation's letters, with its placeholders filled in."""
         return self.lettered(CATALOGUES[self.lang][key]).format(**values)
 
     def lettered(self, words: str) -> str:
@@ -25,10 +25,12 @@ class Words:
 
     def family_name(self, family: str) -> str:
         """A covariance family's name, or that of the density that stands in its place."""
-        return self.say(f"density.{family}") if f"density.{family}" in CATALOGUES["en"] else family
+        key = f"density.{family}"
+        return self.say(key) if key in CATALOGUES[self.lang] else family
 
     @property
     def data_name(self) -> str:
+        """The data set's name, as a frame shows it."""
         return self._translated(self.data.name)
 
     def column_name(self, column: int, *, unit: bool = True) -> str:
@@ -39,8 +41,10 @@ class Words:
 
     def _translated(self, name: str) -> str:
         """Only the names in a built-in set, and a picture's colours, are translated."""
-        ours = self.data.source or (self.data.pixels is not None and name != self.data.name)
-        return NAMES[self.lang].get(name, name) if ours else one_line(name)
+        is_colour = self.data.pixels is not None and name != self.data.name
+        if self.data.source or is_colour:
+            return NAMES[self.lang].get(name, name)
+        return one_line(name)
 
 
 def one_line(text: str) -> str:
@@ -49,5 +53,5 @@ def one_line(text: str) -> str:
 
 
 def listed(*parts: str) -> str:
-    """Those of some parts that are not empty, on one line."""
+    """Join some parts into one line, and leave out those that are empty."""
     return " · ".join(filter(None, parts))

@@ -35,7 +35,9 @@ def explore(
     size         A width and height to lay the picture out for. By default it suits the window.
     theme        light, dark or print. By default it follows the notebook.
     """
-    given |= {"size": size, "theme": theme} | ({} if k is None else {"k": k})
+    given |= {"size": size, "theme": theme}
+    if k is not None:
+        given["k"] = k
     opening = Opening.of(data, controls=controls, step=step, **given)
     explorer = Explorer(State(opening, typesetter_for(opening.look.lang)))
     kernel.adopt(explorer)
@@ -43,6 +45,7 @@ def explore(
 
 
 def _controls_in_words() -> str:
+    """The names that `controls` takes, wrapped for the docstring of `explore`."""
     in_a_notebook = ", ".join(name for name in PARTS if name not in ON_A_PAGE)
     text = f"{in_a_notebook}; and for a saved page, {', '.join(ON_A_PAGE)}."
     return fill(text, 100, initial_indent=" " * 13, subsequent_indent=" " * 13).lstrip()

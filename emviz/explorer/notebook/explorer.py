@@ -24,7 +24,7 @@ from ..state import Notice, State
 from . import kernel
 from .inputs import Inputs
 from .picture_widget import PictureWidget
-from .still import Still
+from .still import Bundle, Still
 
 SLOW = 0.5  # seconds of fitting, after which the next refit is announced
 WITH_POINTER = ("csv", "undo", "clear")  # buttons
@@ -40,7 +40,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         wanted = state.opening.wanted
         self._state = state
         self._tools = self._feed.tools
-        self._took = 0.0
+        self._took = 0.0  # seconds, for the last refit
         self._lock = RLock()  # a kernel may call widgets on one thread while a cell runs on another
         self._still = Still()
         self._variables = kernel.Variables()
@@ -51,7 +51,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         }
         self._picture = PictureWidget(self._answer, words=words, token=self._still.token)
         self._inputs = Inputs(state, wanted, self._set)
-        self._status, self._report, self._code = (widgets.HTML() for _ in range(3))
+        self._status = widgets.HTML()
+        self._report = widgets.HTML()
+        self._code = widgets.HTML()
         self.controls: dict[str, Any] = {} if state.finished else dict(self._inputs.widgets)
         self._add_buttons(wanted)
         self.children = self._rows(wanted)
@@ -130,8 +132,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             self._keep_still()
 
     def _describe(self) -> None:
+        """Bring the text round the picture up to date: the status, the data's report and the code."""
         state = self._state
-        data = self._state.data
+        data = state.data
         self._announce(state.status())
         self._report.value = escape(data.report()) if data.notes or not data.source else ""
         if not state.finished:
@@ -145,14 +148,13 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._code.value = code if state.unfitted is None else ""
 
     def _announce(self, notice: Notice) -> None:
-        self._status.value = (
-            f"<span class='{'emviz-problem' if notice.problem else ''}'>{escape(notice.text)}</span>"
-        )
+        css_class = "emviz-problem" if notice.problem else ""
+        self._status.value = f"<span class='{css_class}'>{escape(notice.text)}</span>"
 
     def _add_buttons(self, wanted: Sequence[str]) -> None:
-        """The controls that set nothing of the fit. Those that are not wanted are hidden."""
+        """Add the controls that set nothing of the fit. Those that are not wanted are hidden."""
         state = self._state
-        say = self._state.say
+        say = state.say
         added = {
             "future": widgets.Checkbox(state.look.future, description=say("button.future"), indent=False)
         }
@@ -170,25 +172,29 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             added[name] = widgets.Button(description=say(f"button.{name}"), tooltip=say(f"button.{name}.tip"))
             added[name].on_click(self._acting(action))
         for name, widget in (*added.items(), ("code", self._code)):
-            if ("pointer" if name in WITH_POINTER else name) not in wanted:
+            part = "pointer" if name in WITH_POINTER else name
+            if part not in wanted:
                 widget.layout.display = "none"
         self.controls |= added
 
     def _rows(self, wanted: Sequence[str]) -> list[Any]:
+        """The widget's children, from the top down."""
         controls = self.controls
         say = self._state.say
 
         def row(name: str, *parts: Any) -> Any:
+            """A part is a widget, or the name of a control, which is left out if there is none."""
             children = (controls.get(part) if isinstance(part, str) else part for part in parts)
             return widgets.HBox([child for child in children if child], _dom_classes=[f"emviz-{name}"])
 
+        def unfold(change: Any) -> None:
+            folded.layout.display = None if change.new else "none"
+
         folded = row("folded", *self._inputs.folded, row("actions", "future", "save", "csv"), self._code)
         more = widgets.ToggleButton(description=say("button.more"), tooltip=say("button.more.tip"))
-        more.observe(
-            lambda change: setattr(folded.layout, "display", None if change.new else "none"), "value"
-        )
+        more.observe(unfold, "value")
         folded.layout.display = "none"
-        if not {*wanted} - {*LEADING, "pointer"}:
+        if set(wanted) <= {*LEADING, "pointer"}:  # nothing is folded away
             more.layout.display = "none"
         for widget, name in ((self._status, "status"), (self._code, "code"), (self._report, "report")):
             widget.add_class(f"emviz-{name}")
@@ -196,6 +202,8 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         return [row("leading", *self._inputs.leading), self._picture, tool_row, self._report, folded]
 
     def _acting(self, action: Callable[[Any], None]) -> Callable[[Any], None]:
+        """A callback that does an action, and then shows what has changed."""
+
         def act(event: Any) -> None:
             with self._changing():
                 action(event)
@@ -213,11 +221,10 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             return
         self._announce(Notice(state.say("notice.saving")))
         state.finish_search()
-        saving.save(
-            state, state.run.data.name, ".gif", animate(state.runs(), **recipes.drawing_options(state)).save
-        )
+        film = animate(state.runs(), **recipes.drawing_options(state))
+        saving.save(state, state.run.data.name, ".gif", film.save)
 
-    def _still_bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _still_bundle(self) -> Bundle:
         with self._lock:
             state = self._state
             moment = state.subject.lead.moment(state.step)
@@ -234,7 +241,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         return f"Explorer(step {self._state.step} of {self._state.run!r})"
 
     def _ipython_display_(self, **_: Any) -> None:
-        """As display_data, to which alone Colab adds what a custom widget needs; anywidget adds it too."""
+        """Show it as display_data: only to that does Colab add what a custom widget needs."""
         if self.comm:
             _, metadata = self._picture._repr_mimebundle_() or ({}, {})
             view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}

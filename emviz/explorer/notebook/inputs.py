@@ -34,7 +34,8 @@ class Inputs:
             text = hint(name, state.look.lang)
             hints = [widgets.HTML(escape(text))] if text else []
             self._cards[name] = widgets.VBox([widget, *hints], _dom_classes=["emviz-control"])
-            (self.folded if is_folded(name, wanted) else self.leading).append(self._cards[name])
+            cards = self.folded if is_folded(name, wanted) else self.leading
+            cards.append(self._cards[name])
         self.update()
 
     def update(self) -> None:
@@ -42,23 +43,26 @@ class Inputs:
         self._updating = True
         try:
             for name, shown in self._controls().items():
-                widget = self.widgets[name]
-                display = None if shown.applies and name in self._wanted else "none"
-                widget.layout.display = self._cards[name].layout.display = display
-                # One trait at a time, and the limits first: sent together, a value may meet the old limits.
-                if isinstance(shown.holds, Range):
-                    widget.max = max(shown.holds.high, widget.min)
-                    widget.min = shown.holds.low
-                    widget.max = shown.holds.high
-                    widget.continuous_update = self._state.is_live
-                elif list(widget.options) != list(shown.holds):
-                    widget.options = shown.holds
-                if tidy(name, widget.value) != tidy(
-                    name, shown.value
-                ):  # an echo would tug at a dragged handle
-                    widget.value = shown.value
+                self._update(name, shown)
         finally:
             self._updating = False
+
+    def _update(self, name: str, shown: Shown) -> None:
+        widget = self.widgets[name]
+        display = None if shown.applies and name in self._wanted else "none"
+        widget.layout.display = display
+        self._cards[name].layout.display = display
+        # One trait at a time, and the limits first: sent together, a value may meet the old limits.
+        if isinstance(shown.holds, Range):
+            widget.max = max(shown.holds.high, widget.min)
+            widget.min = shown.holds.low
+            widget.max = shown.holds.high
+            widget.continuous_update = self._state.is_live
+        elif list(widget.options) != list(shown.holds):
+            widget.options = shown.holds
+        # Only a value that differs is sent, since an echo would tug at a dragged handle.
+        if tidy(name, widget.value) != tidy(name, shown.value):
+            widget.value = shown.value
 
     def _controls(self) -> dict[str, Shown]:
         return {name: _without_none(shown) for name, shown in self._state.controls().items()}
@@ -69,6 +73,7 @@ class Inputs:
 
 
 def _without_none(shown: Shown) -> Shown:
+    """The same control, with NONE wherever its menu has None."""
     if isinstance(shown.holds, Range):
         return shown
     menu = [(label, NONE if value is None else value) for label, value in shown.holds]
@@ -82,4 +87,6 @@ def _widget(shown: Shown) -> Any:
     limits = {"value": shown.value, "min": holds.low, "max": holds.high, "step": holds.step}
     if holds.logarithmic:
         return widgets.FloatLogSlider(**limits, readout_format=".2g")
-    return (widgets.IntSlider if holds.step == 1 else widgets.FloatSlider)(**limits)
+    if holds.step == 1:
+        return widgets.IntSlider(**limits)
+    return widgets.FloatSlider(**limits)

@@ -12,6 +12,8 @@ MOST_OPEN = 12  # a deleted cell sends no word, so its explorer closes once this
 
 
 class Opened(NamedTuple):
+    """An open explorer, with the cell that made it, and which run of that cell."""
+
     cell: object
     execution: object
     widget: widgets.Widget
@@ -31,8 +33,9 @@ def adopt(widget: widgets.Widget) -> None:
         or request.get("content", {}).get("code")
     )
     execution = request.get("header", {}).get("msg_id")
-    stale = [o for o in _open if o.cell == cell and o.execution != execution]
-    for old in stale or _open[: 1 - MOST_OPEN]:
+    stale = [opened for opened in _open if opened.cell == cell and opened.execution != execution]
+    surplus = max(0, len(_open) + 1 - MOST_OPEN)
+    for old in stale or _open[:surplus]:
         old.widget.close()
     _open.append(Opened(cell, execution, widget))
 
@@ -67,25 +70,27 @@ class Variables:
         self._made: dict[str, str] = {}
 
     def name_of(self, value: Any, word: str) -> str:
+        """The name of a variable that holds a value. If the user has none, one is named after the word."""
         variables = namespace()
         for name, held in list(variables.items()):
             if held is value and not name.startswith("_"):
                 return name
         if word not in self._made:
-            self._made[word] = next(
-                name for n in count(1) if (name := f"explorer_{word}_{n}") not in variables
-            )
+            names = (f"explorer_{word}_{n}" for n in count(1))
+            self._made[word] = next(name for name in names if name not in variables)
         variables[self._made[word]] = value
         return self._made[word]
 
     def close(self) -> None:
+        """Delete the variables that were made here."""
         for name in self._made.values():
             namespace().pop(name, None)
 
 
 def after_each_cell(callback: Callable[[Any], None]) -> Callable[[], None]:
-    """Call something whenever a cell has run. Returns what ends that."""
-    if (shell := get_ipython()) is None:
+    """Call something whenever a cell has run. Return a function that stops the calls."""
+    shell = get_ipython()
+    if shell is None:
         return lambda: None
     shell.events.register("post_run_cell", callback)
     return lambda: shell.events.unregister("post_run_cell", callback)

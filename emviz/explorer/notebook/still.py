@@ -30,6 +30,8 @@ HIDE_ERROR = (
     f"`{BEFORE_STILL}:not(:has(.emviz-explorer)) {{ display: none }}`"
 )
 
+Bundle = tuple[dict[str, Any], dict[str, Any]]  # an output, and its metadata
+
 
 class Still:
     """One explorer's still picture."""
@@ -39,12 +41,10 @@ class Still:
         self.is_shown = False
         self.token = b64encode(self._mark.encode()).decode()
 
-    def bundle(
-        self, picture: Picture, scene: Scene, note: str, speech: str
-    ) -> tuple[dict[str, Any], dict[str, Any]]:
-        """An output and its metadata: a picture, with a note under it."""
-        (width, height) = picture.size
-        times = max(1.0, SHARP / picture.size[0])
+    def bundle(self, picture: Picture, scene: Scene, note: str, speech: str) -> Bundle:
+        """Paint a picture, with a note under it, as an output for the notebook."""
+        width, height = picture.size
+        times = max(1.0, SHARP / width)
         box = Box(0, height / picture.scale, width / picture.scale, height / picture.scale + NOTE)
         line = scene.typesetter.text(
             "note", note, box.width / 2, box.bottom - 14, scene.theme.muted, align="center"
@@ -52,16 +52,21 @@ class Still:
         size = round(width * times), round(box.bottom * picture.scale * times)
         cells = [*picture.cells, Cell(box, Group("note", [line]))]
         pixels = FrameRenderer().render(replace(picture, size=size, scale=picture.scale * times, cells=cells))
-        (info := PngInfo()).add_text(KEY, self._mark)
-        Image.fromarray(pixels).convert("RGB").save(file := BytesIO(), "PNG", pnginfo=info, compress_level=3)
+        info = PngInfo()
+        info.add_text(KEY, self._mark)
+        file = BytesIO()
+        Image.fromarray(pixels).convert("RGB").save(file, "PNG", pnginfo=info, compress_level=3)
         png = b64encode(file.getvalue()).decode()
         return {"image/png": png}, {"image/png": {"width": min(width, 900), "alt": f"{speech} {note}"}}
 
-    def display(self, bundle: tuple[dict[str, Any], dict[str, Any]]) -> None:
-        """Add it to the cell's outputs, just after the widget."""
+    def display(self, bundle: Bundle) -> None:
+        """Add the picture to the cell's outputs, just after the widget."""
         self.is_shown = True
-        display(bundle[0], metadata=bundle[1], raw=True, display_id=self.token)
+        output, metadata = bundle
+        display(output, metadata=metadata, raw=True, display_id=self.token)
         display({"application/javascript": HIDE_ERROR, "text/plain": ""}, raw=True)
 
-    def update(self, bundle: tuple[dict[str, Any], dict[str, Any]]) -> None:
-        update_display(bundle[0], metadata=bundle[1], raw=True, display_id=self.token)
+    def update(self, bundle: Bundle) -> None:
+        """Replace the picture in the cell's outputs."""
+        output, metadata = bundle
+        update_display(output, metadata=metadata, raw=True, display_id=self.token)

@@ -14,14 +14,16 @@ from ....fitting.options.kinds import Kind, Number, Several, Share, Start, Switc
 from ....fitting.options.option_table import OPTIONS
 from ....language import LANGUAGES
 from ...calls import ALGORITHMS, OPENING, Given, Source
-from ...choices import with_value
+from ...choices import shows_a_pair_of_many, with_value
 from ...controls import CONTROLS, OF_THE_LOOK, VIEWS, Values, checked
 from ...opening import Opening
 from .keeping import is_own
 
 LONGEST = 50_000  # characters: room for 2,000 numbers of starting means
 SETTINGS = [name for name in CONTROLS if name not in ("x", "y")]
-AUTO, GIVEN, OWN = "auto", "given", "own"  # a default; the page's own start; points that a student brought
+AUTO = "auto"  # stands for a default that follows the data
+GIVEN = "given"  # stands for what the page's author passed in, such as a start
+OWN = "own"  # begins the name of points that a student brought
 SWITCH = {"on": True, "off": False}
 
 
@@ -31,6 +33,8 @@ class MissingPointsError(ValueError):
 
 @dataclass(frozen=True)
 class Address:
+    """What an address asks for."""
+
     values: Values
     future: bool
     lang: str
@@ -40,17 +44,27 @@ class Address:
 
 def written(opening: Opening, now: Opening, example: str | None) -> str:
     """The address of what is on screen, but for its step, which the browser adds."""
-    same_data = _text("data", now.values) == _text("data", opening.values)
-    base = opening.values if same_data else with_value(opening.values, "data", now.values["data"])
-    changed = {} if same_data else {"data": _text("data", now.values)}
-    changed |= {name: text for name in SETTINGS if (text := _text(name, now.values)) != _text(name, base)}
-    dims = now.values["dims"]
-    if len(dims) == 2 < len(now.values["data"].dataset.columns) and dims != base["dims"]:
-        changed["dims"] = ",".join(map(str, dims))
+    fields = {"example": example} if example else _changes(opening, now)
+    if now.look.lang != opening.look.lang:
+        fields["lang"] = now.look.lang
+    return urlencode(fields, safe=",;")
+
+
+def _changes(opening: Opening, now: Opening) -> dict[str, str]:
+    """The settings that differ from the opening ones, as text."""
+    changed = {}
+    base = opening.values
+    if _text("data", now.values) != _text("data", base):
+        changed["data"] = _text("data", now.values)
+        base = with_value(base, "data", now.values["data"])  # what that resets is no change
+    for name in SETTINGS:
+        if _text(name, now.values) != _text(name, base):
+            changed[name] = _text(name, now.values)
+    if shows_a_pair_of_many(now.values) and now.values["dims"] != base["dims"]:
+        changed["dims"] = ",".join(map(str, now.values["dims"]))
     if now.look.future != opening.look.future:
         changed["future"] = "on" if now.look.future else "off"
-    lang = {} if now.look.lang == opening.look.lang else {"lang": now.look.lang}
-    return urlencode(({"example": example} if example else changed) | lang, safe=",;")
+    return changed
 
 
 def read(text: str, opening: Opening, values: Values) -> Address:
@@ -61,7 +75,9 @@ def read(text: str, opening: Opening, values: Values) -> Address:
     examples = ["example"] if "examples" in opening.wanted else []
     known = [*(OF_THE_LOOK if opening.finished else SETTINGS), "dims", "future", "lang", *examples, "step"]
     given = {options.choice("setting", name, known): value for name, value in given.items()}
-    for name in sorted(given.keys() & SETTINGS, key=lambda name: (name == "start", SETTINGS.index(name))):
+    names = [name for name in SETTINGS if name in given]
+    names.sort(key=lambda name: name == "start")  # last, since its means are checked against k and the data
+    for name in names:
         value = _value(name, given[name], values, opening)
         values = with_value(values, name, value) if name == "data" else values | {name: value}
     if "dims" in given:
@@ -78,6 +94,7 @@ def read(text: str, opening: Opening, values: Values) -> Address:
 
 
 def _text(name: str, values: Values) -> str:
+    """A setting's value, as an address spells it."""
     value = values[name]
     if name == "data":
         return _name_of(value)
@@ -91,11 +108,12 @@ def _text(name: str, values: Values) -> str:
 
 
 def _name_of(source: Source) -> str:
-    """A student's own data get a number, which tells them apart without giving their file's name away."""
+    """A data set's name in an address. A student's own gets a number, which hides its file's name."""
     return f"{OWN}-{crc32(source.label.encode()) % 10**6}" if is_own(source) else source.label
 
 
 def _value(name: str, text: str, values: Values, opening: Opening) -> Any:
+    """The value that an address spells as some text, checked."""
     if name == "data":
         sources = {_name_of(one): one for one in values["sources"]}
         if text.startswith(OWN) and text not in sources:
@@ -131,6 +149,7 @@ def _read(name: str, text: str, kind: Kind) -> Any:
 
 
 def _means(text: str, k: int, d: int) -> list[list[float]]:
+    """Starting means, from a text such as "1,2;3,4"."""
     means = [
         [options.number("a mean", _number(x), "a number", -1e150, 1e150) for x in mean.split(",")]
         for mean in text.split(";")

@@ -31,17 +31,18 @@ def value_from(name: str, sent: Any, state: State) -> Any:
     """What a control's input stands for: a menu sends the number of a line, and a slider its value."""
     holds = state.controls()[name].holds
     if not isinstance(holds, Range):
-        return holds[min(sent, len(holds) - 1)][1]
+        _, value = holds[min(sent, len(holds) - 1)]
+        return value
     return checked(name, sent, state.values)
 
 
 def _control(name: str, shown: Shown, state: State) -> Message:
-    folded = is_folded(name, state.opening.wanted)
+    """One control, as form.js takes it."""
     control = {
         "name": name,
         "label": state.say(f"control.{name}"),
         "hint": hint(name, state.look.lang),
-        "place": "source" if name in ("data", "algorithm") else "folded" if folded else "leading",
+        "place": _place(name, state),
         "hidden": not (shown.applies and name in state.opening.wanted),
     }
     if isinstance(shown.holds, Range):
@@ -50,14 +51,19 @@ def _control(name: str, shown: Shown, state: State) -> Message:
     return control | {"menu": labels, "value": values.index(shown.value)}
 
 
+def _place(name: str, state: State) -> str:
+    """The part of the form that a control stands in."""
+    if name in ("data", "algorithm"):
+        return "source"
+    return "folded" if is_folded(name, state.opening.wanted) else "leading"
+
+
 def _code(state: State) -> str:
     """The Python for this picture, unless it needs data or a start that only the page has."""
-    unnamed = any(isinstance(value, Given) and not value.literal for _, value in state.call.keywords)
-    if (
-        unnamed
-        or state.finished
-        or state.unfitted is not None
-        or not isinstance(state.call.source.origin, str)
-    ):
+    if state.finished or state.unfitted is not None:
+        return ""
+    has_name = isinstance(state.call.source.origin, str)
+    needs_variables = any(isinstance(value, Given) and not value.literal for _, value in state.call.keywords)
+    if needs_variables or not has_name:
         return ""
     return recipes.python(state, lambda _, word: word)

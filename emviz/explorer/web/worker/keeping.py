@@ -14,17 +14,18 @@ from ...calls import Source
 
 
 def is_own(source: Source) -> bool:
-    """Whether the student has brought it, so that neither the page nor its address holds it."""
+    """Whether the student has brought a data set, so that neither the page nor its address holds it."""
     return source.yours or source.drawn
 
 
 def kept(sources: list[Source]) -> str:
     """The student's own data sets as text."""
-    return f"[{','.join(map(_as_text, filter(is_own, sources)))}]"
+    texts = [_as_text(source) for source in sources if is_own(source)]
+    return f"[{','.join(texts)}]"
 
 
 def sources_in(text: str) -> list[Source]:
-    """The data sets in such a text; none if it is not one."""
+    """The data sets in a text that `kept` has made. Any other text has none."""
     try:
         return [_source(**fields) for fields in json.loads(text)]
     except (TypeError, ValueError):

@@ -26,15 +26,22 @@ MOST_POINTS = 20_000  # of a student's file
 
 
 def packed(opening: Opening) -> str:
-    """As text. Only the page that holds it unpickles it, with the same emviz, and nothing else ever."""
+    """An opening as text. Only the page that holds it unpickles it, with the same emviz."""
     return b64encode(pickle.dumps(opening, protocol=4)).decode()  # 5 would tie arrays to a version of numpy
 
 
+def _unpacked(text: str) -> Opening:
+    opening: Opening = pickle.loads(b64decode(text))  # only ever what `packed` made, for this very page
+    return opening
+
+
 def start(opening: str, checkpoint: str, post: Callable[[str], object]) -> Callable[[str], None]:
-    """For worker.js, which speaks JSON. After one is stopped, the next goes on from a `checkpoint`."""
-    first, resumed = (pickle.loads(b64decode(text)) if text else None for text in (opening, checkpoint))
-    assert first
-    session = Session(first, lambda message: post(json.dumps(message)), resumed)
+    """Begin a session for worker.js, and return the function that takes its requests, in JSON.
+
+    After a worker is stopped, the next one goes on from a `checkpoint`.
+    """
+    resumed = _unpacked(checkpoint) if checkpoint else None
+    session = Session(_unpacked(opening), lambda message: post(json.dumps(message)), resumed)
     return lambda request: session.answer(json.loads(request))
 
 
@@ -46,10 +53,11 @@ class Session:
     ) -> None:
         self._opening = opening
         self._post = post
-        self.lab = self.shown = Feed(State(resumed or with_menu(opening), Typesetter()))
+        self.lab = Feed(State(resumed or with_menu(opening), Typesetter()))
+        self.shown = self.lab
         self._example: str | None = None
         self._own: Feed | None = None  # the student's last run
-        self._posted: Message = {}
+        self._posted: Message = {}  # the surroundings that the browser has
         self._kept = "[]"  # what the browser holds of the student's own points
         self._actions: dict[str, Callable[[Any], None]] = {  # by the field of a request
             "kept": self._take_kept,
@@ -66,6 +74,7 @@ class Session:
         }
 
     def answer(self, request: Message) -> None:
+        """Do what each field of a request asks, and post all that has changed."""
         self.shown.take_step(request)
         for name, value in request.items():
             try:
@@ -76,12 +85,14 @@ class Session:
         self._post(self.shown.answer(request))
         if "code" in request and self.shown is not self.lab:
             self._post({"play": True})
-        if (own := keeping.kept(self.lab.state.values["sources"])) != self._kept:
+        own = keeping.kept(self.lab.state.values["sources"])
+        if own != self._kept:
             self._post({"keep": own})
             self._kept = own
-        # The form goes back even if it is the same, since an input may hold what was refused.
+        # After an action the form goes back even if it is the same, since an input may hold what was refused.
+        has_acted = any(name in self._actions for name in request)
         for name, part in self.surroundings().items():
-            if part != self._posted.get(name) or (name == "form" and request.keys() & self._actions):
+            if part != self._posted.get(name) or (name == "form" and has_acted):
                 self._post({name: part})
                 self._posted[name] = part
 
@@ -102,13 +113,14 @@ class Session:
         return lambda sent: self.lab.state.set(name, form.value_from(name, sent, self.lab.state))
 
     def _show_tab(self, name: str) -> None:
-        """`name` is "lab", "editor", or that of an example."""
+        """Show "lab", "editor", or an example by its name."""
         if name in EXAMPLES:
             self._show_example(name, 0, self.lab.state.look.lang)
         else:
             self._show(self._own if name == "editor" and self._own else self.lab)
 
     def _show(self, feed: Feed, example: str | None = None) -> None:
+        """Put a feed on screen, in the theme, language and room of the one before."""
         old = self.shown.state
         new = feed.state
         if feed is not self.shown:
@@ -120,7 +132,7 @@ class Session:
         self._example = example
 
     def _feed_of(self, runs: Any, **look: Any) -> Feed:
-        """Some finished runs, at their start."""
+        """A feed that shows some finished runs, from their start."""
         now = self.shown.state.look
         opening = self._opening
         kept = {name: getattr(now, name) for name in (*opening.fixed, "lang", "notation")}
@@ -174,38 +186,45 @@ class Session:
             self._refuse("page.address.bad", error)
 
     def _open_file(self, file: Message) -> None:
+        """Read a student's file, put it in the menu, and choose it."""
         name = file["name"].replace("/", " ").strip(". ") or "points"
         with TemporaryDirectory() as folder:
             try:
-                (path := Path(folder, name)).write_bytes(b64decode(file["content"]))
+                path = Path(folder, name)
+                path.write_bytes(b64decode(file["content"]))
                 source = replace(source_of(path, {}), origin=name)
             except ImportError as error:  # the readers of workbooks and .mat files are compiled
-                return self._refuse("page.file.kind", error)
+                self._refuse("page.file.kind", error)
+                return
             except (ValueError, OSError) as error:
-                return self._refuse("page.file.bad", error)
+                self._refuse("page.file.bad", error)
+                return
         if len(source.dataset) > MOST_POINTS:
-            return self._refuse("page.file.long", f"{MOST_POINTS:,}")
+            self._refuse("page.file.long", f"{MOST_POINTS:,}")
+            return
         state = self.lab.state
         first, *others = state.values["sources"]
         others = [one for one in others if not (one.yours and one.label == source.label)]
         self._show(self.lab)
         state.values = state.values | {"sources": [first, source, *others]}
-        return state.set("data", source)
+        state.set("data", source)
 
     def _send_csv(self, _: object) -> None:
         data = self.lab.state.values["data"].dataset
-        self._post(
-            {"download": {"name": f"{file_stem(data.name or 'drawn')}.csv", "text": as_csv(data).decode()}}
-        )
+        name = f"{file_stem(data.name or 'drawn')}.csv"
+        self._post({"download": {"name": name, "text": as_csv(data).decode()}})
 
     def _try_code(self, text: str) -> None:
+        """Check and run what is in the editor, and show its run if it gives one."""
         state = self.lab.state
         state.finish_search()
         self._post({"checkpoint": packed(state.on_screen())})  # it may never end
         findings, run = student_code.try_out(text, state, lambda printed: self._post({"printed": printed}))
         self._post({"findings": findings})
-        dims = state.subject.lead.dims if run and run.data.columns == state.run.data.columns else None
-        self._own = self._feed_of(run, dims=dims) if run else None
+        self._own = None
+        if run:
+            dims = state.subject.lead.dims if run.data.columns == state.run.data.columns else None
+            self._own = self._feed_of(run, dims=dims)
         self._show_tab("editor")
 
     def _refuse(self, key: str, error: object) -> None:
@@ -214,8 +233,7 @@ class Session:
 
 
 def with_menu(opening: Opening) -> Opening:
-    """A page holds only its own data, and makes the built-in sets anew."""
-    sources = opening.values["sources"]
-    return replace(
-        opening, values=opening.values | {"sources": sources if opening.finished else with_built_in(sources)}
-    )
+    """The opening with the built-in sets in its menu. A page does not hold them, but makes them anew."""
+    if opening.finished:
+        return opening
+    return replace(opening, values=opening.values | {"sources": with_built_in(opening.values["sources"])})

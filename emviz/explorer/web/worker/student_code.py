@@ -20,7 +20,8 @@ from ...state import State
 FILE = "<editor>"
 STEPS = ("e_step", "m_step")
 MOST_PRINTED = 4000  # characters
-MOST_ITERATIONS, MOST_KEPT = 200, 5_000_000  # every g of a student's run is kept
+MOST_ITERATIONS = 200
+MOST_KEPT = 5_000_000  # responsibilities, since every g of a student's run is kept
 STARTER = """import numpy as np
 from emviz import Mixture
 
@@ -64,14 +65,18 @@ class _Printer(io.TextIOBase):
         self._room = MOST_PRINTED
 
     def write(self, text: str) -> int:
-        if shown := text[: self._room]:
+        shown = text[: self._room]
+        if shown:
             self._room -= len(shown)
             self._show(shown)
         return len(text)
 
 
 def try_out(text: str, state: State, show: Callable[[str], object]) -> tuple[Findings, Run | None]:
-    """The engine's step stands in for one that is missing or has a gap. `show` gets what is printed."""
+    """Check a student's steps and run them. Return what was found, and the run if there is one.
+
+    The engine's step stands in for one that is missing or has a gap. `show` gets what is printed.
+    """
     findings: Findings = []
     lang = state.look.lang
     printer = cast(TextIO, _Printer(show))
@@ -89,8 +94,9 @@ def try_out(text: str, state: State, show: Callable[[str], object]) -> tuple[Fin
 
 
 def _written_steps(text: str) -> dict[str, Any]:
+    """Run the editor's text, and return the steps that it has finished, by name."""
     tree = ast.parse(text, FILE)
-    names = dict[str, Any](__name__="__main__")
+    names: dict[str, Any] = {"__name__": "__main__"}
     linecache.cache[FILE] = (len(text), None, text.splitlines(keepends=True), FILE)  # for a traceback's lines
     exec(compile(tree, FILE, "exec"), names)
     unfinished = {node.name for node in tree.body if isinstance(node, ast.FunctionDef) and _has_gap(node)}
@@ -106,17 +112,14 @@ def _has_gap(function: ast.FunctionDef) -> bool:
 
 
 def _run(steps: dict[str, Any], state: State) -> Run:
-    """From the means that were dragged, or else from a start that has far to go."""
-    data = state.run.data
-    k = state.run.mixture.k
+    """Fit with a student's steps, from any dragged means, or else from a start that has far to go."""
+    data = replace(state.run.data, density=None)  # the editor is for Gaussians
+    mixture = state.run.mixture
+    k = mixture.k
     values = state.on_screen().values
     dragged = values["algorithm"] == "basic" and isinstance(values["start"], Given)
-    start = values["start"].value if dragged else "article"
-    data = replace(data, density=None)
-    if (
-        not state.run.mixture.density.has_covariances or state.run.mixture.noise
-    ):  # the editor is for Gaussians
-        start = "article"
+    only_gaussians = mixture.density.has_covariances and not mixture.noise
+    start = values["start"].value if dragged and only_gaussians else "article"
     most = max(1, min(MOST_ITERATIONS, MOST_KEPT // (len(data) * k)))
     return fit(data, k, start=start, seed=values["seed"], max_iter=most, **steps)
 
@@ -139,11 +142,13 @@ def _worded(step: str, finding: Finding | None, lang: str) -> tuple[str, list[st
 
 
 def _failure(error: BaseException, lang: str) -> list[str]:
-    lines = [call.lineno for call in traceback.extract_tb(error.__traceback__) if call.filename == FILE]
-    line, what = (
-        (error.lineno, error.msg) if isinstance(error, SyntaxError) else (lines[-1] if lines else None, error)
-    )
-    return [
-        say(lang, "page.editor.line", line=line) if line else say(lang, "page.editor.failed"),
-        f"{type(error).__name__}: {what}",
-    ]
+    """Two lines on an exception: where in the editor it was raised, and what it says."""
+    if isinstance(error, SyntaxError):
+        line = error.lineno
+        message = error.msg
+    else:
+        calls = [call for call in traceback.extract_tb(error.__traceback__) if call.filename == FILE]
+        line = calls[-1].lineno if calls else None
+        message = str(error)
+    where = say(lang, "page.editor.line", line=line) if line else say(lang, "page.editor.failed")
+    return [where, f"{type(error).__name__}: {message}"]

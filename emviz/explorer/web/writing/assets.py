@@ -36,27 +36,30 @@ ALPHABETS = ((0x20, 0x17F), (0x391, 0x3C9), (0x400, 0x45F), (0x2010, 0x2026), (0
 
 
 def text(name: str) -> str:
+    """The text of a static file."""
     return (STATIC / name).read_text("utf-8")
 
 
 def licence() -> str:
-    """emviz's own, which a page carries with its source."""
+    """The text of emviz's licence, which a page carries with its source."""
     return (files("emviz") / "LICENSE").read_text("utf-8")
 
 
 def script() -> str:
+    """All the page's JavaScript, but for the worker's."""
     return canvas.script(*view.MODULES, *(STATIC / f"{name}.js" for name in SCRIPTS))
 
 
 def style(theme: str | None) -> str:
-    """The page's colours are those of the frames. With no `theme` it has a light one and a dark one."""
-    light, dark = (_colours(theme or name) for name in ("light", "dark"))
+    """The page's CSS, in the colours of the frames. With no `theme` it has a light one and a dark one."""
+    light = _colours(theme or "light")
+    dark = _colours(theme or "dark")
     colours = " ".join(f"--emviz-{name}: light-dark({light[name]}, {dark[name]});" for name in light)
     return "\n".join([f":root {{ {colours} }}", view.STYLE, text("page.css")])
 
 
 def fonts(characters: set[str]) -> dict[str, str]:
-    """With these characters, those of emviz's own words, and the alphabets that students' names may be in."""
+    """The two fonts, cut down to these characters, emviz's own, and the alphabets of students' names."""
     sources = (path.read_text("utf-8") for path in _folder("emviz").rglob("*.py"))
     letters = {chr(code) for first, last in ALPHABETS for code in range(first, last + 1)}
     wanted = letters.union(characters, *sources) & dejavu_metrics(False).keys()
@@ -65,7 +68,8 @@ def fonts(characters: set[str]) -> dict[str, str]:
 
 def python() -> bytes:
     """What a page runs of emviz, and chardet, as a .tar.gz that names no owner and no date."""
-    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w") as archive:
+    file = io.BytesIO()
+    with tarfile.open(fileobj=file, mode="w") as archive:
         for folder in map(_folder, ("emviz", "chardet")):
             for path in sorted(folder.rglob("*")):
                 name = path.relative_to(folder.parent).as_posix()

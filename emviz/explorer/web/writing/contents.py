@@ -22,7 +22,7 @@ SHOW_CLASSES = {"classes", "classification"}  # panels
 
 
 def published(state: State) -> Opening:
-    """What is on screen: no other columns or data, no path, and no classes or truth unless shown."""
+    """The opening for a page. It has no other columns or data, no path, and no hidden classes or truth."""
     opening = state.on_screen()
     with_truth = opening.look.truth or state.subject.lead.tells_story
     with_classes = with_truth or bool(SHOW_CLASSES & set(state.subject.panels))
@@ -44,7 +44,7 @@ def published(state: State) -> Opening:
 
 
 def _plain(given: Given) -> Given:
-    """The same in emviz's own types and numpy's, since the page has no pandas or scikit-learn."""
+    """A user's value in emviz's own types and numpy's, since the page has no pandas or scikit-learn."""
     if isinstance(given.value, Dataset):
         return Given(Dataset(given.value.points, given.value.columns))
     if is_mixture(given.value):
@@ -53,23 +53,28 @@ def _plain(given: Given) -> Given:
 
 
 def _source(source: Source, with_classes: bool, with_truth: bool) -> Source:
+    """The data set as a page holds it. A built-in one stays as it is."""
     is_named = isinstance(source.origin, str)
     if is_named and source.origin in BUILT_IN and not source.reading:
         return source
     label = PurePath(source.label).stem if is_named else source.label
-    label = f"{label}*" if label in (*BUILT_IN, OWN) else label  # an address names it by this
+    if label in (*BUILT_IN, OWN):  # an address names it by its label, which must differ from these
+        label += "*"
     return Source(label, _bare(source.dataset, with_classes, with_truth), None, rule=source.rule)
 
 
 def _bare(data: Dataset, with_classes: bool, with_truth: bool) -> Dataset:
+    """The data without their notes, their file and their other columns."""
     classes = data.classes if with_classes else None
-    classes = classes.astype(str) if classes is not None and classes.dtype.kind != "i" else classes
+    if classes is not None and classes.dtype.kind != "i":
+        classes = classes.astype(str)
     truth = data.truth if with_truth else None
     origin = Origin(columns_chosen=data.origin.columns_chosen)
     return replace(data, classes=classes, notes=(), truth=truth, label_columns={}, origin=origin)
 
 
 def _bare_runs(runs: Any, data: Dataset) -> Any:
+    """Finished runs, with the bare data in place of their own."""
     if runs is None or isinstance(runs, Mixture):
         return runs
     if isinstance(runs, Run):

@@ -55,7 +55,7 @@ def _too_large(opening: Opening) -> ValueError:
 
 
 def _page(opening: Opening, source: str) -> bytes:
-    """The recording gets the room that all else leaves."""
+    """The page's HTML. The recording gets the bytes that all else leaves."""
     title = opening.look.title
     opening = replace(opening, look=replace(opening.look, title=None))
     session = Session(opening, lambda _: None)
@@ -63,7 +63,8 @@ def _page(opening: Opening, source: str) -> bytes:
     template = Template(assets.text("page.html"))
     empty = dict.fromkeys(ROOMS, "")
     taken = len(template.substitute(parts | empty | assets.fonts(set())).encode()) + FOR_THE_FONTS
-    recording = record(session.lab.state, (MOST_BYTES - taken) * 3 // 4) if taken < MOST_BYTES else None
+    left = (MOST_BYTES - taken) * 3 // 4  # base 64 makes four bytes of three
+    recording = record(session.lab.state, left) if left > 0 else None
     if not recording:
         raise _too_large(opening)
     rooms = {name: _base64(room) for name, room in recording.rooms.items()}
@@ -71,7 +72,7 @@ def _page(opening: Opening, source: str) -> bytes:
 
 
 def _parts(opening: Opening, session: Session, title: str | None, source: str) -> dict[str, str]:
-    """For the blanks in page.html, but for the recording and the fonts."""
+    """What goes into the blanks of page.html, but for the recording and the fonts."""
     state = session.lab.state
     around = session.surroundings()
     theme = opening.look.theme if "theme" in opening.fixed else None
@@ -79,7 +80,7 @@ def _parts(opening: Opening, session: Session, title: str | None, source: str) -
         "title": title,
         "step": state.step,
         "wanted": opening.wanted,
-        "hasLab": not {*opening.wanted} <= {"examples", "editor", "save"},
+        "hasLab": any(part not in ("examples", "editor", "save") for part in opening.wanted),
         "finished": bool(opening.finished),
         "theme": theme,
         "runtime": source,
@@ -106,7 +107,7 @@ def _parts(opening: Opening, session: Session, title: str | None, source: str) -
 
 
 def _credits(opening: Opening) -> list[str]:
-    """Of the data in the page whose licence asks for it: its own, and the digits, which every page has."""
+    """A line for each data set in the page whose licence asks for credit. Every page has the digits."""
     sets = digits(), opening.values["data"].dataset
     credited = {data.source: data.name for data in sets if "CC BY" in data.source}
     return [f"{name}: {source}" if name else source for source, name in credited.items()]

@@ -16,6 +16,8 @@ THEMES = ("light", "dark")
 
 
 class Quality(NamedTuple):
+    """How much of a run's film is recorded."""
+
     most_frames: int
     rate: float  # frames a second of what moves; with 0, nothing does
 
@@ -31,49 +33,59 @@ QUALITIES = (
 
 
 class Recording(NamedTuple):
+    """The pictures for each room, and the characters that their fonts need."""
+
     rooms: dict[str, bytes]  # JSON, packed by gzip
     characters: set[str]
 
 
 def record(state: State, most_bytes: int) -> Recording | None:
-    """The best one that is small enough, if any is."""
-    fixed = state.opening.fixed
+    """The best recording that is small enough, or None if none is."""
+    themes = [state.look.theme] if "theme" in state.opening.fixed else THEMES
     feeds = []
-    for theme in [state.look.theme] if "theme" in fixed else THEMES:
-        feeds.append(Feed(copy(state)))  # which shares its run
-        feeds[-1].state.restyle(theme=theme)
+    for theme in themes:
+        feed = Feed(copy(state))  # which shares its run
+        feed.state.restyle(theme=theme)
+        feeds.append(feed)
     for quality in QUALITIES:
-        rooms = dict[str, bytes]()
-        characters = set[str]()
-        for name in ["wide"] if "size" in fixed else ROOMS:
-            for feed in [] if "size" in fixed else feeds:
-                feed.state.resize(ROOMS[name])
-            table = MarkTable()
-            left = most_bytes - sum(map(len, rooms.values()))
-            if (packed := _room(feeds, quality, table, left)) is None:
-                break
-            rooms[name] = packed
-            characters = characters.union(*table.characters.values())
-        else:
-            return Recording(rooms, characters)
+        if recording := _recording(feeds, quality, most_bytes):
+            return recording
     return None
 
 
+def _recording(feeds: list[Feed], quality: Quality, most_bytes: int) -> Recording | None:
+    """Every room at one quality, or None if that is too large. There is a feed for each theme."""
+    has_fixed_size = "size" in feeds[0].state.opening.fixed
+    rooms: dict[str, bytes] = {}
+    characters: set[str] = set()
+    for name in ["wide"] if has_fixed_size else ROOMS:
+        if not has_fixed_size:
+            for feed in feeds:
+                feed.state.resize(ROOMS[name])
+        table = MarkTable()
+        packed = _room(feeds, quality, table, most_bytes - sum(map(len, rooms.values())))
+        if packed is None:
+            return None
+        rooms[name] = packed
+        characters.update(*table.characters.values())
+    return Recording(rooms, characters)
+
+
 def _room(feeds: list[Feed], quality: Quality, table: MarkTable, most_bytes: int) -> bytes | None:
-    """Two lines: the marks, and all else. None as soon as they are too many."""
+    """One room's pictures, as two lines of gzip: the marks, and all else. None once they are too large."""
     state = feeds[0].state
     film = film_of(timeline(state.subject.lead, most_frames=quality.most_frames, rate=quality.rate))
     film = [frame for frame in film if quality.rate or not frame["moves"]]
     stops = sorted({0, state.step, len(state.run) - 1, *(frame["step"] for frame in film)})
     keys = dict.fromkeys([*(frame["key"] for frame in film), *map(key_of_step, stops)])
     themes = [{"shown": feed.shown() | {"stops": stops, "tool": ""}, "pictures": {}} for feed in feeds]
-    packer = zlib.compressobj(9, wbits=31)
+    packer = zlib.compressobj(9, wbits=31)  # which gives gzip's format
     packed = bytearray()
     # A picture follows its like in the other theme, so that gzip finds their shapes the same.
     for key in sorted(keys, key=lambda key: int(key.split()[0])):
         for feed, theme in zip(feeds, themes, strict=True):
             known = len(table.entries)
-            (picture, speech) = feed.picture(key)
+            picture, speech = feed.picture(key)
             theme["pictures"][key] = [table.add(picture), speech]
             packed += packer.compress("".join(f",{entry}" for entry in table.entries[known:]).encode())
         if len(packed) > most_bytes:

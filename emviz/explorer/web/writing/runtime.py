@@ -41,7 +41,8 @@ def copy_into(parent: Path) -> Path:
     if not find_spec("pip"):
         raise FileNotFoundError("an offline page needs pip to fetch numpy; run: python -m ensurepip")
     # Not in a TemporaryDirectory, whose private permissions it would keep on Windows.
-    (draft := parent.resolve() / f".emviz-{secrets.token_hex(6)}.part").mkdir()
+    draft = parent.resolve() / f".emviz-{secrets.token_hex(6)}.part"
+    draft.mkdir()
     try:
         _fill(draft, npm)
         draft.rename(folder)
@@ -51,6 +52,7 @@ def copy_into(parent: Path) -> Path:
 
 
 def _fill(folder: Path, npm: str) -> None:
+    """Put Pyodide, the wheels and the licence into an empty folder."""
     with TemporaryDirectory() as scratch:
         _fetch("npm", [npm, "pack", f"pyodide@{PYODIDE_VERSION}", "--ignore-scripts"], scratch)
         with tarfile.open(Path(scratch, f"{FOLDER}.tgz")) as archive:
@@ -66,7 +68,8 @@ def _fill(folder: Path, npm: str) -> None:
 
 
 def _add_licence(folder: Path) -> None:
-    if not (path := folder / "LICENSE.txt").exists():
+    path = folder / "LICENSE.txt"
+    if not path.exists():
         path.write_bytes((files("emviz.explorer.web") / "static" / "runtime-licence.txt").read_bytes())
 
 
@@ -75,9 +78,8 @@ def _fetch(tool: str, command: list[str], folder: str) -> None:
         command, cwd=folder, capture_output=True, text=True, errors="replace", stdin=subprocess.DEVNULL
     )
     if done.returncode:
-        said = [
-            line for line in done.stderr.splitlines() if "error" in line.lower()
-        ] or done.stderr.splitlines()
+        lines = done.stderr.splitlines()
+        said = [line for line in lines if "error" in line.lower()] or lines
         raise OSError(
             f"{tool} could not fetch the runtime; is this machine online? It said: {' '.join(said[:3])}"
         )
