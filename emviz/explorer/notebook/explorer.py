@@ -49,6 +49,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             "pointer": state.say("button.pointer"),
             "lang": state.look.lang,
         }
+        del words["no_script"]  # which only a file of HTML shows
         self._picture = PictureWidget(self._answer, words=words, token=self._still.token)
         self._inputs = Inputs(state, wanted, self._set)
         self._status = widgets.HTML()
