@@ -12,9 +12,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-VERSION = "314.0.8"
-CDN = f"https://cdn.jsdelivr.net/pyodide/v{VERSION}/full/"
-FOLDER = f"pyodide-{VERSION}"
+from .. import CDN_HOST, PYODIDE_VERSION
+
+CDN = f"https://{CDN_HOST}/pyodide/v{PYODIDE_VERSION}/full/"
+FOLDER = f"pyodide-{PYODIDE_VERSION}"
 LOCK = "pyodide-lock.json"
 CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "package.json", LOCK)
 # The CDN's own builds of these are not on npm or PyPI, so a copy takes those that their makers publish.
@@ -40,7 +41,8 @@ def copy_into(parent: Path) -> Path:
     if not find_spec("pip"):
         raise FileNotFoundError("an offline page needs pip to fetch numpy; run: python -m ensurepip")
     # Not in a TemporaryDirectory, whose private permissions it would keep on Windows.
-    (draft := parent.resolve() / f".emviz-{secrets.token_hex(6)}.part").mkdir()
+    draft = parent.resolve() / f".emviz-{secrets.token_hex(6)}.part"
+    draft.mkdir()
     try:
         _fill(draft, npm)
         draft.rename(folder)
@@ -50,8 +52,9 @@ def copy_into(parent: Path) -> Path:
 
 
 def _fill(folder: Path, npm: str) -> None:
+    """Put Pyodide, the wheels and the licence into an empty folder."""
     with TemporaryDirectory() as scratch:
-        _fetch("npm", [npm, "pack", f"pyodide@{VERSION}", "--ignore-scripts"], scratch)
+        _fetch("npm", [npm, "pack", f"pyodide@{PYODIDE_VERSION}", "--ignore-scripts"], scratch)
         with tarfile.open(Path(scratch, f"{FOLDER}.tgz")) as archive:
             for name in CORE:
                 member = archive.extractfile(f"package/{name}")
@@ -65,7 +68,8 @@ def _fill(folder: Path, npm: str) -> None:
 
 
 def _add_licence(folder: Path) -> None:
-    if not (path := folder / "LICENSE.txt").exists():
+    path = folder / "LICENSE.txt"
+    if not path.exists():
         path.write_bytes((files("emviz.explorer.web") / "static" / "runtime-licence.txt").read_bytes())
 
 
@@ -74,9 +78,8 @@ def _fetch(tool: str, command: list[str], folder: str) -> None:
         command, cwd=folder, capture_output=True, text=True, errors="replace", stdin=subprocess.DEVNULL
     )
     if done.returncode:
-        said = [
-            line for line in done.stderr.splitlines() if "error" in line.lower()
-        ] or done.stderr.splitlines()
+        lines = done.stderr.splitlines()
+        said = [line for line in lines if "error" in line.lower()] or lines
         raise OSError(
             f"{tool} could not fetch the runtime; is this machine online? It said: {' '.join(said[:3])}"
         )
