@@ -23,10 +23,10 @@ from ..formats.files import STILLS, check_format, output_path
 from ..look_options import NAMES as DRAWING
 from ..results import Dataset, Run, Selection
 from ..scene.frames.rehearsal import check_step, rehearse
+from ..scene.frames.story_script import POINTS
 from ..scene.frames.subjects import subject_of
 from ..scene.look import Look
 from ..scene.scene import MOST_COMPONENTS, check_drawable
-from ..scene.story import POINTS
 
 Given = dict[str, Any]
 Plans = dict[str, Plan]  # by their labels

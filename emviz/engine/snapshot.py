@@ -17,7 +17,6 @@ from .soundness import are_sound, have_spikes
 from .stack import stacked
 
 Phase = Literal["start", "E", "M", "leap", "flag", "add", "split", "undo", "search"]
-StoryPhase = Literal["model", "pick", "draw", "forget", "problem"]  # of a film of a mixture making its points
 Stop = Literal["converged", "max_iter", "m0", "bic", "max_k", "error"]
 BEGINNINGS = ("start", "add", "split", "search")  # the phases with which a stage begins
 CLIMBING = ("E", "M", "leap")  # the phases of EM itself
@@ -33,7 +32,7 @@ class Snapshot:
     when asked for, so a long run on many points stays small.
     """
 
-    phase: Phase | StoryPhase
+    phase: Phase
     mixture: Mixture
     log_likelihood: float  # of this snapshot's own mixture
     points: Array  # shared by the whole run
@@ -55,7 +54,7 @@ class Snapshot:
     held_out_points: Array | None = None  # that the fit never sees; shared by the whole run
     assumptions: Assumptions = PLAIN  # likewise
 
-    def then(self, phase: Phase | StoryPhase, **changes: Any) -> Self:
+    def then(self, phase: Phase, **changes: Any) -> Self:
         """The next step: this one with some changes, and without what belongs to this step alone."""
         step = object.__new__(type(self))  # `dataclasses.replace` would take a tenth of a small iteration
         fields = vars(self) | BELONG_TO_ONE_STEP | changes

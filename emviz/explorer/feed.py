@@ -9,7 +9,6 @@ from typing import Any
 
 from ..graphics.marks import Picture, Text, walk
 from ..painters.canvas import MarkTable
-from ..scene.beats import BEATS
 from ..scene.moment import Moment
 from ..scene.timeline import Frame, timeline
 from .pointer_tools import RADII, PointerTools
@@ -83,13 +82,14 @@ class Feed:
         """What the player needs to know of the run on screen."""
         state = self.state
         page = state.drawing.page
+        scene = state.subject.lead
         fitted = state.unfitted is None
         return {
             "jumps": state.jumps,
             "step": state.step if fitted else 0,
             "rewound": state.rewound,
-            "glides": [BEATS[snapshot.phase][0] for snapshot in state.run] if fitted else [0],
-            "stages": [stage.steps[-1] for stage in state.subject.lead.stages] if fitted else [0],
+            "glides": [scene.timing(step).move for step in range(len(state.run))] if fitted else [0],
+            "stages": [stage.steps[-1] for stage in scene.stages] if fitted else [0],
             "size": page.frame[2:],
             "width": page.size[0],
             "paper": state.drawing.paper,

@@ -11,6 +11,7 @@ from ..language.words import listed, one_line
 from ..results import Dataset, Run
 from ..scene.frames.drawing import Drawing
 from ..scene.frames.rehearsal import check_step, rehearse
+from ..scene.frames.story_frames import Story
 from ..scene.frames.subjects import Runs, subject_of
 from ..scene.geometry.ranges import column_axes
 from ..scene.narration.verdicts import band_of_step
@@ -86,7 +87,7 @@ class State:
 
     @property
     def _usual_step(self) -> int:
-        return -1 if self.look.future and not self.subject.lead.tells_story else 0
+        return -1 if self.look.future and not isinstance(self.subject, Story) else 0
 
     def on_screen(self) -> Opening:
         """The Opening that would give this picture. A setting that has not worked is no part of it."""
@@ -107,18 +108,18 @@ class State:
         has_view = (
             self.subject.lead.draws_gaussians
             and isinstance(self.runs(), Run)
-            and self.subject.lead.view in self.subject.panels
+            and self.subject.lead.view.name in self.subject.panels
         )
         of_look = {
             "view": has_view,
-            "truth": knows_truth(self.run.data) and not self.subject.lead.tells_story,
+            "truth": knows_truth(self.run.data) and not isinstance(self.subject, Story),
         }
         offered = {name for name, applies in of_look.items() if applies}
         return choices.shown(self.values, self.look.lang, offered, fits=not self.finished)
 
     def status(self) -> Notice:
         """The notice to show: a message if there is one, or else how the run ends."""
-        if self.notice.text or len(self.subject.scenes) > 1 or self.subject.lead.tells_story:
+        if self.notice.text or len(self.subject.scenes) > 1 or isinstance(self.subject, Story):
             return self.notice
         if self.searching:
             return Notice(self.say("notice.searching"))

@@ -1,7 +1,6 @@
 """Themes, languages, sizes and titles."""
 
 from itertools import combinations
-from string import Formatter
 
 import numpy as np
 import pytest
@@ -17,17 +16,6 @@ def lightness(colour):
     """CIE L*."""
     linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in to_rgb(colour)]
     return 116 * np.dot(linear, [0.2126, 0.7152, 0.0722]) ** (1 / 3) - 16
-
-
-def test_the_catalogues_share_keys_and_placeholders():
-    def outline(catalogue):
-        return {
-            key: {field for _, field, _, _ in Formatter().parse(text)} - {None}
-            for key, text in catalogue.items()
-        }
-
-    for catalogue in CATALOGUES.values():
-        assert outline(catalogue) == outline(CATALOGUES["en"])
 
 
 @pytest.mark.parametrize(

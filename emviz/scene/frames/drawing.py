@@ -15,9 +15,9 @@ from ..panels.band import band_marks
 from ..panels.charts.chart import x_label_room
 from ..panels.key import KeyPanel
 from ..panels.panel import Panel, Slot
+from ..panels.subject import Subject
 from ..panels.title import title_marks
 from ..scene import Scene
-from ..subject import Subject
 
 Part = tuple[Box, Callable[[Moment], list[Mark]]]  # a cell, and what fills it
 

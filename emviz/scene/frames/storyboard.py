@@ -7,9 +7,9 @@ from ...graphics.theme import SMALL
 from ..layout import page_of
 from ..moment import Moment
 from ..narration.headings import Heading, algorithm, brief, family_name
+from ..panels.subject import Subject
 from ..panels.views.multiples import OVERHANG, small_panels
 from ..scene import Scene
-from ..subject import Subject
 from .drawing import Drawing, still
 
 MOST_STEPS = 16

@@ -15,7 +15,7 @@ from ..geometry.hit_testing import HitTest
 from ..moment import Moment
 from ..narration.verdicts import Band
 from ..scene import Scene
-from ..subject import Subject
+from .subject import Subject
 
 
 @dataclass(frozen=True)

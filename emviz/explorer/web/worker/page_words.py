@@ -2,6 +2,7 @@
 
 from ....examples import EXAMPLES
 from ....language import group, say
+from ....scene.frames.story_frames import Story
 from ...calls import rule_of
 from ...state import State
 from .. import CDN_HOST, PYODIDE_VERSION
@@ -16,7 +17,7 @@ def page_words(state: State) -> dict[str, str]:
     for name in EXAMPLES:
         for part in ("name", "question", "answer"):
             words[f"{part} {name}"] = say(lang, f"example.{name}.{part}")
-    if state.subject.lead.tells_story:
+    if isinstance(state.subject, Story):
         words["about"] = words["about.story"]
     return words | {"lang": lang, "fitting": say(lang, "notice.fitting"), "try": _what_to_try(state)}
 

@@ -13,6 +13,7 @@ from ....fitting.assuming import known_components
 from ....results import Dataset, Run
 from ....results.dataset import Origin
 from ....results.public_mixture import is_mixture
+from ....scene.frames.story_frames import Story
 from ...calls import Given, Source
 from ...opening import Opening
 from ...state import State
@@ -24,7 +25,7 @@ SHOW_CLASSES = {"classes", "classification"}  # panels
 def published(state: State) -> Opening:
     """The opening for a page. It has no other columns or data, no path, and no hidden classes or truth."""
     opening = state.on_screen()
-    with_truth = opening.look.truth or state.subject.lead.tells_story
+    with_truth = opening.look.truth or isinstance(state.subject, Story)
     with_classes = with_truth or bool(SHOW_CLASSES & set(state.subject.panels))
     source = _source(opening.values["data"], with_classes, with_truth)
     given = {

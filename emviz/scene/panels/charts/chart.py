@@ -14,8 +14,8 @@ from ....language.formula_outlines import formula
 from ...layout import GUTTER
 from ...moment import Moment
 from ...scene import Scene
-from ...subject import Subject
 from ..panel import Header, Panel, PanelType, Slot
+from ..subject import Subject
 from . import traces
 from .shared_chart import SharedChart, overlaid
 from .traces import Trace

@@ -12,7 +12,7 @@ from ....graphics.axis import Tick
 from ....graphics.numbers import apart, fixed
 from ...at_a_step import log_likelihood_falls
 from ...scene import Scene
-from ...subject import Subject
+from ..subject import Subject
 from .chart import line_chart
 from .traces import Trace, series
 

@@ -11,8 +11,8 @@ from ....graphics.theme import LINE, SMALL
 from ....language.formulas import SYMBOLS
 from ....results import Settings
 from ...scene import Scene
-from ...subject import Subject
 from ..panel import PanelType, Slot
+from ..subject import Subject
 from . import traces
 from .chart import Chart, indent_of
 from .shared_chart import SharedChart, overlaid

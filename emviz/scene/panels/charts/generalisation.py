@@ -12,8 +12,8 @@ from ....graphics.numbers import fixed
 from ....graphics.theme import LINE, SMALL
 from ...moment import Moment
 from ...scene import Scene
-from ...subject import Subject
 from ..panel import Slot
+from ..subject import Subject
 from . import climb
 from .chart import SYMBOL, LineChart, indent_of, line_chart
 from .traces import Trace, series

@@ -15,8 +15,8 @@ from ....language.formula_outlines import formula
 from ...layout import GUTTER
 from ...moment import Moment
 from ...scene import Scene
-from ...subject import Subject
 from ..panel import Header, Panel, Slot, badge, letter
+from ..subject import Subject
 from . import traces
 from .traces import Trace
 

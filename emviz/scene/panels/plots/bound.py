@@ -17,8 +17,8 @@ from ...layout import GUTTER
 from ...moment import Moment
 from ...narration.verdicts import Band
 from ...scene import Scene
-from ...subject import Subject
 from ..panel import Header, Panel, PanelType, Slot, check_few_points
+from ..subject import Subject
 from .bound_curves import ALONG, Section, iteration_shown, section
 
 

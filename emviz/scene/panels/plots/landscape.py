@@ -12,8 +12,8 @@ from ....graphics.theme import DASHES, LINE, SMALL, blend
 from ...layout import GUTTER
 from ...moment import Moment
 from ...scene import Scene
-from ...subject import Subject
 from ..panel import Header, Panel, PanelType, Slot, badge, check_few_points, letter
+from ..subject import Subject
 from .landscape_heights import LEVELS, Landscape, Parameter, parameters
 
 

@@ -15,8 +15,8 @@ from ....language.words import one_line
 from ...layout import GUTTER
 from ...moment import Moment
 from ...scene import Scene
-from ...subject import Subject
 from ..panel import Header, Panel, PanelType, Slot, badge
+from ..subject import Subject
 
 MOST_CLASSES = 10
 ROW = 32

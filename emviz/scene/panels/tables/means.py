@@ -18,8 +18,8 @@ from ....language.words import listed
 from ...layout import GUTTER
 from ...moment import Moment
 from ...scene import Scene
-from ...subject import Subject
 from ..panel import Header, Panel, PanelType, Slot, badge
+from ..subject import Subject
 
 MOST_ROWS = 8
 ROW = 38

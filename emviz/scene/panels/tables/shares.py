@@ -9,8 +9,8 @@ from ....graphics.marks import Mark
 from ...at_a_step import points_made, responsibilities
 from ...moment import Moment
 from ...narration.notes import troubles
-from ...subject import Subject
 from ..panel import PanelType, Slot
+from ..subject import Subject
 from .weights import WeightsPanel
 
 

@@ -14,8 +14,8 @@ from ...geometry.ellipses import between
 from ...layout import GUTTER
 from ...moment import Moment
 from ...narration.notes import troubles
-from ...subject import Subject
 from ..panel import Header, Panel, PanelType, Slot
+from ..subject import Subject
 
 STEADY = ("start", *CLIMBING)  # the phases in which no component comes or goes
 

@@ -12,8 +12,8 @@ from ...moment import Moment
 from ...narration.notes import left_out
 from ...scene import Scene
 from ...shown_columns import telling_pair
-from ...subject import Subject
 from ..panel import Panel, PanelType, Slot, check_gaussian
+from ..subject import Subject
 from .by_density import density_panel
 from .cells import plane_panel
 from .line import LinePanel

@@ -13,8 +13,8 @@ from ...moment import Moment
 from ...narration.notes import left_out
 from ...narration.speech import standing
 from ...scene import Scene
-from ...subject import Subject
 from ..panel import Panel, Slot, badge, letter
+from ..subject import Subject
 from .bars import BarsPanel
 from .by_density import density_panel
 from .cells import plane_panel

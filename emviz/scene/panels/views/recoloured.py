@@ -14,8 +14,8 @@ from ...geometry.paints import as_hex, paints
 from ...layout import GUTTER, grid
 from ...moment import Moment
 from ...scene import Scene
-from ...subject import Subject
 from ..panel import Header, Panel, PanelType, Slot, badge
+from ..subject import Subject
 from .multiples import CAPTION, RunsPanel
 
 FOOT = 0.26  # of the height, for the original and the paints

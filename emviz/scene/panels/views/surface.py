@@ -9,8 +9,8 @@ from ....graphics.theme import SMALL
 from ...layout import GUTTER
 from ...moment import Moment
 from ...scene import Scene
-from ...subject import Subject
 from ..panel import Panel, PanelType, Slot, check_gaussian
+from ..subject import Subject
 from .relief import Relief, project
 
 

@@ -317,7 +317,7 @@ def test_the_view_the_truth_and_held_out_points_are_controls_and_go_into_the_add
     assert other.ask(address=form["address"])["code"].endswith("truth=True)")
     page.set(data="faithful")
     assert page.control("truth")["hidden"]
-    assert (page.state.subject.lead.view, len(page.state.run.data)) == ("regions", 204)
+    assert (page.state.subject.lead.view.name, len(page.state.run.data)) == ("regions", 204)
     assert not session.Session(published(page.state), page.hear).lab.state.subject.lead.look.truth
 
 
@@ -326,7 +326,7 @@ def test_a_samples_truth_stays_out_of_a_page_unless_it_is_shown():
     for options, kept in (({}, False), ({"truth": True}, True)):
         data = Page(mixture.sample(80), k=2, **options).opening.values["data"].dataset
         assert (data.truth is not None, data.classes is not None) == (kept, kept)
-    assert Page(mixture).state.run[Page(mixture).state.step].phase == "model"
+    assert Page(mixture).state.subject.lead.phase(Page(mixture).state.step) == "model"
 
 
 def test_the_controls_are_those_that_apply_to_the_data():

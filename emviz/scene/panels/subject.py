@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from .moment import Moment
-from .narration.headings import Heading
-from .narration.verdicts import Band
-from .scene import Scene
+from ..moment import Moment
+from ..narration.headings import Heading
+from ..narration.verdicts import Band
+from ..scene import Scene
 
 
 class Subject(Protocol):
