@@ -135,9 +135,9 @@ def test_nothing_compares_the_name_of_a_method_a_family_or_a_view():
 
 
 def test_translations_stand_in_the_language_files_alone():
-    """The readers know some words too, by which they tell a file's columns."""
+    """The readers know some words too, by which they tell a file's columns, and the gallery cites a title."""
     for module in MODULES:
-        if part_of(module) not in ("language", "datasets"):
+        if part_of(module) not in ("language", "datasets", "gallery"):
             texts = [node.value for node in nodes(module) if isinstance(node, ast.Constant)]
             assert [text for text in texts if re.search("[а-я]{4}|[一-鿿]{2}", str(text))] == [], module
 

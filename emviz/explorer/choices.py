@@ -28,7 +28,7 @@ from .calls import (
     least_trials,
     rule_of,
 )
-from .controls import CONTROLS, Menu, Values, checked, is_logarithmic
+from .controls import CONTROLS, Menu, Values, checked, is_logarithmic, words_for
 
 
 @dataclass(frozen=True)
@@ -162,7 +162,7 @@ def shown(values: Values, lang: str, offered: set[str], *, fits: bool) -> dict[s
         applying |= {"x", "y"}
     settled = _settled(values)
     return {
-        name: Shown(settled[name], control.holds(settled, partial(say, lang)), name in applying)
+        name: Shown(settled[name], control.holds(settled, partial(words_for, lang)), name in applying)
         for name, control in CONTROLS.items()
     }
 

@@ -236,6 +236,12 @@ def checked(name: str, value: Any, values: Values) -> Any:
     return check(value, values) if check else OPTIONS[name].check(value)
 
 
+def words_for(lang: str, key: str) -> str:
+    """The words for a control or a line of its menu. One that has none yet shows its own name."""
+    _, _, name = key.rpartition(".")
+    return CATALOGUES[lang].get(key, name)
+
+
 def hint(name: str, lang: str) -> str:
     """The line under a control that says what it does. Most controls have none."""
     return CATALOGUES[lang].get(f"control.{name}.hint", "")

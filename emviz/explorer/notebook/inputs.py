@@ -9,7 +9,7 @@ import ipywidgets as widgets
 
 from ...fitting.options.kinds import Range
 from ..choices import Shown, tidy
-from ..controls import hint, is_folded
+from ..controls import hint, is_folded, words_for
 from ..state import State
 
 NONE = "none"  # stands for None, which to a Dropdown means that no line is chosen
@@ -28,7 +28,7 @@ class Inputs:
         self.folded: list[Any] = []
         self._cards = {}
         for name, widget in self.widgets.items():
-            widget.description = state.say(f"control.{name}")
+            widget.description = words_for(state.look.lang, f"control.{name}")
             widget.layout.width = "auto"
             widget.observe(lambda change, name=name: self._changed(name, change.new), "value")
             text = hint(name, state.look.lang)

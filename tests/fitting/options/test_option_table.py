@@ -12,14 +12,16 @@ import emviz
 from emviz.cli import actions, main
 from emviz.engine import DENSITIES
 from emviz.explorer import recipes
+from emviz.explorer.feed import Feed
 from emviz.explorer.opening import Opening
 from emviz.explorer.state import State
 from emviz.explorer.web.worker import address, session
+from emviz.explorer.web.worker.form import described
 from emviz.explorer.web.writing.contents import published
 from emviz.fitting.options.conditions import NOT_K_MEANS
 from emviz.fitting.options.option_table import OPTIONS, ROWS, options_of
 from emviz.graphics.typesetter import Typesetter
-from emviz.language import LANGUAGES
+from emviz.language import CATALOGUES, LANGUAGES
 
 ONLY_IN_PYTHON = {"data", "e_step", "m_step", "progress"}
 # Calls to which a row's example is added, until it makes a difference to one.
@@ -172,6 +174,11 @@ def test_the_help_names_every_density(name, command):
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
-def test_every_control_has_its_words(lang):
-    state = Session("iris", {"lang": lang}, k=2).state
-    assert all(state.say(f"control.{name}") for name in state.controls())
+def test_a_control_is_labelled_in_each_language_or_else_by_its_name(lang, monkeypatch):
+    def labels():
+        state = Session("iris", {"lang": lang}, k=2).state
+        return {one["name"]: one["label"] for one in described(Feed(state), state)["controls"]}
+
+    assert labels()["seed"] == CATALOGUES[lang]["control.seed"]
+    monkeypatch.delitem(CATALOGUES[lang], "control.noise")
+    assert labels()["noise"] == "noise"
