@@ -15,7 +15,7 @@ from sklearn.mixture import GaussianMixture
 
 import emviz
 
-SHAPES = {(600, 2, 4): 100, (10_000, 2, 4): 40, (300_000, 2, 5): 5, (20_000, 10, 8): 10}  # (m, d, k): n
+SHAPES = {(600, 2, 4): 200, (10_000, 2, 4): 40, (300_000, 2, 5): 5, (20_000, 10, 8): 10}  # (m, d, k): n
 
 
 def ours(points, start, iterations):
@@ -30,7 +30,7 @@ def theirs(points, start, iterations):
 
 
 def per_iteration(fit, n):
-    short, long = (min(repeat(partial(fit, count), number=1, repeat=4)) for count in (n, 2 * n))
+    short, long = (min(repeat(partial(fit, count), number=1, repeat=7)) for count in (n, 2 * n))
     return 1000 * (long - short) / n
 
 

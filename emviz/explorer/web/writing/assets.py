@@ -1,9 +1,11 @@
 """What every page carries, whatever its data: scripts, style, fonts, and the Python for its worker."""
 
+import ast
 import gzip
 import io
 import re
 import tarfile
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -66,6 +68,7 @@ def fonts(characters: set[str]) -> dict[str, str]:
     return {"regular": woff(wanted, bold=False), "bold": woff(wanted, bold=True)}
 
 
+@cache
 def python() -> bytes:
     """What a page runs of emviz, and chardet, as a .tar.gz that names no owner and no date."""
     file = io.BytesIO()
@@ -75,9 +78,21 @@ def python() -> bytes:
                 name = path.relative_to(folder.parent).as_posix()
                 if (path.suffix in SHIPPED or path.name.startswith("LICENSE")) and not UNUSED.match(name):
                     entry = tarfile.TarInfo(name)
-                    entry.size = path.stat().st_size
-                    archive.addfile(entry, io.BytesIO(path.read_bytes()))
+                    content = (
+                        _without_prose(path) if re.fullmatch(r"emviz/.*\.py", name) else path.read_bytes()
+                    )
+                    entry.size = len(content)
+                    archive.addfile(entry, io.BytesIO(content))
     return gzip.compress(file.getvalue(), mtime=0)
+
+
+def _without_prose(path: Path) -> bytes:
+    """A module without its comments and docstrings, which would take the room of 6,000 points."""
+    tree = ast.parse(path.read_text("utf-8"))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
+            node.body = node.body[1:] or [ast.Pass()]
+    return ast.unparse(tree).encode()
 
 
 def _colours(name: str) -> dict[str, str]:
