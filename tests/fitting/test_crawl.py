@@ -190,3 +190,13 @@ def test_runs_side_by_side_keep_to_one_iteration():
     for step in range(1, 12):
         plain, leaping = shown.moments(shown.lead.moment(step))
         assert accelerated()[leaping.step].iteration == shown.lead.run[plain.step].iteration
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_leap_goes_down_beside_a_far_outlier(seed):
+    points = np.random.default_rng(seed).normal(size=(12, 3))
+    points[0] = 1e7
+    run = emviz.fit(points, 1, prior=True)
+    assert all(
+        now.objective >= run[step - 1].objective for step, now in enumerate(run) if now.phase == "leap"
+    )

@@ -27,6 +27,8 @@ def leap_to_top(now: Snapshot) -> Snapshot:
 def has_arrived(end: Snapshot, top: Snapshot) -> bool:
     """Whether a run ends so near to its top that a leap would change nothing worth having."""
     gain = top.objective - end.objective
+    if gain < 0:  # only the rounding of a very thin Σ can put the top lower
+        return True
     if max(gain, abs(top.log_likelihood - end.log_likelihood)) > NEAR:  # under a prior, the two differ
         return False
     if gain < NEAR / 100:
