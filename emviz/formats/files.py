@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
@@ -71,7 +72,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     path = path.resolve()  # a link stays a link
     draft = path.with_name(f".emviz-{secrets.token_hex(6)}.part")
     try:
-        with draft.open("xb") as file:
+        with _interrupts_unmasked(), draft.open("xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -80,3 +81,18 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _interrupts_unmasked() -> Iterator[None]:
+    """Let Ctrl-C through. A writer that is cut short, like that of PDF, may fail as it tidies up."""
+    earlier = sys.exception()  # which the caller is handling
+    try:
+        yield
+    except Exception as error:
+        cause = error.__context__
+        while cause is not None and cause is not earlier:
+            if isinstance(cause, KeyboardInterrupt):
+                raise cause from None
+            cause = cause.__context__
+        raise

@@ -6,10 +6,12 @@ import signal
 import time
 from itertools import product
 
+import matplotlib.path
 import pytest
 from processes import command
 
-from emviz.formats.files import ANIMATIONS, STILLS
+from emviz.cli import main
+from emviz.formats.files import ANIMATIONS, STILLS, replacing
 
 pytestmark = pytest.mark.slow
 
@@ -36,3 +38,24 @@ def test_ctrl_c_leaves_the_old_file(suffix, tmp_path):
     os.killpg(process.pid, signal.SIGINT)  # as a terminal does, so that ffmpeg gets it too
     assert process.communicate()[1].strip() == "emviz: interrupted"
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("verb", ["animate", "plot"])
+def test_ctrl_c_in_the_middle_of_a_pdf_object_is_still_an_interrupt(verb, tmp_path, monkeypatch, capsys):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(matplotlib.path.Path, "get_extents", interrupt)  # a marker is reserved, and unwritten
+    (old := tmp_path / "em.pdf").write_text("old")
+    with pytest.raises(SystemExit, match="130"):
+        main([verb, "textbook", "-o", str(old)])
+    assert capsys.readouterr().err.strip() == "emviz: interrupted"
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_save_after_ctrl_c_reports_its_own_error(tmp_path):
+    try:
+        raise KeyboardInterrupt
+    except KeyboardInterrupt:
+        with pytest.raises(OSError, match="full"), replacing(tmp_path / "em.gif"):
+            raise OSError("the disk is full") from None
