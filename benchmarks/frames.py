@@ -16,6 +16,7 @@ import emviz
 from . import peers
 
 PEER_FRAMES = 30
+ROUNDS = 8  # of the two in turn; on a shared machine, only the best of each is steady
 
 
 def ours(run, path):
@@ -41,6 +42,8 @@ if __name__ == "__main__":
     matplotlib.use("agg")
     run = emviz.grow("article", rule="squared")
     with tempfile.TemporaryDirectory() as folder:
-        for attempt in ("first", "second", "third"):
-            mine, peer = (per_frame(make, run, Path(folder, "em.gif")) for make in (ours, theirs))
-            print(f"{attempt:<7} emviz {mine:5.1f} ms   FuncAnimation {peer:6.1f} ms   {peer / mine:4.1f}x")
+        path = Path(folder, "em.gif")
+        first, *later = ([per_frame(make, run, path) for make in (ours, theirs)] for _ in range(ROUNDS))
+    best = [min(times) for times in zip(*later, strict=True)]
+    for name, (mine, peer) in {"first": (first[0], best[1]), "later": best}.items():
+        print(f"{name:<7} emviz {mine:5.1f} ms   FuncAnimation {peer:6.1f} ms   {peer / mine:4.1f}x")

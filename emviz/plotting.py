@@ -1,7 +1,7 @@
 """`plot`: one step as a figure, or several as a storyboard."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -30,11 +30,28 @@ from .scene.panels.panel import Slot
 from .scene.scene import Scene
 
 
+@dataclass(frozen=True)
+class When:
+    """What is to be drawn: one step or iteration, or a list of them."""
+
+    given: Any
+    are_iterations: bool = False
+
+    @property
+    def are_several(self) -> bool:
+        return isinstance(self.given, Iterable) and not isinstance(self.given, str)
+
+    def moments(self, scene: Scene) -> list[Moment]:
+        each = options.several(self.given, MOST_STEPS) if self.are_several else [self.given]
+        return [scene.moment(scene.step_after(one) if self.are_iterations else one) for one in each]
+
+
 @takes_look
 def plot(
     run: Run | Selection | Mixture | Dataset | Sequence[Run] | Mapping[str, Run],
     step: Any = None,
     *,
+    iteration: Any = None,
     ax: Axes | None = None,
     transparent: bool = False,
     **look: Any,
@@ -45,14 +62,18 @@ def plot(
     Of a Selection, `panels` may be "bic", "aic", "held_out" or "families"; by default it is its criterion.
 
     step         An index into the run, such as `run.find` gives; "data" for the points alone;
-                 or a list of these for a storyboard.
+                 or a list of these for a storyboard, which ends with any chart that `panels` names.
+    iteration    In place of `step`: the state after so many iterations, from 0 for the start, or a list.
     ax           Draw one panel ("data" unless `panels` names another) into these axes.
     transparent  Leave out the background.
     """
     chosen = look_from(look, "plot")
+    if step is not None and iteration is not None:
+        raise ValueError("step and iteration both say what to draw; give one of them")
     if step is None:
         step = 0 if is_mixture(run) else -1
-    several = isinstance(step, Iterable) and not isinstance(step, str)
+    when = When(step) if iteration is None else When(iteration, are_iterations=True)
+    several = when.are_several
     if ax is not None and (not isinstance(ax, Axes) or several):
         raise ValueError("ax takes one matplotlib Axes and one step; call plot once for each")
     if isinstance(run, Selection):
@@ -60,24 +81,25 @@ def plot(
     else:
         if (ax or several) and chosen.panels is None:
             chosen = replace(chosen, panels="data")
-        figure = _plot_runs(run, step, chosen, ax, several)
+        figure = _plot_runs(run, when, chosen, ax)
     if transparent:
         figure.set_facecolor("none")
     return figure
 
 
-def _plot_runs(runs: Any, step: Any, look: Look, ax: Axes | None, several: bool) -> Figure:
-    """One step of a run, of several or of a story; or `several` steps as a storyboard."""
+def _plot_runs(runs: Any, when: When, look: Look, ax: Axes | None) -> Figure:
+    """One step of a run, of several or of a story; or several steps as a storyboard."""
     subject = subject_of(runs, look, typesetter_for(look.lang))
     scene = subject.lead
+    several = when.are_several
     if isinstance(subject, Comparison) and (several or (ax and subject.panels != ["landscape"])):
         raise ValueError(
             "several runs make a frame of their own at one step; only their landscape goes into an ax"
         )
+    moments = when.moments(scene)
     if several:
-        moments = [scene.moment(one) for one in options.several(step, MOST_STEPS)]
         return _figure(storyboard(subject, moments), scene.moment(-1), scene)
-    moment = scene.moment(step)
+    (moment,) = moments
     if ax is None:
         return _figure(subject.drawing(), moment, scene)
     if len(subject.panels) > 1 or len(scene.dims) > 2:

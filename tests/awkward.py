@@ -36,6 +36,32 @@ def named(points, *columns, name=""):
     return emviz.Dataset(points, columns, name=name)
 
 
+def blackboard(seed):
+    """A run on a few points in one column or two: plain, lopsided, tied, or with one far off."""
+    random = np.random.default_rng(seed)
+    d = 1 + seed % 2
+    m = random.integers(4, 13)
+    points = random.uniform(-5, 5, (m, d)).round(1)
+    kind = seed // 2 % 4
+    if kind == 1:
+        points[: m // 2] = points[0] + random.normal(0, 0.1, (m // 2, d)).round(2)
+    elif kind == 2:
+        points = random.integers(0, 4, (m, d)) + np.arange(m)[:, None] // (m - 2) * 3.0
+    elif kind == 3:
+        points[0, 0] = 10.0 ** random.integers(1, 7)
+    k = 2 + seed // 8 % 2
+    start = emviz.Mixture(
+        np.ones(k), random.uniform(-8, 8, (k, d)).round(), random.choice([0.25, 1, 4], (k, 1, 1)) * np.eye(d)
+    )
+    scale = 10.0 ** random.choice([0, 0, 2, -3])
+    start = emviz.Mixture(start.weights, scale * start.means, scale**2 * start.covariances)
+    if seed % 9 == 7:
+        return emviz.grow(scale * points)
+    if seed % 9 == 8:
+        return emviz.fit(scale * points, start=start.means, method="kmeans")
+    return emviz.fit(scale * points, start=start)
+
+
 def _ratings():
     return np.random.default_rng(0).integers(1, 6, (300, 2))
 

@@ -49,7 +49,7 @@ def scene(run, **look):
 def frame(runs, step=-1, **look):
     """What `plot` would paint."""
     if isinstance(step, list):
-        shown = subject(runs, panels="data", **look)
+        shown = subject(runs, **{"panels": "data"} | look)
         return Frame(storyboard(shown, [shown.lead.moment(one) for one in step]), None)
     shown = subject(runs, **look)
     return Frame(shown.drawing(), shown.lead.moment(step))

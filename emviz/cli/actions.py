@@ -30,6 +30,7 @@ from ..scene.scene import MOST_COMPONENTS, check_drawable
 
 Given = dict[str, Any]
 Plans = dict[str, Plan]  # by their labels
+WHEN = ("step", "iteration")  # the two ways to say what a picture shows
 ALONE = ""  # the label of a run that is not one of several
 
 
@@ -48,9 +49,12 @@ def drawn(plans: Plans, path: Path, given: Given, *, still: bool) -> Run | dict[
     for plan in plans.values():
         check_drawable(plan.settings.max_k or plan.k)
     stand_ins = _subject({label: plan.stand_in() for label, plan in plans.items()})
-    steps = given.get("step", -1)
+    when = pick(given, WHEN) or {"step": -1}
+    if len(when) > 1:
+        raise ValueError("--step and --iteration both say what to draw; give one of them")
+    ((name, steps),) = when.items()
     for step in options.several(steps):
-        check_step(step, max(plan.most_steps for plan in plans.values()))
+        check_step(step, max(plan.most_steps for plan in plans.values()), name)
     if isinstance(steps, list):  # a storyboard has checks of its own
         emviz.plot(stand_ins, ["data"] * len(steps), **pick(given, DRAWING))
     else:
@@ -117,7 +121,7 @@ def write(subject: Any, path: Path, given: Given, *, still: bool) -> None:
     if still:
         from ..formats.still_picture import save_picture  # it loads matplotlib
 
-        save_picture(emviz.plot(subject, **pick(given, (*DRAWING, "step", "transparent"))), path)
+        save_picture(emviz.plot(subject, **pick(given, (*DRAWING, *WHEN, "transparent"))), path)
     else:
         animation = emviz.animate(subject, **pick(given, (*DRAWING, "speed", "opening")))
         animation.save(path, every_step=bool(given.get("every_step")), progress=True)

@@ -96,7 +96,12 @@ def animate(output: str, story: bool, **given: Any) -> None:
     "--step",
     "N",
     "The step, from 0, or from the end (-1); data for the points alone; 0,1,2 for a storyboard.",
-    default="-1",
+    type=flags.steps,
+)
+@flag(
+    "--iteration",
+    "N",
+    "In place of --step: the state after N iterations, from 0 for the start; 0,1,5 for a storyboard.",
     type=flags.steps,
 )
 @flags.fitting
@@ -112,6 +117,7 @@ def plot(output: str, **given: Any) -> None:
     \b
     Examples:
       python -m emviz plot faithful -k 2 -o faithful.png
+      python -m emviz plot textbook --iteration 0,1,2,5 -o iterations.png
       python -m emviz plot --step 1 -o first-flag.pdf
       python -m emviz plot faithful -k 2 --start article --step data,0,1,2,10,-1 -o story.svg
       python -m emviz plot iris -k 3 --dims "petal length,petal width" --panels data

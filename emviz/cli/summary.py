@@ -63,7 +63,7 @@ def as_text(run: Run, written: Path | None = None) -> str:
     lines = [
         *_about(run.data),
         ("k", str(run.mixture.k)),
-        ("family" if run.mixture.density.has_covariances else "density", run.family),
+        ("family" if run.mixture.density.has_covariances else "density", run.family_as_asked),
         ("log L", f"{run.log_likelihood:.3f}"),
         ("BIC", f"{run.bic:.3f}"),
     ]

@@ -25,13 +25,13 @@ IN_R = "the article «EM演算法原理以及高斯混合模型實踐»"
 def article() -> Dataset:
     """Four round clusters of 100 points, like those of the article's sequential example."""
     clusters = [((3, 3), 0.3), ((4, 4), 0.7), ((7, 5), 0.85), ((8, 2), 0.5)]
-    return _draw("Four clusters", [(mean, sigma * np.eye(2), 100) for mean, sigma in clusters], seed=12)
+    return _draw("Round clusters", [(mean, sigma * np.eye(2), 100) for mean, sigma in clusters], seed=12)
 
 
 def two_clusters() -> Dataset:
     """Two tilted clusters of unequal size, for the article's first example."""
     clusters = [((3, 4.5), [[0.8, 0], [0.55, 0.6]], 120), ((7, 3.5), [[1.0, 0], [-0.5, 0.7]], 180)]
-    return _draw("Two clusters", clusters, seed=0)
+    return _draw("Oval clusters", clusters, seed=0)
 
 
 def tilted() -> Dataset:
@@ -111,7 +111,7 @@ def coins() -> Dataset:
     """The heads in five rounds of ten tosses. Each round was made with one of two coins."""
     heads = np.array([5.0, 9, 8, 4, 7])
     source = "Do and Batzoglou (2008)"
-    return Dataset(heads, ("heads",), name="Two coins", source=source, density=Binomial(10))
+    return Dataset(heads, ("heads",), name="Coin tosses", source=source, density=Binomial(10))
 
 
 def notices() -> Dataset:

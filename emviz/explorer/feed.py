@@ -10,6 +10,7 @@ from typing import Any
 from ..graphics.marks import Picture, Text, walk
 from ..painters.canvas import MarkTable
 from ..scene.moment import Moment
+from ..scene.narration.headings import position
 from ..scene.timeline import Frame, timeline
 from .pointer_tools import RADII, PointerTools
 from .state import State
@@ -119,9 +120,14 @@ class Feed:
         pictures = {}
         for key in keys:
             picture, speech = self.picture(key)
-            pictures[key] = [self._table.add(picture), speech]
+            pictures[key] = [self._table.add(picture), speech, self.position(key)]
         # As text, the marks cost a fraction of the time to send.
         return {"marks": f"[{','.join(self._table.entries[sent:])}]", "pictures": pictures}
+
+    def position(self, key: str) -> str:
+        """The iteration and the phase of a picture, for the player."""
+        state = self.state
+        return position(state.subject.lead, self._moment(key)) if state.unfitted is None else ""
 
     def _moment(self, key: str) -> Moment:
         step, t, kind = key.split()

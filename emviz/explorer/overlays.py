@@ -67,7 +67,7 @@ def points_alone(drawing: Drawing, hits: HitTest, data: Dataset) -> Picture:
     """A frame's axes, with other points on them and no fit."""
     scene = hits.scene
     page = drawing.page
-    points = Points("points", CIRCLE, hits.pixels(data.points), 14, scene.theme.unsure, scene.theme.paper)
+    points = Points("points", CIRCLE, hits.pixels(data.points), 14, scene.theme.blank, scene.theme.paper)
     marks: list[Mark] = [axes_marks(hits.area, scene.typesetter, scene.theme), hits.area.plotted([points])]
     if title := page.strips.get("title"):
         marks += title_marks(scene, title, Heading(scene.words.say("title.opening", m=len(data)), "", ""))

@@ -21,7 +21,7 @@ from ..engine.sequential import default_m0
 from ..homework.calling import Step
 from ..homework.student_steps import student_method
 from ..results import Dataset, Run, Settings
-from ..results.by_name import family_named
+from ..results.by_name import family_named, word_for
 from .assuming import assumptions_for, density_for, known_components, notes_on_zeros
 from .data_checks import check_load, count_distinct, fittable, floor_for
 from .held_out import run_of, split
@@ -166,7 +166,8 @@ def _plan(function: str, data: Data, chosen: dict[str, Any], method: Method, pro
         raise ValueError("fit needs k, the number of components; or let emviz.grow find it")
 
     names = options_of(function).keys() & {field.name for field in fields(Settings)}
-    settings = replace(Settings(**{name: chosen[name] for name in names}), method=method.name)
+    settings = Settings(**{name: chosen[name] for name in names})
+    settings = replace(settings, method=method.name, family=word_for(chosen["family"]))
     return Plan(
         chosen, dataset, unseen, floor, assumptions.on(rows), family, method, settings, own_start, k, progress
     )

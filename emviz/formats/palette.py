@@ -32,6 +32,8 @@ class Palette:
             colours.append(worst_served)
             errors = np.minimum(errors, _distances(candidates, worst_served.reshape(1, 3)).ravel())
         self._colours = np.array(colours)
+        self._twice_transposed = 2 * self._colours.T
+        self._squares = (self._colours**2).sum(axis=1)
         self._indices = np.zeros(1 << 24, dtype=np.uint8)  # filled in as colours are met
 
     def __bytes__(self) -> bytes:
@@ -44,10 +46,13 @@ class Palette:
         without_alpha = colours & np.uint32(0xFFFFFF)
         indices = self._indices.take(without_alpha)
         unmet = np.flatnonzero(indices == UNCHANGED)  # the pixels whose colours have no index yet
-        unmet_colours = without_alpha[unmet]
+        unmet_colours = without_alpha.take(unmet)
         new = np.unique(unmet_colours)
-        self._indices[new] = 1 + _distances(_unpack(new), self._colours).argmin(axis=1)
-        indices[unmet] = self._indices[unmet_colours]
+        # Of a squared distance, this leaves out the part that is the same for every entry of the palette.
+        nearness = _unpack(new) @ self._twice_transposed
+        nearness -= self._squares
+        self._indices[new] = 1 + nearness.argmax(axis=1)
+        indices[unmet] = self._indices.take(unmet_colours)
         return indices
 
 
@@ -58,7 +63,7 @@ def _edges(frame: Packed) -> Packed:
 
 
 def _unpack(colours: Packed) -> NDArray[np.float32]:
-    return np.column_stack([colours & 255, colours >> 8 & 255, colours >> 16 & 255]).astype(np.float32)
+    return colours.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
 
 
 def _distances(a: NDArray[np.float32], b: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -20,7 +20,8 @@ MOST_BYTES = 4_000_000  # at 1280x720 and speed 1; a larger or slower one may ta
 TICK = 10  # milliseconds: a GIF counts in hundredths of a second
 LEAST_TICKS = 2  # browsers slow down a frame of a single tick
 HEADER = 1000  # bytes, at most
-SAMPLES = 7  # frames from which the palette is chosen
+AT_ONCE = 50  # frames
+SAMPLES = 4  # frames from which the palette is chosen
 
 
 @dataclass
@@ -38,15 +39,23 @@ def encoded(film: Film, encode: Callable[[Patch, int], bytes]) -> tuple[Palette,
     renderer = FrameRenderer()
     width, height = film.scene.look.size
 
-    def painted(moment: Moment) -> Packed:
-        return pack(renderer.render(drawing.picture(moment)))
+    def painted(moments: Sequence[Moment]) -> Iterator[Packed]:
+        # Painting drives all else out of the processor's cache, so the marks of many frames are made first.
+        for first in range(0, len(moments), AT_ONCE):
+            pictures = [drawing.picture(moment) for moment in moments[first : first + AT_ONCE]]
+            for picture in pictures:
+                yield pack(renderer.render(picture))
 
     most_bytes = MOST_BYTES * max(1, width * height / (1280 * 720)) * max(1, 1 / film.speed)
     frames = in_ticks(film.frames())
-    palette = _palette(film, map(painted, _samples(film, frames)))
+    palette = _palette(film, painted(_samples(film, frames)))
     share = 1.0  # of the frames
     while True:
-        pictures = ((painted(moment), time) for moment, time in film.counted(frames, "frames"))
+        pictures = zip(
+            painted([moment for moment, _ in frames]),
+            film.counted([time for _, time in frames], "frames"),
+            strict=True,
+        )
         chunks = []
         size = HEADER
         for n, patch in enumerate(_patches(pictures, palette)):
@@ -106,12 +115,12 @@ def _patches(pictures: Iterable[tuple[Packed, int]], palette: Palette) -> Iterat
             before = ~colours  # so that every pixel of the first picture has changed
             shown = np.full(len(colours), UNCHANGED, dtype=np.uint8)
         changed = np.flatnonzero(colours != before)
-        new = colours[changed]
+        new = colours.take(changed)
         before[changed] = new
         indices = palette.indices(new)
-        differs = np.flatnonzero(indices != shown[changed])  # a slight change may keep its index
-        changed = changed[differs]
-        indices = indices[differs]
+        differs = np.flatnonzero(indices != shown.take(changed))  # a slight change may keep its index
+        changed = changed.take(differs)
+        indices = indices.take(differs)
         if pending and not len(changed):
             pending.milliseconds += milliseconds
             continue

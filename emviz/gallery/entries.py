@@ -70,7 +70,7 @@ SECTIONS = (
             Entry(
                 "figure-03.png",
                 "Figure 3. The result",
-                "Only points between the clusters stay grey.",
+                "Only points between the clusters stay purple.",
                 "emviz.plot(basic)",
             ),
             Entry(
@@ -295,7 +295,7 @@ SECTIONS = (
             Entry(
                 "bound.png",
                 "The bound",
-                "M goes to the top of the bound. log L is higher still, by the KL divergence.",
+                "Each bound touches log L where the last one peaked, and M goes to its top.",
                 'emviz.plot(emviz.fit("faithful", 2, start="article"), 4, panels=["data", "bound"])',
             ),
             Entry(

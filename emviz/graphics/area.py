@@ -14,7 +14,7 @@ from .typesetter import Typesetter
 
 TICK = 4  # the length of a tick
 PAD = 4  # from a tick to its label
-UNIT = Axis.between(0, 1)
+UNIT = Axis(0, 1)
 AXES = "axes"  # the name of the marks that a user's matplotlib Axes draws by itself
 
 

@@ -5,6 +5,7 @@ movement, and keeps it, so that it glides with the shape instead of hopping abou
 """
 
 from collections.abc import Sequence
+from math import dist
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from .marks import Array, Indices, Mask
 SIZE = 15  # the radius of a badge with one digit
 WIDE = 18  # and with two
 APART = 2 * WIDE  # the least distance between the centres of two badges
+BESIDE_ARROW = 40  # from the edge to the badge of something that lies beyond it
 _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False) + np.pi / 2
 DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 STANDOFFS = np.array([0, SIZE - 2, SIZE + 10])  # on the rim, touching it, or just clear of it
@@ -81,7 +83,7 @@ def keep_apart(places: Array, panel: Array) -> Array:
     """The same badges, each moved as little as clears it of those before it."""
     places = places.copy()
     for j in range(1, len(places)):
-        if _count_near(places[j : j + 1], places[:j], APART)[0]:
+        if min(dist(places[j], other) for other in places[:j].tolist()) < APART:
             rings = (np.arange(3, 8 * APART, 3)[:, None, None] * DIRECTIONS).reshape(-1, 2)
             nearby = np.clip(places[j] + rings, WIDE, panel - WIDE)
             places[j] = nearby[_count_near(nearby, places[:j], APART).argmin()]

@@ -105,8 +105,6 @@ SYMBOLS = {  # in keys and on charts
     "R": "R =",
     "delta": r"\delta",
     "m0": "m_0",
-    "theta": r"\theta",
-    "theta.new": r"\theta^{\,\mathrm{new}}",
     "log L": r"\log L",
     "log posterior": r"\log L + \ln p(\theta)",
     "F": r"F(g, \theta)",

@@ -147,6 +147,4 @@ def follow(ax: Axes, area: Area) -> None:
     for axis, set_scale in ((area.x.axis, ax.set_xscale), (area.y.axis, ax.set_yscale)):
         if isinstance(axis, LogAxis):
             set_scale("log")
-        elif axis.is_cut:
-            set_scale("function", functions=(axis.place, axis.value))
     ax.set(xlim=area.x.axis.limits, ylim=area.y.axis.limits)

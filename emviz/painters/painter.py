@@ -10,19 +10,20 @@ import numpy as np
 from matplotlib import path, text
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.backends.backend_pdf import FigureCanvasPdf
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.image import BboxImage
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
+from numpy.typing import NDArray
 
-from ..graphics.marks import Array, Group, Image, Mark, Outline, Path, Points, Symbol, Text, Tiles
+from ..graphics.marks import Array, Box, Group, Image, Mark, Outline, Path, Points, Symbol, Text, Tiles
 from . import fonts, truetype
 from .stamps import stamp
 
 Placing = Callable[[Array], Array]  # from design pixels to the renderer's, as (n, 2)
 CODES = {"M": [1], "L": [2], "Q": [3, 3], "C": [4, 4, 4], "Z": [79]}  # matplotlib's, for each vertex
+LINE_CODES = str.maketrans({command: CODES[command][0] for command in "MLZ"})
 IDENTITY = IdentityTransform()
 
 
@@ -57,13 +58,15 @@ class Painter:
                 case Group() if mark.marks:
                     self._group(mark)
 
+    def within(self, box: Box) -> "Painter":
+        """The painter for the marks of a group that is clipped to a box."""
+        clip = Bbox(self._placed(box.diagonal))
+        if self.clip:
+            clip = Bbox.intersection(clip, self.clip) or clip
+        return replace(self, place=self.place_clipped or self.place, clip=clip)
+
     def _group(self, mark: Group) -> None:
-        painter = self
-        if mark.clip:
-            clip = Bbox(self._placed(mark.clip.diagonal))
-            if self.clip:
-                clip = Bbox.intersection(clip, self.clip) or clip
-            painter = replace(self, place=self.place_clipped or self.place, clip=clip)
+        painter = self.within(mark.clip) if mark.clip else self
         self.renderer.open_group(mark.name.replace(" ", "_"))
         painter.paint(mark.marks)
         self.renderer.close_group(mark.name.replace(" ", "_"))
@@ -74,11 +77,7 @@ class Painter:
             return
         if mark.closed:
             lines = [np.concatenate([line, line[:1]]) for line in lines]
-        ends = np.cumsum([len(line) for line in lines])
-        codes = np.full(ends[-1], path.Path.LINETO)
-        codes[ends - 1] = path.Path.CLOSEPOLY if mark.closed else path.Path.LINETO
-        codes[0] = path.Path.MOVETO
-        codes[ends[:-1]] = path.Path.MOVETO  # each later line begins where the one before it ends
+        codes = _codes(tuple(map(len, lines)), mark.closed)
         pen = self._pen(mark.stroke, mark.width, mark.opacity, mark.crisp)
         pen.set_capstyle(mark.cap)
         if mark.dashes:
@@ -138,7 +137,7 @@ class Painter:
         """Write text that stays text, in an SVG or a PDF."""
         x, y = self._anchor(mark)
         words, families = fonts.writable(mark.text)
-        if isinstance(self.figure.canvas, FigureCanvasPdf):
+        if self.figure.canvas.get_default_filetype() == "pdf":
             families = truetype.families(mark.text, mark.bold)
         font = fonts.properties(mark.size * self.unit, bold=mark.bold, families=(*families, "sans-serif"))
         artist = text.Text(x, y, words, color=mark.fill, fontproperties=font, usetex=False, parse_math=False)
@@ -179,6 +178,14 @@ class Painter:
 
     def _pixels(self, length: float) -> float:
         return float(self.renderer.points_to_pixels(length * self.unit))  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=256)
+def _codes(lengths: tuple[int, ...], closed: bool) -> NDArray[np.uint8]:
+    """matplotlib's code for each vertex of some lines of these lengths."""
+    last = "Z" if closed else "L"
+    commands = "".join(f"M{'L' * (length - 2)}{last}" for length in lengths)
+    return np.frombuffer(commands.translate(LINE_CODES).encode(), np.uint8)
 
 
 @lru_cache(maxsize=64)

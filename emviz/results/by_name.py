@@ -38,3 +38,9 @@ def family_named(name: Any, d: int, density: Density = GAUSSIAN) -> Family:
     if d > 1 and given.one_dimensional:
         raise ValueError(f"family {name} is for one dimension, and these data have {d}; try {family.name}")
     return family
+
+
+def word_for(family: str) -> str | None:
+    """The word of scikit-learn's that a family's name is, if it is one."""
+    word = family.casefold()
+    return word if word in SCIKIT_LEARN else None

@@ -31,6 +31,7 @@ class Settings:
     m0: int | None = None
     max_k: int | None = None
     method: str = "em"  # a name in METHODS
+    family: str | None = None  # the word, such as "spherical", if the family was asked for by one
 
     @property
     def are_patient(self) -> bool:
@@ -65,6 +66,11 @@ class Run(Sequence[Snapshot]):
     def family(self) -> str:
         """mclust's name for the constraint on the covariances; under another density, that one's name."""
         return self[-1].family
+
+    @property
+    def family_as_asked(self) -> str:
+        """The family's name, after the word by which it was asked for: "spherical (VII)"."""
+        return f"{self.settings.family} ({self.family})" if self.settings.family else self.family
 
     @property
     def assumptions(self) -> Assumptions:
@@ -193,7 +199,8 @@ class Run(Sequence[Snapshot]):
         before = kept[0].iteration
         kept[0] = replace(kept[0], phase="start", previous=None)
         snapshots = (replace(s, iteration=s.iteration - before, stage=0, R=None) for s in kept)
-        return Run(tuple(snapshots), self.data, Settings(self.settings.delta, self.settings.max_iter))
+        settings = Settings(self.settings.delta, self.settings.max_iter, family=self.settings.family)
+        return Run(tuple(snapshots), self.data, settings)
 
     def table(self) -> Table:
         """A row for each step. `flagged` is |U|, and only a sequential run has it and `stage`."""
@@ -234,7 +241,7 @@ class Run(Sequence[Snapshot]):
     def _repr_html_(self) -> str:
         short = f", but {self.left_to_gain:.3g} below the top" if self._stops_short else ""
         caption = (
-            f"Run of {len(self)} steps: k = {self.mixture.k}, {self.family}, "
+            f"Run of {len(self)} steps: k = {self.mixture.k}, {self.family_as_asked}, "
             f"log L = {show(self.log_likelihood)}, BIC = {show(self.bic)}, "
             f"stop: {self.error or self.stop}{short}"
         )

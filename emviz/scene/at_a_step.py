@@ -1,5 +1,7 @@
 """What a step of a run has to show: which g, which U, and which earlier mixture."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..engine import Mixture, Snapshot
@@ -19,6 +21,12 @@ def responsibilities(scene: Scene, step: int, rows: Indices) -> Array | None:
     if scene.view.follows_steps:
         return scene.colouring_shares(step, rows)
     return scene.e_step(rows, scene.run[step].mixture)
+
+
+def at_rest(scene: Scene, moment: Moment) -> Moment:
+    """A moment at which the points look the same. All through an M-step they look as at its end."""
+    is_m_step = scene.view.follows_steps and scene.run[moment.step].phase == "M"
+    return replace(moment, t=1.0) if is_m_step else moment
 
 
 def points_made(scene: Scene, moment: Moment) -> int:

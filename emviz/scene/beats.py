@@ -54,8 +54,10 @@ class StageBeats:
             beats.append(self._beat(first, pace.tempo, pace))
         told = self._told(pace.iterations)
         shown = self._spread_out(pace.hurried)
-        leaps = self._leaps_shown(told) if shown or told else {}
-        iterations = sorted({*told, *shown, *leaps})
+        # An E-step leaves the shapes as they are, so those that it starts from must be seen first.
+        lead_ins = [n - 1 for n in told if n > 0]
+        leaps = self._leaps_shown([*told, *lead_ins]) if shown or told else {}
+        iterations = sorted({*told, *lead_ins, *shown, *leaps})
         for n, stretch in _stretches(iterations, alone=set(told), ends=set(leaps)):
             tempo = pace.tempo
             if n in told:
@@ -73,7 +75,7 @@ class StageBeats:
     def _leaps_shown(self, told: list[int]) -> dict[int, int]:
         """The step of each leap that gets a beat, under the number of the iteration before it.
 
-        A method that leaps after every iteration has too many, so only those of the told iterations do.
+        A method that leaps after every iteration has too many, so only those round the told ones do.
         """
         leaps = {}
         for n, (m_step, next_m_step) in enumerate(pairwise(self._refits)):
@@ -109,7 +111,8 @@ class StageBeats:
             return list(range(min(total, count)))
         weights = self._changes + 1e-12
         travelled = np.cumsum(0.7 * weights / weights.sum() + 0.3 / total)
-        return [*np.searchsorted(travelled, np.arange(1, count) / count).tolist(), total - 1]
+        on_the_way = np.searchsorted(travelled, np.arange(1, count) / count)
+        return [*np.minimum(on_the_way, total - 2).tolist(), total - 1]
 
     def _hurried(self, stretch: list[int], pace: Pace) -> list[Beat]:
         """A fast-forward, which slows down where much happens and rests at the stage's end."""

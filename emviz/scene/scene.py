@@ -20,6 +20,7 @@ from ..language.notation import NOTATIONS
 from ..language.words import Words
 from ..results import Run
 from ..results.class_counts import cross_counts
+from ..results.column_names import are_stand_ins
 from .look import Look
 from .moment import OPENING, Moment
 from .shown_columns import chosen_dims, image_side, sizes_of_repeats, subsample, telling_column, telling_pair
@@ -85,6 +86,11 @@ class Scene:
         return Stages(self.run)
 
     @cached_property
+    def mixtures(self) -> list[Mixture]:
+        """Each mixture of the run, once."""
+        return list({id(now.mixture): now.mixture for now in self.run}.values())
+
+    @cached_property
     def steps_without_leaps(self) -> list[int]:
         return [step for step, now in enumerate(self.run) if now.phase != "leap"]
 
@@ -97,6 +103,8 @@ class Scene:
     def theme(self) -> Theme:
         """The theme, with the colours in the order of the run's components."""
         theme = THEMES[self.look.theme]
+        if self.has_two_colours:
+            theme = replace(theme, unsure=theme.between)
         return replace(theme, colours=tuple(theme.colours[number] for number in self.numbers))
 
     @cached_property
@@ -123,6 +131,21 @@ class Scene:
     def class_counts(self) -> Callable[[int], ClassCounts]:
         """The known classes against the components of a step. Several panels ask, and it takes all points."""
         return lru_cache(maxsize=2)(partial(_class_counts, self.run))
+
+    @property
+    def has_two_colours(self) -> bool:
+        """Whether an unsure point can only lie between the first two colours, and may look so."""
+        return sorted(self.numbers[: self.most_k]) == [0, 1] and not self.run.mixture.noise
+
+    @property
+    def shows_own_colours(self) -> bool:
+        """Whether the points are a picture's pixels, and keep their colours whatever g is."""
+        return self.run.data.pixels is not None and len(self.dims) > 1 and self.view.follows_steps
+
+    @property
+    def hides_values(self) -> bool:
+        """Whether it is one of a bare comparison, which may be the question of an exam."""
+        return self.look.bare and bool(self.beside)
 
     @property
     def method(self) -> Method:
@@ -162,10 +185,15 @@ class Scene:
         """The key of the name of what made the run."""
         return "sequential" if self.sequential else self.method.name
 
-    @property
-    def held_in_view(self) -> Array:
-        """The places that the axes of a pair of columns must hold."""
-        return np.concatenate([self.points, self.held_out])
+    def column_name(self, column: int, *, unit: bool = True) -> str:
+        """A column's name. If it has none, that which it has in a run beside this one."""
+        sets = [run.data for run in (self.run, *self.beside)]
+        named = next((data for data in sets if not are_stand_ins(data.columns)), self.run.data)
+        return replace(self.words, data=named).column_name(column, unit=unit)
+
+    def values_in_view(self, column: int) -> Array:
+        """The values that the axis of a column is to hold."""
+        return np.append(self.run.data.points[:, column], self.held_out[:, column])
 
     def phase(self, step: int) -> str:
         """What a step does, as the key of its captions and formulas."""
@@ -230,6 +258,13 @@ class Scene:
         steps = len(self.run)
         step = options.whole("step", step, -steps, steps - 1) % steps
         return Moment(step, closing=step == steps - 1)
+
+    def step_after(self, iteration: int | str) -> int | str:
+        """The step at which an iteration ends, counted from the last if negative. 0 is the start."""
+        if iteration == "data":
+            return iteration
+        ends = [0, *(step for step, now in enumerate(self.run) if now.phase == "M")]
+        return ends[options.whole("iteration", iteration, -len(ends), len(ends) - 1)]
 
 
 def check_drawable(k: int) -> None:

@@ -98,16 +98,24 @@ def pages(scene: Scene, *, opening: bool = False, every_step: bool = False) -> l
     if scripted:
         return scripted
     moments = [Moment(step) for step in range(len(run))] if every_step else _beats_that_matter(scene)
-    # A last flag or undo is the closing page itself, as is the end of a fast-forward.
-    if moments and moments[-1].step == len(run) - 1:
-        is_the_closing = every_step or moments[-1].hurried or scene.sequential
-        moments = moments[:-1] if is_the_closing else moments
+    # A last flag or undo is the closing page itself.
+    if moments and moments[-1].step == len(run) - 1 and (every_step or scene.sequential):
+        moments.pop()
     first = [OPENING] if opening else []
-    return [*first, *moments, _closing(scene)]
+    return with_skips(scene, [*first, *moments, _closing(scene)])
+
+
+def with_skips(scene: Scene, moments: Sequence[Moment]) -> list[Moment]:
+    """The same pages, where each hurried one knows how many iterations have gone by since the last."""
+    counted = list(moments[:1])
+    for before, moment in pairwise(moments):
+        gone_by = scene.run[moment.step].iteration - scene.run[before.step].iteration
+        counted.append(replace(moment, skipped=gone_by) if moment.hurried else moment)
+    return counted
 
 
 def _beats_that_matter(scene: Scene) -> list[Moment]:
-    """A few iterations of basic EM. Of a sequential run, a few of its first trial, and each stage's end."""
+    """A few iterations of basic EM. Of a sequential run, a few of its first trial; of the others two."""
     moments = []
     for n, stage in enumerate(scene.stages):
         if not scene.sequential:
@@ -115,7 +123,7 @@ def _beats_that_matter(scene: Scene) -> list[Moment]:
         elif n == 1:
             pace = Pace(2, 2, 1)
         else:
-            pace = Pace(0, 1, 1)
+            pace = Pace(0, 2, 1)
         moments += [beat.moment for beat in StageBeats(scene, stage).at(pace)]
     return moments
 

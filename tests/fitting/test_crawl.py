@@ -169,7 +169,7 @@ def test_a_film_and_its_pages_show_the_leap_and_say_why_em_goes_on():
     run = finished()
     step = run.find(phase="leap")
     assert step in {moment.step for moment, _ in timeline(scene(run))}
-    assert [moment.step for moment in pages(scene(run))][-3:] == [step - 1, step, step + 2]
+    assert [moment.step for moment in pages(scene(run))][-4:] == [step - 1, step, step + 2, step + 2]
     assert frame(run, step).text("title") == "Leap: skip ahead where EM would crawl"
     assert frame(run, step).text("verdict") == "log L rises by 12"
     assert frame(run, step - 2).text("verdict").endswith("≤ δ, yet it still climbs")

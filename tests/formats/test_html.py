@@ -1,8 +1,10 @@
 """The web page, in Chromium without a network."""
 
 import io
+import os
 import re
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,6 +18,7 @@ from emviz.formats.film import Film
 from emviz.formats.html import frames_of
 from emviz.scene.timeline import pages, timeline
 
+ROOT = Path(__file__).parents[2]
 NASTY = "</script><b>&$x$"
 
 
@@ -78,6 +81,7 @@ def test_keys_links_and_buttons(visit, tmp_path):
     path = emviz.animate(run, title=NASTY, speed=3).save(tmp_path / "em.html")
     page = visit(f"{path.as_uri()}#step=2")
     assert (showing(page), page.title(), page.locator("b").count()) == (2, NASTY, 0)
+    assert page.inner_text("#link") == "iteration 1 · M-step"
     for key, step in {"ArrowRight": 3, "PageDown": 4, "PageUp": 3, "End": len(run) - 1, "Home": 0}.items():
         page.keyboard.press(key)
         assert (showing(page), page.url.split("=")[-1]) == (step, str(step))
@@ -159,3 +163,36 @@ def test_without_scripts_it_shows_the_result_and_says_why(visit, default):
     assert "too few points are flagged" in page.locator("img:visible").get_attribute("alt")
     assert "runs its script" in page.locator("p:visible").inner_text()
     assert not page.locator("nav:visible, canvas:visible").count()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("clicked", [False, True])
+def test_by_the_manuals_recipe_a_clicker_goes_through_a_film_in_reveal_js_and_on(visit, tmp_path, clicked):
+    reveal = ROOT / "node_modules/reveal.js/dist"
+    if not reveal.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("reveal.js is missing; run npm install")
+    film = emviz.animate(emviz.fit("fifteen", start=[0, 50], max_iter=1), size=(640, 360))
+    film.save(tmp_path / "em.html")
+    recipe = re.search(r"```html\n(.*?)```", (ROOT / "docs/slides.md").read_text("utf-8"), re.DOTALL)[1]
+    (tmp_path / "deck.html").write_text(
+        f'<link rel="stylesheet" href="{reveal.as_uri()}/reveal.css"><div class="reveal"><div class="slides">'
+        f"<section>before</section><section>{recipe}</section><section>after</section></div></div>"
+        f'<script src="{reveal.as_uri()}/reveal.js"></script><script>Reveal.initialize()</script>'
+    )
+    page = visit((tmp_path / "deck.html").as_uri(), reduced_motion="reduce")
+    canvas = page.frame_locator("iframe").locator("canvas")
+    expect(canvas).to_have_attribute("data-step", "0")
+    page.wait_for_function("Reveal.isReady()")
+
+    def press(key, slide, step):
+        page.keyboard.press(key)
+        page.wait_for_function(f"Reveal.getIndices().h === {slide}")
+        expect(canvas).to_have_attribute("data-step", str(step))
+
+    press("PageDown", 1, 0)
+    if clicked:
+        page.frame_locator("iframe").locator("#back").click()
+    for slide, step in [(1, 1), (1, 2), (1, 2), (2, 2)]:  # E, M, the result, and the next slide
+        press("PageDown", slide, step)
+    for slide, step in [(1, 2), (1, 2), (1, 1), (1, 0), (0, 0)]:
+        press("PageUp", slide, step)

@@ -92,8 +92,8 @@ def frames(**look):
     squared = run_of("squared")
     return [
         frame(squared, squared.find(k=3, phase="flag"), **look),
-        frame(run_of("mistyped"), 6, size=(900, 900), **look),
-        frame(run_of("draws"), 4, panels=["data", "bound"], **look),
+        frame(run_of("mistyped"), 2, size=(900, 900), **look),
+        frame(run_of("draws"), 4, panels=["data", "bound", "one_bound"], **look),
         frame(run_of("family"), panels=["classification", "classes", "log_likelihood"], dims="all", **look),
         frame(kmeans, 3, panels=["uncertainty", "shares", "reassigned", "distortion"], **look),
         frame(photo, panels=["regions", "means", "picture"], notation="bishop", **look),

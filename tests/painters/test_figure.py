@@ -23,6 +23,8 @@ from emviz.painters.axes import room_in
 from emviz.scene.panels import PANELS
 from emviz.scene.panels.panel import Slot
 
+CROSSES = [[0, 114, 178], [213, 94, 0], [42, 168, 143], [102, 17, 68]]  # in their components' colours
+
 
 def colours_at(figure, ax, points):
     drawn = pixels(figure)  # which also lays it out
@@ -72,12 +74,12 @@ def test_a_users_axes_are_in_the_datas_units_whatever_is_done_to_them(name):
         lambda: ax.set_xlim(mean[0] - 1, mean[0] + 3),
     ):
         change()
-        assert colours_at(figure, ax, [mean]).max() < 70  # its dark cross
+        assert colours_at(figure, ax, [mean]).tolist() == [CROSSES[run.mixture.weights.argmax()]]
 
 
 def test_a_figure_has_axes_in_the_datas_units_and_can_be_copied():
     figure = emviz.plot(run := run_of("faithful"))
-    assert colours_at(figure, figure.axes[0], run.mixture.means).max() < 70
+    assert colours_at(figure, figure.axes[0], run.mixture.means).tolist() == CROSSES[:2]
     figure.axes[0].plot(*run.mixture.means.T, "o", color="red")
     assert (colours_at(figure, figure.axes[0], run.mixture.means) == (255, 0, 0)).all()
     assert (pixels(copy.deepcopy(figure)) == pixels(figure)).all()
@@ -102,7 +104,7 @@ def test_a_resized_figure_is_the_same_picture():
     figure.set_size_inches(figure.get_size_inches() / 2)
     assert abs(pixels(figure) - pixels(emviz.plot(run, size=(640, 360))).astype(int)).mean() < 0.2
     figure.set_size_inches(20, 20)
-    assert colours_at(figure, figure.axes[0], run.mixture.means).max() < 70
+    assert colours_at(figure, figure.axes[0], run.mixture.means).tolist() == CROSSES[:2]
 
 
 def test_a_selection_in_a_users_axes_has_a_legend():

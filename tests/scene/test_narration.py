@@ -136,4 +136,9 @@ def test_only_the_last_step_says_stop():
 def test_R_is_called_equal_just_when_it_is():
     shown = subject(run := run_of("squared"))
     values = [shown.band(Moment(step)).value for step, s in enumerate(run) if s.phase == "flag"]
-    assert values == ["0.6", "0.6² = 0.36", "0.6⁴ ≈ 0.13", "0.6⁸ ≈ 0.017"]
+    assert values == [
+        "0.6",
+        "0.6² = 0.36, squared",
+        "0.6⁴ ≈ 0.13, squared 2 times",
+        "0.6⁸ ≈ 0.017, squared 3 times",
+    ]

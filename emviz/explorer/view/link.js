@@ -22,7 +22,7 @@ export class Link {
   onNews = () => {};
 
   #table = new MarkTable();
-  /** @type {Map<string, [number, string]>} */
+  /** @type {Map<string, [number, string, string]>} */
   #pictures = new Map();
   /** @type {Record<string, any>} */
   #waiting = {};
@@ -104,11 +104,11 @@ export class Link {
 
   /**
    * @param {string} key
-   * @returns {{mark: Mark, speech: string} | undefined}
+   * @returns {{mark: Mark, speech: string, position: string} | undefined}
    */
   picture(key) {
     const found = this.#pictures.get(key);
-    return found && { mark: this.#table.get(found[0]), speech: found[1] };
+    return found && { mark: this.#table.get(found[0]), speech: found[1], position: found[2] };
   }
 
   #flush() {

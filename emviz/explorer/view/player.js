@@ -92,7 +92,7 @@ export class Player {
     const [frame, following] = this.#frames.slice(this.#index, this.#index + 2);
     const [now, next] = [frame, following].map((one) => one && this.#link.picture(one.key));
     const share = frame?.moves && next ? this.#elapsed / frame.seconds : 0;
-    return now && next && share ? { mark: between(now.mark, next.mark, share), speech: "" } : now;
+    return now && next && share ? { ...now, mark: between(now.mark, next.mark, share), speech: "" } : now;
   }
 
   /** The pictures that it lacks now, or in a film soon. */

@@ -72,9 +72,7 @@ export class View {
     button("end", () => player.go(player.last));
     this.scrubber = append(bar, "input", { type: "range", min: 0 });
     this.scrubber.oninput = () => this.act(() => player.go(this.scrubber.valueAsNumber));
-    const counter = append(bar, "span");
-    this.stepLabel = append(counter, "span");
-    this.number = append(counter, "span");
+    this.position = append(bar, "span");
     const present = button("present", () => this.onPresent());
     this.presentLabel = append(present, "span");
     present.hidden = !document.fullscreenEnabled;
@@ -88,7 +86,6 @@ export class View {
     for (const button of this.root.querySelectorAll("button"))
       button.title = button.ariaLabel = words[button.name];
     this.scrubber.ariaLabel = words.step;
-    this.stepLabel.textContent = `${words.step} `;
     this.presentLabel.textContent = words.present;
   }
 
@@ -214,6 +211,7 @@ export class View {
     const picture = player.picture();
     if (picture && picture.mark !== this.#painted && hasFonts()) {
       this.#paint(picture.mark, link.shown);
+      this.position.textContent = this.scrubber.ariaValueText = picture.position;
       if (picture.speech) this.canvas.ariaLabel = picture.speech;
       clearTimeout(this.#timers.settled);
       this.#timers.settled = setTimeout(() => player.playing || this.onSettled(), SETTLED);
@@ -221,7 +219,7 @@ export class View {
     this.play.ariaPressed = String(player.playing);
     this.toStage.hidden = link.shown.stages.length < 2;
     this.scrubber.max = String(player.last);
-    this.scrubber.value = this.number.textContent = this.canvas.dataset.step = String(player.step);
+    this.scrubber.value = this.canvas.dataset.step = String(player.step);
     this.canvas.dataset.tool = link.shown.tool;
     this.#fetch();
   }

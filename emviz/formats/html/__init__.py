@@ -5,8 +5,10 @@ import json
 from base64 import b64encode
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from html import escape
 from importlib.resources import files
+from itertools import pairwise
 from string import Template
 from typing import Any, BinaryIO
 
@@ -16,7 +18,8 @@ from ...painters.raster import png
 from ...scene.frames.drawing import Drawing
 from ...scene.layout import PHONE_HEIGHTS, PHONE_WIDTH
 from ...scene.moment import Moment
-from ...scene.timeline import Frame, paged_timeline
+from ...scene.narration.headings import position
+from ...scene.timeline import Frame, paged_timeline, with_skips
 from ..film import Film
 
 RATE = 15  # frames a second at speed 1; the player fills in those between
@@ -50,16 +53,29 @@ def write(film: Film, file: BinaryIO) -> None:
 
 
 def frames_of(film: Film) -> list[Frame]:
-    """The film's frames, and among them, lasting no time, the pages that it skips."""
-    pages = film.pages()
+    """The film's frames, and among them, lasting no time, those of its stops that it lacks."""
     rate = RATE * film.speed
     if film.every_step:
-        frames = paged_timeline(film.scene, pages, film.speed, rate)
+        frames = paged_timeline(film.scene, film.pages(), film.speed, rate)
     else:
         frames = film.frames(rate=rate)
-    played = {frame.moment.step for frame in frames if frame.moment.t == 1 and not frame.moment.opening}
-    frames += [Frame(page, 0) for page in pages if page.step not in played]
-    return sorted(frames, key=lambda frame: (not frame.moment.opening, frame.moment.step, frame.moment.t))
+    played = [frame.moment for frame in frames if frame.moment.t == 1]
+    frames += [Frame(stop, 0) for stop in _stops(film, played) if stop not in played]
+    return sorted(frames, key=lambda frame: _order(frame.moment))
+
+
+def _stops(film: Film, played: list[Moment]) -> list[Moment]:
+    """Where a clicker stops: at each page, at each beat that is told, and at the end of each fast-forward."""
+    stops = [moment for moment in played if not moment.hurried]
+    stops += [before for before, after in pairwise(played) if before.hurried and not after.hurried]
+    stops += [replace(page, skipped=0) for page in film.pages()]
+    told = {stop.step for stop in stops if not (stop.hurried or stop.closing)}
+    distinct = {stop for stop in stops if not (stop.hurried and stop.step in told)}
+    return with_skips(film.scene, sorted(distinct, key=_order))
+
+
+def _order(moment: Moment) -> tuple[float, ...]:
+    return not moment.opening, moment.step, moment.t, moment.closing, not moment.hurried, moment.skipped
 
 
 def _recording(film: Film) -> str:
@@ -69,14 +85,13 @@ def _recording(film: Film) -> str:
     drawings = _drawings(film)
     work = [(drawing, frame.moment) for drawing in drawings for frame in frames]
     pictures = [table.add(drawing.picture(moment)) for drawing, moment in film.counted(work, "frames")]
-    paged = {page.step for page in film.pages()}
     layouts = []
     for n, drawing in enumerate(drawings):
         frame_box = drawing.page.frame
         its_pictures = pictures[n * len(frames) : (n + 1) * len(frames)]
         layouts.append({"size": (frame_box.right, frame_box.bottom), "pictures": its_pictures})
     recording = {
-        "frames": [_described(film, frame, paged) for frame in frames],
+        "frames": [_described(film, frame) for frame in frames],
         "layouts": layouts,
         "stages": _stages(film, [frame.moment for frame in frames]),
         "future": film.scene.look.future,
@@ -97,15 +112,16 @@ def _drawings(film: Film) -> list[Drawing]:
     return [film.subject.drawing()]
 
 
-def _described(film: Film, frame: Frame, paged: set[int]) -> dict[str, Any]:
-    """What the player must know of a frame. `paged` holds the steps that have pages."""
+def _described(film: Film, frame: Frame) -> dict[str, Any]:
+    """What the player must know of a frame."""
     moment = frame.moment
     rests = moment.t == 1
     return {
         "step": -1 if moment.opening else moment.step,
         "seconds": round(frame.seconds, 4),
         "moves": not rests,
-        "stop": rests and (not moment.hurried or moment.step in paged),
+        "stop": rests and (not moment.hurried or moment.skipped > 0),
+        "position": position(film.scene, moment),
         "speech": " ".join(film.subject.speech(moment)) if rests else "",
     }
 

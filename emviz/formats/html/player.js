@@ -69,7 +69,8 @@ function fit() {
 }
 
 function show() {
-  const { step, speech } = film.frames[head.playing ? head.resting : Math.max(head.goal, head.resting)];
+  const { step, position, speech } =
+    film.frames[head.playing ? head.resting : Math.max(head.goal, head.resting)];
   if (painted !== `${head.index} ${head.share}`) {
     painted = `${head.index} ${head.share}`;
     const [now, next] = layout.pictures.slice(head.index, head.index + 2).map((number) => table.get(number));
@@ -86,7 +87,7 @@ function show() {
     mark.hidden = !film.future && film.stages[n].frame > head.index;
   canvas.ariaLabel = scrubber.ariaValueText = speech;
   canvas.dataset.step = String(step);
-  find("#number").textContent = step < 0 ? "–" : step;
+  find("#link").textContent = position;
   find("#link").href = `#step=${step}`;
 }
 
@@ -131,18 +132,27 @@ const toggle = () => act(() => head.toggle());
 const fill = () =>
   document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
 
+/**
+ * In a deck of reveal.js, a key that would go past an end of the film turns the deck's slide instead.
+ * @param {"next" | "prev"} way
+ */
+function turn(way) {
+  const isAtEnd = way === "next" ? head.goal === head.last && !head.playing : head.goal === 0;
+  if (isAtEnd && parent !== window) parent.postMessage(JSON.stringify({ method: way }), "*");
+  else (way === "next" ? forward : back)();
+}
+const [next, previous] = [() => turn("next"), () => turn("prev")];
+
 /** @type {Record<string, () => void>} */
 const keys = {
-  ...{
-    ArrowRight: forward,
-    ArrowDown: forward,
-    PageDown: forward,
-    ArrowLeft: back,
-    ArrowUp: back,
-    PageUp: back,
-  },
+  ...{ ArrowRight: next, ArrowDown: next, PageDown: next },
+  ...{ ArrowLeft: previous, ArrowUp: previous, PageUp: previous },
   ...{ Home: () => act(() => head.jump(0)), End: () => act(() => head.jump(head.last)), " ": toggle },
   ...(document.fullscreenEnabled ? { f: fill, F: fill } : {}),
+};
+// A deck hands on its clicker's keys as messages.
+window.onmessage = ({ source, data }) => {
+  if (source === parent && Object.hasOwn(keys, data?.emvizKey)) keys[data.emvizKey]();
 };
 window.onkeydown = (event) => {
   const inMenu = event.target === find("#speed") && ["ArrowUp", "ArrowDown"].includes(event.key);

@@ -2,7 +2,8 @@
 
 /**
  * A frame that `moves` glides into the next. Keys and taps go from `stop` to stop.
- * @typedef {{step: number, seconds: number, moves: boolean, stop: boolean, speech: string}} Frame
+ * @typedef {{step: number, seconds: number, moves: boolean, stop: boolean, position: string,
+ *   speech: string}} Frame
  */
 
 export class Playhead {

@@ -1,4 +1,4 @@
-"""The frames of several runs on the same data, played in step."""
+"""The frames of several runs on the same columns, played in step."""
 
 import re
 from bisect import bisect_right
@@ -12,7 +12,8 @@ from ...engine import METHODS, e_step
 from ...graphics.axis import Axis
 from ...graphics.typesetter import Typesetter
 from ...language.formulas import Variant, formulas
-from ...results import Run
+from ...results import Dataset, Run
+from ...results.column_names import are_stand_ins, places_of
 from ...results.matching import matched
 from ..layout import Contents, Page, is_narrow, page_of
 from ..look import Look
@@ -76,6 +77,8 @@ class Comparison:
     def heading(self, moment: Moment) -> Heading:
         lead = self.lead
         heading = headings.heading(lead, moment, self._title(moment), name=lead.words.data_name, family="")
+        if len({scene.words.data_name for scene in self.scenes}) > 1:
+            heading = replace(heading, name="")
         # The runs differ in k, and in where they end. Each says so for itself.
         return replace(heading, where="") if lead.sequential or moment.closing else heading
 
@@ -92,7 +95,7 @@ class Comparison:
     def speech(self, moment: Moment) -> list[str]:
         said = [self._title(moment), speech.explanation(self.lead, moment, self._wording)]
         for scene, at in zip(self.scenes, self.moments(moment), strict=True):
-            if standing := speech.standing(scene, at, with_k=True):
+            if not scene.hides_values and (standing := speech.standing(scene, at, with_k=True)):
                 said.append(f"{scene.label}: {', '.join(standing)}.")
         return said
 
@@ -137,6 +140,9 @@ class Comparison:
         return "flag" if self._shows_U else "comparison"
 
     def _title(self, moment: Moment) -> str:
+        if not have_same_points(self.lead.beside) and (moment.opening or self.lead.view.classifies):
+            # The usual titles count the lead's points.
+            return self.lead.words.say("title.opening.several" if moment.opening else "title.classification")
         counts_errors = self.lead.view.classifies and self.lead.run.data.classes is not None
         if moment.closing and not counts_errors:
             return self.lead.words.say("title.comparison.flagged" if self._shows_U else "title.comparison")
@@ -194,10 +200,11 @@ def _step_in_stage(scene: Scene, lead: Scene, step: int) -> int:
 
 def _checked_panels(panels: Any, runs: Sequence[Run]) -> list[str]:
     """The names of the panels, if these runs can stand side by side in them; or else an error."""
-    for run in runs:
-        if not isinstance(run, Run) or not np.array_equal(run.data.points, runs[0].data.points):
-            raise ValueError("side by side needs Runs on the same data; plot others one at a time")
+    if not all(isinstance(run, Run) and _have_same_columns(run.data, runs[0].data) for run in runs):
+        raise ValueError("side by side needs Runs on the same columns, in one order; plot others apart")
     names = _panels(panels, runs)
+    if "landscape" in names and not have_same_points(runs):
+        raise ValueError("a landscape is that of one data set; leave it out, or fit the same points")
     if len(runs) > (MOST_PATHS if names == ["landscape"] else MOST_RUNS):
         raise ValueError(
             f"{MOST_RUNS} runs can stand side by side, and {MOST_PATHS} on a landscape; not {len(runs)}"
@@ -205,9 +212,25 @@ def _checked_panels(panels: Any, runs: Sequence[Run]) -> list[str]:
     return names
 
 
+def have_same_points(runs: Sequence[Run]) -> bool:
+    """Whether some runs have all fitted the same rows."""
+    first = runs[0].data.points
+    return all(run.data.points is first or np.array_equal(run.data.points, first) for run in runs)
+
+
+def _have_same_columns(one: Dataset, other: Dataset) -> bool:
+    """Whether two data sets can share axes. Columns without names go with any."""
+    d = len(one.columns)
+    if d != len(other.columns):
+        return False
+    is_unnamed = are_stand_ins(one.columns) or are_stand_ins(other.columns)
+    is_named_alike = places_of(one.columns, other.columns) == list(range(d))
+    return is_unnamed or is_named_alike or np.array_equal(one.points, other.points)
+
+
 def _panels(panels: Any, runs: Sequence[Run]) -> list[str]:
     """The data of each run, and one more panel that they share."""
-    usual = ["data", _usual_chart(runs)] if runs[0].data.pixels is None else "picture"
+    usual = ["data", _usual_chart(runs)] if any(run.data.pixels is None for run in runs) else "picture"
     for run in runs:  # the names are the same each time, but must suit each run's settings
         names = panel_names(usual if panels is None else panels, run.settings)
     allowed = [name for name, panel in PANELS.items() if panel.compared]
@@ -227,6 +250,8 @@ def _usual_chart(runs: Sequence[Run]) -> str:
     differ_in_R = len({one.R for one in settings}) > 1
     if all(one.rule for one in settings) and (all_have_m0 or differ_in_R):
         return "flagged"
+    if not have_same_points(runs):  # a sum over one set of points says nothing of a sum over another
+        return "reassigned" if all(METHODS[one.method].hard for one in settings) else "delta_g"
     # The prior depends on k, so only runs with one k climb the same posterior.
     if all(run.assumptions.prior for run in runs) and len({now.k for run in runs for now in run}) == 1:
         return "log_posterior"
@@ -244,7 +269,8 @@ def _matched(scene: Scene, first: Scene) -> tuple[int, ...]:
 def _lettered(scene: Scene, label: str) -> str:
     """A label such as "k = 3", or a list of traits, in the notation's letters. Other words are the user's."""
     return ", ".join(
-        scene.words.lettered(part) if re.fullmatch(r"k = \d+", part) else part for part in label.split(", ")
+        scene.words.lettered(part) if re.fullmatch(r"[km] = \d+", part) else part
+        for part in label.split(", ")
     )
 
 
@@ -255,8 +281,12 @@ def _traits(scene: Scene) -> list[str]:
     variant = Variant.of(run.assumptions)
     sequential = scene.sequential
     return [
+        scene.words.data_name if all(other.data.name for other in scene.beside) else "",
+        f"m = {len(run.data)}",
         headings.algorithm(scene),
-        "" if scene.method.equal_spheres or not scene.is_gaussian else run.family,
+        ""
+        if scene.method.equal_spheres or not scene.is_gaussian
+        else headings.family_as_asked(scene, run.family),
         "" if sequential else f"k = {run.mixture.k}",
         settings.rule or "",
         f"R = {settings.R}" if sequential else "",
@@ -275,5 +305,7 @@ def _labels(scenes: Sequence[Scene]) -> list[str]:
             told = longer
     say = scenes[0].words.say
     labels = [", ".join(filter(None, words)) for words in told]
-    unnamed = "option.none" if any(labels) else "comparison.start"
+    unnamed = "comparison.start" if have_same_points(scenes[0].beside) else "comparison.data"
+    if any(labels):
+        unnamed = "option.none"
     return [label or say(unnamed, n=n) for n, label in enumerate(labels, 1)]

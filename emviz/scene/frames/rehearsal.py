@@ -24,11 +24,11 @@ def rehearse(subject: Runs) -> None:
         subject.panel(name, Slot(cells[name]))
 
 
-def check_step(step: Any, most: float) -> None:
-    """Refuse a step that no run of at most so many steps has."""
+def check_step(step: Any, most: float, name: str = "step") -> None:
+    """Refuse a step, or an iteration, that no run of at most so many steps has."""
     if step == "data":
         return
     if not options.is_whole(step):
-        raise ValueError(f"step must be a whole number, not {step!r}")
+        raise ValueError(f"{name} must be a whole number, not {step!r}")
     if not -most <= step < most:
-        raise ValueError(f"step must be within the run, which can have {most} steps at most, not {step}")
+        raise ValueError(f"{name} must be within the run, which can have {most} steps at most, not {step}")

@@ -6,7 +6,7 @@ from functools import partial
 
 from ...engine import FAMILIES
 from ...engine.families.catalogue import family_called
-from ...graphics.area import Area
+from ...graphics.area import Area, widest
 from ...graphics.axis import Axis
 from ...graphics.marks import Box, Group, Mark
 from ...graphics.numbers import fixed
@@ -14,6 +14,7 @@ from ...graphics.theme import HEADING, LINE, SMALL
 from ...language.formulas import constraint, formulas
 from ...results import Selection
 from ...results.selection import CRITERIA
+from ..geometry.one_column import density_ticks, tallest
 from ..geometry.ranges import column_axes, fitted_pair
 from ..layout import COLUMN, GUTTER, grid, page_of
 from ..narration.headings import Heading
@@ -81,7 +82,9 @@ def families(scene: Scene, selection: Selection) -> Drawing:
 def _small_panel(fit: Scene, name: str, box: Box, axes: Sequence[Axis]) -> Panel:
     """One family's fit, on the axes that all of them share."""
     if len(axes) == 1:
-        return LinePanel(fit, name, box.inset(30, 0, 8, 2 * LINE), axes[0], Labels(tight=True))
+        top = tallest(fit, axis=axes[0])
+        left = LINE + 12 + widest(density_ticks(fit, top), fit.typesetter)
+        return LinePanel(fit, name, box.inset(left, 0, 24, 2 * LINE), axes[0], Labels(tight=True), top)
     pair = fitted_pair([fit], axes, box.width, box.height)
     return PlanePanel(fit, name, box, pair, Labels(x=False, y=False, badges=False))
 

@@ -59,12 +59,12 @@ class StoryScene(Scene):
     def maker(self) -> str:
         return "story"
 
-    @property
-    def held_in_view(self) -> Array:
+    def values_in_view(self, column: int) -> Array:
         """The points, and the span of each ellipse: a rare component may make no point."""
         mixture = self.run.mixture
-        reach = RADIUS * np.sqrt(mixture.variances)
-        return np.concatenate([self.points, *(mixture.means + t * reach for t in np.linspace(-1, 1, 9))])
+        reach = RADIUS * np.sqrt(mixture.variances[:, column])
+        spans = mixture.means[:, column] + np.outer(np.linspace(-1, 1, 9), reach)
+        return np.append(self.points[:, column], spans)
 
     def phase(self, step: int) -> str:
         return self.script[step].act

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...engine.arrays import Array, Indices, Mask
 from ...graphics.markers import MARKERS, THIN_CROSS
@@ -21,6 +22,8 @@ NOISE = -2  # the owner of a point that is in no cluster
 HOLLOW = 0  # the rim of a misclassified point among many
 PALE = 1  # that of a usual point
 DARK = 2  # that of a point whose component is known
+OWN = 3  # that of a pixel, whose shade is its own colour as 0xRRGGBB
+LEVEL = 15  # such colours are rounded to multiples of this, so that many points share one mark
 MOST_RINGS = 40
 BATCH = 500  # points; one batch lies over another, so that no component hides the rest
 
@@ -30,12 +33,8 @@ class Ownership:
     """For each point, whose colour it has and how strongly."""
 
     owners: Indices
-    strengths: Array  # from 0, grey, to 1
-
-    @classmethod
-    def blank(cls, m: int) -> Self:
-        """So many grey points, as before any E-step."""
-        return cls(np.zeros(m, dtype=np.intp), np.zeros(m))
+    strengths: Array  # from 0, unsure, to 1
+    ink: float = 1  # how far an unsure point has come from the grey that it has before any E-step
 
     @classmethod
     def of(cls, g: Array, k: int) -> Self:
@@ -47,13 +46,14 @@ class Ownership:
 
     def flagging(self, U: Mask) -> Self:
         """The same, with U in the colour of a flag."""
-        return type(self)(np.where(U, FLAGGED, self.owners), np.where(U, 1.0, self.strengths))
+        return type(self)(np.where(U, FLAGGED, self.owners), np.where(U, 1.0, self.strengths), self.ink)
 
     def towards(self, other: Self, t: float) -> Self:
-        """Part-way to another. A point that changes hands goes through grey, and not a false colour."""
+        """Part-way to another. A point that changes hands becomes unsure on the way."""
         same = self.owners == other.owners
         signed = (1 - t) * np.where(same, self.strengths, -self.strengths) + t * other.strengths
-        return type(self)(np.where(signed >= 0, other.owners, self.owners), np.abs(signed))
+        ink = (1 - t) * self.ink + t * other.ink
+        return type(self)(np.where(signed >= 0, other.owners, self.owners), np.abs(signed), ink)
 
 
 class Colouring:
@@ -67,13 +67,20 @@ class Colouring:
         self._opening = _wholly_to(opening_owners(scene, scene.shown))
         self._known = known_components(scene, scene.shown)
         self.count = max(scene.most_k, self._opening.owners.max() + 1)  # of the colours in use
-        self.shades = [  # by owner, and then by strength
-            [blend(theme.unsure, colour, n / self._steps) for n in range(self._steps + 1)]
-            for colour in (*theme.colours[: self.count], theme.noise, theme.flag)
-        ]
+        self.shades = lru_cache(maxsize=4)(self._shades_with)
+        self._own_colours = _packed(paints(scene.run.data, scene.points)) if scene.shows_own_colours else None
         most_k = max([scene.most_k, *(snapshot.k for run in scene.beside for snapshot in run)])
         self._has_markers = most_k >= theme.markers_from
         self._at_step = lru_cache(maxsize=8)(self._ownership_at)
+
+    def _shades_with(self, ink: float) -> list[list[str]]:
+        """The colour of a point, by its owner and then by its strength."""
+        theme = self._scene.theme
+        unsure = blend(theme.blank, theme.unsure, ink)
+        return [
+            [blend(unsure, colour, n / self._steps) for n in range(self._steps + 1)]
+            for colour in (*theme.colours[: self.count], theme.noise, theme.flag)
+        ]
 
     def ownership(self, moment: Moment) -> Ownership:
         """Whose colour each point shown has at a moment."""
@@ -84,8 +91,17 @@ class Colouring:
 
     def rgb(self, ownership: Ownership) -> Array:
         """Each point's red, green and blue, from 0 to 1, as (m, 3)."""
-        table = np.array([[rgb(shade) for shade in shades] for shades in self.shades])
+        table = np.array([[rgb(shade) for shade in shades] for shades in self.shades(ownership.ink)])
         return table[ownership.owners, self._shade(ownership)]
+
+    def of_some(self, moment: Moment, places: Array, which: Indices) -> tuple[Array, list[str]]:
+        """The places and the colours of some of the points shown, as far as they exist at a moment."""
+        which = which[which < points_made(self._scene, moment)]
+        if not len(which):
+            return places[:0], []
+        ownership = self.ownership(moment)
+        looks = zip(ownership.owners[which], self._shade(ownership)[which], strict=True)
+        return places[which], [self.shades(ownership.ink)[owner][shade] for owner, shade in looks]
 
     def misclassified(self, moment: Moment) -> Mask:
         """The points that are not of their component's main class."""
@@ -103,7 +119,9 @@ class Colouring:
         """The points at these places, with one mark for all that look alike. The surest lie on top."""
         scene = self._scene
         marked = self._has_markers and not moment.opening and g_source(scene, moment.step) is not None
-        looks = self._looks(moment, size)
+        ownership = self.ownership(moment)
+        shades = self.shades(ownership.ink)
+        looks = self._looks(moment, ownership, size)
         order = np.lexsort(looks[:, : points_made(scene, moment)])
         if not len(order):
             return Group("points", [])
@@ -118,16 +136,15 @@ class Colouring:
             marker = THIN_CROSS if owner == NOISE else MARKERS[0]
             if marked and owner >= 0:
                 marker = MARKERS[scene.numbers[owner] % len(MARKERS)]
-            paint = self._paint(owner, shade, rim, size)
+            paint = self._paint(shades[owner], owner, shade, rim, size)
             marks.append(Points("alike", marker, places[start:stop], -minus_quarters / 4, *paint))
         return Group("points", marks)
 
-    def _looks(self, moment: Moment, size: float) -> Indices:
+    def _looks(self, moment: Moment, ownership: Ownership, size: float) -> Indices:
         """How each point looks, as (5, m). The points are drawn in the order of these rows, the last first.
 
         They are its owner, its shade, minus its size in quarters of a pixel, its rim and its batch.
         """
-        ownership = self.ownership(moment)
         known = self._known >= 0
         larger = 1.4 if known.sum() <= MOST_RINGS else 1.1
         sizes = self._sizes(moment) * np.where(known, larger, 1)
@@ -136,18 +153,29 @@ class Colouring:
         if are_hollow(self._scene, moment):
             rims[self.misclassified(moment)] = HOLLOW
         batches = np.where(known, len(known), np.arange(len(known))) // BATCH  # the known lie on top
-        return np.array([ownership.owners, self._shade(ownership), -quarters, rims, batches])
+        shades = self._shade(ownership)
+        if self._own_colours is not None:
+            in_U = ownership.owners == FLAGGED
+            shades = np.where(in_U, shades, self._own_colours)
+            rims[~in_U] = OWN
+            batches = in_U * 1
+        return np.array([ownership.owners, shades, -quarters, rims, batches])
 
-    def _paint(self, owner: int, shade: int, rim: int, size: float) -> tuple[str, str, float]:
-        """A point's fill, and the colour and the width of its rim."""
+    def _paint(
+        self, shades: list[str], owner: int, shade: int, rim: int, size: float
+    ) -> tuple[str, str, float]:
+        """A point's fill, and the colour and the width of its rim. `shades` are those of its owner."""
         theme = self._scene.theme
-        colour = self.shades[owner][shade]
+        if rim == OWN:
+            return f"#{shade:06X}", theme.earlier, size / 16
+        colour = shades[shade]
         if rim == HOLLOW:
             return theme.paper, colour, size / 6
         if rim == DARK:
             return colour, theme.text, size / 4.5
-        is_flagged = owner == FLAGGED and 2 * shade > self._steps
-        return colour, theme.flag_rim if is_flagged else theme.paper, size / 12
+        if 2 * shade <= self._steps:
+            return colour, theme.unsure_rim, size / 12
+        return colour, theme.flag_rim if owner == FLAGGED else theme.paper, size / 12
 
     def _shade(self, ownership: Ownership) -> Indices:
         return np.round(ownership.strengths * self._steps).astype(np.intp)
@@ -190,13 +218,19 @@ def opening_owners(scene: Scene, rows: Indices) -> Indices:
 
 def _wholly_to(owners: Indices) -> Ownership:
     """Points in the full colours of their owners, and grey where the owner is -1."""
-    return Ownership(np.maximum(owners, 0), (owners >= 0).astype(np.float64))
+    return Ownership(np.maximum(owners, 0), (owners >= 0).astype(np.float64), ink=0)
+
+
+def _packed(colours: NDArray[np.uint8]) -> Indices:
+    """Rows of red, green and blue, rounded, as numbers 0xRRGGBB."""
+    levels = np.round(colours / LEVEL).astype(np.intp) * LEVEL
+    return levels @ np.array([0x10000, 0x100, 1])
 
 
 def flat_colours(scene: Scene) -> list[str]:
     """Every colour that a frame of a scene can have, but for its soft edges."""
     theme = scene.theme
-    *components, noise, flags = Colouring(scene).shades
+    *components, noise, flags = Colouring(scene).shades(1)
     colours = [*theme.neutrals(), *(shade for shades in components for shade in shades)]
     if scene.sequential:
         colours += flags

@@ -11,7 +11,7 @@ from ...engine.arrays import Array
 from ...graphics.axis import Axis
 
 SHARES = (0.95, 0.75, 0.5)
-CELL = 6  # pixels between grid lines; ln p is nearly quadratic, so a coarse grid gives smooth outlines
+CELL = 8  # pixels between grid lines; ln p is nearly quadratic, so a coarse grid gives smooth outlines
 
 Region = list[Array]  # closed lines; those round holes run the other way
 
@@ -35,9 +35,11 @@ def regions_above(
     """For each level, the part of the view where ln p is higher."""
     x = grid_lines(mixture, 0, axes[0], pixels[0])
     y = grid_lines(mixture, 1, axes[1], pixels[1])
-    grid = np.array([np.tile(x, len(y)), np.repeat(y, len(x))]).T
-    log_p = log_density(grid, mixture).reshape(len(y), len(x))
-    return regions(x, y, log_p, levels)
+    grid = np.empty((2, len(y), len(x)))
+    grid[0] = x
+    grid[1] = y[:, None]
+    log_p = log_density(grid.reshape(2, -1).T, mixture).reshape(len(y), len(x))
+    return regions(grid[0], grid[1], log_p, levels)
 
 
 def regions(x: Array, y: Array, heights: Array, levels: Sequence[float]) -> list[Region]:
@@ -56,7 +58,9 @@ def grid_lines(mixture: Mixture, j: int, axis: Axis, pixels: float) -> Array:
     even = axis.value(np.linspace(-0.02, 1.02, int(pixels / CELL) + 2))
     sigmas = np.sqrt(mixture.variances[:, j])
     narrow = sigmas / axis.length * pixels < 2 * CELL
+    if not narrow.any():
+        return even
     offsets = np.linspace(-3.5, 3.5, 15 if mixture.d > 1 else 43)  # in σ
     close = (mixture.means[narrow, j, None] + sigmas[narrow, None] * offsets).ravel()
-    lines = np.concatenate([even, axis.ends.ravel(), close[(close > even[0]) & (close < even[-1])]])
+    lines = np.concatenate([even, close[(close > even[0]) & (close < even[-1])]])
     return np.unique(lines)

@@ -9,16 +9,20 @@ from ...engine.arrays import Array
 from ..at_a_step import split_component
 
 RADIUS = float(np.sqrt(-2 * np.log(1 - 0.95)))  # 2.448: the Mahalanobis distance that holds 95% in 2-D
+ANGLES = np.linspace(0, 2 * np.pi, 97)
+CIRCLE = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
 
 
 def ellipse(mean: Array, covariance: Array, crossings: Sequence[Array] = ()) -> Array:
     """A closed 95% ellipse, μ + r L (cos t, sin t), as (n, 2).
 
-    It also has a vertex wherever it meets x or y in `crossings`. On a cut axis those keep it true, however
-    small a part of it is in view.
+    It also has a vertex wherever it meets x or y in `crossings`. Those keep it true, however small a part
+    of it is in view.
     """
     L = RADIUS * np.linalg.cholesky(covariance)
-    angles = [np.linspace(0, 2 * np.pi, 121)]
+    if not crossings:
+        return mean + CIRCLE @ L.T
+    angles = [ANGLES]
     for centre, row, lines in zip(mean, L, crossings, strict=False):
         cosines = (lines - centre) / np.hypot(*row)
         turn = np.arccos(cosines[np.abs(cosines) < 1])

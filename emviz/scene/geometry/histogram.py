@@ -4,6 +4,7 @@ import numpy as np
 
 from ...engine.arrays import Array, Indices
 from ...engine.families.grain import column_step
+from .ranges import Span
 
 FEW = 100  # points; so many or fewer are drawn one by one
 MOST_SAMPLED = 20_000
@@ -13,21 +14,21 @@ MOST_COUNTS = 60  # that get a bar each
 class Histogram:
     """Bars whose heights are those of all the values, as a density. They are narrow enough to show `detail`.
 
-    How a bar is shared out is judged by its `sample`: all its points, or of very many an even selection.
-    Counts have a `step` of 1. Rounded values stand in the middle of their bars. No bar reaches below
-    `least`, so the first may be narrower than the others, and is then taller for the points that it has.
+    They are laid out for the `span` in view. How a bar is shared out is judged by its `sample`: all its
+    points, or of very many an even selection. Counts have a `step` of 1. Rounded values stand in the middle
+    of their bars. No bar reaches below `least`, so the first may be narrower than the others, and is then
+    taller for the points that it has.
     """
 
     def __init__(
-        self, values: Array, stretches: Array, detail: float, step: float = 0, least: float = -np.inf
+        self, values: Array, span: Span, detail: float, step: float = 0, least: float = -np.inf
     ) -> None:
         m = len(values)
-        self.width, shift = _width_and_shift(values, stretches, detail, step, least)
+        self.width, shift = _width_and_shift(values, span.length, detail, step, least)
         order = np.argsort(values, kind="stable")
         ranked = values[order]
-        in_stretch = np.maximum(np.searchsorted(stretches[:, 0], ranked, side="right") - 1, 0)
-        origins = stretches[in_stretch, 0] - shift
-        each_left = origins + np.floor((ranked - origins) / self.width) * self.width
+        origin = span.low - shift
+        each_left = origin + np.floor((ranked - origin) / self.width) * self.width
         lefts, firsts, bars, counts = np.unique(
             each_left, return_index=True, return_inverse=True, return_counts=True
         )
@@ -46,13 +47,13 @@ class Histogram:
 
 
 def _width_and_shift(
-    values: Array, stretches: Array, detail: float, step: float, least: float
+    values: Array, span: float, detail: float, step: float, least: float
 ) -> tuple[float, float]:
-    """The bars' width, and how far to the left of each stretch they begin."""
+    """The bars' width, and how far to the left of the span they begin."""
     m = len(values)
     are_counts = step > 0
     step = step or column_step(values)
-    span = float(np.diff(stretches).sum()) or step
+    span = span or step
     if are_counts and span <= MOST_COUNTS * step:
         return step, step / 2
     bars = max(2.5 * m ** (1 / 3), min(span / detail, m / 4))

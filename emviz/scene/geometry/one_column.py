@@ -10,8 +10,8 @@ from ...engine.arrays import Array
 from ...engine.assumptions import PLAIN
 from ...engine.basic import log_terms
 from ...graphics import badges
-from ...graphics.axis import Axis
-from ...graphics.numbers import SUBSCRIPTS, mean_and_sigma
+from ...graphics.axis import Axis, Tick
+from ...graphics.numbers import SUBSCRIPTS, mean_and_sigma, nice_steps
 from ..at_a_step import g_source, ghost, is_flagging
 from ..moment import Moment
 from ..scene import Scene
@@ -19,12 +19,16 @@ from .bar_layers import bar_layers, shares
 from .contours import grid_lines
 from .ellipses import between
 from .histogram import FEW, Histogram, pile
+from .ranges import without_strays
 
 STRIP = 56  # the height of the strip, in pixels
 GAP = 16  # between it and the axis
 CAPTIONS = 56  # the height of the captions along the top
 HEADROOM = 36  # between them and the tallest curve
 MOST_CAPTIONS = 4
+FLATTENS = 8  # a top this many times as high as a curve makes it look flat
+OVER_LOWEST = 3  # the top is then only this many times as high
+NARROW = 1 / 40  # of the axis; only a curve with a smaller σ may run off the top
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +38,7 @@ class Curves:
     x: Array
     components: Array  # wⱼ φⱼ(x) as (k, n), and last any noise; their sum is the mixture
     ghosts: list[Array]
+    means: Array  # each at the height of its badge
     badges: Array
     threshold: float | None  # R·p_max, on a flag frame
     low: list[tuple[float, float]]  # the stretches of x where the density is below it
@@ -42,32 +47,34 @@ class Curves:
 class Line:
     """One column of a scene in a panel of a given size."""
 
-    def __init__(self, scene: Scene, width: float, height: float, axis: Axis, top: float = 0) -> None:
+    def __init__(self, scene: Scene, width: float, height: float, axis: Axis, top: float) -> None:
         self.scene = scene
         self.pixels = np.array([width, height])
         self.axis = axis
         values = scene.run.data.points[:, scene.dims[0]]
         finals = self._flat(scene.run.mixture)
-        self.histogram = _histogram(scene, self.axis)
+        self.histogram = _histogram(scene)
         self.whole = scene.run.mixture.d == 1  # in a marginal, g and U are no functions of x
         # A student's E-step is not asked for g(x).
         methods = [METHODS[run.settings.method] for run in (scene.run, *scene.beside)]
         trusted = all(method.trusted for method in methods)
         has_g = trusted and scene.shows_g and not all(one.equal_spheres for one in methods)
         self.has_strip = self.whole and height > 220 and has_g
-        self.has_captions = scene.run.mixture.k <= MOST_CAPTIONS and height > 300
+        self.has_captions = scene.run.mixture.k <= MOST_CAPTIONS and height > 300 and not scene.hides_values
 
         self.under = STRIP + GAP if self.has_strip else 0
         self.ceiling = height - CAPTIONS if self.has_captions else height  # pixels from the panel's foot
         room = max(self.ceiling - self.under - HEADROOM, 1)
-        self.per_pixel = (top or _tallest(scene, self.histogram)) / room
+        self.top = top
+        self.per_pixel = top / room
         self.limits = (-self.under * self.per_pixel, (height - self.under) * self.per_pixel)
 
         self.point_size = float(np.clip(19 * (15 / len(values)) ** 0.3, 11, 19))
         self.dots = np.empty((0, 2))
         if not self.histogram:
             most = int(0.55 * (self.ceiling - self.under) / self.point_size)
-            levels = pile(self.axis.place(values) * width, self.point_size, most, scene.comes_in_turn)
+            across = np.clip(self.axis.place(values), 0, 1) * width  # strays are piled at the edge
+            levels = pile(across, self.point_size, most, scene.comes_in_turn)
             self.dots = np.column_stack([values, (levels + 0.65) * self.point_size * self.per_pixel])
         self.strip_x = grid_lines(finals, 0, self.axis, 2 * width)
         self._layers = lru_cache(maxsize=4)(self._layers_at)
@@ -85,14 +92,16 @@ class Line:
     def curves(self, moment: Moment) -> Curves:
         """The shapes of a moment."""
         if moment.opening:
-            return Curves(np.empty(0), np.empty((0, 0)), [], np.empty((0, 2)), None, [])
+            return Curves(np.empty(0), np.empty((0, 0)), [], np.empty((0, 2)), np.empty((0, 2)), None, [])
         now = self.scene.run[moment.step]
         mixture = self._flat(between(now, moment.t))
         before = ghost(self.scene, moment)
         if self.scene.method.equal_spheres:  # which has means, and no density
             height = (self.ceiling - self.under - HEADROOM / 2) * self.per_pixel
             means = np.column_stack([mixture.means[:, 0], np.full(mixture.k, height)])
-            return Curves(np.empty(0), np.empty((0, 0)), [], means, None, [])
+            numbers = self._apart(self._beside_arrows(means))
+            means[:, 1] = numbers[:, 1]
+            return Curves(np.empty(0), np.empty((0, 0)), [], means, numbers, None, [])
         x, components = self._weighted(mixture)
         threshold = None
         low = []
@@ -103,7 +112,9 @@ class Line:
         if before is not None:
             ghost_x, ghost_ys = self._weighted(self._flat(before))
             ghosts = [np.column_stack([ghost_x, y]) for y in ghost_ys[: before.k]]
-        return Curves(x, components, ghosts, self._badges(mixture, moment), threshold, low)
+        numbers = self._badges(mixture, moment)
+        means = np.column_stack([mixture.means[:, 0], numbers[:, 1]])
+        return Curves(x, components, ghosts, means, numbers, threshold, low)
 
     def density_of(self, mixture: Mixture) -> tuple[Array, Array]:
         """Values of x along the axis, and a mixture's density at them."""
@@ -157,6 +168,12 @@ class Line:
         is_clear = own > np.where(offsets == 0, 0.5, 0.9)
         return offsets[is_clear.argmax(axis=1)]
 
+    def _beside_arrows(self, places: Array) -> Array:
+        """The same (x, y), with those that are out of view moved to where a badge stands by its arrow."""
+        inner = self.axis.widened(self.axis.length * (1 - 2 * badges.BESIDE_ARROW / self.pixels[0]))
+        x, y = places.T
+        return np.column_stack([np.where(self.axis.holds(x), x, np.clip(x, *inner.limits)), y])
+
     def _badges(self, mixture: Mixture, moment: Moment) -> Array:
         """Where each badge stands: just over its component's curve, and over any dots there."""
         spots = np.zeros(mixture.k)
@@ -164,14 +181,20 @@ class Line:
             chosen = self._spots(self.scene.stages.shown(step).number)[: mixture.k]
             spots[: len(chosen)] += share * chosen
         sigmas = np.sqrt(mixture.covariances[:, 0, 0])
-        x = mixture.means[:, 0] + spots * sigmas
+        means = mixture.means[:, 0]
+        spots = np.where(self.axis.holds(means), spots, 0)
         peaks = mixture.weights * np.exp(-(spots**2) / 2) / sigmas / np.sqrt(2 * np.pi)
-        above = self.ceiling - self.under
-        places = np.column_stack([self.axis.place(x) * self.pixels[0], peaks / self.per_pixel + 22])
-        panel = np.array([self.pixels[0], above])
-        is_near = np.abs(self.axis.place(self.dots[:, 0]) * panel[0] - places[:, :1]) < 24  # (k, dots)
-        lowest = np.where(is_near, self.dots[:, 1] / self.per_pixel + 26, 0)
-        places[:, 1] = np.maximum(places[:, 1], lowest.max(axis=1, initial=0))
+        x, _ = self._beside_arrows(np.column_stack([means + spots * sigmas, peaks])).T
+        across = self.axis.place(x) * self.pixels[0]
+        dots = np.clip(self.axis.place(self.dots[:, 0]), 0, 1) * self.pixels[0]
+        is_near = np.abs(dots - across[:, None]) < 24  # (k, dots)
+        over_dots = np.where(is_near, self.dots[:, 1] + 26 * self.per_pixel, 0).max(axis=1, initial=0)
+        return self._apart(np.column_stack([x, np.maximum(peaks + 22 * self.per_pixel, over_dots)]))
+
+    def _apart(self, wanted: Array) -> Array:
+        """The nearest (x, y) at which some badges are in view, and clear of each other."""
+        panel = np.array([self.pixels[0], self.ceiling - self.under])
+        places = np.column_stack([self.axis.place(wanted[:, 0]) * panel[0], wanted[:, 1] / self.per_pixel])
         places = badges.keep_apart(np.clip(places, badges.WIDE, panel - badges.WIDE), panel)
         return np.column_stack([self.axis.value(places[:, 0] / panel[0]), places[:, 1] * self.per_pixel])
 
@@ -191,18 +214,26 @@ class Line:
 
 def tallest(*scenes: Scene, axis: Axis) -> float:
     """The density that must be in view: the bars, and the fits' peaks. A spike may run off the top."""
-    return max(_tallest(scene, _histogram(scene, axis)) for scene in dict.fromkeys(scenes))
+    return max(_tallest(scene, axis) for scene in dict.fromkeys(scenes))
 
 
-def _histogram(scene: Scene, axis: Axis) -> Histogram | None:
+def density_ticks(scene: Scene, top: float) -> list[Tick]:
+    """Round densities from 0 to about `top`. Dots under k-means have no density."""
+    if scene.method.equal_spheres and len(scene.run.data) <= FEW:
+        return []
+    return Axis(0, 1.05 * top).multiples(nice_steps(top / 4.5)[0])
+
+
+def _histogram(scene: Scene) -> Histogram | None:
     values = scene.run.data.points[:, scene.dims[0]]
     final = scene.run.mixture.marginal(scene.dims)
     detail = 0.7 * float(final.weights @ np.sqrt(final.covariances[:, 0, 0]))
-    return Histogram(values, axis.held, detail) if len(values) > FEW else None
+    return Histogram(values, without_strays(values), detail) if len(values) > FEW else None
 
 
-def _tallest(scene: Scene, histogram: Histogram | None) -> float:
+def _tallest(scene: Scene, axis: Axis) -> float:
     run = scene.run
+    histogram = _histogram(scene)
     bars = histogram.heights.max() if histogram else 0.0
     if scene.method.equal_spheres and bars:
         return bars
@@ -215,7 +246,26 @@ def _tallest(scene: Scene, histogram: Histogram | None) -> float:
 
     final = min(peak(run[-1]), 2.5 * bars) if bars else peak(run[-1])
     passing = max(peak(run[step]) for step in (0, *(stage.fitted for stage in scene.stages)))
-    return max(bars, final, min(passing, 1.3 * max(bars, final)))
+    if bars:
+        return max(bars, final, min(passing, 1.3 * max(bars, final)))
+    return _without_flattening(max(final, passing), scene, axis)
+
+
+def _without_flattening(top: float, scene: Scene, axis: Axis) -> float:
+    """A top that is low enough for no curve of any step to look flat. Narrow peaks then run off it."""
+    flats = [mixture.marginal(scene.dims) for mixture in scene.mixtures]
+    weights = np.concatenate([flat.weights for flat in flats])
+    means = np.concatenate([flat.means[:, 0] for flat in flats])
+    sigmas = np.sqrt(np.concatenate([flat.variances[:, 0] for flat in flats]))
+    peaks = weights / sigmas / np.sqrt(2 * np.pi)
+    in_view = axis.holds(means)
+    # A curve with next to no weight, or one that is wider than the axis, is flat on any scale.
+    matters = in_view & (weights > 0.1 / scene.most_k) & (sigmas < axis.length / 2)
+    is_broad = in_view & (sigmas > NARROW * axis.length)
+    lowest = peaks[matters].min(initial=np.inf)
+    if top <= FLATTENS * lowest:
+        return top
+    return float(min(top, max(OVER_LOWEST * lowest, peaks[is_broad].max(initial=0))))
 
 
 def _stretches_below(x: Array, y: Array, level: float) -> list[tuple[float, float]]:

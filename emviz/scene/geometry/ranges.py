@@ -1,7 +1,12 @@
-"""The ranges of the data panel's axes, which hold for a whole run."""
+"""The ranges of the data panel's axes, which hold for a whole run.
+
+An axis holds the points, then the means, and then as much of the bells or ellipses as costs little. Only what
+would squash all the rest is left beyond the edge.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,12 +16,49 @@ from ...graphics.axis import Axis
 from ..scene import Scene
 from .ellipses import RADIUS
 
-PASSING = 0.08  # of the range of the points: the room for ellipses on the way
+SMALL_DATA = 30  # points; with so few, the shapes matter more than the room for the points
+BELL = 2.8  # standard deviations that the axis of one column tries to show
+LONE_SPAN = 6.0  # the span that is shown round a single value
+
+# In lengths of the span that is held already:
+STRAY = 4  # a point this far from the rest is a stray; on few points it must be farther
+FAR_MEAN = 20  # a mean this far from the points is left beyond the edge too
+ROOM_IF_SMALL = 4  # the most room for the shapes, on small data
+ROOM_FOR_RESULT = 0.2  # and on other data, for those at the end
+ROOM_IN_PASSING = 0.06  # and for those on the way
+MARGIN = 0.04
+
 ALIKE = (0.65, 3.0)  # ranges of x and y in a ratio between these may get one scale, so that circles are round
-FILLED = 0.5  # of the panel, at least, when they do
+FILLED = 0.6  # of the panel, at least, when they do
+FILLED_BY_SPHERES = 0.5
 EQUAL = (0.8, 1.25)  # ranges in a ratio between these are all but equal
 FILLED_IF_EQUAL = 0.3  # of the panel, at least, when those get one scale
-REACH = 2.8  # standard deviations that the axis of one column tries to show
+
+
+class Span(NamedTuple):
+    """The values from one to another."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, values: Array) -> Self:
+        return cls(float(values.min()), float(values.max()))
+
+    @property
+    def length(self) -> float:
+        return self.high - self.low
+
+    def padded(self, by: float) -> "Span":
+        return Span(self.low - by, self.high + by)
+
+    def near(self, values: Array, lengths: float) -> Array:
+        """Those of some values that lie within so many of its lengths. A single value has all near it."""
+        low, high = self.padded(lengths * self.length if self.length else np.inf)
+        return values[(values >= low) & (values <= high)]
+
+    def holding(self, values: Array) -> "Span":
+        return Span.of(np.append(values, self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,20 +70,11 @@ class Pair:
     y: Axis
     equal: bool = False  # whether they share a scale
 
-    @property
-    def is_cut(self) -> bool:
-        return self.x.is_cut or self.y.is_cut
-
 
 def column_axes(*scenes: Scene) -> Sequence[Axis]:
     """An axis for each column shown, with room for the runs of all these scenes."""
-    if scenes[0].fixed_axes:
-        return scenes[0].fixed_axes
-    if len(scenes[0].dims) == 1:
-        return [_only_axis(scenes)]
-    lows, highs = np.array([_reach(scene) for scene in scenes]).swapaxes(0, 1)
-    points = np.concatenate([scene.held_in_view for scene in scenes])
-    return [Axis.around(points[:, j], (lows[:, j].min(), highs[:, j].max())) for j in scenes[0].dims]
+    distinct = list(dict.fromkeys(scenes))
+    return scenes[0].fixed_axes or [_axis(distinct, column) for column in scenes[0].dims]
 
 
 def fitted_pair(scenes: Sequence[Scene], axes: Sequence[Axis], width: float, height: float) -> Pair:
@@ -49,57 +82,86 @@ def fitted_pair(scenes: Sequence[Scene], axes: Sequence[Axis], width: float, hei
     x, y = axes
     dims = scenes[0].dims
     ratio = x.length / y.length
-    wanted = ALIKE[0] <= ratio <= ALIKE[1] or any(scene.family.spherical for scene in scenes)
+    has_spheres = any(scene.family.spherical for scene in scenes)
     filled = min(ratio * height / width, width / height / ratio)
-    least = FILLED_IF_EQUAL if EQUAL[0] <= ratio <= EQUAL[1] else FILLED
-    if not wanted or filled < least:
+    if filled < _least_filled(ratio, has_spheres):
         return Pair(dims, x, y)
     per_pixel = max(x.length / width, y.length / height)
     return Pair(dims, x.widened(per_pixel * width), y.widened(per_pixel * height), equal=True)
 
 
-def _only_axis(scenes: Sequence[Scene]) -> Axis:
-    """The axis of a picture of one column. It holds the points, the final bells and a start that is near."""
-    (j,) = scenes[0].dims
-    values = np.concatenate(
-        [part[:, j] for scene in scenes for part in (scene.run.data.points, scene.held_out)]
-    )
-    span = np.ptp(values)
-    edges = []
-    for run in (scene.run for scene in scenes):
-        in_use = run.mixture.weights > 0
-        means = run.mixture.means[in_use, j]
-        reach = REACH * np.sqrt(run.mixture.variances[in_use, j])
-        # A start that the user chose should be in view, if it is anywhere near.
-        starts = run[0].mixture.means[:, j]
-        starts = starts[np.abs(starts - np.clip(starts, values.min(), values.max())) < span / 2]
-        edges += [*(means - reach), *(means + reach), *(starts - span / 12), *(starts + span / 12)]
-    return Axis.around(values, (min(edges), max(edges)))
+def _least_filled(ratio: float, has_spheres: bool) -> float:
+    """The share of the panel that ranges in this ratio must fill on one scale, if they are to get one."""
+    if EQUAL[0] <= ratio <= EQUAL[1]:
+        return FILLED_IF_EQUAL
+    if has_spheres:
+        return FILLED_BY_SPHERES
+    return FILLED if ALIKE[0] <= ratio <= ALIKE[1] else np.inf
 
 
-def _reach(scene: Scene) -> tuple[Array, Array]:
-    """In each column, the least and the greatest value that a run's ellipses should have in view."""
+def count_beyond(points: Array, dims: Sequence[int], axes: Sequence[Axis]) -> int:
+    """How many of some points are out of view along the axes of these columns."""
+    in_view = [axis.holds(points[:, column]) for column, axis in zip(dims, axes, strict=True)]
+    return int(np.count_nonzero(~np.all(in_view, axis=0)))
+
+
+def without_strays(values: Array) -> Span:
+    """The span of some values, but for a few that lie so far off that they would squash the rest."""
+    m = len(values)
+    few = min(m // 4, max(3, m // 100))
+    ranked = np.sort(values)
+    lows = ranked[: few + 1]  # of each way to leave out a few at the two ends
+    highs = ranked[m - few - 1 :]
+    tightest = np.argmin(highs - lows)
+    core = Span(lows[tightest], highs[tightest])
+    return Span.of(core.near(values, max(STRAY, 50 * STRAY / m)))  # a few points need little room
+
+
+def with_means(span: Span, values: Array, scenes: Sequence[Scene], column: int) -> Span:
+    """The span of some values, widened to hold the mean of every step, unless that is far off."""
+    means = np.concatenate([mixture.means[:, column] for scene in scenes for mixture in scene.mixtures])
+    far = max(FAR_MEAN, 50 * STRAY / len(values))
+    if span == Span.of(values):
+        return span.holding(span.near(means, far))
+    # Strays pull means out after them. But on small data, a start has been put where it is on purpose.
+    starts = np.concatenate([scene.run[0].mixture.means[:, column] for scene in scenes])
+    is_chosen = len(values) <= SMALL_DATA and not scenes[0].sequential
+    return span.holding(np.append(span.near(means, 1), span.near(starts, far if is_chosen else 1)))
+
+
+def _axis(scenes: Sequence[Scene], column: int) -> Axis:
+    each = [scene.values_in_view(column) for scene in scenes]
+    values = np.concatenate(each)
+    points = Span.of(np.concatenate([without_strays(one) for one in each]))
+    held = with_means(points, values, scenes, column)
+    length = held.length or LONE_SPAN
+    shown = held.padded(MARGIN * length if held.length else length / 2)
+    for scene in scenes:
+        for mixtures, room in _shapes_and_their_room(scene):
+            rims = np.clip(_rims(scene, mixtures, column, held), *held.padded(room * length))
+            shown = shown.holding(rims)
+    # Beside a huge offset, a smaller margin would be rounded away.
+    return Axis(*shown.padded(max(MARGIN / 2 * shown.length, 1e-14 * max(map(abs, shown)))))
+
+
+def _shapes_and_their_room(scene: Scene) -> list[tuple[Sequence[Mixture], float]]:
+    """Mixtures whose bells or ellipses should be in view, with the most room that each lot may take."""
     run = scene.run
+    if scene.method.equal_spheres:  # k-means has no shapes
+        return []
+    if len(run.data) <= SMALL_DATA:
+        return [(scene.mixtures, ROOM_IF_SMALL)]
     if scene.sequential:
-        held = [stage.fitted for stage in scene.stages if not stage.undone]
-    else:
-        held = [0, min(2, len(run) - 1)]  # the start, and the first M-step
-    radius = 0 if scene.method.equal_spheres else RADIUS  # k-means has no ellipses
-    lows, highs = _extent([run[step].mixture for step in held], radius)
-    finals = [run.mixture, run[0].mixture] if scene.sequential else [run.mixture]
-    final_lows, final_highs = _extent(finals, radius)
-    # The final ellipses get room, as does the one Gaussian that opens a sequential run.
-    # Those on the way get a little, and may run over the edge.
-    first = scene.points.min(axis=0)
-    last = scene.points.max(axis=0)
-    lows = np.minimum(final_lows, np.maximum(lows, first - PASSING * (last - first)))
-    highs = np.maximum(final_highs, np.minimum(highs, last + PASSING * (last - first)))
-    return lows, highs
+        kept = [run[stage.fitted].mixture for stage in scene.stages if not stage.undone]
+        return [([run.mixture, run[0].mixture], ROOM_FOR_RESULT), (kept, ROOM_IN_PASSING)]
+    return [([run.mixture], ROOM_FOR_RESULT), (scene.mixtures[:2], ROOM_IN_PASSING)]
 
 
-def _extent(mixtures: Sequence[Mixture], radius: float) -> tuple[Array, Array]:
-    """In each column, the least and greatest value on the ellipse of any component that has points."""
-    means = np.concatenate([mixture.means for mixture in mixtures])
-    reach = radius * np.sqrt(np.concatenate([mixture.variances for mixture in mixtures]))
-    in_use = np.concatenate([mixture.weights for mixture in mixtures]) > 0
-    return (means - reach)[in_use].min(axis=0), (means + reach)[in_use].max(axis=0)
+def _rims(scene: Scene, mixtures: Sequence[Mixture], column: int, held: Span) -> Array:
+    """Where the components end along a column. One with no points, or among the strays, does not count."""
+    means = np.concatenate([mixture.means[:, column] for mixture in mixtures])
+    sigmas = np.sqrt(np.concatenate([mixture.variances[:, column] for mixture in mixtures]))
+    counts = np.concatenate([mixture.weights for mixture in mixtures]) > 0
+    counts &= (means >= held.low) & (means <= held.high)
+    reach = sigmas[counts] * (BELL if len(scene.dims) == 1 else RADIUS)
+    return np.concatenate([means[counts] - reach, means[counts] + reach])

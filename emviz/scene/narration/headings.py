@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...engine.snapshot import CLIMBING
 from ...language import CATALOGUES
 from ...language.words import listed
 from ..at_a_step import split_component
@@ -37,6 +38,8 @@ def step_title(scene: Scene, moment: Moment, method: str) -> str:
         return say("title.misclassified", n=scene.class_counts(moment.step)[2].sum(), m=m)
     if beat == "undo" and (fault := fault_of_trial(scene, moment)):
         return say(f"title.undo.{fault}")
+    if beat == "hurried" and moment.skipped:
+        return say("title.skipped", iterations=skipped(scene, moment))
     if beat == "flag" and not now.flagged:
         return say("title.flag.none")
     j = split_component(now) + 1 if now.phase == "split" else None
@@ -51,7 +54,17 @@ def algorithm(scene: Scene) -> str:
 
 def family_name(scene: Scene) -> str:
     """The covariance family, if it is worth naming."""
-    return "" if scene.family.unconstrained or scene.method.equal_spheres else scene.family.name
+    return (
+        ""
+        if scene.family.unconstrained or scene.method.equal_spheres
+        else family_as_asked(scene, scene.family.name)
+    )
+
+
+def family_as_asked(scene: Scene, family: str) -> str:
+    """A family's name. If the run's was asked for in a word, such as "spherical", it is called that."""
+    asked = scene.run.settings.family
+    return scene.words.say(f"family.{asked}") if asked and family == scene.run.family else family
 
 
 def document_name(scene: Scene) -> str:
@@ -70,15 +83,37 @@ def brief(scene: Scene, moment: Moment, *, terse: bool = False) -> str:
         return word
     if terse:
         k = scene.words.lettered(f"k={now.k}")
-        return f"{word}, {k}" if scene.sequential else f"{word} {scene.count(moment.step)}"
+        if scene.sequential and now.phase not in CLIMBING:
+            return f"{word}, {k}"
+        return f"{word} {scene.count(moment.step)}"
+    if moment.skipped:
+        return scene.words.say("title.skipped", iterations=skipped(scene, moment))
     return where(scene, moment) if moment.hurried else listed(word, where(scene, moment))
 
 
+def skipped(scene: Scene, moment: Moment) -> str:
+    """The iterations that a hurried page stands for."""
+    last = scene.run[moment.step].iteration
+    if moment.skipped == 1:
+        return scene.progress(moment.step)
+    return scene.words.say("where.iterations", first=last - moment.skipped + 1, last=last)
+
+
+def position(scene: Scene, moment: Moment) -> str:
+    """A moment's iteration and phase, as a player names it."""
+    if moment.opening:
+        return scene.words.say("phase.opening")
+    parts = [scene.progress(moment.step), scene.words.say(f"phase.{scene.phase(moment.step)}")]
+    return listed(*dict.fromkeys(parts))  # the start is both
+
+
 def where(scene: Scene, moment: Moment) -> str:
-    """Where in the run a moment is: its k, or how far it has come."""
-    if scene.sequential or (moment.closing and not scene.view.follows_steps):
-        return scene.words.say("where.k", k=scene.run[moment.step].k)
-    return scene.progress(moment.step)
+    """Where in the run a moment is: its k, or how far it has come; and within a stage's EM, both."""
+    now = scene.run[moment.step]
+    k = scene.words.say("where.k", k=now.k)
+    if scene.sequential:
+        return listed(k, scene.progress(moment.step) if now.phase in CLIMBING else "")
+    return k if moment.closing and not scene.view.follows_steps else scene.progress(moment.step)
 
 
 def beat_of(scene: Scene, moment: Moment) -> str:
@@ -117,7 +152,7 @@ def fault_of_trial(scene: Scene, moment: Moment) -> str:
 def for_method(key: str, method: str, scene: Scene) -> str:
     """The key of a caption; or of its wording for a method, a density or any other variant."""
     assumed = scene.run.assumptions
-    variants = [method, assumed.density.name]
+    variants = [method, "pixels" if scene.shows_own_colours else assumed.density.name]
     if assumed.fixed or not scene.draws_gaussians:
         variants.append("other")
     for variant in variants:

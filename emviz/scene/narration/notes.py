@@ -8,8 +8,8 @@ from ..scene import Scene
 MOST_NAMED = 3  # components; more are only counted
 
 
-def left_out(scene: Scene, is_cut: bool, stretched: bool, collapsed: bool = False) -> str:
-    """What the data panel leaves out, whether its spheres are `stretched`, and what holds a collapse."""
+def left_out(scene: Scene, beyond: int, stretched: bool = False, collapsed: bool = False) -> str:
+    """What the data panel leaves out, such as points `beyond` its edge, and where its shapes may mislead."""
     m, d = scene.run.data.points.shape
     say = scene.words.say
     return listed(
@@ -18,9 +18,9 @@ def left_out(scene: Scene, is_cut: bool, stretched: bool, collapsed: bool = Fals
         say("note.marginal", n=len(scene.dims), d=d) if d > len(scene.dims) else "",
         say("note.regions") if d > len(scene.dims) and scene.view.shows_regions else "",
         say("note.repeats") if scene.repeats is not None and not scene.view.shows_doubt else "",
-        say("note.cut") if is_cut else "",
         say("note.stretched") if stretched else "",
-        say("note.floor") if collapsed else "",  # the last is the last to be dropped
+        say("note.floor") if collapsed else "",
+        say("note.beyond", n=beyond) if beyond else "",  # the last is the last to be dropped
     )
 
 

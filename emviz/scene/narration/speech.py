@@ -5,7 +5,7 @@ from ...graphics.numbers import SUPERSCRIPTS, fixed, short, significant
 from ..at_a_step import is_flagging
 from ..moment import Moment
 from ..scene import Scene
-from .headings import beat_of, fault_of_trial, for_method, where
+from .headings import beat_of, fault_of_trial, for_method, position
 from .notes import troubles
 
 BY_LOG_L = ("start", "add", "split")  # phases whose only verdict is their log L
@@ -30,22 +30,26 @@ def figures(scene: Scene, moment: Moment, verdict: str) -> list[str]:
     """A step's numbers, and what follows from them."""
     now = scene.run[moment.step]
     log_likelihood = fixed(now.log_likelihood, 2)
+    place = position(scene, moment).replace(" · ", ", ")
     said = [
-        scene.words.say("speech.step", step=moment.step, k=now.k, log_likelihood=log_likelihood),
+        scene.words.say(
+            "speech.step", position=place[0].upper() + place[1:], k=now.k, log_likelihood=log_likelihood
+        ),
         "" if now.phase in BY_LOG_L and not moment.closing else verdict,
         troubles(scene, now),
     ]
     return [] if moment.opening else list(filter(None, said))
 
 
-def standing(scene: Scene, moment: Moment, *, with_k: bool) -> list[str]:
+def standing(scene: Scene, moment: Moment, *, with_k: bool, with_value: bool = True) -> list[str]:
     """How one of several runs stands, in pieces: what matters most comes first."""
     now = scene.run[moment.step]
     say = scene.words.say
-    ended = moment.step == len(scene.run) - 1
-    place = ""
-    if not scene.sequential:
-        place = say(_how_it_ended(scene), n=now.iteration) if ended else where(scene, moment)
+    place = position(scene, moment)
+    if moment.step == len(scene.run) - 1:
+        place = say(_how_it_ended(scene), n=now.iteration)
+    elif moment.hurried:
+        place = scene.progress(moment.step)
     if is_flagging(scene, moment):
         value = say("key.flagged", n=now.flagged, m=len(now.points))
         place = _R_in_use(scene, now)
@@ -56,7 +60,8 @@ def standing(scene: Scene, moment: Moment, *, with_k: bool) -> list[str]:
     else:
         value = f"log L {fixed(now.log_likelihood)}"
     k = say("where.k", k=now.k) if with_k else ""
-    return [] if moment.opening else list(filter(None, [troubles(scene, now), k, value, place]))
+    parts = [troubles(scene, now), k, value if with_value else "", place]
+    return [] if moment.opening else list(filter(None, parts))
 
 
 def _how_it_ended(scene: Scene) -> str:

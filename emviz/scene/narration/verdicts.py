@@ -12,7 +12,7 @@ from ...language.words import one_line
 from ..at_a_step import log_likelihood_falls
 from ..moment import Moment
 from ..scene import Scene
-from .headings import beat_of, ending, fault_of_trial
+from .headings import beat_of, ending, family_as_asked, fault_of_trial
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,11 @@ def band_of_step(scene: Scene, moment: Moment) -> Band:
 
 def family_words(scene: Scene, family: str) -> str:
     """A family's name, and what it constrains."""
-    return f"{family}: {scene.words.say(f'family.{family}')}" if family in FAMILIES else ""
+    return (
+        f"{family_as_asked(scene, family)}: {scene.words.say(f'family.{family}')}"
+        if family in FAMILIES
+        else ""
+    )
 
 
 def _formulas(scene: Scene, moment: Moment) -> tuple[str, ...]:
@@ -133,12 +137,12 @@ def _flag(scene: Scene, moment: Moment) -> Band:
 def _undo(scene: Scene, moment: Moment) -> Band:
     now = scene.run[moment.step]
     say = scene.words.say
-    test = "BIC {} ≤ {}".format(*apart(scene.run[moment.step - 1].bic, now.bic))
+    trial, kept = apart(scene.run[moment.step - 1].bic, now.bic)
+    test = say("verdict.lower", trial=trial, kept=kept)
     if fault := fault_of_trial(scene, moment):
         test = say(f"verdict.{fault}")
-    return Band(
-        _formulas(scene, moment), say("verdict.keep" if now.stop else "verdict.back", test=test, k=now.k)
-    )
+    verdict = say("verdict.keep" if now.stop else "verdict.back", test=test, k=now.k)
+    return Band(_formulas(scene, moment), verdict, say("verdict.better"))
 
 
 def _search(scene: Scene, moment: Moment) -> Band:
@@ -146,7 +150,11 @@ def _search(scene: Scene, moment: Moment) -> Band:
     before = scene.run[scene.stages.kept_before(now.stage).fitted].bic
     if now.bic <= before:
         return _beginning(scene, moment)
-    return Band(_formulas(scene, moment), "BIC {} > {}".format(*apart(now.bic, before)))
+    trial, kept = apart(now.bic, before)
+    say = scene.words.say
+    return Band(
+        _formulas(scene, moment), say("verdict.higher", trial=trial, kept=kept), say("verdict.better")
+    )
 
 
 def _after_flag(scene: Scene, now: Snapshot) -> str:
@@ -175,7 +183,8 @@ def _value_of_R(scene: Scene, now: Snapshot) -> str:
         return base
     power = (f"({base})" if "e" in base else base) + str(2 ** (now.k - 1)).translate(SUPERSCRIPTS)
     exact = now.R > 0 and isclose(float(f"{now.R:.2g}"), now.R, rel_tol=1e-12)
-    return f"{power} {'=' if exact else '≈'} {short(now.R)}"
+    squared = scene.words.say("verdict.squared.once" if now.k == 2 else "verdict.squared.often", n=now.k - 1)
+    return f"{power} {'=' if exact else '≈'} {short(now.R)}, {squared}"
 
 
 BY_PHASE: dict[str, Callable[[Scene, Moment], Band]] = {

@@ -62,6 +62,8 @@ SAMPLES: dict[str, Callable[[Theme], Sample]] = {
     "responsibility": lambda theme: _dots(
         *((12, blend(theme.colours[0], theme.unsure, n / 3)) for n in range(4))
     ),
+    "between": lambda theme: _dots((12, theme.colours[0]), (12, theme.unsure), (12, theme.colours[1])),
+    "pixels": lambda theme: _dots((12, "#8A2B1E"), (12, "#4F7A3A"), (12, "#A9C8E8")),
     "threshold": lambda theme: _dots((17, theme.densities[1]), rim=theme.text, width=THRESHOLD),
     "flagged": lambda theme: _dots((13, theme.flag), rim=theme.flag_rim, width=1.1),
     "misclassified": lambda theme: _dots((19, ""), rim=theme.text, width=RING),
@@ -140,8 +142,10 @@ def _of_gaussians(scene: Scene, moment: Moment) -> dict[str, bool]:
     noise = "noise.bar" if bars else "noise"
     wrong = "hollow" if are_hollow(scene, moment) else "misclassified"
     threshold = "level" if flat else "threshold"
+    shows_g = view.follows_steps and scene.shows_g and not (bars or scene.shows_own_colours)
     return {
         "flagged": has_U,
+        "pixels": scene.shows_own_colours,
         "mixture": flat and not k_means,
         "component": flat and not k_means,
         "ellipse": not flat and not k_means,
@@ -155,7 +159,8 @@ def _of_gaussians(scene: Scene, moment: Moment) -> dict[str, bool]:
         "size": view.shows_doubt and not bars,
         "doubt": view.shows_doubt and flat,
         "density": view.follows_steps and not (flat or flagging or k_means),
-        "responsibility": view.follows_steps and scene.shows_g and not (bars or has_U or scene.method.hard),
+        "between" if scene.has_two_colours else "responsibility": shows_g
+        and not (has_U or scene.method.hard),
         "ghost": ghost(scene, moment) is not None and not k_means,
         threshold: flagging and has_every_column,
     }

@@ -68,8 +68,39 @@ def test_colours_are_matched():
     assert shown.text("label", "data 1") == "$two$"
 
 
+def test_runs_on_other_rows_of_the_same_columns_share_their_axes():
+    whole = run_of("faithful")
+    part = emviz.fit(whole.data.points[:60] + np.array([0, 30]), 2)
+    shown = frame([part, whole])
+    for n, run in enumerate((part, whole)):
+        assert len(shown.look_of(run.data.points, f"data {n}")) == len(run.data)
+        assert shown.areas[f"data {n}"].y.axis.holds(np.array([43, 123])).all()
+        assert shown.text("x name", f"data {n}") == "eruptions"
+    assert shown.text("label") == "m = 60 m = 272"
+    assert "log_likelihood" not in shown.areas  # the two sums cannot be compared
+    assert frame([part, whole], "data").text("title") == "The data"
+    with pytest.raises(ValueError, match="that of one data set"):
+        frame([part, whole], panels="landscape")
+    with pytest.raises(ValueError, match="in one order"):
+        frame([whole, emviz.fit(emviz.load("faithful", columns=["waiting", "eruptions"]), 2)])
+
+
+@pytest.mark.parametrize("data", ["faithful", "fifteen", "notices"])
+def test_a_bare_comparison_has_no_values(data):
+    runs = {"A": emviz.fit(data, 2, start="random"), "B": emviz.fit(data, 3, start="random")}
+    shown = frame(runs, bare=True)
+    assert not shown.text("standing").strip() + shown.text("caption") + shown.text("label").strip()
+    assert {"A", "B"} <= shown.words
+
+
+def test_a_comparison_says_the_iteration_and_the_phase():
+    runs = [emviz.fit("faithful", 2, start="random", seed=seed) for seed in (0, 1)]
+    assert frame(runs, 3).text("standing").count("iteration 2 · E-step") == 2
+    assert f"ended at iteration {runs[1][-1].iteration}" in frame(runs).text("standing", "data 1")
+
+
 def test_what_cannot_stand_side_by_side():
-    with pytest.raises(ValueError, match="on the same data"):
+    with pytest.raises(ValueError, match="on the same columns"):
         emviz.plot([run_of("faithful"), run_of("draws")])
     with pytest.raises(ValueError, match="6 runs can stand side by side"):
         emviz.animate([run_of("faithful")] * 7)

@@ -8,7 +8,7 @@ from sklearn.mixture import GaussianMixture
 
 import emviz
 from emviz.graphics.marks import same
-from emviz.graphics.theme import COLOURS
+from emviz.graphics.theme import COLOURS, Theme
 from emviz.scene.timeline import timeline
 
 TRUTH = emviz.load("tilted").truth
@@ -37,7 +37,7 @@ def test_each_point_comes_from_the_component_that_is_picked_and_at_last_loses_it
     for step, now in enumerate(shown.lead.script):
         seen, made = Frame(drawing, shown.lead.moment(step)), now.made
         hidden = now.act in ("forget", "problem")
-        expected = ["#A6A6A6" if hidden else COLOURS[j - 1] for j in data.classes[:made]]
+        expected = [Theme().blank if hidden else COLOURS[j - 1] for j in data.classes[:made]]
         assert [mark.fill for mark in seen.look_of(data.points[:made])] == expected
         assert bool(seen.all("ellipses")) == (now.act != "problem")
         if now.act == "pick":

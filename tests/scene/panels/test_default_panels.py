@@ -13,7 +13,9 @@ from reading import Frame, frame, run_of, subject
 from scipy.stats import chi2
 
 import emviz
+from emviz.datasets import BUILT_IN
 from emviz.graphics.marks import same
+from emviz.graphics.theme import THEMES
 from emviz.scene.moment import Moment
 from emviz.scene.timeline import timeline
 
@@ -44,10 +46,49 @@ def test_colour_fades_to_grey_by_the_gap_between_the_two_likeliest():
     step = run.find(k=4, phase="E", iteration=80)
     g = oracles.responsibilities(run.data.points, run[step].mixture)
     gap = np.diff(np.sort(g)[:, -2:])
-    expected = gap * np.array([to_rgb(c) for c in COLOURS])[g.argmax(axis=1)] + (1 - gap) * to_rgb("#a6a6a6")
+    expected = gap * np.array([to_rgb(c) for c in COLOURS])[g.argmax(axis=1)] + (1 - gap) * to_rgb("#6E6E6E")
     points = frame(run, step).look_of(run.data.points)
     assert_allclose([to_rgb(point.fill) for point in points], expected, atol=0.03)
     assert oracles.same_partition([id(point.outline) for point in points], g.argmax(axis=1))
+
+
+def test_between_two_components_an_unsure_point_is_purple_and_before_any_E_step_grey():
+    run = emviz.fit([(-1, 0), (0, 0), (1, 0), (0, 3)], start=[(-1, 0), (1, 0)])
+    assert run[1].responsibilities[1] == pytest.approx([0.5, 0.5])
+    red, green, blue = to_rgb(frame(run, 1).look_of(run.data.points)[1].fill)
+    assert min(red, blue) > green + 0.3
+    assert {np.ptp(to_rgb(point.fill)) for point in frame(run, 0).look_of(run.data.points)} == {0}
+
+
+@pytest.mark.parametrize("theme", THEMES.values())
+def test_an_unsure_point_stands_out_from_the_densest_band(theme):
+    def luminance(colour):
+        return np.array(to_rgb(colour)) ** 2.2 @ [0.2126, 0.7152, 0.0722] + 0.05
+
+    def contrast(colour):
+        return np.exp(abs(np.log(luminance(colour) / luminance(theme.densities[-1]))))
+
+    assert max(contrast(theme.unsure), contrast(theme.unsure_rim)) > 3
+    assert contrast(theme.between) > 3
+
+
+def test_pixels_keep_their_own_colours():
+    run = emviz.fit("photo", 3, start="random", max_iter=2)
+    shown = subject(run)
+    rows = shown.lead.points
+    marks = Frame(shown.drawing(), Moment(1)).look_of(rows[:, shown.lead.dims])
+    drawn = 255 * np.array([to_rgb(mark.fill) for mark in marks])
+    assert np.abs(drawn - rows)[:, shown.lead.dims].max() <= 7.5
+
+
+def test_names_give_no_answer_away_and_a_family_is_called_as_it_was_asked_for():
+    names = " ".join(emviz.load(name).name for name in BUILT_IN)
+    assert not re.search("(?i)two|three|four", names)
+    asked = frame(emviz.fit("faithful", 2, family="Spherical", start="random"), 2)
+    assert "spherical" in asked.text("where")
+    assert not any("VII" in words for words in asked.words)
+    assert "VII" in frame(emviz.fit("faithful", 2, family="VII")).text("where")
+    assert "higher is better" in frame(run_of("article")).text("value", "band")
 
 
 def test_E_changes_only_colour_and_M_only_shapes():
@@ -117,7 +158,7 @@ def test_a_hidden_future_shows_nothing_of_later_stages():
         ("faithful", "Converged", r"Δg = 0\.000\d+ ≤ δ: stop"),
         ("max_iter", "not converged", "iteration 3 is the limit"),
         ("squared", "too few points", r"\|U\| = \d+ < 133: stop"),
-        ("article", "no other trial", r"BIC −\d+\.\d ≤ −\d+\.\d: keep k = 4"),
+        ("article", "no other trial", r"trial's BIC −\d+\.\d ≤ −\d+\.\d: keep k = 4"),
         ("printed rule", "limit of components", "k = 20 is the limit"),
     ],
 )
@@ -127,7 +168,7 @@ def test_the_last_frame_says_why_the_run_stopped(name, title, verdict):
     assert re.search(verdict, shown.text("verdict"))
 
 
-@pytest.mark.parametrize("name", ["mistyped", "far apart", "offset", "units", "many points"])
+@pytest.mark.parametrize("name", ["offset", "units", "many points"])
 def test_every_point_is_in_view_and_no_cluster_is_a_dot(name):
     run = run_of(name)
     area = frame(run).areas["data"]

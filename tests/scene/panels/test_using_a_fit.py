@@ -57,7 +57,7 @@ def test_k_means_has_cells_and_J_and_no_density():
     shown = frame(run, 4)
     points = anywhere_in(shown.areas["data"])
     assert (painted(shown, points) != cdist(points, run[4].mixture.means).argmin(axis=1)).mean() < 0.002
-    assert_allclose(shown.lines("past", "distortion")[0][:, 1], [now.distortion for now in run[1:5]])
+    assert_allclose(shown.lines("past", "distortion")[0][:, 1], [now.distortion for now in run[:5]])
     assert not shown.all("ellipses") + shown.all("density 0") + shown.all("responsibility")
     assert {"mean", "cell boundary", "Distortion J"} <= shown.words
 

@@ -86,7 +86,7 @@ def _room(feeds: list[Feed], quality: Quality, table: MarkTable, most_bytes: int
         for feed, theme in zip(feeds, themes, strict=True):
             known = len(table.entries)
             picture, speech = feed.picture(key)
-            theme["pictures"][key] = [table.add(picture), speech]
+            theme["pictures"][key] = [table.add(picture), speech, feed.position(key)]
             packed += packer.compress("".join(f",{entry}" for entry in table.entries[known:]).encode())
         if len(packed) > most_bytes:
             return None

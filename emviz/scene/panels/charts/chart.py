@@ -6,9 +6,11 @@ from collections.abc import Callable
 import numpy as np
 
 from ....graphics.area import TICK, Area, Side, axes_marks, lines_through, unlabelled, widest
+from ....graphics.arrows import ARROWS
+from ....graphics.arrows import SIZE as ARROW
 from ....graphics.axis import Axis, Tick
 from ....graphics.markers import CIRCLE, CROSS, DOWN
-from ....graphics.marks import ASCENT, Mark, Path, Points, Symbol
+from ....graphics.marks import ASCENT, Array, Mark, Path, Points, Symbol
 from ....graphics.theme import DASHES, HEADING, SMALL, VALUE, VERDICT
 from ....language.formula_outlines import formula
 from ...layout import GUTTER
@@ -56,7 +58,7 @@ class Chart(Panel):
         else:
             shown = ticks if slot.labelled else unlabelled(ticks)
         name = [scene.words.say("iteration")] if slot.labelled and not scene.sequential else []
-        x = Side(Axis.between(*traces.x_limits(scene)), shown, name, 34, X_PAD)
+        x = Side(Axis(*traces.x_limits(scene)), shown, name, 34, X_PAD)
         self.area = Area(trace.name, box, x, self.y_side(box.width, box.height))
         self.areas = [self.area]
         self._baseline = box.bottom + TICK + X_PAD + ASCENT * SMALL
@@ -113,7 +115,8 @@ class LineChart(Chart):
 
     def __init__(self, scene: Scene, slot: Slot, trace: Trace, under_heading: float = 0) -> None:
         super().__init__(scene, slot, trace, under_heading)
-        self._places = self.area.pixels(trace.x, trace.y)
+        self._wanted = self.area.pixels(trace.x, trace.y)
+        self._places = self.area.box.nearest(self._wanted)
         gaps = np.isnan(trace.y)
         gap_before = np.append(True, gaps[:-1])
         gap_after = np.append(gaps[1:], True)
@@ -146,9 +149,23 @@ class LineChart(Chart):
         ]
         present = self.present(step)
         if present is not None and present not in (*undone, *falls):
-            x, y = places[present]
-            marks.append(Symbol("now", CIRCLE, x, y, 13, theme.text, theme.paper, 1.5))
+            marks.append(self.now("now", self._wanted[present], theme.text))
         return lines, marks
+
+    def now(self, name: str, place: Array, colour: str) -> Mark:
+        """A dot at the present value; or if that is off the chart, an arrow at the edge."""
+        paper = self.scene.theme.paper
+        box = self.area.box
+        x, y = place.tolist()
+        edge = min(max(y, box.top), box.bottom)
+        if edge != y:
+            return Symbol(name, ARROWS[0, 1 if y > box.bottom else -1], x, edge, ARROW, colour, paper, 1.2)
+        return Symbol(name, CIRCLE, x, y, 13, colour, paper, 1.5)
+
+    def place_of(self, step: int) -> Array | None:
+        """Where on the chart the value of a step lies, if there is one yet."""
+        present = self.present(step)
+        return None if present is None else self._places[present]
 
     def present(self, step: int) -> int | None:
         """The index of the value that a step shows, if there is one yet."""

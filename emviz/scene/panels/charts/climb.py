@@ -8,6 +8,7 @@ import numpy as np
 
 from ....engine import Snapshot
 from ....engine.arrays import Array
+from ....engine.snapshot import BEGINNINGS
 from ....graphics.axis import Tick
 from ....graphics.numbers import apart, fixed
 from ...at_a_step import log_likelihood_falls
@@ -16,12 +17,13 @@ from ..subject import Subject
 from .chart import line_chart
 from .traces import Trace, series
 
-FLATTENS = 3  # a first gain this many times all the later ones is left out
+FLATTENS = 3  # a first gain this many times all the later ones would flatten them
+FEW_ITERATIONS = 20  # in a run of so few, the first gain is the lesson, and is shown even so
 
 
 def valued(name: str) -> Callable[[Snapshot], float | None]:
     """A function that reads a snapshot's field, but only at the steps that bring a new mixture."""
-    return lambda now: getattr(now, name) if now.phase in ("start", "search", "M", "leap") else None
+    return lambda now: getattr(now, name) if now.phase in (*BEGINNINGS, "M", "leap") else None
 
 
 def trace(name: str, symbol: str, scene: Scene, decimals: int = 1) -> Trace:
@@ -29,11 +31,7 @@ def trace(name: str, symbol: str, scene: Scene, decimals: int = 1) -> Trace:
     run = scene.run
     future = scene.look.future
     x, y, steps = series(scene, valued(name))
-    known = y[~np.isnan(y)]
-    may_skip = future and not scene.sequential and len(known) > 2
-    if may_skip and _first_gain_flattens(known, decimals):
-        y[0] = np.nan
-        known = known[1:]
+    known = in_range(scene, y, steps, decimals)
     falls = [
         n for n, step in enumerate(steps) if not np.isnan(y[n]) and log_likelihood_falls(scene, int(step))
     ]
@@ -44,6 +42,17 @@ def trace(name: str, symbol: str, scene: Scene, decimals: int = 1) -> Trace:
         return fixed(getattr(run[step], name), decimals)
 
     return Trace(name, symbol, x, y, steps, limits, ticks, reading, judges=judges, falls=tuple(falls))
+
+
+def in_range(scene: Scene, y: Array, steps: Array, decimals: int) -> Array:
+    """Those of a trace's values that its chart has room for. The others are marked at its edge."""
+    run = scene.run
+    is_trial = np.array([run[int(step)].phase in ("add", "split") for step in steps])
+    values = y[~np.isnan(y) & ~is_trial]
+    is_long = not scene.sequential and run[-1].iteration > FEW_ITERATIONS
+    if scene.look.future and is_long and _first_gain_flattens(values, decimals):
+        return values[1:]
+    return values
 
 
 def _first_gain_flattens(values: Array, decimals: int) -> bool:
@@ -58,11 +67,12 @@ def together(scenes: list[Scene], traces: list[Trace], decimals: int = 1) -> lis
     future = scenes[0].look.future
     traces = [_ending_on_result(scene, one) for scene, one in zip(scenes, traces, strict=True)]
     values = np.concatenate([one.y for one in traces])
-    # The first gains would flatten all that tells the runs apart, so they may lie below the chart. With the
-    # future hidden they may not, or at first it would show nothing.
+    # The first gains of long runs would flatten all that tells them apart, so they may lie below the chart.
+    # With the future hidden they may not, or at first it would show nothing.
     late = np.concatenate([one.y[len(one.y) // 8 :] for one in traces])
     floor = values.min()
-    if future and np.ptp(late) > 10 * 0.1**decimals:
+    is_long = max(scene.run[-1].iteration for scene in scenes) > FEW_ITERATIONS
+    if future and is_long and np.ptp(late) > 10 * 0.1**decimals:
         floor = max(floor, late.min() - 0.6 * np.ptp(late))
     ends = np.array([floor, values.max()])
     limits, ticks = span(ends, future, decimals)

@@ -55,7 +55,8 @@ def axis_of(series: list[Series], more: Array, least_margin: float) -> Axis:
     best_of_worst_family = np.nanmax(series[-1].y)
     low = min(lowest_shown, best_of_worst_family)
     high = np.nanmax([*values, *more])
-    return Axis(np.array([[low, high]]), np.full((1, 2), max(0.06 * (high - low), least_margin)))
+    margin = max(0.06 * (high - low), least_margin)
+    return Axis(float(low) - margin, high + margin)
 
 
 class SelectionPanel(Panel):
@@ -89,7 +90,7 @@ class SelectionPanel(Panel):
         axis = axis_of(self._series, self._training, 5 * 0.1**self._decimals)
         ticks = axis.ticks(height, typesetter, upright=True)
         share = min(0.4, len(self._blanks) * LINE / height)  # of the height, that the blanks get
-        axis = replace(axis, margins=axis.margins + np.array([axis.length * share / (1 - share), 0]))
+        axis = replace(axis, low=axis.low - axis.length * share / (1 - share))
         name = typesetter.shortened(self._scene.words.say(self._criterion), SMALL, height)
         return Side(axis, ticks, [name], 12 + widest(ticks, typesetter))
 
@@ -107,7 +108,7 @@ class SelectionPanel(Panel):
         last, _ = places[-1]
         every = int(np.ceil((widest(places, self._scene.typesetter) + 4) * (last - first + 1) / width))
         ticks = [(x, label) for x, label in places if (x - first) % every == 0]
-        return Side(Axis.between(first - 0.5, last + 0.5), ticks, [name], 32)
+        return Side(Axis(first - 0.5, last + 0.5), ticks, [name], 32)
 
     def marks(self, moment: Moment) -> list[Mark]:
         (area,) = self.areas

@@ -26,7 +26,7 @@ def trace(scene: Scene) -> Trace:
     mark = delta or float(f"1e{np.ceil(np.log10(low)):.0f}")  # with no δ, the lowest power of ten in view
     ticks = [(mark, short(mark, 3)), (1.0, "1")]
     limit = Limit(delta, SYMBOLS["delta"]) if delta else None
-    y = np.maximum(y, low * 1.5)  # a smaller value, even 0, is drawn just above the foot
+    y = np.maximum(y, low / 2)  # 0 has no logarithm; like any value below the chart, it is marked at the foot
     symbol = scene.words.lettered("Δg")
     return Trace("delta_g", symbol, x, y, steps, (low, high), ticks, reading, logarithmic=True, limit=limit)
 

@@ -14,14 +14,14 @@ from .traces import Trace, series
 
 
 def trace(scene: Scene) -> Trace:
-    x, y, steps = series(scene, lambda s: s.distortion if s.phase in ("E", "M") else None)
+    x, y, steps = series(scene, lambda s: s.distortion)
     is_e_step = np.array([scene.run[int(step)].phase == "E" for step in steps])
     x[is_e_step] -= 0.5  # half an iteration before its M-step
     known = y[:-1]  # without the NaN that ends the series
     values = dict(zip(steps[:-1].tolist(), known.tolist(), strict=True))
 
     def reading(step: int) -> str:
-        return significant(values[max(1, step)])  # the first E-step goes by the start's means
+        return significant(values[step])
 
     limits, ticks = _span(known.min(), known.max(), scene)
     return Trace("distortion", "J", x, y, steps, limits, ticks, reading)

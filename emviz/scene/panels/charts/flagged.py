@@ -80,7 +80,7 @@ class FlaggedChart(Chart):
 
 def _compared(subject: Subject, slot: Slot) -> SharedChart:
     shared = overlaid(subject.scenes, trace, "k")
-    m = len(subject.lead.run.data)
+    m = max(len(scene.run.data) for scene in subject.scenes)
     ticks = [*reversed(shared[0].ticks), (0.0, "0")]
     shared = [replace(one, limits=(0, 1.06 * m), ticks=ticks) for one in shared]
     return SharedChart(subject, slot, shared, "k")

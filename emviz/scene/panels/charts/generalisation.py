@@ -6,8 +6,7 @@ from functools import partial
 import numpy as np
 
 from ....graphics.area import lines_through
-from ....graphics.markers import CIRCLE
-from ....graphics.marks import Mark, Path, Symbol
+from ....graphics.marks import Mark, Path
 from ....graphics.numbers import fixed
 from ....graphics.theme import LINE, SMALL
 from ...moment import Moment
@@ -27,9 +26,10 @@ def _both(scene: Scene) -> tuple[Trace, Trace]:
     """The training and the held-out values, on one scale."""
     unseen = held_out_trace(scene)
     m = len(scene.run.data)
-    _, log_likelihoods, _ = series(scene, climb.valued("log_likelihood"))
-    y = np.where(np.isnan(unseen.y), np.nan, log_likelihoods / m)
-    limits, ticks = climb.span(np.append(y, unseen.y), scene.look.future, 3)
+    _, log_likelihoods, steps = series(scene, climb.valued("log_likelihood"))
+    y = log_likelihoods / m
+    values = np.append(climb.in_range(scene, y, steps, 3), climb.in_range(scene, unseen.y, steps, 3))
+    limits, ticks = climb.span(values, scene.look.future, 3)
     return replace(unseen, y=y, limits=limits, ticks=ticks, reading=lambda step: ""), unseen
 
 
@@ -51,8 +51,7 @@ class HeldOutChart(LineChart):
         lines.append(Path("held out", lines_through(past), theme.bound, 3.4))
         present = self.present(step)
         if present is not None:
-            x, y = self._unseen[present].tolist()
-            marks.append(Symbol("now held out", CIRCLE, x, y, 13, theme.bound, theme.paper, 1.5))
+            marks.append(self.now("now held out", self._unseen[present], theme.bound))
         return lines, marks
 
     def marks(self, moment: Moment) -> list[Mark]:

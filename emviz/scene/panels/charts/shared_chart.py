@@ -7,6 +7,7 @@ import numpy as np
 
 from ....graphics import badges
 from ....graphics.area import Area, Side, axes_marks, widest
+from ....graphics.arrows import arrows
 from ....graphics.axis import Axis
 from ....graphics.markers import CIRCLE
 from ....graphics.marks import Array, Group, Mark, Path, Points
@@ -103,9 +104,12 @@ class SharedChart(Panel):
         area = self._area
         begun = [n for n, past in enumerate(pasts) if len(past)]
         ends = area.from_corner(np.reshape([pasts[n][-1] for n in begun], (-1, 2)))
+        is_below = ends[:, 1] < 0
         inside = np.clip(ends, (12, 6), (area.box.width - 6, area.box.height - 12))
+        inside[is_below, 1] = 34  # over an arrow
         places = area.on_frame(badges.in_a_row(inside, area.box.width))
-        marks: list[Mark] = []
+        below = np.column_stack([places[is_below, 0], area.on_frame(ends)[is_below, 1]])
+        marks: list[Mark] = [arrows("below", area.box, below, [scene.theme.text] * len(below), "")]
         for n, (x, y) in zip(begun, places.tolist(), strict=True):
             marks += badge(scene, letter(n), x, y, scene.theme.text, 28, 1.5)
         return marks
@@ -121,11 +125,11 @@ class SharedChart(Panel):
         k = text("k", k_words, table.left + 88, y, colour, middle=True)
         value = scene.typesetter.shortened(self._traces[n].reading(step), SMALL, table.width - 94 - k.length)
         sample = np.array([(table.left + 26, y), (table.left + 74, y)])
+        values = [k, text("value", value, table.right, y, colour, align="right", middle=True)]
         return [
             text("letter", letter(n), table.left, y, colour, bold=True, middle=True),
             Path("sample", [sample], colour, 3, dashes=PATTERNS[n]),
-            k,
-            text("value", value, table.right, y, colour, align="right", middle=True),
+            *([] if scene.hides_values else values),
         ]
 
 
@@ -140,4 +144,4 @@ def _x_side(subject: Subject, along: str, pixels: float) -> Side:
         if not subject.lead.look.future:
             extent = traces.round_extent(extent)
     ticks = [(x, label) for x, label in traces.iteration_ticks(subject.lead, extent, pixels) if x >= least]
-    return Side(Axis.between(least - 0.03 * extent, 1.03 * extent), ticks, pad=10)
+    return Side(Axis(least - 0.03 * extent, 1.03 * extent), ticks, pad=10)

@@ -50,7 +50,7 @@ class Trace:
 
     @property
     def axis(self) -> Axis | LogAxis:
-        return LogAxis(self.limits) if self.logarithmic else Axis.between(*self.limits)
+        return LogAxis(self.limits) if self.logarithmic else Axis(*self.limits)
 
     def known_at(self, step: int) -> int:
         """How many of its values are known at a step."""

@@ -1,49 +1,112 @@
-"""The lower bound, along the line that one iteration travels: θ(t) = (1 − t) θ + t θ′."""
+"""log L and the bounds under it, along the way that a run takes through a few iterations.
+
+The way goes straight from each θ to the next. Distance along such a leg is the square root of how far its
+bound lies under its top. That makes each bound a parabola over its own leg, and all of them equally curved.
+"""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....engine import Mixture, lower_bound
+from ....engine import Mixture, Snapshot, lower_bound
 from ....engine.arrays import Array
 from ....engine.snapshot import BEGINNINGS
 from ....results import Run
 from ...moment import Moment
 from ...scene import Scene
 
-ALONG = np.arange(-8, 37) / 20  # t, from before θ to past θ′; 0 and 1 are among them
+# Where the curves are worked out, as shares t of a leg. A bound turns most sharply near its top, at t = 1.
+BEFORE = np.linspace(-0.8, -0.05, 8)
+ALONG = 1 - np.linspace(1, 0, 33) ** 3
+AFTER = 1 + np.geomspace(0.002, 6, 30)
+
+LOWEST = -1e100  # in place of −∞, which cannot be interpolated
+NEIGHBOURS = 2.0  # the most that is shown on each side of the present leg, in lengths of that leg
+GAPS = 6  # the view reaches no lower than this many gaps under log L, but for the present leg's sake
+HIDDEN = 0.025  # of a leg's rise; if the gap is smaller, the view closes in on it
+
+
+class View(NamedTuple):
+    """A part of the way, and a range of heights."""
+
+    left: float
+    right: float
+    low: float
+    high: float
+
+    def towards(self, other: "View", t: float) -> "View":
+        """A share t of the way to another view."""
+        return View(*((1 - t) * mine + t * theirs for mine, theirs in zip(self, other, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """log L (with a prior, the log posterior) and F(g, θ(t)), where θ(t) is a mixture at all."""
+    """The curves at some places along the way. With a prior, log L stands for the log posterior."""
 
-    t: Array
-    log_likelihood: Array
-    bound: Array
+    stops: Array  # the place of each θ
+    iterations: list[int]  # after which each θ stands
+    present: int  # the leg of the iteration that is shown, which runs from this stop to the next
+    places: Array  # (n,)
+    log_likelihood: Array  # (n,)
+    bounds: Array  # (legs, n): F(g, θ) with the g of each leg
 
-    def at(self, t: float) -> tuple[float, float]:
-        """The values of log L and of F at θ(t)."""
-        return float(np.interp(t, self.t, self.log_likelihood)), float(np.interp(t, self.t, self.bound))
-
-    def gap(self, t: float) -> float:
-        """KL(g ‖ the responsibilities of θ(t)) = log L − F. What is only rounding is 0."""
-        top, bound = self.at(t)
-        return top - bound if abs(top - bound) > 1e-13 * abs(top) + 1e-12 else 0.0
+    def at(self, t: float) -> tuple[float, float, float]:
+        """The place, log L and the present bound, a share t of the way along the present leg."""
+        place = float((1 - t) * self.stops[self.present] + t * self.stops[self.present + 1])
+        return place, self._on(self.log_likelihood, place), self._on(self.bounds[self.present], place)
 
     @property
-    def limits(self) -> tuple[float, float]:
-        """A range that shows the climb. Where the curves fall away they may leave it."""
-        values = [*self.at(0), *self.at(1)]
-        rise = max(float(np.ptp(values)), 1e-11 * abs(values[0]), 1e-11)
-        summit = max(*values, float(self.log_likelihood.max()))
-        top = min(summit, max(values) + rise)
-        return min(values) - 0.35 * rise, top + 0.22 * rise
+    def gaps(self) -> Array:
+        """KL(g ‖ the responsibilities of θ) = log L − F, for the present g. What is only rounding is 0."""
+        gaps = self.log_likelihood - self.bounds[self.present]
+        return np.where(np.abs(gaps) > _rounding(self.log_likelihood), gaps, 0.0)
 
-    def scaled(self, heights: Array) -> Array:
-        """Heights as shares of the range. Those far outside it are brought nearer, but stay out of sight."""
-        low, high = self.limits
-        return np.clip((heights - low) / (high - low), -9, 9)
+    def gap(self, t: float) -> float:
+        """The gap, a share t of the way along the present leg."""
+        place, _, _ = self.at(t)
+        return self._on(self.gaps, place)
+
+    @cached_property
+    def whole(self) -> View:
+        """A view of the present leg, and of as much of its neighbours as leaves the gap in sight."""
+        begin, _, _ = self.at(0)
+        end, top, _ = self.at(1)
+        reach = NEIGHBOURS * (end - begin)
+        left = max(self.stops[0], begin - reach, self._first_above(top - GAPS * self.gap(1)))
+        return self._view(min(left, begin), min(self.stops[-1], end + reach))
+
+    @cached_property
+    def close(self) -> View:
+        """The view at the end of the M-step. If the leg dwarfs its gap, it has only the bound's top."""
+        _, before, _ = self.at(0)
+        end, top, _ = self.at(1)
+        is_hidden = 1e3 * _rounding(top) < self.gap(1) < HIDDEN * (top - before)
+        if not is_hidden or len(self.bounds) == 1:
+            return self.whole
+        left = min(self._first_above(top - GAPS * self.gap(1)), end - np.sqrt(self.gap(1)))
+        return self._view(left, min(self.stops[-1], end + (end - left)))
+
+    def _view(self, left: float, right: float) -> View:
+        """A view of a part of the way, with margins. It holds log L there, and the present bound."""
+        end, top, peak = self.at(1)
+        values = [top, peak, *(self._on(self.log_likelihood, place) for place in (left, right))]
+        values.append(self._on(self.bounds[self.present], max(left, self.stops[self.present])))
+        rise = max(float(np.ptp(values)), 100 * _rounding(top))
+        if self.present > 0:  # the top of the bound before, unless that is far down
+            earlier = self._on(self.bounds[self.present - 1], self.stops[self.present])
+            values.append(max(earlier, min(values) - rise))
+        width = right - left
+        right = max(right + 0.15 * width, end + 0.45 * width)
+        return View(left - 0.2 * width, right, min(values) - 0.25 * rise, max(values) + 0.25 * rise)
+
+    def _first_above(self, height: float) -> float:
+        """The first place at which log L has reached a height."""
+        return float(np.interp(height, np.maximum.accumulate(self.log_likelihood), self.places))
+
+    def _on(self, curve: Array, place: float) -> float:
+        return float(np.interp(place, self.places, curve))
 
 
 def iteration_shown(scene: Scene, moment: Moment) -> int | None:
@@ -61,31 +124,74 @@ def iteration_shown(scene: Scene, moment: Moment) -> int | None:
     return step if step < len(run) and run[step].phase == "M" else None
 
 
-def section(run: Run, step: int) -> Section:
-    """The two curves for the iteration whose M-step this is."""
-    now = run[step]
-    g = run[step].responsibilities
+def section(run: Run, most_legs: int, step: int) -> Section:
+    """The curves round the iteration whose M-step this is."""
+    m_steps = _successive(run, step, most_legs)
+    gs = [g for n in m_steps if (g := run[n].responsibilities) is not None]
+    stops = [0.0]
+    legs = []
+    for leg, n in enumerate(m_steps):
+        before = BEFORE if leg == 0 else np.empty(0)
+        after = AFTER if n == m_steps[-1] else np.empty(0)
+        t, heights = _sampled(run[n], gs, np.concatenate([before, ALONG, after]))
+        from_top = _distances(t, heights[:, 1 + leg])
+        stops.append(stops[-1] - float(np.interp(0, t, from_top)))
+        is_new = (t > 0) | (leg == 0)  # a leg begins where the one before it ends
+        legs.append(np.column_stack([stops[-1] + from_top, heights])[is_new])
+    places, log_likelihood, *bounds = np.concatenate(legs).T
+    iterations = [run[m_steps[0]].iteration - 1, *(run[n].iteration for n in m_steps)]
+    return Section(np.array(stops), iterations, m_steps.index(step), places, log_likelihood, np.array(bounds))
+
+
+def _successive(run: Run, step: int, count: int) -> list[int]:
+    """Up to `count` M-steps with only E-steps between them: this one, and those nearest to it."""
+    steps = [step]
+    for _ in range(count - 1):
+        may_go_back = steps[0] > 2 and run[steps[0] - 2].phase == "M"
+        may_go_on = steps[-1] + 2 < len(run) and run[steps[-1] + 1].phase == "E"
+        if may_go_back and (steps[0] == step or not may_go_on):
+            steps.insert(0, steps[0] - 2)
+        elif may_go_on:
+            steps.append(steps[-1] + 2)
+    return steps
+
+
+def _sampled(now: Snapshot, gs: list[Array], shares: Array) -> tuple[Array, Array]:
+    """Those shares t of an M-step at which θ is a mixture at all; and for each, log L and every bound."""
     assert now.previous is not None
-    assert g is not None
-    rows = []
     assumed = now.assumptions
-    for t in ALONG:
+    rows = []
+    for t in shares.tolist():
         mixture = now.previous.towards(now.mixture, t)
-        is_past_the_ends = t < 0 or t > 1
-        if is_past_the_ends and _is_out_of_range(mixture):
-            continue
-        if mixture.density.can_collapse and mixture.variances.min() <= 0:
+        if not 0 <= t <= 1 and _is_out_of_range(mixture):
             continue
         try:
-            bound = lower_bound(now.points, g, mixture) + assumed.log_prior(mixture)
-            rows.append((t, assumed.objective(now.points, mixture), bound))
+            bounds = [lower_bound(now.points, g, mixture) + assumed.log_prior(mixture) for g in gs]
+            rows.append([t, assumed.objective(now.points, mixture), *bounds])
         except np.linalg.LinAlgError:  # past its ends, the line may leave the covariances
             continue
-    t, log_likelihood, bound = np.array(rows).T
-    return Section(t, log_likelihood, np.maximum(bound, -1e300))  # −∞ cannot be interpolated
+    table = np.maximum(rows, LOWEST)
+    return table[:, 0], table[:, 1:]
+
+
+def _distances(t: Array, bound: Array) -> Array:
+    """How far each sample of a leg lies from its end, negative before it. They always rise with t."""
+    top = float(np.interp(1, t, bound))
+    falls = np.minimum(np.abs(top - bound), 1e10)  # beside a longer leg, the next would be rounded away
+    falls[t >= 1] = np.maximum.accumulate(falls[t >= 1])
+    falls[t < 1] = np.maximum.accumulate(falls[t < 1][::-1])[::-1]
+    least = 100 * _rounding(top) + 1e-3 * float(np.interp(0, t, falls))  # for a bound that is level
+    return np.sign(t - 1) * np.sqrt(falls + least * (t - 1) ** 2)
+
+
+def _rounding(height: Any) -> Any:
+    """By how much a value of log L, or each of several, may be off in its last digits."""
+    return 1e-13 * abs(height) + 1e-12
 
 
 def _is_out_of_range(mixture: Mixture) -> bool:
-    """Whether a weight is negative, or a mean lies where the density can have none."""
+    """Whether a weight or a variance is negative, or a mean lies where the density can have none."""
     low, high = mixture.density.limits
+    if mixture.density.can_collapse and mixture.variances.min() <= 0:
+        return True
     return bool((mixture.all_weights < 0).any() or mixture.means.min() < low or mixture.means.max() > high)

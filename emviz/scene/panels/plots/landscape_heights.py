@@ -173,7 +173,7 @@ class Landscape:
             least, most = self.best.mixture.density.limits
             low = max(low - margin, least)
             high = min(high + margin, most)
-        return Axis.between(low, high)
+        return Axis(low, high)
 
 
 def _grid_lines(axis: Axis, through: ArrayLike) -> Array:

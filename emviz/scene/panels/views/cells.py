@@ -3,7 +3,8 @@
 import numpy as np
 
 from ....engine import Mixture
-from ....engine.arrays import Array
+from ....graphics import badges
+from ....graphics.arrows import at_edge
 from ....graphics.markers import CIRCLE
 from ....graphics.marks import Box, Group, Mark, Path, Symbol
 from ....graphics.theme import GHOST, WAY
@@ -27,6 +28,7 @@ class CellsPanel(PlanePanel):
         earlier = [self._places_of(scene.run[step].mixture) for step in moves]
         lines = list(np.stack([*earlier, means], axis=1)) if earlier else []
         ways = Path("ways", lines, theme.muted, GHOST, dashes=WAY, cap="butt")
+        means = at_edge(self.area.box, means, badges.BESIDE_ARROW)
         size = 38 if self._labels.badges else 14
         discs: list[Mark] = [
             Symbol(f"mean {j + 1}", CIRCLE, x, y, size, theme.colours[j], theme.text, 2.4)
@@ -34,9 +36,6 @@ class CellsPanel(PlanePanel):
         ]
         numbers = [badge_marks(scene, means)] if self._labels.badges else []
         return cells, [ways], [Group("means", discs), *numbers]
-
-    def _places_of(self, mixture: Mixture) -> Array:
-        return self.area.pixels(*mixture.means[:, self._pair.dims].T)
 
 
 def plane_panel(scene: Scene, name: str, box: Box, pair: Pair, labels: Labels) -> PlanePanel:

@@ -6,7 +6,8 @@ from itertools import combinations
 from ....graphics.area import widest
 from ....graphics.marks import Box, Group, Mark
 from ....graphics.theme import LINE, SMALL
-from ...geometry.ranges import Pair, column_axes, fitted_pair
+from ...geometry.one_column import density_ticks, tallest
+from ...geometry.ranges import Pair, column_axes, count_beyond, fitted_pair
 from ...layout import GUTTER
 from ...moment import Moment
 from ...narration.notes import left_out
@@ -29,14 +30,14 @@ class DataPanel(Panel):
 
     def __init__(self, subject: Subject, slot: Slot) -> None:
         scene = subject.lead
-        is_cut = any(axis.is_cut for axis in column_axes(scene))
+        beyond = count_beyond(scene.run.data.points, scene.dims, column_axes(scene))
         spheres = scene.family.spherical and len(scene.dims) == 2
         self._run = scene.run
         collapses = bool(scene.run[-1].collapsed.any())
         lay_out = {1: _line, 2: _plane}.get(len(scene.dims), _pairs)
         # To say that spheres are stretched may take a line, but only the layout shows whether they are.
         for says_so in (False, True):
-            lines = 3 if left_out(scene, is_cut, says_so, collapses) else 2
+            lines = 3 if left_out(scene, beyond, says_so, collapses) else 2
             box = slot.inset(GUTTER, 12, 30, 12 + LINE * lines)
             self._parts = lay_out(scene, box, slot.exact)
             stretched = spheres and not self._parts[0].areas[0].equal
@@ -45,9 +46,9 @@ class DataPanel(Panel):
         self.areas = [area for part in self._parts for area in part.areas]
         self.hit_test = self._parts[0].hit_test if len(self._parts) == 1 else None
         room = box.width + 60 if slot.exact else box.width
-        self._note = note(scene, left_out(scene, is_cut, stretched), self.areas[-1], room)
+        self._note = note(scene, left_out(scene, beyond, stretched), self.areas[-1], room)
         self._note_on_collapse = (
-            note(scene, left_out(scene, is_cut, stretched, True), self.areas[-1], room) if collapses else None
+            note(scene, left_out(scene, beyond, stretched, True), self.areas[-1], room) if collapses else None
         )
 
     def marks(self, moment: Moment) -> list[Mark]:
@@ -58,8 +59,11 @@ class DataPanel(Panel):
 
 
 def _line(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
-    box = box if exact else _with_room_for_x_name(scene, box.inset(left=36))
-    return [LinePanel(scene, "data", box, column_axes(scene)[0], Labels())]
+    (axis,) = column_axes(scene)
+    top = tallest(scene, axis=axis)
+    room = widest(density_ticks(scene, top), scene.typesetter)
+    box = box if exact else _with_room_for_x_name(scene, box.inset(left=LINE + 12 + room))
+    return [LinePanel(scene, "data", box, axis, Labels(), top)]
 
 
 def _plane(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
@@ -67,7 +71,7 @@ def _plane(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
     axes = column_axes(scene)
     typesetter = scene.typesetter
     placed = box
-    lines = len(typesetter.wrapped(scene.words.column_name(scene.dims[1]), SMALL, box.height - LINE))
+    lines = len(typesetter.wrapped(scene.column_name(scene.dims[1]), SMALL, box.height - LINE))
     for room in range(26, 300, 13):  # for the numbers along y
         if not exact:
             placed = _with_room_for_x_name(scene, box.inset(left=LINE * lines + 12 + room))
@@ -103,7 +107,7 @@ def _pairs(scene: Scene, box: Box, _exact: bool) -> Sequence[Panel]:
 
 
 def _with_room_for_x_name(scene: Scene, box: Box) -> Box:
-    lines = scene.typesetter.wrapped(scene.words.column_name(scene.dims[0]), SMALL, box.width)
+    lines = scene.typesetter.wrapped(scene.column_name(scene.dims[0]), SMALL, box.width)
     return box.inset(bottom=LINE * (len(lines) - 1))
 
 

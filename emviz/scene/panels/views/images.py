@@ -118,7 +118,7 @@ class ImagesPanel(Panel):
         room = box.inset(BADGE, LINE + 4)
         d = scene.run.mixture.d
         width = room.width / d
-        names = [scene.words.column_name(a, unit=False) for a in range(d)]
+        names = [scene.column_name(a, unit=False) for a in range(d)]
         if width < 46 and max(map(typesetter.width, names)) > width - 6:
             names = [str(a + 1) if a % ceil(36 / width) == 0 else "" for a in range(d)]
         for a, name in enumerate(names):

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ....engine.arrays import Array
-from ....graphics.area import Area, Side, axes_marks, unlabelled
+from ....graphics.area import Area, Side, axes_marks, unlabelled, widest
+from ....graphics.arrows import INSET, are_beyond
 from ....graphics.axis import Axis
 from ....graphics.marks import Box, Group, Mark, Path
 from ....graphics.theme import DASHES, ELLIPSE, GHOST, GHOST_OPACITY, MIXTURE, RING, SMALL, THIN, THRESHOLD
@@ -12,18 +13,18 @@ from ...geometry.bar_layers import bar_marks, rectangles
 from ...geometry.colouring import Colouring
 from ...geometry.ellipses import between
 from ...geometry.hit_testing import HitTest
-from ...geometry.one_column import GAP, Curves, Line
+from ...geometry.one_column import GAP, STRIP, Curves, Line, density_ticks
 from ...moment import Moment
 from ...scene import Scene
 from ..panel import Panel
-from .points import Labels, badge_marks, cut_marks, known_dots, known_marks, rings
+from .points import Labels, badge_marks, known_dots, known_marks, means_beyond, rings, strays
 from .regions import line_regions
 
 
 class LinePanel(Panel):
     """One column in a box, with the mixture over it. `top` is the density that must be in view."""
 
-    def __init__(self, scene: Scene, name: str, box: Box, axis: Axis, labels: Labels, top: float = 0) -> None:
+    def __init__(self, scene: Scene, name: str, box: Box, axis: Axis, labels: Labels, top: float) -> None:
         self._scene = scene
         self._colouring = Colouring(scene)
         line = Line(scene, box.width, box.height, axis, top)
@@ -37,12 +38,7 @@ class LinePanel(Panel):
             axes_marks(area, scene.typesetter, scene.theme),
             area.plotted([Path("baseline", [area.level(0)], scene.theme.rule, crisp=True)], 1),
         ]
-        if line.has_strip and labels.y:  # a little above its tick, to keep clear of the first number along x
-            zero = scene.typesetter.text(
-                "y tick", "0", box.left - 8, box.bottom, scene.theme.muted, align="right"
-            )
-            self._still.append(zero)
-        self._cuts = cut_marks(scene, area, axis, upright=False)
+        self._strays = np.flatnonzero(are_beyond(box, self._places))
         truth = [area.pixels(*line.density_of(scene.truth))] if scene.truth else []
         self._truth = known_marks(scene, truth, np.empty((0, 2)), 0)
         self._held_out = known_marks(
@@ -69,7 +65,8 @@ class LinePanel(Panel):
         else:
             over.append(self._colouring.points(moment, self._places, line.point_size))
             over.append(rings(scene, self._places[wrong], line.point_size + 11, RING))
-        named = scene.words.say("line.strip") if has_strip and not scene.view.shows_doubt else ""
+        places, colours = self._colouring.of_some(moment, self._places, self._strays)
+        lift = INSET + 2 if line.histogram else 0  # off the baseline
         under_captions = area.box._replace(top=area.box.bottom - line.ceiling)
         widths = line_widths(scene, moment, THIN if is_flagging(scene, moment) else ELLIPSE)
         return [
@@ -77,12 +74,23 @@ class LinePanel(Panel):
             area.plotted(under),
             Group("plotted", self._curves(curves, widths), under_captions),
             area.plotted(over),
-            *self._cuts,
+            means_beyond(scene, area, area.pixels(*curves.means.T)),
+            strays(scene, area, places - (0, lift), colours),
             area.plotted([badge_marks(scene, area.pixels(*curves.badges.T))], 2),
             *self._captions(moment),
-            scene.typesetter.text(
-                "strip name", named, area.box.left + 12, area.box.bottom - 21, scene.theme.text
-            ),
+            *(self._strip_labels() if has_strip else []),
+        ]
+
+    def _strip_labels(self) -> list[Mark]:
+        """The strip's name, and its 0 and 1. They stand on the right, apart from the density's scale."""
+        scene = self._scene
+        text = scene.typesetter.text
+        left, _, right, bottom = self.area.box
+        name = "" if scene.view.shows_doubt else scene.words.say("line.strip")
+        return [
+            text("strip name", name, left + 12, bottom - 21, scene.theme.text),
+            text("strip tick", "1", right + 4, bottom - STRIP + 14, scene.theme.muted),
+            text("strip tick", "0", right + 4, bottom, scene.theme.muted),
         ]
 
     def _regions(self, moment: Moment) -> tuple[list[Mark], list[Mark]]:
@@ -141,7 +149,7 @@ class LinePanel(Panel):
             for j, (y, colour) in enumerate(zip(gaussians, theme.colours, strict=False), 1)
         ]
         total = [pixels(curves.x, curves.components.sum(axis=0))] if components else []
-        means = [pixels(x, (0, y)) for x, y in curves.badges] if self._scene.method.equal_spheres else []
+        means = [pixels(x, (0, y)) for x, y in curves.means] if self._scene.method.equal_spheres else []
         return [
             Path("mixture", total, theme.mixture, MIXTURE),
             *self._truth,
@@ -178,17 +186,18 @@ class LinePanel(Panel):
 
 def _area(scene: Scene, name: str, box: Box, line: Line, labels: Labels) -> Area:
     typesetter = scene.typesetter
-    density = Axis.between(*line.limits)
+    density = Axis(*line.limits)
     x_ticks = line.axis.ticks(box.width, typesetter, upright=False, tight=labels.tight)
-    y_ticks = [(line.limits[0], ""), (-GAP * line.per_pixel, "1")] if line.has_strip else []
-    words = scene.words.column_name(scene.dims[0])
+    y_ticks = density_ticks(scene, line.top)
+    while len(y_ticks) > 1 and y_ticks[1][0] / line.per_pixel < SMALL + 8:  # they would touch
+        y_ticks = y_ticks[::2]
+    words = scene.column_name(scene.dims[0])
     if labels.tight:
         x_name = [typesetter.shortened(words, SMALL, box.width)]
     else:
         x_name = typesetter.wrapped(words, SMALL, box.width)
-    has_density = line.histogram or not scene.method.equal_spheres
-    y_name = [typesetter.shortened(scene.words.say("line.density"), SMALL, box.height)] if has_density else []
-    y_room = 8 if box.height > 300 else 24
+    y_name = [typesetter.shortened(scene.words.say("line.density"), SMALL, box.height)] if y_ticks else []
+    y_room = 12 + max(labels.y_room, widest(y_ticks, typesetter))
     x = Side(line.axis, x_ticks, x_name, 32) if labels.x else Side(line.axis, unlabelled(x_ticks))
     y = Side(density, y_ticks, y_name, y_room) if labels.y else Side(density, unlabelled(y_ticks))
     return Area(name, box, x, y)

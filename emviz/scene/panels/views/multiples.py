@@ -1,13 +1,16 @@
 """Small data panels in a grid, on shared axes, each under a caption."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from ....graphics.area import widest
+from ....graphics.axis import Axis
 from ....graphics.marks import Box, Group, Mark, Text
 from ....graphics.theme import HEADING, LINE, SMALL
 from ....language.words import listed
-from ...geometry.one_column import tallest
-from ...geometry.ranges import column_axes, fitted_pair
+from ...geometry.one_column import density_ticks, tallest
+from ...geometry.ranges import column_axes, count_beyond, fitted_pair
 from ...layout import GUTTER, grid
 from ...moment import Moment
 from ...narration.notes import left_out
@@ -27,25 +30,37 @@ CAPTION = 66
 OVERHANG = 14  # of a caption
 
 
-def small_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[list[Panel], Text]:
-    """A panel for each scene, with `caption` pixels free above it, and their note."""
+class Multiples(NamedTuple):
+    """Small panels, their note, and the cell that is left for a chart."""
+
+    panels: list[Panel]
+    note: Text
+    spare: Box
+
+
+def small_panels(
+    scenes: Sequence[Scene], cell: Box, caption: float, spare: int = 0, *, stretched: bool = False
+) -> Multiples:
+    """A panel for each scene, with `caption` pixels free above it. The grid may have a `spare` cell."""
     if not scenes[0].draws_gaussians:
-        return _density_panels(scenes, cell, caption)
+        return _density_panels(scenes, cell, caption, spare)
     first = scenes[0]
     axes = column_axes(*scenes)
     top = tallest(*scenes, axis=axes[0]) if len(axes) == 1 else 0
-    is_cut = any(axis.is_cut for axis in axes)
-    collapses = any(scene.run[-1].collapsed.any() for scene in scenes)
-    words = left_out(first, is_cut, False, collapses)
+    words = _left_out_of_any(scenes, axes, stretched)
     for room in range(13, 300, 13):  # for the numbers along y
         inner = cell.inset(GUTTER + LINE + 12 + room, 0, GUTTER - BETWEEN, LINE * (2 + bool(words)))
-        boxes = [box.inset(0, caption, BETWEEN, 12) for box in grid(inner, len(scenes), 1.5 if top else 1.2)]
+        cells = grid(inner, len(scenes) + spare, 1.5 if top else 1.2)
+        boxes = [box.inset(0, caption, BETWEEN, 12) for box in cells[: len(scenes)]]
         pair = None if top else fitted_pair(scenes, axes, boxes[0].width, boxes[0].height)
-        if not pair:
-            break
-        y_ticks = pair.y.ticks(boxes[0].height, first.typesetter, upright=True, tight=True)
+        if pair:
+            y_ticks = pair.y.ticks(boxes[0].height, first.typesetter, upright=True, tight=True)
+        else:
+            y_ticks = density_ticks(first, top)
         if widest(y_ticks, first.typesetter) <= room:
             break
+    if pair and not (pair.equal or stretched) and any(scene.family.spherical for scene in scenes):
+        return small_panels(scenes, cell, caption, spare, stretched=True)  # with room to say so
 
     panels: list[Panel] = []
     for n, (scene, box) in enumerate(zip(scenes, boxes, strict=True)):
@@ -57,29 +72,45 @@ def small_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[li
             panels.append(plane_panel(scene, f"data {n}", box, pair, labels))
         else:
             panels.append(LinePanel(scene, f"data {n}", box, axes[0], labels, top))
-    return panels, note(first, words, panels[-1].areas[0], boxes[-1].right - cell.left)
+    rest = Box(cells[-1].left - BETWEEN / 2, cells[-1].top, cell.right, inner.bottom + 2 * LINE)
+    if rest.top > boxes[-1].top:  # it has a row to itself, under the names of the x axes
+        rest = rest.inset(top=2 * LINE)
+    small_print = note(first, words, panels[-1].areas[0], cell.right - GUTTER - cell.left)
+    if spare:
+        small_print = replace(small_print, x=cell.right - GUTTER, y=cell.bottom - 6)
+    elif small_print.length > boxes[-1].right - cell.left:  # the last row is not full
+        small_print = replace(small_print, x=cell.right - GUTTER)
+    return Multiples(panels, small_print, rest)
 
 
-def _density_panels(scenes: Sequence[Scene], cell: Box, caption: float) -> tuple[list[Panel], Text]:
+def _left_out_of_any(scenes: Sequence[Scene], axes: Sequence[Axis], stretched: bool = False) -> str:
+    """The note under some panels: whatever holds for one of them."""
+    notes = []
+    for scene in dict.fromkeys(scenes):
+        beyond = count_beyond(scene.run.data.points, scene.dims, axes)
+        collapses = bool(scene.run[-1].collapsed.any()) and not scene.hides_values
+        notes += left_out(scene, beyond, stretched, collapses).split(" · ")
+    return listed(*dict.fromkeys(notes))
+
+
+def _density_panels(scenes: Sequence[Scene], cell: Box, caption: float, spare: int) -> Multiples:
     """Small panels of any density but the Gaussian. Bars that have no room for notes share one."""
-    first = scenes[0]
 
-    def panels_over(foot: float) -> list[Panel]:
-        cells = grid(cell.inset(GUTTER, 0, GUTTER - BETWEEN, foot), len(scenes), 1.3)
-        return [
+    def laid_out(words: str) -> Multiples:
+        inner = cell.inset(GUTTER, 0, GUTTER - BETWEEN, LINE if words else 0)
+        cells = grid(inner, len(scenes) + spare, 1.3)
+        panels = [
             density_panel(scene, f"data {n}", box.inset(0, caption, BETWEEN, 6))
-            for n, (scene, box) in enumerate(zip(scenes, cells, strict=True))
+            for n, (scene, box) in enumerate(zip(scenes, cells, strict=False))
         ]
+        small_print = note(scenes[0], words, panels[-1].areas[0], inner.width - BETWEEN)
+        return Multiples(panels, replace(small_print, x=cell.right - GUTTER, y=cell.bottom - 6), cells[-1])
 
-    panels = panels_over(0)
-    collapses = any(scene.run[-1].collapsed.any() for scene in scenes)
-    has_no_room = isinstance(panels[-1], BarsPanel) and not panels[-1].is_roomy
-    words = ""
-    if has_no_room and (collapses or first.run.mixture.d > 1):
-        words = left_out(first, False, False, collapses)
-        panels = panels_over(LINE)
-    last = panels[-1].areas[0]
-    return panels, note(first, words, last, last.box.right - cell.left)
+    multiples = laid_out("")
+    last = multiples.panels[-1]
+    if isinstance(last, BarsPanel) and not last.is_roomy:
+        return laid_out(_left_out_of_any(scenes, [last.axis]))
+    return multiples
 
 
 class RunsPanel(Panel):
@@ -106,20 +137,28 @@ class RunsPanel(Panel):
         typesetter = scene.typesetter
         theme = scene.theme
         room = box.width + OVERHANG
-        label = typesetter.shortened(scene.label, HEADING, room - 36, bold=True)
-        label_is_k = scene.label == scene.words.say("where.k", k=scene.run[moment.step].k)
-        parts = standing(scene, moment, with_k=not (self._has_chart or label_is_k))
-        while len(parts) > 1 and typesetter.width(listed(*parts)) > room:
-            parts.pop()
-        stands = typesetter.shortened(listed(*parts), SMALL, room)
+        label = "" if scene.label == letter(n) else scene.label
+        label = typesetter.shortened(label, HEADING, room - 36, bold=True)
+        stands = "" if scene.hides_values else self._standing(scene, moment, room)
         return [
             *badge(scene, letter(n), box.left + 14, box.top - 44, theme.text, 28),
             typesetter.text("label", label, box.left + 36, box.top - 36, theme.text, HEADING, bold=True),
             typesetter.text("standing", stands, box.left, box.top - 8, theme.muted),
         ]
 
+    def _standing(self, scene: Scene, moment: Moment, room: float) -> str:
+        """As much as fits of how a run stands. The first to go is a log L that the chart has too."""
+        label_is_k = scene.label == scene.words.say("where.k", k=scene.run[moment.step].k)
+        with_k = not (self._has_chart or label_is_k)
+        parts = standing(scene, moment, with_k=with_k)
+        if scene.typesetter.width(listed(*parts)) > room and "log_likelihood" in self._subject.panels:
+            parts = standing(scene, moment, with_k=with_k, with_value=False)
+        while len(parts) > 1 and scene.typesetter.width(listed(*parts)) > room:
+            parts.pop()
+        return scene.typesetter.shortened(listed(*parts), SMALL, room)
+
 
 def data_of_runs(subject: Subject, slot: Slot) -> Panel:
     """Each run's data panel."""
-    panels, small_print = small_panels(subject.scenes, slot.cell, CAPTION)
+    panels, small_print, _ = small_panels(subject.scenes, slot.cell, CAPTION)
     return RunsPanel(subject, panels, [small_print])

@@ -8,10 +8,11 @@ from ....engine import Mixture, log_density
 from ....engine.arrays import Array, Indices
 from ....graphics import badges
 from ....graphics.area import Area, Side, axes_marks, unlabelled, widest
+from ....graphics.arrows import are_beyond, at_edge
 from ....graphics.markers import PLUS
 from ....graphics.marks import Box, Group, Mark, Path, Symbol
 from ....graphics.theme import DASHES, ELLIPSE, GHOST, GHOST_OPACITY, RING, SMALL, THIN, THRESHOLD
-from ...at_a_step import ghost, is_flagging, line_widths
+from ...at_a_step import at_rest, ghost, is_flagging, line_widths
 from ...geometry.colouring import Colouring
 from ...geometry.contours import levels_holding, regions_above
 from ...geometry.ellipses import RADIUS, between, ellipse
@@ -20,7 +21,7 @@ from ...geometry.ranges import Pair
 from ...moment import Moment
 from ...scene import Scene
 from ..panel import Panel
-from .points import Labels, badge_marks, cut_marks, known_marks, rings
+from .points import Labels, badge_marks, known_marks, means_beyond, rings, strays
 from .regions import plane_regions
 
 ROOMY = 36  # pixels; the mark at the mean of a smaller ellipse would hide its points
@@ -37,21 +38,17 @@ class PlanePanel(Panel):
         self.area = area
         self._size = np.array([box.width, box.height])
         self._places = area.pixels(*scene.points[:, pair.dims].T)
+        self._strays = np.flatnonzero(are_beyond(box, self._places))
         self.areas = [area]
         self.hit_test = HitTest(scene, area, self._places)
         self._axes = axes_marks(area, scene.typesetter, scene.theme)
-        self._cuts = [
-            *cut_marks(scene, area, pair.x, upright=False),
-            *cut_marks(scene, area, pair.y, upright=True),
-        ]
         self._colouring = Colouring(scene)
         self._levels = levels_holding(self._flat(scene.run.mixture))
         # Lines and points are finer in a small panel.
         self._fineness = float(np.clip((self._size.prod() / 250_000) ** 0.25, 0.5, 1))
         self._point_size = float(np.clip(11 * (300 / len(scene.points)) ** 0.3, 6, 16)) * self._fineness
-        lines = [np.linspace(axis.ends[:, 0], axis.ends[:, 1], 24).ravel() for axis in (pair.x, pair.y)]
-        self._crossings = lines if pair.is_cut else []
         self._spots = lru_cache(maxsize=None)(self._choose_spots)
+        self._points = lru_cache(maxsize=1)(self._points_at)
         self._bands = lru_cache(maxsize=2)(self._bands_of)
         self._winners = lru_cache(maxsize=2)(self._winners_of)
         self._ellipses = lru_cache(maxsize=4)(self._ellipses_of)
@@ -64,13 +61,21 @@ class PlanePanel(Panel):
         area = self.area
         points: list[Mark] = [
             *self._known,
-            self._colouring.points(moment, self._places, self._point_size),
+            self._points(at_rest(scene, moment)),
             rings(scene, self._places[self._colouring.ringed(moment)], self._point_size + 11, RING),
         ]
+        beyond = strays(scene, area, *self._colouring.of_some(moment, self._places, self._strays))
         if moment.opening:
-            return [self._axes, area.plotted(points), *self._cuts]
-        under, over, numbers = self._layers(moment, between(scene.run[moment.step], moment.t))
-        return [self._axes, area.plotted([*under, *points, *over]), *self._cuts, area.plotted(numbers, 2)]
+            return [self._axes, area.plotted(points), beyond]
+        mixture = between(scene.run[moment.step], moment.t)
+        under, over, numbers = self._layers(moment, mixture)
+        return [
+            self._axes,
+            area.plotted([*under, *points, *over]),
+            means_beyond(scene, area, self._places_of(mixture)),
+            beyond,
+            area.plotted(numbers, 2),
+        ]
 
     def _layers(self, moment: Moment, mixture: Mixture) -> tuple[list[Mark], list[Mark], list[Mark]]:
         """The mixture's marks under the points, those over them, and its badges."""
@@ -89,24 +94,34 @@ class PlanePanel(Panel):
         over: list[Mark] = [
             self._outlined(outlines, line_widths(scene, moment, THIN if thin or mixture.k > 10 else ELLIPSE)),
             *threshold,
-            Group("means", [] if thin else self._means(self._flat(mixture))),
+            Group("means", [] if thin else self._means(mixture)),
         ]
         if not self._labels.badges:
             return under, over, []
-        return under, over, [badge_marks(scene, self._badges(moment, outlines))]
+        return under, over, [badge_marks(scene, self._badges(moment, mixture, outlines))]
+
+    def _points_at(self, moment: Moment) -> Group:
+        return self._colouring.points(moment, self._places, self._point_size)
 
     def _winners_of(self, mixture: Mixture) -> list[Mark]:
         return plane_regions(self._scene, self.area, (self._pair.x, self._pair.y), self._flat(mixture))
 
     def _flat(self, mixture: Mixture) -> Mixture:
         """A mixture in the two columns shown."""
-        return mixture.marginal(self._pair.dims)
+        return mixture if self._pair.dims == (0, 1) and mixture.d == 2 else mixture.marginal(self._pair.dims)
+
+    def _places_of(self, mixture: Mixture) -> Array:
+        """Where the means lie, in pixels."""
+        return self.area.pixels(*mixture.means[:, self._pair.dims].T)
 
     def _ellipses_of(self, mixture: Mixture) -> list[Array]:
         """Each component's ellipse, in pixels."""
         flat = self._flat(mixture)
+        axes = (self._pair.x, self._pair.y)
+        is_vast = (flat.variances > np.square([axis.length for axis in axes])).any()
+        crossings = [axis.value(np.linspace(-0.1, 1.1, 24)) for axis in axes] if is_vast else []
         gaussians = zip(flat.means, flat.covariances, strict=True)
-        return [self.area.pixels(*ellipse(*gaussian, self._crossings).T) for gaussian in gaussians]
+        return [self.area.pixels(*ellipse(*gaussian, crossings).T) for gaussian in gaussians]
 
     def _outlined(self, outlines: list[Array], widths: list[float]) -> Group:
         colours = self._scene.theme.colours
@@ -150,20 +165,22 @@ class PlanePanel(Panel):
             [Path("threshold", lines, theme.text, THRESHOLD * self._fineness, closed=True)],
         )
 
-    def _means(self, flat: Mixture) -> list[Mark]:
-        """A cross at the mean of each ellipse that has room for one."""
+    def _means(self, mixture: Mixture) -> list[Mark]:
+        """A cross at the mean of each ellipse that has room for one. Its rims part it from the points."""
         theme = self._scene.theme
-        size = 18 * self._fineness
-        sigmas = np.sqrt(flat.covariances.diagonal(axis1=1, axis2=2))
+        size = 23 * self._fineness
+        sigmas = np.sqrt(mixture.variances[:, self._pair.dims])
         across = 2 * RADIUS * sigmas / (self._pair.x.length, self._pair.y.length)
         roomy = (across * self._size).max(axis=1) > ROOMY
-        return [
-            Symbol(f"mean {j + 1}", PLUS, x, y, size, theme.text, theme.paper, size / 12)
-            for j, (x, y) in enumerate(self.area.pixels(*flat.means.T).tolist())
-            if roomy[j]
-        ]
+        marks = list[Mark]()
+        for j, (x, y) in enumerate(self._places_of(mixture).tolist()):
+            if roomy[j]:
+                halo = Symbol(f"halo {j + 1}", PLUS, x, y, size, stroke=theme.paper, width=size / 4)
+                cross = Symbol(f"mean {j + 1}", PLUS, x, y, size, theme.colours[j], theme.text, size / 14)
+                marks += [halo, cross]
+        return marks
 
-    def _badges(self, moment: Moment, outlines: list[Array]) -> Array:
+    def _badges(self, moment: Moment, mixture: Mixture, outlines: list[Array]) -> Array:
         """Where each badge is, as it glides along its ellipse from the last stage's spot to this one's."""
         stages = self._scene.stages
         new = self._spots(stages.shown(moment.step).number)
@@ -177,7 +194,12 @@ class PlanePanel(Panel):
             )
             for j, line in enumerate(outlines)
         ]
-        return self.area.on_frame(badges.keep_apart(np.array(places), self._size))
+        # The badge of a mean that is out of view stands beside its arrow.
+        box = self.area.box
+        means = self._places_of(mixture)
+        beside_arrows = self.area.from_corner(at_edge(box, means, badges.BESIDE_ARROW))
+        wanted = np.where(are_beyond(box, means)[:, None], beside_arrows, places)
+        return self.area.on_frame(badges.keep_apart(wanted, self._size))
 
     def _choose_spots(self, number: int) -> Indices:
         """A spot on each ellipse for its badge, which stays clear throughout a stage."""
@@ -188,7 +210,7 @@ class PlanePanel(Panel):
         last = stage.fitted
         steps = sorted({first, min(first + 2, last), min(first + 6, last), (first + last) // 2, last})
         outlines = [[from_corner(line) for line in self._ellipses_of(run[step].mixture)] for step in steps]
-        return badges.choose_spots(outlines, from_corner(self._places), self._size)
+        return badges.choose_spots(outlines, from_corner(at_edge(self.area.box, self._places)), self._size)
 
 
 def _area(scene: Scene, name: str, box: Box, pair: Pair, labels: Labels) -> Area:
@@ -196,7 +218,7 @@ def _area(scene: Scene, name: str, box: Box, pair: Pair, labels: Labels) -> Area
     tight = labels.tight
 
     def named(column: int, room: float) -> list[str]:
-        words = scene.words.column_name(column, unit=not tight)
+        words = scene.column_name(column, unit=not tight)
         return [typesetter.shortened(words, SMALL, room)] if tight else typesetter.wrapped(words, SMALL, room)
 
     x_ticks = pair.x.ticks(box.width, typesetter, upright=False, tight=tight)

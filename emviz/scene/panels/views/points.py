@@ -1,16 +1,16 @@
-"""What the panels for one column and for two share: their labels, badges, rings, and cuts in an axis."""
+"""What the panels for one column and for two share: their labels, badges, rings, and arrows at the edge."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from ....engine.arrays import Array
 from ....graphics import badges
 from ....graphics.area import Area
-from ....graphics.axis import Axis
+from ....graphics.arrows import arrows
 from ....graphics.markers import CIRCLE
-from ....graphics.marks import Box, Group, Mark, Path, Points, Text
+from ....graphics.marks import Group, Mark, Path, Points, Text
 from ....graphics.theme import DOTS, LINE, SMALL, TRUTH
 from ...at_a_step import known_components
 from ...scene import Scene
@@ -68,31 +68,14 @@ def known_dots(scene: Scene, area: Area) -> Group:
     return Group("known points", dots)
 
 
-def cut_marks(scene: Scene, area: Area, axis: Axis, *, upright: bool) -> list[Mark]:
-    """For each cut a blank strip over every shape, with a slash and a dotted line on each side."""
-    size = np.array([area.box.width, area.box.height])
-    theme = scene.theme
+def strays(scene: Scene, area: Area, places: Array, colours: Sequence[str]) -> Group:
+    """An arrow at the edge for each of the points at these pixels that is out of view."""
+    return arrows("strays", area.box, places, colours, scene.theme.paper)
 
-    def line(places: list[tuple[float, float]], shift: Array | float = 0) -> Array:
-        """A line in pixels, from shares along the cut axis and across it, and pixels to add to them."""
-        shares = np.array(places)
-        shifts = np.broadcast_to(shift, shares.shape)
-        if upright:  # then "along" is y
-            return area.on_frame(np.fliplr(shares) * size + np.fliplr(shifts))
-        return area.on_frame(shares * size + shifts)
 
-    marks: list[Mark] = []
-    for (_, start), (stop, _) in pairwise(axis.places.tolist()):  # from one stretch to the next
-        # A line that is squeezed into the cut runs along its sides, so the strip is a little wider.
-        gap = line([(start, 0), (stop, 0), (stop, 1), (start, 1)], 2.5 * Box(-1, -1, 1, 1).corners)
-        sides = [line([(at, 0), (at, 1)]) for at in (start, stop)]
-        slashes = [line([(at, 0), (at, 0)], np.array([(-3, -7), (3, 7)])) for at in (start, stop)]
-        marks += [
-            Path("cut", [gap], fill=theme.paper, closed=True, crisp=True),
-            Path("sides of cut", sides, theme.future, 1.2, dashes=(1, 4), cap="butt", crisp=True),
-            Path("slashes", slashes, theme.muted, 1.6),
-        ]
-    return [area.plotted(marks, 8)]
+def means_beyond(scene: Scene, area: Area, places: Array) -> Group:
+    """An arrow at the edge for each of the means at these pixels that is out of view."""
+    return arrows("means beyond", area.box, places, scene.theme.colours, scene.theme.text)
 
 
 def note(scene: Scene, words: str, area: Area, room: float) -> Text:

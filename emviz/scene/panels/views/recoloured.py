@@ -110,7 +110,7 @@ class PicturePanel(Panel):
 
 
 def _check(subject: Subject) -> None:
-    if subject.lead.run.data.pixels is None:
+    if any(scene.run.data.pixels is None for scene in subject.scenes):
         raise ValueError("the panel 'picture' needs a picture as data, such as a .jpg; leave it out")
 
 

@@ -34,9 +34,12 @@ def plane_regions(scene: Scene, area: Area, axes: tuple[Axis, Axis], flat: Mixtu
 def line_regions(scene: Scene, area: Area, axis: Axis, flat: Mixture, top: float) -> tuple[Mark, Mark]:
     """The tints and the boundaries of a mixture in one column, from its axis up to a height."""
     x = grid_lines(flat, 0, axis, 6 * area.box.width)
-    winners = log_terms(x[:, None], flat).argmax(axis=1)
+    logs = np.maximum(log_terms(x[:, None], flat), LOWEST)
+    winners = logs.argmax(axis=1)
     turns = np.flatnonzero(np.diff(winners))
-    edges = np.array([x[0], *(x[turns] + x[turns + 1]) / 2, x[-1]])
+    # Between two grid lines, a boundary lies where the winner's lead falls to 0.
+    before, after = (logs[at, winners[turns]] - logs[at, winners[turns + 1]] for at in (turns, turns + 1))
+    edges = np.array([x[0], *(x[turns] + before / (before - after) * np.diff(x)[turns]), x[-1]])
     colours = _tints(scene, flat)
     owners = winners[np.append(0, turns + 1)].tolist()
     tints = [

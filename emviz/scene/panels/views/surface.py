@@ -42,7 +42,7 @@ class SurfacePanel(Panel):
             return typesetter.text("label", words, x - 4, y + drop, scene.theme.muted, align="right")
 
         ticks = axis.ticks(0.4 * area.box.width, typesetter, upright=False, tight=True)
-        name = scene.words.column_name(column, unit=False)
+        name = scene.column_name(column, unit=False)
         name = typesetter.shortened(name, SMALL, 0.19 * area.box.width + 44)
         return [*(label(words, float(axis.place(at)), 22) for at, words in ticks), label(name, 0.5, 62)]
 

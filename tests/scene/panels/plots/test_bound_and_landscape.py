@@ -1,10 +1,13 @@
 """The bound and the landscape."""
 
+from itertools import pairwise
+
 import numpy as np
 import oracles
 import pytest
+from awkward import blackboard
 from numpy.testing import assert_allclose
-from reading import frame, run_of
+from reading import Frame, frame, run_of, subject
 from scipy.special import log_softmax
 
 import emviz
@@ -19,9 +22,9 @@ def test_the_bound_meets_log_L_after_every_E_and_never_falls(name):
     run = run_of(name)
     assert min(np.diff([s.lower_bound for s in run[1:]])) > -1e-7
     for step in range(2, min(len(run), 14), 2):
-        section = bound_curves.section(run, step)
-        assert_allclose(section.at(0), run[step - 1].log_likelihood, rtol=1e-12)
-        assert (section.bound <= section.log_likelihood + 1e-8).all()
+        section = bound_curves.section(run, 3, step)
+        assert_allclose(section.at(0)[1:], run[step - 1].log_likelihood, rtol=1e-12)
+        assert (section.bounds <= section.log_likelihood + 1e-8 * np.abs(section.log_likelihood)).all()
         g, logs = run[step].responsibilities, oracles.log_terms(run.data.points, run[step].mixture)
         some = g > 1e-30
         kl = g[some] @ (np.log(g[some]) - log_softmax(logs, axis=1)[some])
@@ -29,17 +32,51 @@ def test_the_bound_meets_log_L_after_every_E_and_never_falls(name):
         if (
             name != "family" and not run[step].collapsed.any()
         ):  # a straight line leaves a family, or the floor
-            assert section.at(1)[1] == pytest.approx(section.bound.max(), abs=1e-9)
+            assert section.at(1)[2] == pytest.approx(section.bounds[section.present].max(), abs=1e-9)
 
 
-def test_the_drawn_bound_touches_at_E_and_M_goes_to_its_top():
-    for step, t in ((3, 0), (4, 1)):
-        shown = frame(FAITHFUL, step, panels="bound")
-        (x, low), (_, high) = (shown.lines(name, "bound")[0].T for name in ("bound", "likelihood"))
-        at_start = np.abs(x).argmin()
-        assert low[at_start] == pytest.approx(high[at_start])
-        assert_allclose(shown.places("now", "bound")[0], (t, low.max() if t else low[at_start]), atol=1e-12)
-    assert f"KL = {FAITHFUL[4].log_likelihood - FAITHFUL[4].lower_bound:.3g}" in shown.words
+def height(line, x):
+    """The pixel row at which a drawn curve crosses a column."""
+    return np.interp(x, *line.T)
+
+
+def test_each_drawn_bound_touches_log_L_where_the_one_before_it_peaks():
+    shown = frame(FAITHFUL, 4, panels="bound")
+    (likelihood,) = shown.one("likelihood").lines
+    bounds = [shown.one(name).lines[0] for name in ("earlier bounds", "bound", "later bounds")]
+    for before, bound in pairwise(bounds):
+        peak = before[before[:, 1].argmin(), 0]
+        assert height(bound, peak) == pytest.approx(height(likelihood, peak))
+        assert height(before, peak) > height(likelihood, peak) + 8
+    now = shown.one("now")
+    assert_allclose((now.x, now.y), bounds[1][bounds[1][:, 1].argmin()])
+    assert {f"KL = {FAITHFUL[4].log_likelihood - FAITHFUL[4].lower_bound:.3g}", "θ⁽¹⁾", "θ⁽²⁾"} <= shown.words
+    assert not frame(FAITHFUL, 4, panels="bound", future=False).one("later bounds").lines
+
+
+def test_from_a_far_start_the_gap_can_still_be_seen():
+    points = FAITHFUL.data.points
+    start = emviz.Mixture([1, 1], [(-1.5, 1), (1.5, -1)], [np.eye(2)] * 2)
+    run = emviz.fit((points - points.mean(axis=0)) / points.std(axis=0), start=start)
+    assert run[2].log_likelihood - run[2].lower_bound < 0.01 * (run[2].lower_bound - run[1].lower_bound)
+    assert np.ptp(frame(run, 2, panels=["data", "bound"]).one("gap").lines[0][:, 1]) > 12
+    for step in range(2, 20, 2):
+        alone = frame(run, step, panels=["data", "one_bound"])
+        (strip,) = alone.one("gaps").lines
+        assert strip[0, 1] - height(strip[1:-1], alone.one("now").x) > 30
+        assert not alone.one("earlier bounds").lines + alone.one("later bounds").lines
+
+
+@pytest.mark.parametrize("panel", ["bound", "one_bound"])
+@pytest.mark.parametrize("seed", range(18))
+def test_the_bound_of_any_small_problem_can_be_read(seed, panel):
+    run = blackboard(seed)
+    shown = subject(run, panels=["data", panel, "log_likelihood"])
+    drawing = shown.drawing()
+    for step in {*range(min(len(run), 5)), len(run) - 1}:
+        seen = Frame(drawing, shown.lead.moment(step))
+        seen.assert_readable()
+        assert all(np.isfinite(line).all() for mark in seen.all("likelihood") for line in mark.lines)
 
 
 @pytest.mark.parametrize("over", [None, ["weight 1", "sigma 2 waiting"], ["Mean 2 1", "sigma 2"]])
