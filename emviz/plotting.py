@@ -94,7 +94,8 @@ def _plot_runs(runs: Any, when: When, look: Look, ax: Axes | None) -> Figure:
     several = when.are_several
     if isinstance(subject, Comparison) and (several or (ax and subject.panels != ["landscape"])):
         raise ValueError(
-            "several runs make a frame of their own at one step; only their landscape goes into an ax"
+            "several runs make a frame of their own, at one step; "
+            + ("plot each step apart" if several else "only their landscape goes into an ax")
         )
     moments = when.moments(scene)
     if several:

@@ -10,6 +10,7 @@ CAPTIONS = {
     "title.M": "M步驟：依顏色重新估計各高斯分布",
     "title.hurried": "E、M、E、M：迭代到顏色穩定為止",
     "title.skipped": "快轉：{iterations}",
+    "title.skipped.several": "各次執行快轉",
     "title.hurried.accelerated": "E、M、跳躍：重複直到山頂",
     "title.leap": "跳躍：略過 EM 緩慢爬行的路段",
     "title.flag": "標出 U：密度低的點",
@@ -170,8 +171,8 @@ CAPTIONS = {
     "blank.empty component": "有空的成分",
     "blank.too few distinct points": "相異點太少",
     "weights": "權重",
-    "weights.collapsed": "退化：{which}",
-    "weights.empty": "已空：{which}",
+    "weights.collapsed": "退化：第 {which} 個",
+    "weights.empty": "已空：第 {which} 個",
     "weights.collapsed.count": "{k} 個中 {n} 個退化",
     "weights.empty.count": "{k} 個中 {n} 個已空",
     "weights.sum": "總和為 {total}",
@@ -283,7 +284,7 @@ CAPTIONS = {
     "player.speed": "速度",
     "player.no_script": "這是最終結果。若要播放影片，請用允許執行指令碼的瀏覽器開啟此檔案。"
     "在 JupyterLab 中，請按 Trust HTML。",
-    "player.step": "執行進度",
+    "player.step": "步驟",
 }
 
 NAMES = {

@@ -14,6 +14,7 @@ CAPTIONS = {
     "title.M": "M-step: refit each Gaussian to its colour",
     "title.hurried": "E, M, E, M: repeat until the colours settle",
     "title.skipped": "Skip ahead: {iterations}",
+    "title.skipped.several": "Skip ahead in each run",
     "title.hurried.accelerated": "E, M, leap: repeat until the top",
     "title.leap": "Leap: skip ahead where EM would crawl",
     "title.flag": "Flag U, the points of low density",
@@ -179,8 +180,8 @@ CAPTIONS = {
     "blank.empty component": "an empty component",
     "blank.too few distinct points": "too few points",
     "weights": "Weights",
-    "weights.collapsed": "collapsed: {which}",
-    "weights.empty": "empty: {which}",
+    "weights.collapsed": "collapsed: no. {which}",
+    "weights.empty": "empty: no. {which}",
     "weights.collapsed.count": "{n} of {k} collapsed",
     "weights.empty.count": "{n} of {k} empty",
     "weights.sum": "they sum to {total}",
@@ -296,7 +297,7 @@ CAPTIONS = {
     "player.speed": "Speed",
     "player.no_script": "This is the result. To play the film, open this file in a browser that runs "
     "its script. In JupyterLab, press Trust HTML.",
-    "player.step": "Where in the run",
+    "player.step": "step",
 }
 
 # In the explorer and on the web page

@@ -10,6 +10,7 @@ CAPTIONS = {
     "title.M": "M-шаг: оптимизируем параметры",
     "title.hurried": "E, M, E, M: пока окраска меняется",
     "title.skipped": "Перемотка: {iterations}",
+    "title.skipped.several": "Перемотка каждого запуска",
     "title.hurried.accelerated": "E, M, скачок: повторяем до вершины",
     "title.leap": "Скачок: пропускаем медленный путь EM",
     "title.flag": "Отмечаем точки с низкой плотностью",
@@ -170,8 +171,8 @@ CAPTIONS = {
     "blank.empty component": "пустая компонента",
     "blank.too few distinct points": "мало точек",
     "weights": "Веса",
-    "weights.collapsed": "вырождены: {which}",
-    "weights.empty": "пусты: {which}",
+    "weights.collapsed": "вырождены: № {which}",
+    "weights.empty": "пусты: № {which}",
     "weights.collapsed.count": "вырождено {n} из {k}",
     "weights.empty.count": "пусто {n} из {k}",
     "weights.sum": "в сумме {total}",
@@ -283,7 +284,7 @@ CAPTIONS = {
     "player.speed": "Скорость",
     "player.no_script": "Это результат. Чтобы посмотреть фильм, откройте файл в браузере, "
     "где разрешены скрипты. В JupyterLab нажмите Trust HTML.",
-    "player.step": "Место в запуске",
+    "player.step": "шаг",
 }
 
 NAMES = {

@@ -260,11 +260,12 @@ class Scene:
         return Moment(step, closing=step == steps - 1)
 
     def step_after(self, iteration: int | str) -> int | str:
-        """The step at which an iteration ends, counted from the last if negative. 0 is the start."""
+        """The step at which an iteration ends, from 0 for the start; and -1 is the result."""
         if iteration == "data":
             return iteration
         ends = [0, *(step for step, now in enumerate(self.run) if now.phase == "M")]
-        return ends[options.whole("iteration", iteration, -len(ends), len(ends) - 1)]
+        count = options.whole("iteration", iteration, -len(ends), len(ends) - 1)
+        return -1 if count == -1 else ends[count]  # the last iteration of `grow` may be of a trial that fails
 
 
 def check_drawable(k: int) -> None:

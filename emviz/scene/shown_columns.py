@@ -12,6 +12,7 @@ from ..engine.covariances import MOST_TILTED
 from ..results import Run
 
 MOST_POINTS = 2000
+SMALL_DATA = 30  # points; with so few, each one matters
 MOST_IN_GRID = 6
 MOST_PAIRED = 24  # columns of wide data, among which a pair is sought
 LEAST_SIDE = 5  # pixels of an image
@@ -91,8 +92,10 @@ def image_side(rows: Array, *, are_means: bool = False) -> int:
 
 
 def sizes_of_repeats(points: Array) -> Array | None:
-    """Where most points lie exactly on others, as ratings do, sizes that show how many each stands for."""
+    """Sizes that show how many points each stands for: if most lie on others, or among few if any does."""
     _, which, counts = np.unique(points, axis=0, return_inverse=True, return_counts=True)
+    if len(counts) < len(points) <= SMALL_DATA:
+        return np.sqrt(counts[which.ravel()]).clip(max=3.4)
     if 3 * len(counts) >= len(points):
         return None
     return 0.8 + 2.6 * np.sqrt(counts[which.ravel()] / counts.max())

@@ -125,7 +125,14 @@ def _beats_that_matter(scene: Scene) -> list[Moment]:
         else:
             pace = Pace(0, 2, 1)
         moments += [beat.moment for beat in StageBeats(scene, stage).at(pace)]
+    if not scene.sequential:  # a page that skips a single iteration joins the next, if that skips too
+        pairs = pairwise([*with_skips(scene, moments), None])
+        return [now for now, following in pairs if now and not _joins(now, following)]
     return moments
+
+
+def _joins(page: Moment, following: Moment | None) -> bool:
+    return page.skipped == 1 and following is not None and following.hurried
 
 
 def _closing(scene: Scene) -> Moment:

@@ -33,7 +33,7 @@ def test_an_empty_cluster_of_k_means_is_called_empty():
     run = emviz.fit(points, start=[(0, 0), (5, 5), (9, 0)], method="kmeans")
     assert run.mixture.weights.tolist() == [0.5, 0.5, 0]
     assert {"shares    0.5, 0.5, 0", "empty     component 3"} <= set(as_text(run).splitlines())
-    assert "empty: 3" in frame(run).words
+    assert "empty: no. 3" in frame(run).words
 
 
 @pytest.mark.slow

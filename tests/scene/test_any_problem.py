@@ -137,3 +137,17 @@ def test_a_short_run_shows_its_first_jump_and_a_long_one_marks_it_at_the_edge():
     shown = frame(long, 0)
     assert shown.areas["log_likelihood"].y.axis.low > long[0].log_likelihood
     assert_headings_are_on_their_charts(shown, long[0])
+
+
+def test_tied_points_can_all_be_seen():
+    pile = frame(emviz.fit([2] * 19 + [3, 3, 8], start=[1.0, 6.0]), 2).pixels("points")
+    assert len(np.unique(pile.round(), axis=0)) == 22
+    points = [(1, 1)] * 4 + [(2, 3), (8, 8), (9, 7)]
+    shown = frame(emviz.fit(points, start=[(0, 0), (5, 5)]), 0)
+    first, *_, last = shown.look_of(points)
+    assert (first.size / last.size, shown.text("notes")) == (2, "larger: repeated points")
+
+
+def test_a_start_as_wide_as_a_stray_squashes_nothing():
+    low, high = frame(emviz.fit([1, 2, 3, 4, 8, 9, 10, 1e6], start=[2.0, 9.0])).areas["data"].x.axis.limits
+    assert high - low < 30

@@ -8,7 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...engine import METHODS, e_step
+from ...engine import METHODS
+from ...engine.basic import bayes_rule
 from ...graphics.axis import Axis
 from ...graphics.typesetter import Typesetter
 from ...language.formulas import Variant, formulas
@@ -143,6 +144,8 @@ class Comparison:
         if not have_same_points(self.lead.beside) and (moment.opening or self.lead.view.classifies):
             # The usual titles count the lead's points.
             return self.lead.words.say("title.opening.several" if moment.opening else "title.classification")
+        if moment.skipped and self.lead.sequential:  # each run is at an iteration of its own
+            return self.lead.words.say("title.skipped.several")
         counts_errors = self.lead.view.classifies and self.lead.run.data.classes is not None
         if moment.closing and not counts_errors:
             return self.lead.words.say("title.comparison.flagged" if self._shows_U else "title.comparison")
@@ -260,8 +263,12 @@ def _usual_chart(runs: Sequence[Run]) -> str:
 
 def _matched(scene: Scene, first: Scene) -> tuple[int, ...]:
     """For each component, the number of the first run's that it shares most with; else one left over."""
-    own = e_step(first.points, scene.run.mixture)[:, : scene.run.mixture.k]
-    others = e_step(first.points, first.run.mixture)[:, : first.run.mixture.k]
+    own, own_log_p = bayes_rule(first.points, scene.run.mixture)
+    others, log_p = bayes_rule(first.points, first.run.mixture)
+    if not have_same_points([scene.run, first.run]):  # only where both have points can they share a cluster
+        own = own * np.exp(np.minimum(own_log_p - log_p, 0))[:, None]
+    own = own[:, : scene.run.mixture.k]
+    others = others[:, : first.run.mixture.k]
     numbers = matched(own.T @ others)
     return (*numbers, *(n for n in range(MOST_COMPONENTS) if n not in numbers))
 

@@ -79,7 +79,7 @@ def _rounded_to(values: Array) -> float:
     return float(gaps.min()) if np.allclose(multiples, multiples.round(), rtol=1e-9, atol=1e-3) else 0
 
 
-def pile(places: Array, size: float, most: int, in_turn: bool = False) -> Indices:
+def pile(places: Array, size: float, in_turn: bool = False) -> Indices:
     """For dots at these places along a line, the lowest level at which each is clear of those before.
 
     They are laid down from left to right, or `in_turn` as they come.
@@ -87,7 +87,7 @@ def pile(places: Array, size: float, most: int, in_turn: bool = False) -> Indice
     levels = np.full(len(places), -1)
     order = np.arange(len(places)) if in_turn else np.argsort(places, kind="stable")
     for i in order:
-        gaps = np.full(max(1, most), np.inf)
+        gaps = np.full(len(places), np.inf)
         laid = levels >= 0
         np.minimum.at(gaps, levels[laid], np.abs(places[laid] - places[i]))
         levels[i] = np.minimum(gaps, 0.9 * size).argmax()

@@ -26,7 +26,7 @@ GAP = 16  # between it and the axis
 CAPTIONS = 56  # the height of the captions along the top
 HEADROOM = 36  # between them and the tallest curve
 MOST_CAPTIONS = 4
-FLATTENS = 8  # a top this many times as high as a curve makes it look flat
+FLATTENS = 11  # a top this many times as high as a curve makes it look flat
 OVER_LOWEST = 3  # the top is then only this many times as high
 NARROW = 1 / 40  # of the axis; only a curve with a smaller σ may run off the top
 
@@ -45,9 +45,11 @@ class Curves:
 
 
 class Line:
-    """One column of a scene in a panel of a given size."""
+    """One column of a scene in a panel of a given size. Its curves are `beyond` times as long as its axis."""
 
-    def __init__(self, scene: Scene, width: float, height: float, axis: Axis, top: float) -> None:
+    def __init__(
+        self, scene: Scene, width: float, height: float, axis: Axis, top: float, beyond: float
+    ) -> None:
         self.scene = scene
         self.pixels = np.array([width, height])
         self.axis = axis
@@ -72,11 +74,13 @@ class Line:
         self.point_size = float(np.clip(19 * (15 / len(values)) ** 0.3, 11, 19))
         self.dots = np.empty((0, 2))
         if not self.histogram:
-            most = int(0.55 * (self.ceiling - self.under) / self.point_size)
             across = np.clip(self.axis.place(values), 0, 1) * width  # strays are piled at the edge
-            levels = pile(across, self.point_size, most, scene.comes_in_turn)
-            self.dots = np.column_stack([values, (levels + 0.65) * self.point_size * self.per_pixel])
-        self.strip_x = grid_lines(finals, 0, self.axis, 2 * width)
+            levels = pile(across, self.point_size, scene.comes_in_turn)
+            # In a pile that would be too tall, the dots overlap like coins.
+            rise = min(self.point_size, 0.55 * (self.ceiling - self.under) / (levels.max() + 1))
+            self.dots = np.column_stack([values, (levels * rise + 0.65 * self.point_size) * self.per_pixel])
+        self._reach = axis.widened(beyond * axis.length), beyond * width
+        self.strip_x = self._along(finals, 2)
         self._layers = lru_cache(maxsize=4)(self._layers_at)
         self._spots = lru_cache(maxsize=None)(self._spots_in)
 
@@ -152,9 +156,14 @@ class Line:
     def _flat(self, mixture: Mixture) -> Mixture:
         return mixture.marginal(self.scene.dims)
 
+    def _along(self, mixture: Mixture, fineness: float) -> Array:
+        """The values of x at which a mixture's curves are worked out."""
+        axis, pixels = self._reach
+        return grid_lines(mixture, 0, axis, fineness * pixels)
+
     def _weighted(self, mixture: Mixture) -> tuple[Array, Array]:
         """Values of x, and wⱼ φⱼ(x) with a row for each component."""
-        x = grid_lines(mixture, 0, self.axis, 3 * self.pixels[0])
+        x = self._along(mixture, 3)
         # Far past the top a spike is out of sight, and a painter would choke on it.
         return x, np.minimum(np.exp(log_terms(x[:, None], mixture)).T, 50 * self.limits[1])
 

@@ -14,9 +14,9 @@ from ...engine import Mixture
 from ...engine.arrays import Array
 from ...graphics.axis import Axis
 from ..scene import Scene
+from ..shown_columns import SMALL_DATA
 from .ellipses import RADIUS
 
-SMALL_DATA = 30  # points; with so few, the shapes matter more than the room for the points
 BELL = 2.8  # standard deviations that the axis of one column tries to show
 LONE_SPAN = 6.0  # the span that is shown round a single value
 
@@ -26,6 +26,7 @@ FAR_MEAN = 20  # a mean this far from the points is left beyond the edge too
 ROOM_IF_SMALL = 4  # the most room for the shapes, on small data
 ROOM_FOR_RESULT = 0.2  # and on other data, for those at the end
 ROOM_IN_PASSING = 0.06  # and for those on the way
+HOPELESS = 12  # a shape that reaches farther would fill the panel whatever room it got
 MARGIN = 0.04
 
 ALIKE = (0.65, 3.0)  # ranges of x and y in a ratio between these may get one scale, so that circles are round
@@ -138,8 +139,8 @@ def _axis(scenes: Sequence[Scene], column: int) -> Axis:
     shown = held.padded(MARGIN * length if held.length else length / 2)
     for scene in scenes:
         for mixtures, room in _shapes_and_their_room(scene):
-            rims = np.clip(_rims(scene, mixtures, column, held), *held.padded(room * length))
-            shown = shown.holding(rims)
+            rims = held.near(_rims(scene, mixtures, column, held), HOPELESS)
+            shown = shown.holding(np.clip(rims, *held.padded(room * length)))
     # Beside a huge offset, a smaller margin would be rounded away.
     return Axis(*shown.padded(max(MARGIN / 2 * shown.length, 1e-14 * max(map(abs, shown)))))
 

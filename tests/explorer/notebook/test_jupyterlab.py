@@ -41,8 +41,9 @@ def says(page, words):
     expect(canvas(page)).to_have_attribute("aria-label", re.compile(words))
 
 
-def at_step(page, step):
-    says(page, f"Step {step}:")
+def at_step(page, step, position="[Ss]tart"):
+    says(page, f"{position}.*: k = ")
+    expect(page.locator(".emviz-player")).to_contain_text(re.compile(position.split(",")[0], re.IGNORECASE))
     expect(canvas(page)).to_have_attribute("data-step", str(step))
 
 
@@ -107,7 +108,7 @@ def test_sliders_and_the_player(tmp_path):
         step = int(canvas(page).get_attribute("data-step"))
         expect(page.locator(".emviz-code")).to_contain_text(f"step={step})")
         ask(page, "setattr(e, 'step', 4)")
-        at_step(page, 4)
+        at_step(page, 4, "Iteration 1, M-step")
 
         # A step glides, with pictures that the browser already holds, unless less motion is asked for.
         page.evaluate(COUNT)
@@ -132,7 +133,7 @@ def test_sliders_and_the_player(tmp_path):
 
 def test_presenting_the_dark_theme_and_labels(tmp_path):
     with lab(tmp_path, "step=4") as page:
-        at_step(page, 4)
+        at_step(page, 4, "Iteration 1, M-step")
         press(page, "More")
         page.get_by_role("combobox", name="family").wait_for()
         tree = page.locator(".emviz-explorer").aria_snapshot()
@@ -145,10 +146,10 @@ def test_presenting_the_dark_theme_and_labels(tmp_path):
         assert not page.locator(":fullscreen select:visible").count()
         for key, step in {"ArrowRight": 5, "PageDown": 6, "PageUp": 5, "ArrowLeft": 4}.items():
             page.keyboard.press(key)
-            at_step(page, step)
+            at_step(page, step, "Iteration")
         handle(page, "m₀").focus()
         page.keyboard.press("PageDown")  # a clicker goes on working, and leaves the slider alone
-        at_step(page, 5)
+        at_step(page, 5, "Iteration 2, E-step")
         page.keyboard.press("Home")
         at_step(page, 0)
         expect(handle(page, "m₀")).to_have_attribute("aria-valuenow", re.compile("^133"))
@@ -211,7 +212,7 @@ def test_a_saved_notebook_shows_the_last_picture(tmp_path):
         assert page.locator(".jp-OutputArea").inner_text().strip() == ""
 
     with lab(tmp_path, "step=6") as page:
-        at_step(page, 6)
+        at_step(page, 6, "Iteration 2, M-step")
         settled(page)
         before = page.locator(still).get_attribute("src")
         press(page, "Forward")
@@ -230,7 +231,7 @@ def test_a_saved_notebook_shows_the_last_picture(tmp_path):
         page.get_by_text("model not found").wait_for(state="attached")
         assert_only_the_still_shows()
         run_all(page)
-        at_step(page, 6)
+        at_step(page, 6, "Iteration 2, M-step")
         expect(page.locator(still)).to_be_hidden()
         page.evaluate(f"{PANEL}.sessionContext.shutdown()")
         assert_only_the_still_shows()
@@ -238,7 +239,7 @@ def test_a_saved_notebook_shows_the_last_picture(tmp_path):
     notebook = nbformat.read(tmp_path / "lesson.ipynb", 4)
     (saved,) = (output for output in notebook.cells[0].outputs if "image/png" in output.data)
     png = saved.data["image/png"]
-    assert "Step 7:" in saved.metadata["image/png"]["alt"]
+    assert "Iteration 3, E-step:" in saved.metadata["image/png"]["alt"]
     assert Image.open(io.BytesIO(b64decode(png))).width >= 1600
     export = HTMLExporter(sanitize_html=True).from_notebook_node(notebook)[0]
     assert export.count(f'src="data:image/png;base64,{png.strip()}') == 1

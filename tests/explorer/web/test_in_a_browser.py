@@ -292,7 +292,7 @@ def test_in_firefox_from_disk(default, tmp_path):
             assert until("document.querySelector('main').dataset.mode?.replace('loading', '')") == "live"
             run = emviz.grow("article", rule="squared", R=0.8)
             speech = until("document.querySelector('canvas').ariaLabel")
-            assert f"Step {len(run) - 1}: k = {run.mixture.k}," in speech
+            assert f"Iteration {run[-1].iteration}, flag: k = {run.mixture.k}," in speech
             assert log_l(run).search(speech)
             until(f"document.querySelector('textarea').value = {json.dumps(RIGHT_STEPS)}")
             until("document.getElementById('run').click(); true")

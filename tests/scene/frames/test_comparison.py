@@ -3,6 +3,7 @@
 import numpy as np
 import oracles
 import pytest
+from awkward import three
 from numpy.testing import assert_allclose
 from reading import assert_film_readable, frame, run_of, subject
 
@@ -85,12 +86,19 @@ def test_runs_on_other_rows_of_the_same_columns_share_their_axes():
         frame([whole, emviz.fit(emviz.load("faithful", columns=["waiting", "eruptions"]), 2)])
 
 
-@pytest.mark.parametrize("data", ["faithful", "fifteen", "notices"])
+@pytest.mark.parametrize("data", ["faithful", "fifteen", "notices", "coins"])
 def test_a_bare_comparison_has_no_values(data):
     runs = {"A": emviz.fit(data, 2, start="random"), "B": emviz.fit(data, 3, start="random")}
     shown = frame(runs, bare=True)
     assert not shown.text("standing").strip() + shown.text("caption") + shown.text("label").strip()
+    assert not shown.text("theta") + shown.text("g").strip()
     assert {"A", "B"} <= shown.words
+
+
+def test_a_cluster_that_two_subsets_share_has_one_colour():
+    points = three()
+    shown = frame([emviz.fit(points[:200], 2), emviz.fit(points[100:], 2)])
+    assert shown.look_of(points[:200], "data 0")[150].fill == shown.look_of(points[100:], "data 1")[50].fill
 
 
 def test_a_comparison_says_the_iteration_and_the_phase():

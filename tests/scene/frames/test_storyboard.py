@@ -19,6 +19,11 @@ def test_an_iteration_is_the_state_after_its_M_step(name):
     assert (pixels(by_iteration) == pixels(emviz.plot(run, ["data", 0, after], **small))).all()
 
 
+def test_the_last_iteration_is_the_result_and_not_a_trial():
+    run = run_of("article")
+    assert (pixels(emviz.plot(run, iteration=-1)) == pixels(emviz.plot(run))).all()
+
+
 def test_an_iteration_that_the_run_lacks_is_refused():
     with pytest.raises(ValueError, match=f"iteration must be .* to {RUN[-1].iteration}, not 99"):
         emviz.plot(RUN, iteration=99)

@@ -21,7 +21,7 @@ from ...narration.verdicts import Band
 from ...scene import Scene
 from ..panel import Header, Panel, PanelType, Slot, check_few_points
 from ..subject import Subject
-from .bound_curves import LOWEST, Section, View, iteration_shown, section
+from .bound_curves import Section, View, iteration_shown, section
 
 STRIP = 0.2  # of the height, for the gap
 OUT_OF_SIGHT = 9  # heights of the plot; a curve that goes farther is cut off
@@ -138,17 +138,19 @@ class BoundPanel(Panel):
         ]
 
     def _gap(self, area: Area, curves: Section) -> list[Mark]:
-        """The strip: log L less the present bound, on a scale on which it shows, however small it is."""
+        """The strip: log L less the present bound, on a scale that has the gap after the M-step half-way up."""
         scene = self._scene
-        tallest = 2.2 * curves.gap(1)
-        strip = Area("gap", self._strip, area.x, Side(Axis(0, tallest if tallest > 0 else 1)))
-        line = self._curve(strip, curves, curves.gaps)
+        strip = Area("gap", self._strip, area.x)
+        gaps = np.maximum(curves.gaps, 0)
+        line = self._curve(strip, curves, gaps / (gaps + (curves.gap(1) if curves.gap(1) > 0 else 1)))
         outline = np.vstack([(line[0, 0], strip.box.bottom), line, (line[-1, 0], strip.box.bottom)])
         fill = blend(scene.theme.paper, scene.theme.bound, 0.18)
         name = scene.words.say("bound.gap")
         left, top, _, _ = strip.box
+        behind = Box(left + 4, top + 2, left + 12 + scene.typesetter.width(name), top + 25)
         return [
             strip.plotted([Path("gaps", [outline], scene.theme.muted, 1.6, fill, closed=True)]),
+            Path("behind name", [behind.corners], fill=scene.theme.paper, closed=True, opacity=0.7),
             scene.typesetter.text("gap name", name, left + 8, top + 19, scene.theme.text),
         ]
 
@@ -157,9 +159,7 @@ class BoundPanel(Panel):
         theme = self._scene.theme
         begin, _, before = curves.at(0)
         end, _, after = curves.at(1)
-        words = f"{'+' if after >= before else ''}{short(after - before, 3)}"
-        if before == LOWEST:  # the points went to a component that had no weight
-            words = "+∞"
+        words = f"{'+' if curves.rise >= 0 else ''}{short(curves.rise, 3)}".replace("inf", "∞")
         corner = area.pixels(end, before)
         x, y = area.box.nearest(corner)[0].tolist()
         lines = [area.pixels((begin, end, end), (before, before, after))]

@@ -17,10 +17,20 @@ from ....results import Run
 from ...moment import Moment
 from ...scene import Scene
 
-# Where the curves are worked out, as shares t of a leg. A bound turns most sharply near its top, at t = 1.
-BEFORE = np.linspace(-0.8, -0.05, 8)
-ALONG = 1 - np.linspace(1, 0, 33) ** 3
-AFTER = 1 + np.geomspace(0.002, 6, 30)
+# Shares t of a leg, at which its own bound is first worked out. It may turn sharply near either end.
+NEAR_AN_END = np.geomspace(1e-4, 0.5, 9)
+ALONG = np.unique([0, *NEAR_AN_END, *(1 - NEAR_AN_END), 1])
+BEFORE = -np.geomspace(0.9, 1e-4, 12)
+AFTER = 1 + np.geomspace(1e-4, 6, 14)
+# The distances from a leg's end, in its lengths, at which the curves are then drawn: closer near the end.
+DRAWN = np.concatenate(
+    [
+        np.linspace(-1.8, -1, 9),
+        -np.linspace(1, 0.3, 15),
+        -np.geomspace(0.3, 0.002, 36),
+        np.geomspace(0.003, 6, 40),
+    ]
+)
 
 LOWEST = -1e100  # in place of −∞, which cannot be interpolated
 NEIGHBOURS = 2.0  # the most that is shown on each side of the present leg, in lengths of that leg
@@ -62,6 +72,15 @@ class Section:
         """KL(g ‖ the responsibilities of θ) = log L − F, for the present g. What is only rounding is 0."""
         gaps = self.log_likelihood - self.bounds[self.present]
         return np.where(np.abs(gaps) > _rounding(self.log_likelihood), gaps, 0.0)
+
+    @property
+    def rise(self) -> float:
+        """What the present bound gains in its M-step. What is only rounding is 0."""
+        _, _, before = self.at(0)
+        _, _, after = self.at(1)
+        if before == LOWEST:  # some points went to a component that had no weight
+            return np.inf
+        return after - before if abs(after - before) > _rounding(after) else 0.0
 
     def gap(self, t: float) -> float:
         """The gap, a share t of the way along the present leg."""
@@ -133,7 +152,10 @@ def section(run: Run, most_legs: int, step: int) -> Section:
     for leg, n in enumerate(m_steps):
         before = BEFORE if leg == 0 else np.empty(0)
         after = AFTER if n == m_steps[-1] else np.empty(0)
-        t, heights = _sampled(run[n], gs, np.concatenate([before, ALONG, after]))
+        t, heights = _sampled(run[n], gs[leg : leg + 1], np.concatenate([before, ALONG, after]))
+        from_top = _distances(t, heights[:, 1])
+        even = np.interp(-np.interp(0, t, from_top) * DRAWN, from_top, t)
+        t, heights = _sampled(run[n], gs, np.unique([0, 1, *even]))
         from_top = _distances(t, heights[:, 1 + leg])
         stops.append(stops[-1] - float(np.interp(0, t, from_top)))
         is_new = (t > 0) | (leg == 0)  # a leg begins where the one before it ends

@@ -22,6 +22,7 @@ from .multiples import data_of_runs
 from .points import Labels, note
 
 BETWEEN = 14  # the panels of a grid
+BEYOND = 4  # in a user's axes, the curves are this many times as long as the range
 MOST_BADGES = 5  # in a grid
 
 
@@ -63,7 +64,7 @@ def _line(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
     top = tallest(scene, axis=axis)
     room = widest(density_ticks(scene, top), scene.typesetter)
     box = box if exact else _with_room_for_x_name(scene, box.inset(left=LINE + 12 + room))
-    return [LinePanel(scene, "data", box, axis, Labels(), top)]
+    return [LinePanel(scene, "data", box, axis, Labels(beyond=BEYOND if exact else 1), top)]
 
 
 def _plane(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
@@ -78,7 +79,7 @@ def _plane(scene: Scene, box: Box, exact: bool) -> Sequence[Panel]:
         pair = fitted_pair([scene], axes, placed.width, placed.height)
         if widest(pair.y.ticks(placed.height, typesetter, upright=True), scene.typesetter) <= room:
             break
-    return [plane_panel(scene, "data", placed, pair, Labels())]
+    return [plane_panel(scene, "data", placed, pair, Labels(beyond=BEYOND if exact else 1))]
 
 
 def _pairs(scene: Scene, box: Box, _exact: bool) -> Sequence[Panel]:

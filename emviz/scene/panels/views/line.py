@@ -27,7 +27,7 @@ class LinePanel(Panel):
     def __init__(self, scene: Scene, name: str, box: Box, axis: Axis, labels: Labels, top: float) -> None:
         self._scene = scene
         self._colouring = Colouring(scene)
-        line = Line(scene, box.width, box.height, axis, top)
+        line = Line(scene, box.width, box.height, axis, top, labels.beyond)
         area = _area(scene, name, box, line, labels)
         self._line = line
         self.area = area
@@ -77,7 +77,7 @@ class LinePanel(Panel):
             means_beyond(scene, area, area.pixels(*curves.means.T)),
             strays(scene, area, places - (0, lift), colours),
             area.plotted([badge_marks(scene, area.pixels(*curves.badges.T))], 2),
-            *self._captions(moment),
+            area.plotted(self._captions(moment), 4),
             *(self._strip_labels() if has_strip else []),
         ]
 

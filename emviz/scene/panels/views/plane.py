@@ -37,6 +37,7 @@ class PlanePanel(Panel):
         area = _area(scene, name, box, pair, labels)
         self.area = area
         self._size = np.array([box.width, box.height])
+        self._reach = [axis.widened(labels.beyond * axis.length) for axis in (pair.x, pair.y)]
         self._places = area.pixels(*scene.points[:, pair.dims].T)
         self._strays = np.flatnonzero(are_beyond(box, self._places))
         self.areas = [area]
@@ -140,9 +141,8 @@ class PlanePanel(Panel):
         return Group("ghosts", marks)
 
     def _regions(self, mixture: Mixture, levels: list[float]) -> list[list[Array]]:
-        regions = regions_above(
-            self._flat(mixture), levels, (self._pair.x, self._pair.y), self._size.tolist()
-        )
+        pixels = self._size * self._labels.beyond
+        regions = regions_above(self._flat(mixture), levels, self._reach, pixels.tolist())
         return [[self.area.pixels(*line.T) for line in region] for region in regions]
 
     def _bands_of(self, mixture: Mixture) -> list[Mark]:

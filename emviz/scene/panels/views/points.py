@@ -26,6 +26,7 @@ class Labels:
     badges: bool = True
     tight: bool = False  # whether other panels stand close by
     y_room: float = 0  # for the y axis's numbers, where several names must line up
+    beyond: float = 1  # curves are this many times as long as the axes, for a user who may widen those
 
 
 def badge_marks(scene: Scene, places: Array) -> Group:

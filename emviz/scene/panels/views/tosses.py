@@ -60,6 +60,8 @@ class TossesPanel(Panel):
             *rounds,
             *(Group("shared", self._shared(i, layers[i], moment)) for i in range(made)),
         ]
+        if scene.hides_values:
+            return marks
         for j, mean in enumerate(now.mixture.means[:, 0].tolist()):
             own = g[:made, j] if g is not None and j < g.shape[1] else None
             marks.append(Group(f"coin {j + 1}", self._column(j, mean, own)))
@@ -114,7 +116,7 @@ class TossesPanel(Panel):
             if moment.t == 1 or scene.run[moment.step].phase == "M":
                 fits = j < scene.most_k and scene.typesetter.width(label, bold=True) < part.width - 4
                 middle = (part.left + part.right) / 2
-                words = label if fits else ""
+                words = label if fits and not scene.hides_values else ""
                 marks.append(text("g", words, middle, y, theme.paper, bold=True, align="center", middle=True))
         if known_components(scene, self._rows)[i] >= 0:
             marks.append(Path("known", [whole.corners], theme.text, 3, closed=True))

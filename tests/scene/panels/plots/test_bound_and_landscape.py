@@ -128,3 +128,7 @@ def test_both_are_legible(name, size, lang):
 def test_bad_landscapes(run, over, message):
     with pytest.raises(ValueError, match=message):
         emviz.plot(run_of(run), panels="landscape", over=over)
+
+
+def test_rounding_is_no_gain():
+    assert frame(emviz.fit([1, 2, 3, 7, 8, 9], start=[2.0, 8.0]), panels="bound").text("gain") == "+0"
