@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .explorer.notebook.explore import explore
     from .explorer.notebook.explorer import Explorer
     from .plotting import plot
+    from .sheets.worksheet import Worksheet, worksheet
 
 __version__ = "0.3.0"
 
@@ -32,6 +33,7 @@ __all__ = [
     "Run",
     "Selection",
     "Snapshot",
+    "Worksheet",
     "animate",
     "check",
     "e_step",
@@ -43,13 +45,16 @@ __all__ = [
     "m_step",
     "plot",
     "select",
+    "worksheet",
 ]
 
-# These load matplotlib, so they are imported on first use.
+# These load matplotlib or other large libraries, so they are imported on first use.
 _DRAWING = {
     "plot": ".plotting",
     "animate": ".animation",
     "Animation": ".animation",
+    "worksheet": ".sheets.worksheet",
+    "Worksheet": ".sheets.worksheet",
     "explore": ".explorer.notebook.explore",
     "Explorer": ".explorer.notebook.explorer",
 }

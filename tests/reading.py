@@ -13,8 +13,9 @@ from PIL import Image
 from emviz.formats.film import typesetter_for
 from emviz.graphics.marks import Box, Group, Path, Points, Symbol, Text, bounds, walk
 from emviz.graphics.typesetter import Typesetter
-from emviz.language.formula_outlines import formula_outline
+from emviz.language.formula_outlines import set_formula
 from emviz.language.formulas import catalogue
+from emviz.language.notation import notation_of
 from emviz.scene.frames.selection_frames import FRAMES
 from emviz.scene.frames.storyboard import storyboard
 from emviz.scene.frames.subjects import subject_of
@@ -22,7 +23,11 @@ from emviz.scene.look import Look
 from emviz.scene.scene import Scene
 from emviz.scene.timeline import timeline
 
-SOURCES = {formula_outline(source): source for source in catalogue()}
+SOURCES = {
+    set_formula(source, notation).outline: notation.formula(source)
+    for notation in map(notation_of, ("article", "bishop", "cs229"))
+    for source in catalogue()
+}
 
 
 @cache
@@ -114,11 +119,11 @@ class Frame:
         np.testing.assert_allclose(drawn[by_drawn], wanted[by_wanted])
         return [marks[n] for n in by_drawn[np.argsort(by_wanted)]]
 
-    def assert_readable(self, whole=False):
+    def assert_readable(self, whole=False, within=None):
         """No text is small, out of its cell or on another; and if `whole`, none is shortened."""
         written = []
         for cell, group in self.picture.cells:
-            for mark in walk([group]):
+            for mark in walk([one for one in walk([group]) if one.name == within] if within else [group]):
                 if isinstance(mark, Text) and mark.text:
                     assert mark.size >= 20, mark
                     assert not (whole and "…" in mark.text), mark

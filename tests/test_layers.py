@@ -32,6 +32,7 @@ PARTS = {
     "scene": "numpy contourpy",
     "look_options": "",
     "formats": "numpy matplotlib PIL imageio imageio_ffmpeg pptx",
+    "sheets": "numpy latex2mathml markdown_it mdit_py_plugins",
     "plotting": "matplotlib",
     "animation": "",
     "explorer": "numpy PIL ipywidgets IPython anywidget traitlets",

@@ -15,6 +15,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from emviz.language.formulas import catalogue
+from emviz.language.notation import TEX
 
 PACKAGE = Path(__file__).parent.parent / "emviz"
 EM = 1000  # units to the size of a formula
@@ -54,25 +55,34 @@ def outline(vertices: Any, codes: Any) -> tuple[str, list[int]]:
 
 
 def formulas() -> dict[str, Any]:
-    """Every formula, set in STIX."""
+    """Every formula, and every letter that a notation may have, set in STIX."""
     font = FontProperties(size=EM, math_fontfamily="stix")
     glyphs: list[tuple[str, list[int]]] = []
-    found = {}
-    for source in catalogue():
+
+    def placed(source: str) -> list[list[Any]]:
+        """The number, the place and the size of each glyph of a formula."""
         places, paths, rules = text_to_path.get_glyphs_mathtext(font, f"${source}$")
         parts: list[tuple[Any, float, float, float]] = [
             (paths[name], x, y, size) for name, x, y, size in places
         ]
         parts += [(rule, 0, 0, 1) for rule in rules]
-        placed = []
+        rows = []
         for path, x, y, size in parts:
             glyph = outline(*path)
             if glyph not in glyphs:
                 glyphs.append(glyph)
-            placed.append([glyphs.index(glyph), round(x * SCALE), round(-y * SCALE), round(size, 3)])
+            rows.append([glyphs.index(glyph), round(x * SCALE), round(-y * SCALE), round(size, 3)])
+        return rows
+
+    found = {}
+    for source in catalogue():
         width, _, _ = text_to_path.get_text_width_height_descent(f"${source}$", font, ismath=True)
-        found[source] = {"width": round(width), "glyphs": placed}
-    return {"em": EM, "glyphs": glyphs, "formulas": found}
+        found[source] = {"width": round(width), "glyphs": placed(source)}
+    letters = {}
+    for letter, source in (TEX | {";": ";", "|": "|"}).items():
+        (glyph, *_), (_, following, *_) = placed(f"{source} x")
+        letters[letter] = glyph, following
+    return {"em": EM, "glyphs": glyphs, "letters": letters, "formulas": found}
 
 
 def write(path: str, content: dict[str, Any]) -> None:

@@ -9,6 +9,7 @@ from typing import NoReturn
 import click
 
 from .commands import commands
+from .flags import with_switches_spelled
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -20,7 +21,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: click.echo(f"emviz: {message}", err=True)
-            commands.main(arguments, "emviz", standalone_mode=False)
+            commands.main(
+                with_switches_spelled(sys.argv[1:] if arguments is None else arguments),
+                "emviz",
+                standalone_mode=False,
+            )
     except click.ClickException as error:
         _fail(f"{error.format_message()} See --help.", 2)
     except (ValueError, OSError) as error:

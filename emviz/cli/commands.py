@@ -18,10 +18,12 @@ from ..engine import DENSITIES
 from ..examples import EXAMPLES
 from ..explorer.opening import PARTS, Opening
 from ..fitting.fit_and_grow import carry_out
+from ..fitting.options.given import pick
 from ..fitting.options.option_table import OPTIONS
 from ..formats.files import ANIMATIONS, STILLS, output_path
 from ..lessons import copy_to
 from ..results import Run
+from ..scene.look import Look
 from . import actions, flags, marking, summary
 from .flags import flag
 
@@ -43,6 +45,7 @@ def commands(context: click.Context) -> None:
       python -m emviz animate faithful -k 2 --start article -o faithful.gif
       python -m emviz plot points.csv -k 3 -o result.png
       python -m emviz fit iris -k 3 --json
+      python -m emviz worksheet textbook -o answers.html
       python -m emviz select iris
       python -m emviz page -o lab.html
       python -m emviz lessons
@@ -148,6 +151,36 @@ def fit(as_json: bool, steps: bool, **given: Any) -> None:
     if steps:
         click.echo(f"{run.table().without('weights', 'means', 'covariances', 'variances')}\n")
     click.echo(summary.as_json(run) if as_json else summary.fit_as_text(run))
+
+
+@commands.command()
+@flag("-o --output", "FILE", "The .md, .tex or .html to write. By default, Markdown is printed.")
+@flag("--iterations", "N", "How many to write out (1).", type=int)
+@flag("--digits", "N", "The decimals to which numbers are printed (3).", type=int, default=3)
+@click.option("--answers/--no-answers", default=True, help="Without them, the sheet has blanks.")
+@flags.fitting
+@flags.wording
+def worksheet(output: str | None, **given: Any) -> None:
+    """Write EM out as it is done by hand, as a problem or with its answers.
+
+    DATA is a file or a built-in name, with up to 30 points. coins and textbook alone replay their worked
+    examples.
+
+    \b
+    Examples:
+      python -m emviz worksheet textbook --notation mml -o answers.html
+      python -m emviz worksheet points.txt --start=-4,3 --variances 4 --no-answers -o problem.tex
+      python -m emviz worksheet coins --iterations 2
+    """
+    from ..sheets.worksheet import SUFFIXES, checked_pen  # it loads the libraries for Markdown
+
+    path = None if output is None else actions.output_file(output, SUFFIXES, given)
+    plan = actions.plans_of(given)[actions.ALONE]
+    wording = pick(given, flags.WORDING)
+    checked_pen(plan.stand_in(), given["digits"], Look(**wording))
+    run = carry_out(plan)
+    sheet = emviz.worksheet(run, **pick(given, ("iterations", "digits", "answers")), **wording)
+    click.echo(summary.as_text(run, sheet.save(path)) if path else sheet)
 
 
 @commands.command()

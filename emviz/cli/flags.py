@@ -1,7 +1,9 @@
 """The command line's options. None has a default: one that is not given is left to the function's own."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import Field, fields
+from itertools import pairwise
 from typing import Any
 
 import click
@@ -9,13 +11,14 @@ import click
 from .. import options
 from ..datasets.builtin import ARTICLES_RULE
 from ..fitting.options.given import ONLY_BASIC, ONLY_SEQUENTIAL
-from ..fitting.options.kinds import Kind, Number, Several, Share, Start, Switch, Whole
+from ..fitting.options.kinds import Kind, Number, Positive, Several, Share, Start, Switch, SwitchOrPair, Whole
 from ..fitting.options.option_table import OPTIONS, Option, options_of
 from ..look_options import described
 from ..scene.look import Look
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
+PAIR = re.compile(r"[-+.\de ]+(,[-+.\de ]*)+")  # or any list of numbers, which is then refused as a prior
 LONGEST_RANGE = 1000  # far past any limit, so that 1-999999999 is refused without filling the memory
 
 
@@ -55,12 +58,38 @@ def start(text: str) -> Any:
     """A start's name; or its means, as 6,5 in one dimension and as 2,55/4,80 in more."""
     if not any(map(str.isdigit, text)):
         return text
+    return _rows_of_numbers(text, "best, 6,5 or 2,55/4,80")
+
+
+def positive(text: str) -> Any:
+    """Weights or variances, as 1,3; or rows of them, as 1,30/2,40."""
+    return _rows_of_numbers(text, "0.3,0.7 or 1,30/2,40")
+
+
+def switch_or_pair(text: Any) -> Any:
+    """The two numbers of a Beta; or else whether a prior is on."""
+    if isinstance(text, str) and PAIR.fullmatch(text):
+        return _rows_of_numbers(text, "2,5")
+    return click.BOOL.convert(text, None, None)
+
+
+def with_switches_spelled(arguments: Sequence[str]) -> list[str]:
+    """A command line in which a --prior that no pair follows is --prior=true, so that DATA may follow it."""
+    switches = {options.flag(row.name) for row in OPTIONS.values() if isinstance(row.kind, SwitchOrPair)}
+    return [
+        f"{word}=true" if word in switches and not PAIR.fullmatch(following) else word
+        for word, following in pairwise([*arguments, ""])
+    ]
+
+
+def _rows_of_numbers(text: str, examples: str) -> Any:
+    """Numbers parted by commas as a list; or as a list of lists, if slashes part them into rows."""
     try:
         rows = [[float(number) for number in row.split(",")] for row in text.split("/")]
     except ValueError:
         rows = []
     if len({len(row) for row in rows}) != 1:
-        raise click.BadParameter(f"{text!r} is not like best, 6,5 or 2,55/4,80.")
+        raise click.BadParameter(f"{text!r} is not like {examples}.")
     return rows if len(rows) > 1 else rows[0]
 
 
@@ -114,6 +143,10 @@ def _spelling(kind: Kind) -> tuple[str, Callable[[str], Any]]:
         return "X", float
     if isinstance(kind, Whole):
         return "N", int
+    if isinstance(kind, SwitchOrPair):
+        return "[A,B]", switch_or_pair
+    if isinstance(kind, Positive):
+        return "A,B,…", positive
     if isinstance(kind, Share):
         return f"SHARE|{kind.other}", share_or_name
     if isinstance(kind, Start):
@@ -125,7 +158,7 @@ def _spelling(kind: Kind) -> tuple[str, Callable[[str], Any]]:
 
 def of_option(option: Option, help: str) -> Decorator:
     """The flag of a fitting option."""
-    if isinstance(option.kind, Switch):
+    if type(option.kind) is Switch:
         return _switch(option.name, option.default, help)
     metavar, read = _spelling(option.kind)
     spelled = "-k --k" if option.name == "k" else options.flag(option.name)
@@ -169,6 +202,8 @@ reading = _together(
 fitting = _together(*(of_option(row, _help_in_a_run(row)) for row in OPTIONS.values()), reading)
 selecting = _together(*(of_option(row, row.described) for row in options_of("select").values()), reading)
 drawing = _together(*map(_look_flag, fields(Look)))
+WORDING = ("lang", "notation", "title")  # the drawing options that a worksheet has too
+wording = _together(*(_look_flag(field) for field in fields(Look) if field.name in WORDING))
 versus = flag(
     "--versus",
     "NAME=A,B",

@@ -29,6 +29,15 @@ def why_stopped(run: Run) -> str:
     return reason
 
 
+def _test_met(run: Run) -> str:
+    tolerance = run.settings.tolerance
+    if tolerance.is_on_gain:
+        gain, limit = tolerance.weighed(run.gain(-1), run.objective)
+        name = "relative gain" if tolerance.is_relative else "gain"
+        return f"a {name} of {gain:.3g} ≤ {limit:.3g}"
+    return f"Δg ≤ δ = {tolerance.delta:g}"
+
+
 def _reason(run: Run) -> str:
     end = run[-1]
     settings = run.settings
@@ -38,7 +47,7 @@ def _reason(run: Run) -> str:
             return f"converged, with no point reassigned at iteration {end.iteration}"
         case "converged":
             verb = "stalled" if run.left_to_gain else "converged"
-            return f"{verb}, with Δg ≤ δ = {settings.delta:g} at iteration {end.iteration}"
+            return f"{verb}, with {_test_met(run)} at iteration {end.iteration}"
         case "max_iter" if method.random:
             return f"stochastic EM has made its {settings.max_iter} draws"
         case "max_iter":

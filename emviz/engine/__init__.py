@@ -7,7 +7,7 @@ Nothing here checks its input or prints: `emviz.fit` and `emviz.results` do that
 """
 
 from .assumptions import Assumptions
-from .basic import e_step, log_density, lower_bound, m_step
+from .basic import e_step, entropy, expected_log_likelihood, log_density, lower_bound, m_step
 from .criteria import bic, low_density
 from .densities import DENSITIES, Density
 from .families.catalogue import FAMILIES, Family
@@ -35,6 +35,8 @@ __all__ = [
     "basic_em",
     "bic",
     "e_step",
+    "entropy",
+    "expected_log_likelihood",
     "hard_em",
     "log_density",
     "low_density",

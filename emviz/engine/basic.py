@@ -91,15 +91,33 @@ def m_step(
     return Mixture(weights, means, sigma, density)
 
 
-def lower_bound(points: ArrayLike, responsibilities: ArrayLike, mixture: Mixture) -> float:
-    """The bound on log L that the E-step makes tight and the M-step raises.
+def expected_log_likelihood(points: ArrayLike, responsibilities: ArrayLike, mixture: Mixture) -> float:
+    """What log L would be if each point's component were known, averaged over g. The M-step maximises it.
 
-    F(g, θ) = Σᵢ Σⱼ gᵢⱼ (ln wⱼ φ(xᵢ; θⱼ) − ln gᵢⱼ)
+    Q(g, θ) = Σᵢ Σⱼ gᵢⱼ ln wⱼ φ(xᵢ; θⱼ)
     """
     g = np.asarray(responsibilities, dtype=np.float64)
     logs = log_terms(as_points(points), Mixture.of(mixture))
     some = g > EMPTY  # 0 ln 0 = 0
-    return float(np.sum(g[some] * (logs[some] - np.log(g[some]))))
+    return float(np.sum(g[some] * logs[some]))
+
+
+def entropy(responsibilities: ArrayLike) -> float:
+    """How unsure the shares are.
+
+    H(g) = −Σᵢ Σⱼ gᵢⱼ ln gᵢⱼ
+    """
+    g = np.asarray(responsibilities, dtype=np.float64)
+    some = g[g > EMPTY]
+    return float(np.sum(some * -np.log(some)))
+
+
+def lower_bound(points: ArrayLike, responsibilities: ArrayLike, mixture: Mixture) -> float:
+    """The bound on log L that the E-step makes tight and the M-step raises. It is also called the ELBO.
+
+    F(g, θ) = Q(g, θ) + H(g)
+    """
+    return expected_log_likelihood(points, responsibilities, mixture) + entropy(responsibilities)
 
 
 def one_gaussian(points: Array, *, diagonal: bool = False) -> Mixture:

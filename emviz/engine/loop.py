@@ -19,16 +19,16 @@ from .refit import constrained
 from .snapshot import Snapshot
 from .stack import stacked
 from .steps import Steps
+from .stopping import DELTA, Tolerance
 
-DELTA = 1e-3  # the usual δ
 MAX_ITER = 500
 ROUNDING = 1e-9  # log L may fall by this much in its last digits
 
 
 def iterate(
-    now: Snapshot, method: Method, delta: float, max_iter: int
+    now: Snapshot, method: Method, tolerance: Tolerance, max_iter: int
 ) -> Generator[Snapshot, None, Snapshot]:
-    """E, M, and again, until Δg = maxᵢⱼ |gᵢⱼ − g′ᵢⱼ| ≤ δ. Returns the last snapshot."""
+    """E, M, and again, until the tolerance is met. Returns the last snapshot."""
     steps = steps_of(now)
     leaper = Leaper(now, steps) if method.leaps else None
     shares, _ = steps.e_pass(stacked([now.mixture]), _g_by(now.aim, steps))
@@ -40,9 +40,10 @@ def iterate(
         yield now
 
         before = shares.g
+        after_e_step = now
         now, shares = _m_step(now, method, steps, shares)
-        converged = now.delta_g is not None and now.delta_g <= delta and not method.random
-        if leaper and delta <= DELTA and not leaper.has_arrived:
+        converged = _has_settled(after_e_step, now, tolerance) and not method.random
+        if leaper and tolerance.is_patient and not leaper.has_arrived:
             converged = False  # where EM crawls, Δg is small all the way
         if converged or count == max_iter:
             now = replace(now, stop="converged" if converged else "max_iter")
@@ -55,6 +56,14 @@ def iterate(
             shares, _ = steps.e_pass(stacked([now.mixture]), _g_by(now.aim, steps))
     yield now
     return now
+
+
+def _has_settled(before: Snapshot, now: Snapshot, tolerance: Tolerance) -> bool:
+    """Whether Δg = maxᵢⱼ |gᵢⱼ − g′ᵢⱼ| ≤ δ; or under the other rule, whether this M-step has gained little."""
+    if tolerance.is_on_gain:
+        gain, limit = tolerance.weighed(now.objective - before.objective, now.objective)
+        return gain <= limit
+    return now.delta_g is not None and now.delta_g <= tolerance.delta
 
 
 def _g_by(mixture: Mixture | None, steps: Steps) -> Array | None:
@@ -164,7 +173,7 @@ def basic_em(
     assumptions = assumptions or Assumptions(mixture.density, mixture.noise)
     start = replace(begin(x, mixture, floor or Floor.fine(x), family, method, assumptions), seed=seed)
     yield start
-    yield from iterate(start, method, delta, max_iter)
+    yield from iterate(start, method, Tolerance(delta), max_iter)
 
 
 def hard_em(points: ArrayLike, mixture: Mixture, method: str, **options: Any) -> Iterator[Snapshot]:

@@ -22,10 +22,11 @@ from .covariances import eigenvalues, is_diagonal, longest_axis, outer, roots, t
 from .criteria import low_density, points_to_span
 from .families.catalogue import family_called
 from .families.floor import Floor
-from .loop import DELTA, MAX_ITER, admitted, begin, iterate
+from .loop import MAX_ITER, admitted, begin, iterate
 from .methods import EM
 from .mixture import Mixture
 from .snapshot import Phase, Snapshot
+from .stopping import DELTA, Tolerance
 
 Rule = Literal["bic", "squared", "article"]
 Search = Callable[[Snapshot], Mixture | None]  # from the fit so far to a better one, if it finds one
@@ -123,7 +124,7 @@ def sequential_em(
 
     def basic_stage(start: Snapshot, rival: Snapshot | None) -> Iterator[Snapshot]:
         yield start
-        yield from iterate(start, EM, delta, max_iter)
+        yield from iterate(start, EM, Tolerance(delta), max_iter)
 
     m0 = default_m0(rule, len(x)) if m0 is None else m0
     return Growth(first, R, m0, rule, max_k, fit_stage or basic_stage, search).steps()

@@ -7,7 +7,7 @@ import numpy as np
 
 from .arrays import Array, Mask
 from .assumptions import PLAIN, Assumptions
-from .basic import log_density, lower_bound, m_step
+from .basic import expected_log_likelihood, log_density, lower_bound, m_step
 from .criteria import low_density
 from .families.catalogue import family_called
 from .families.floor import Floor
@@ -85,8 +85,18 @@ class Snapshot:
         return assign(self.points, self.g_source, self.method, (self.seed, self.iteration), self.assumptions)
 
     @property
+    def Q(self) -> float | None:
+        """The expected complete-data log-likelihood, at an E or an M. With a prior it includes ln p(θ)."""
+        g = self.responsibilities if self.phase in ("E", "M") else None
+        if g is None:
+            return None
+        return expected_log_likelihood(self.points, g, self.mixture) + self.assumptions.log_prior(
+            self.mixture
+        )
+
+    @property
     def lower_bound(self) -> float | None:
-        """F(g, θ), at an E or an M: the bound on the `objective`."""
+        """F(g, θ) = Q + the entropy of g, at an E or an M: the bound on the `objective`."""
         g = self.responsibilities if self.phase in ("E", "M") else None
         if g is None:
             return None

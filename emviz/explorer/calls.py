@@ -16,7 +16,6 @@ from ..engine.families.catalogue import family_for
 from ..fitting.assuming import density_for
 from ..fitting.fit_and_grow import carry_out
 from ..fitting.options.conditions import Situation
-from ..fitting.options.given import has_own_start
 from ..fitting.options.option_table import OPTIONS, options_of
 from ..fitting.plan import Plan, plan_fit, plan_grow
 from ..results import Dataset, Run
@@ -92,7 +91,7 @@ def rule_of(values: dict[str, Any]) -> Any:
 def applicable(values: dict[str, Any]) -> list[str]:
     """The settings that make a difference, given the others."""
     method = METHODS[values["method"] if values["algorithm"] == "basic" else "em"]
-    situation = Situation(values["data"].dataset, method, density_of(values), has_own_start(values))
+    situation = Situation(values["data"].dataset, method, density_of(values), values)
     return [name for name, option in ALGORITHMS[values["algorithm"]].items() if option.applies(situation)]
 
 

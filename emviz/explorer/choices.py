@@ -1,7 +1,6 @@
 """What the controls are set to, and how one bears on another."""
 
 from dataclasses import dataclass
-from functools import partial
 from itertools import count
 from typing import Any
 
@@ -28,7 +27,7 @@ from .calls import (
     least_trials,
     rule_of,
 )
-from .controls import CONTROLS, Menu, Values, checked, is_logarithmic, words_for
+from .controls import CONTROLS, Menu, Say, Values, checked, is_logarithmic
 
 
 @dataclass(frozen=True)
@@ -105,7 +104,7 @@ def _with_data(old: Values, source: Source) -> Values:
     if density_of(values).has_covariances != density_of(old).has_covariances:
         # These are folded away, and would puzzle.
         values |= {option: DEFAULTS[option] for option in ("prior", "noise", "held_out")}
-    return _with_fixed_that_suits(values)
+    return _suited_to_the_density(values)
 
 
 def _with_density(values: Values, name: str) -> Values:
@@ -113,11 +112,13 @@ def _with_density(values: Values, name: str) -> Values:
     data = values["data"].dataset
     is_of_the_data = data.density is not None and data.density.name == name
     trials = least_trials(data) if takes_trials(name) and not is_of_the_data else None
-    return _with_fixed_that_suits(values | {"density": name, "trials": trials, "dims": None})
+    return _suited_to_the_density(values | {"density": name, "trials": trials, "dims": None})
 
 
-def _with_fixed_that_suits(values: Values) -> Values:
-    """A density without covariances can hold only its weights fixed, or its means."""
+def _suited_to_the_density(values: Values) -> Values:
+    """A density with covariances has no Beta. One without can hold only its weights fixed, or its means."""
+    if density_of(values).has_covariances:
+        values = values | {"prior": bool(values["prior"])}
     if density_of(values).has_covariances or values["fixed"] in [("weights",), ("means",)]:
         return values
     return values | {"fixed": None}
@@ -125,6 +126,7 @@ def _with_fixed_that_suits(values: Values) -> Values:
 
 def without_given_start(values: Values) -> Values:
     """The settings without a start of the user's own, which suits only one k and one data set."""
+    values = values | {"weights": None, "variances": None}
     return values | {"start": "best"} if has_own_start(values) else values
 
 
@@ -152,7 +154,7 @@ def _free_label(word: str, sources: list[Source]) -> str:
     return next(label for label in labels if label not in taken)
 
 
-def shown(values: Values, lang: str, offered: set[str], *, fits: bool) -> dict[str, Shown]:
+def shown(values: Values, say: Say, offered: set[str], *, fits: bool) -> dict[str, Shown]:
     """Every control. Unless the explorer `fits` its own runs, only the columns and those `offered` apply."""
     applying = set(offered)
     if fits:
@@ -162,7 +164,7 @@ def shown(values: Values, lang: str, offered: set[str], *, fits: bool) -> dict[s
         applying |= {"x", "y"}
     settled = _settled(values)
     return {
-        name: Shown(settled[name], control.holds(settled, partial(words_for, lang)), name in applying)
+        name: Shown(settled[name], control.holds(settled, say), name in applying)
         for name, control in CONTROLS.items()
     }
 

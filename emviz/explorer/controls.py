@@ -69,7 +69,8 @@ def _holds(option: Option, values: Values, say: Say) -> Range | Menu:
     kind = option.kind
     value = values[option.name]
     if isinstance(kind, Switch):
-        return [(say("menu.off"), False), (say("menu.on"), True)]
+        pair = [("Beta({:g}, {:g})".format(*value), value)] if isinstance(value, tuple) else []
+        return [(say("menu.off"), False), (say("menu.on"), True), *pair]
     may_be_none = option.default is None and OPENING[option.name] is None
     none = [(say("menu.none"), None)] if may_be_none else []
     if isinstance(kind, Choice):
@@ -94,7 +95,7 @@ def is_logarithmic(name: str) -> bool:
 
 def _checked(option: Option, given: Any, _values: Values) -> Any:
     value = option.check(given)
-    if is_logarithmic(option.name) and value == 0:
+    if is_logarithmic(option.name) and value == 0 and option.default is not None:
         raise ValueError(f"{option.name} must be above 0 on a slider, not 0")
     return value
 

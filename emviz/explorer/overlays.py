@@ -7,18 +7,17 @@ import numpy as np
 
 from ..engine import Mixture
 from ..engine.arrays import Array
-from ..engine.basic import bayes_rule, log_phis, log_terms
+from ..engine.basic import bayes_rule
 from ..engine.methods import plain_distances
 from ..graphics.area import axes_marks
 from ..graphics.markers import CIRCLE
 from ..graphics.marks import Box, Cell, Group, Mark, Path, Picture, Points, Symbol
-from ..graphics.numbers import short
+from ..graphics.numbers import exponential, short
 from ..graphics.theme import LINE, SMALL, VALUE
-from ..language import say
-from ..language.formula_outlines import formula, formula_width
 from ..language.formulas import SYMBOLS
 from ..language.words import listed
 from ..results import Dataset
+from ..results.by_hand import Terms
 from ..scene.at_a_step import known_components
 from ..scene.frames.drawing import Drawing
 from ..scene.geometry.ellipses import between
@@ -82,9 +81,9 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
     x, y = hits.places[index]
     row = int(scene.shown[index])
     table = _distances(scene, step, row) if scene.method.equal_spheres else _shares(scene, step, row)
-    letters = [scene.words.notation.formula(SYMBOLS[name]) for name in table.symbols]
+    letters = [SYMBOLS[name] for name in table.symbols]
     widths = [
-        max(formula_width(letter, VALUE), *(typesetter.width(cell, bold=True) for cell in column))
+        max(scene.words.formula_width(letter, VALUE), *(typesetter.width(cell, bold=True) for cell in column))
         for letter, *column in zip(letters, *table.lines, strict=True)
     ]
     width = max(sum(widths) + BETWEEN * (len(widths) - 1), LEAST_WIDTH) + 2 * PADDING
@@ -96,7 +95,7 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
     rights = (inner.left + np.cumsum(np.add(widths, gap)) - gap).tolist()
 
     place = ", ".join(short(value, 5) for value in scene.run.data.points[row, scene.dims])
-    heading = listed(say(scene.look.lang, "inspect.point", n=row), f"({place})")
+    heading = listed(scene.words.say("inspect.point", n=row + 1), f"({place})")
     heading = typesetter.shortened(heading, SMALL, inner.width, bold=True)
     marks: list[Mark] = [
         Symbol("ring", CIRCLE, x, y, 28, stroke=theme.text, width=3),
@@ -105,8 +104,8 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
     ]
     baseline = next(baselines)
     for letter, right in zip(letters, rights, strict=True):
-        start = right - formula_width(letter, VALUE)
-        marks.append(formula("letter", letter, start, baseline, theme.text, VALUE))
+        start = right - scene.words.formula_width(letter, VALUE)
+        marks.append(scene.words.formula("letter", letter, start, baseline, theme.text, VALUE))
     for line, colour in zip(table.lines, table.colours, strict=True):
         baseline = next(baselines)
         for column, (cell, right) in enumerate(zip(line, rights, strict=True)):
@@ -146,7 +145,7 @@ def _distances(scene: Scene, step: int, row: int) -> Table:
         ("j", "distance", "g"),
         [(str(j + 1), short(distances[j], 3), "1" if j == distances.argmin() else "0") for j in shown],
         [scene.theme.colours[j] for j in shown],
-        [say(scene.look.lang, "inspect.before_M")] if now.phase == "M" else [],
+        [scene.words.say("inspect.before_M")] if now.phase == "M" else [],
     )
 
 
@@ -155,41 +154,40 @@ def _shares(scene: Scene, step: int, row: int) -> Table:
     now = scene.run[step]
     mixture = now.g_source or now.mixture
     point = now.points[row : row + 1]
-    (g,), (log_p,) = bayes_rule(point, mixture)
-    log_phi = log_phis(point, mixture)[0]
-    log_term = log_terms(point, mixture)[0]
+    terms = Terms.of(point, mixture)
+    (log_phi,) = terms.log_phi
+    (log_term,) = terms.log_terms
+    (log_p,) = terms.log_p
+    g = np.exp(log_term - log_p)
     lines: list[Sequence[str]] = []
     colours = []
     for j in _likeliest(g):
         is_noise = j == mixture.k
         name = "×" if is_noise else str(j + 1)
         lines.append(
-            (name, f"{mixture.all_weights[j]:.3f}", _exp(log_phi[j]), _exp(log_term[j]), f"{g[j]:.3f}")
+            (
+                name,
+                f"{mixture.all_weights[j]:.3f}",
+                exponential(log_phi[j]),
+                exponential(log_term[j]),
+                f"{g[j]:.3f}",
+            )
         )
         colours.append(scene.theme.noise if is_noise else scene.theme.colours[j])
-    lines.append((say(scene.look.lang, "inspect.sum"), "1", "", _exp(log_p), "1"))
+    lines.append((scene.words.say("inspect.sum"), "1", "", exponential(log_p), "1"))
     colours.append(scene.theme.text)
     return Table(("j", "w", "phi", "term", "g"), lines, colours, _notes(scene, now.phase, mixture.k, row))
 
 
 def _notes(scene: Scene, phase: str, k: int, row: int) -> list[str]:
     """The lines under the table for Bayes' rule: how g follows, and why the picture may differ."""
-    lang = scene.look.lang
     notes = []
     if known_components(scene, np.array([row]))[0] >= 0:
-        notes.append(say(lang, "inspect.is_known"))
-    left_out = say(lang, "inspect.likeliest", n=MOST_ROWS, k=k) if k > MOST_ROWS else ""
+        notes.append(scene.words.say("inspect.is_known"))
+    left_out = scene.words.say("inspect.likeliest", n=MOST_ROWS, k=k) if k > MOST_ROWS else ""
     notes.append(listed(scene.words.say("inspect.share"), left_out))
     if not scene.method.plain:
-        notes.append(say(lang, "inspect.plain"))
+        notes.append(scene.words.say("inspect.plain"))
     elif phase in ("M", "leap"):
-        notes.append(say(lang, f"inspect.before_{phase}"))
+        notes.append(scene.words.say(f"inspect.before_{phase}"))
     return notes
-
-
-def _exp(log: float) -> str:
-    """e to a power, as text, even where that is too small or too large for a float."""
-    if np.isfinite(log) and abs(log) >= 600:
-        power, rest = divmod(log / np.log(10), 1)
-        return f"{10**rest:.2f}e{power:.0f}".replace("-", "−")
-    return short(float(np.exp(log)), 3)

@@ -132,7 +132,8 @@ class PointerTools:
             self._start_from(means)
 
     def _start_from(self, means: Array) -> None:
-        start = {"algorithm": "basic", "k": len(means), "start": Given(means.tolist(), literal=True)}
+        start: Values = {"weights": None, "variances": None}  # which are set afresh
+        start |= {"algorithm": "basic", "k": len(means), "start": Given(means.tolist(), literal=True)}
         self._edit("means", self._state.values | start)
 
     def _paint(self, hits: HitTest, pressed: bool, places: Array) -> None:

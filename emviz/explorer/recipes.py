@@ -67,7 +67,7 @@ def shell(state: State) -> tuple[str, str]:
     path = call.source.origin.replace(os.sep, "/")
     words = ["python", "-m", "emviz", "plot", f"./{path}" if path.startswith("-") else path]
     for name, value in given.items():
-        if isinstance(value, list | tuple) and any("," in str(part) for part in value):
+        if isinstance(value, list | tuple) and any(isinstance(part, str) and "," in part for part in value):
             return "", state.say("notice.no_shell.name")
         words += _as_arguments(name, value)
     if any(UNQUOTABLE.search(word) for word in words):
@@ -79,6 +79,8 @@ def _as_arguments(name: str, value: Any) -> list[str]:
     """An option as the command line takes it."""
     if isinstance(value, bool):
         return [options.flag(name if value else f"no_{name}")]
+    if isinstance(value, tuple) and value and isinstance(value[0], tuple):
+        return [options.flag(name), "/".join(",".join(map(str, row)) for row in value)]
     if isinstance(value, list | tuple) and value:
         return [options.flag(name), ",".join(map(str, value))]
     return [options.flag(name), "tab" if value == "\t" else str(value)]

@@ -6,7 +6,8 @@ from typing import Any
 
 from ..graphics.axis import Axis
 from ..graphics.typesetter import Typesetter
-from ..language import say
+from ..language import CATALOGUES
+from ..language.notation import notation_of
 from ..language.words import listed, one_line
 from ..results import Dataset, Run
 from ..scene.frames.drawing import Drawing
@@ -19,7 +20,7 @@ from ..scene.panels import panel_names, usual_panels, view_in
 from ..scene.truth import knows_truth
 from . import choices
 from .calls import Call, Source
-from .controls import OF_THE_PICTURE, Values
+from .controls import OF_THE_PICTURE, Values, words_for
 from .opening import Opening
 from .place import result, step_after
 from .screen import drawing_for
@@ -101,7 +102,15 @@ class State:
         return replace(self.opening, values=self._fitted_values, look=look, step=step)
 
     def say(self, key: str, **values: object) -> str:
-        return say(self.look.lang, key, **values)
+        return self.lettered(CATALOGUES[self.look.lang][key]).format(**values)
+
+    def lettered(self, words: str) -> str:
+        """Some words of emviz's own, in the notation's letters."""
+        return notation_of(self.look.notation).text(words)
+
+    def label(self, key: str) -> str:
+        """The words for a control, its hint, or a line of its menu."""
+        return self.lettered(words_for(self.look.lang, key))
 
     def controls(self) -> dict[str, choices.Shown]:
         """Every control, by name, as a front end is to show it."""
@@ -115,7 +124,7 @@ class State:
             "truth": knows_truth(self.run.data) and not isinstance(self.subject, Story),
         }
         offered = {name for name, applies in of_look.items() if applies}
-        return choices.shown(self.values, self.look.lang, offered, fits=not self.finished)
+        return choices.shown(self.values, self.label, offered, fits=not self.finished)
 
     def status(self) -> Notice:
         """The notice to show: a message if there is one, or else how the run ends."""
@@ -130,7 +139,7 @@ class State:
             verdict = one_line(self.run.error)
         else:
             verdict = band_of_step(scene, scene.moment(-1)).verdict
-        ends = scene.words.lettered(self.say("notice.ends", k=self.run.mixture.k))
+        ends = self.say("notice.ends", k=self.run.mixture.k)
         return Notice(listed(ends, verdict))
 
     def set(self, name: str, value: Any) -> None:

@@ -10,7 +10,8 @@ from .. import options
 from ..datasets.labels import labels_of, with_unknown_missing
 from ..engine import Assumptions, Density, Floor, Noise
 from ..engine.arrays import Array, Indices
-from ..engine.densities import GAUSSIAN, takes_trials
+from ..engine.densities import GAUSSIAN, Prior, takes_trials
+from ..engine.densities.binomial import Beta
 from ..results import Dataset
 from ..results.by_name import density_named
 from ..results.class_counts import numbered
@@ -34,7 +35,7 @@ def assumptions_for(
     data: Dataset,
     floor: Floor,
     density: Density,
-    prior: bool,
+    prior: bool | tuple[float, float],
     noise: bool,
     known: Indices | None,
     fixed: Collection[str] | None,
@@ -42,9 +43,22 @@ def assumptions_for(
     """The Assumptions for some options, which are checked against the data and each other."""
     check_range(density, data)
     _ask_about_tails(data, density)
-    belief = density.prior(data.points) if prior else None
+    belief = _belief(prior, density, data)
     box = _box(data, floor, density) if noise else None
     return Assumptions(density, box, belief, known, _fixed_parts(fixed, density))
+
+
+def _belief(prior: bool | tuple[float, float], density: Density, data: Dataset) -> Prior | None:
+    """The density's usual prior, or a Beta that the user has chosen, or none."""
+    belief = density.prior(data.points) if prior else None
+    if isinstance(prior, bool) or belief is None:
+        return belief
+    if not isinstance(belief, Beta):
+        raise ValueError(
+            f"two numbers choose a Beta, which is for coins and 0/1 data; for the {density.name}, "
+            "give prior=True"
+        )
+    return Beta(belief.trials, *prior)
 
 
 def notes_on_zeros(data: Dataset, density: Density) -> list[str]:

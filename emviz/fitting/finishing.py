@@ -51,7 +51,7 @@ def _plain_run(
     held = start.floor.held
     while True:
         first = restarted(start, start.floor.holding(held))
-        steps = [first, *watch(iterate(first, method, settings.delta, settings.max_iter))]
+        steps = [first, *watch(iterate(first, method, settings.tolerance, settings.max_iter))]
         end = steps[-1]
         is_narrow = end.floor.holding(True).collapsed(end.mixture).any()  # a collapse may have begun
         leap = leap_to_top(end) if method.plain and (wants_top(end) or is_narrow) else None
@@ -71,4 +71,4 @@ def _with_leap(steps: list[Snapshot], leap: Snapshot, settings: Settings) -> lis
         left = 1
     end = replace(steps[-1], stop=None)
     leap = replace(leap, iteration=end.iteration, previous=end.mixture)
-    return [*steps[:-1], end, leap, *iterate(leap, EM, settings.delta, left)]
+    return [*steps[:-1], end, leap, *iterate(leap, EM, settings.tolerance, left)]

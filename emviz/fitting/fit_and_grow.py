@@ -10,7 +10,8 @@ import numpy as np
 
 from ..datasets import Data
 from ..engine import Snapshot, sequential_em
-from ..engine.loop import DELTA, MAX_ITER, iterate
+from ..engine.loop import MAX_ITER, iterate
+from ..engine.stopping import DELTA
 from ..homework.calling import Step
 from ..homework.student_steps import until_error
 from ..progress import track
@@ -22,7 +23,7 @@ from .options.option_table import with_options_in_help
 from .plan import Plan, plan_fit, plan_grow
 from .search.any_k import is_better_beyond, search
 from .search.best_start import best_attempt, run_of_attempt
-from .starts import named_start
+from .starts import named_start, with_parts
 
 
 @with_options_in_help
@@ -31,12 +32,16 @@ def fit(
     k: int | None = None,
     *,
     start: Any = "best",
+    weights: Any = None,
+    variances: Any = None,
     delta: float = DELTA,
+    tol: float | None = None,
+    rtol: float | None = None,
     max_iter: int = MAX_ITER,
     family: str = "VVV",
     density: str | None = None,
     trials: int | None = None,
-    prior: bool = False,
+    prior: bool | tuple[float, float] = False,
     noise: bool = False,
     known: Any = None,
     fixed: Any = None,
@@ -67,13 +72,15 @@ def grow(
     R: float = 0.6,
     m0: int | None = None,
     delta: float = DELTA,
+    tol: float | None = None,
+    rtol: float | None = None,
     rule: str = "bic",
     max_k: int = 20,
     max_iter: int = MAX_ITER,
     family: str = "VVV",
     density: str | None = None,
     trials: int | None = None,
-    prior: bool = False,
+    prior: bool | tuple[float, float] = False,
     noise: bool = False,
     held_out: Any = None,
     progress: bool = False,
@@ -108,8 +115,9 @@ def _basic(plan: Plan) -> Iterable[Snapshot]:
             return run_of_attempt(attempt, plan.first_step, plan.floor, settings, watch)
         first = plan.first_step(attempt.start, plan.floor.holding(attempt.held))
     else:
-        first = plan.first_step(named_start(name, points, plan.k, plan.assumptions, random), plan.floor)
-    snapshots = chain([first], iterate(first, plan.method, settings.delta, settings.max_iter))
+        start = named_start(name, points, plan.k, plan.assumptions, random)
+        first = plan.first_step(with_parts(start, plan.options), plan.floor)
+    snapshots = chain([first], iterate(first, plan.method, settings.tolerance, settings.max_iter))
     return watch(until_error(snapshots))
 
 

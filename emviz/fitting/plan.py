@@ -28,7 +28,7 @@ from .held_out import run_of, split
 from .options.conditions import Situation
 from .options.given import has_own_start, reading_in
 from .options.option_table import check_they_apply, checked, options_of
-from .starts import given_start
+from .starts import check_parts, given_start, with_parts
 
 USUAL_KS = range(1, 10)  # that `select` tries, unless its criterion calls for more
 
@@ -160,10 +160,13 @@ def _plan(function: str, data: Data, chosen: dict[str, Any], method: Method, pro
         dataset, family.floor(floor), density, chosen["prior"], noise, labels, chosen["fixed"]
     )
     dataset = dataset.noting(*notes_on_zeros(dataset, density))
-    situation = Situation(dataset, method, density, own_start is not None)
+    situation = Situation(dataset, method, density, chosen)
     check_they_apply(chosen | _in_effect(family, method, assumptions, len(dataset.columns)), situation)
     if k is None:
         raise ValueError("fit needs k, the number of components; or let emviz.grow find it")
+    check_parts(chosen, k, len(dataset.columns))
+    if own_start:
+        own_start = with_parts(own_start, chosen)
 
     names = options_of(function).keys() & {field.name for field in fields(Settings)}
     settings = Settings(**{name: chosen[name] for name in names})

@@ -5,7 +5,8 @@ from typing import Any
 
 from .. import limits
 from ..datasets import Data
-from ..engine.loop import DELTA, MAX_ITER
+from ..engine.loop import MAX_ITER
+from ..engine.stopping import DELTA
 from ..results import Model, Selection
 from ..results.selection import CRITERIA
 from .options.option_table import with_options_in_help
@@ -25,11 +26,13 @@ def select(
     families: Any = None,
     density: str | None = None,
     trials: int | None = None,
-    prior: bool = False,
+    prior: bool | tuple[float, float] = False,
     noise: bool = False,
     criterion: str = "bic",
     held_out: Any = None,
     delta: float = DELTA,
+    tol: float | None = None,
+    rtol: float | None = None,
     max_iter: int = MAX_ITER,
     seed: int = 0,
     progress: bool = False,

@@ -1,5 +1,6 @@
 """Where basic EM begins."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -77,6 +78,30 @@ def given_start(start: Any, data: Dataset, k: int | None, density: Density) -> t
     if k not in (None, mixture.k):
         raise ValueError(f"k is {k} but the start has {mixture.k} components; make them agree")
     return mixture, data
+
+
+def check_parts(chosen: Mapping[str, Any], k: int, d: int) -> None:
+    """Refuse the options `weights` and `variances`, unless they suit k components in d columns."""
+    weights = chosen["weights"]
+    variances = chosen["variances"]
+    if weights is not None and len(weights) != k:
+        raise ValueError(f"weights must be {k} numbers, one for each component, not {len(weights)}")
+    if variances is None:
+        return
+    lengths = {len(row) if isinstance(row, tuple) else 1 for row in variances}
+    if len(variances) not in (1, k) or lengths not in ({1}, {d}):
+        raise ValueError(f"variances must be one number, {k} numbers, or {k} rows of {d}")
+
+
+def with_parts(start: Mixture, chosen: Mapping[str, Any]) -> Mixture:
+    """A start, with the options `weights` and `variances` in place of its own."""
+    if chosen["weights"] is not None:
+        weights = np.array(chosen["weights"])
+        start = start.changed(weights=weights / weights.sum() * start.weights.sum())  # noise keeps its share
+    if chosen["variances"] is not None:
+        variances = np.reshape(chosen["variances"], (len(chosen["variances"]), 1, -1))
+        start = start.changed(sigma=np.broadcast_to(variances, (start.k, 1, start.d)))
+    return start
 
 
 def _from_numbers(start: Any, data: Dataset, k: int | None, density: Density) -> tuple[Mixture, Dataset]:

@@ -85,3 +85,11 @@ def nice_steps(least: float) -> list[float]:
     power = int(np.floor(np.log10(least)))
     steps = (float(f"{m}e{power + n}") for n in range(4) for m in (1, 2, 5))
     return [step for step in steps if step >= least]
+
+
+def exponential(log: float, digits: int = 3) -> str:
+    """e to a power, as text, even where that is too small or too large for a float."""
+    if np.isfinite(log) and abs(log) >= 600:
+        power, rest = divmod(log / np.log(10), 1)
+        return minus(f"{10**rest:.{digits - 1}f}e{power:.0f}")
+    return short(float(np.exp(log)), digits)

@@ -1,14 +1,14 @@
 """Every word that emviz shows in more than one language. The languages have the same keys and placeholders.
 
-A language's file holds the CAPTIONS of frames, and the INTERFACE of the explorer and the web page. A key
-begins with its group, as in "title.E" or "control.seed".
+A language's file holds the CAPTIONS of frames, the INTERFACE of the explorer and the web page, and the
+words of a SHEET. A key begins with its group, as in "title.E" or "control.seed".
 """
 
 from . import chinese, english, russian
 
 LANGUAGES = {"en": english, "ru": russian, "zh-Hant": chinese}
 CATALOGUES: dict[str, dict[str, str]] = {
-    lang: file.CAPTIONS | file.INTERFACE for lang, file in LANGUAGES.items()
+    lang: file.CAPTIONS | file.INTERFACE | file.SHEET for lang, file in LANGUAGES.items()
 }
 # The names, columns and units of the built-in data sets.
 NAMES: dict[str, dict[str, str]] = {"en": {}, "ru": russian.NAMES, "zh-Hant": chinese.NAMES}

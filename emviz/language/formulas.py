@@ -6,14 +6,17 @@ from functools import cache
 from itertools import product
 from typing import Self
 
-from ..engine import DENSITIES, FAMILIES, Assumptions, Family
+from ..engine import DENSITIES, FAMILIES, Family
 from ..engine.assumptions import PARTS
+from ..engine.densities.binomial import Beta
 from ..engine.families.catalogue import IDENTITY, VARIABLE, Part
-from .notation import NOTATIONS
+from ..results import Run
 
 SUM = r"{\sum}"  # in braces, so that its index stands beside it
 MIXTURE = rf"p(x) = {SUM}_j\, w_j\, \varphi(x;\, \mu_j, \mathbf{{\Sigma}}_j)"
 DELTA_G = r"\Delta g = \mathrm{max}_{ij}\, |g_{ij} - g_{ij}^{\,\mathrm{old}}|"
+GAIN = r"\Delta\, \log L = \log L - \log L^{\,\mathrm{old}}"
+GAIN_UNDER_A_PRIOR = r"\Delta (\log L + \ln p(\theta))"
 LOG_L = rf"\log L = {SUM}_i\, \ln p(x_i)"
 BIC = r"\mathrm{BIC} = 2\, \log L - \nu\, \ln m"
 DISTORTION = rf"J = {SUM}_{{ij}}\, g_{{ij}}\, |x_i - \mu_j|^2"
@@ -27,6 +30,8 @@ UPDATES = {  # of the M-step: as a rule, and for a density or under a prior wher
     "means.gaussian.prior": rf"\mu_j = ({TOTAL} + \kappa \mu_0)\, /\, (N_j + \kappa)",
     "means.binomial": rf"\theta_j = {TOTAL}\, /\, (t\, N_j)",
     "means.binomial.prior": rf"\theta_j = ({TOTAL} + 1)\, /\, (t\, N_j + 2)",
+    "means.binomial.beta": rf"\theta_j = ({TOTAL} + \alpha - 1)\, /\, (t\, N_j + \alpha + \beta - 2)",
+    "means.bernoulli.beta": rf"\mu_j = ({TOTAL} + \alpha - 1)\, /\, (N_j + \alpha + \beta - 2)",
     "means.poisson": rf"\lambda_j = {TOTAL}\, /\, N_j",
     "means.bernoulli.prior": rf"\mu_j = ({TOTAL} + 1)\, /\, (N_j + 2)",
     "covariances": rf"{SIGMA}_j = {SCATTER} /\, N_j",
@@ -104,11 +109,15 @@ SYMBOLS = {  # in keys and on charts
     "threshold": r"p = R \cdot p_\mathrm{max}",
     "R": "R =",
     "delta": r"\delta",
+    "epsilon": r"\varepsilon",
     "m0": "m_0",
     "log L": r"\log L",
     "log posterior": r"\log L + \ln p(\theta)",
     "F": r"F(g, \theta)",
+    "i": "i",
     "j": "j",
+    "N": "N_j",
+    "p": "p(x)",
     "w": "w",
     "phi": r"\varphi",
     "term": r"w \cdot \varphi",
@@ -119,6 +128,7 @@ IN_ONE_DIMENSION = {
     rf"{SIGMA}_j": r"\sigma_j^2",
     SIGMA: r"\sigma^2",
     r"(x_i - \mu_j)(x_i - \mu_j)^\mathrm{T}": r"(x_i - \mu_j)^2\,",
+    r"(\mu_j - \mu_0)(\mu_j - \mu_0)^\mathrm{T}": r"(\mu_j - \mu_0)^2",
     r"v v^\mathrm{T}": "v^2",
     "{cov}": "{var}",
 }
@@ -133,16 +143,21 @@ class Variant:
     prior: bool = False
     known: bool = False
     fixed: frozenset[str] = frozenset()
+    own_beta: bool = False  # whether the prior is a Beta that the user has chosen
+    stops_on_gain: bool = False
 
     @classmethod
-    def of(cls, assumed: Assumptions) -> Self:
-        """The variant of a run with these assumptions."""
+    def of(cls, run: Run) -> Self:
+        """The variant of a run."""
+        assumed = run.assumptions
         return cls(
             assumed.density.name,
             noise=bool(assumed.noise),
             prior=bool(assumed.prior),
             known=assumed.known is not None,
             fixed=assumed.fixed,
+            own_beta=isinstance(assumed.prior, Beta) and not assumed.prior.is_usual,
+            stops_on_gain=run.settings.tolerance.is_on_gain,
         )
 
 
@@ -153,6 +168,8 @@ USUAL = Variant()
 def formulas(beat: str, family: Family, variant: Variant = USUAL) -> tuple[str, ...]:
     """The formulas of a beat, as they are for a covariance family and a variant of EM."""
     found = _updates(family, variant) if beat == "M" else FORMULAS[_key(beat, variant)]
+    if variant.stops_on_gain and found == (DELTA_G,):
+        found = (GAIN_UNDER_A_PRIOR if variant.prior else GAIN,)
     if variant.noise:
         found = tuple(f"{one} + w_0\\, /\\, V" if one == MIXTURE else one for one in found)
     if not DENSITIES[variant.density].has_covariances:
@@ -160,9 +177,15 @@ def formulas(beat: str, family: Family, variant: Variant = USUAL) -> tuple[str, 
             found += (PHI[variant.density],)
         found = _without_sigma(found)
     if family.one_dimensional:
-        for general, plain in IN_ONE_DIMENSION.items():
-            found = tuple(formula.replace(general, plain) for formula in found)
+        found = tuple(map(in_one_dimension, found))
     return found
+
+
+def in_one_dimension(formula: str) -> str:
+    """A formula with σ² for Σ, and squares for outer products."""
+    for general, plain in IN_ONE_DIMENSION.items():
+        formula = formula.replace(general, plain)
+    return formula
 
 
 def _key(beat: str, variant: Variant) -> str:
@@ -181,7 +204,9 @@ def _without_sigma(found: tuple[str, ...]) -> tuple[str, ...]:
 
 def _updates(family: Family, variant: Variant) -> tuple[str, ...]:
     """The M-step's formulas for the parts that are not fixed, after that for Nⱼ if there is room."""
-    suffix = f".{variant.density}.prior" if variant.prior else f".{variant.density}"
+    suffix = f".{variant.density}"
+    if variant.prior:
+        suffix += ".beta" if variant.own_beta else ".prior"
     found = {part: UPDATES.get(part + suffix, UPDATES[part]) for part in PARTS if part not in variant.fixed}
     if "covariances" in found and not family.unconstrained:
         if family.one_dimensional and (variant.noise or variant.prior):  # its usual formula would be wrong
@@ -210,15 +235,15 @@ def _index(part: Part) -> str:
 
 
 def catalogue() -> list[str]:
-    """Every formula and symbol, for every family and variant, and in every notation."""
-    found = {*FORMULAS["surface"]}  # which needs two columns
+    """Every formula and symbol, for every family and variant."""
+    found = {GAIN, GAIN_UNDER_A_PRIOR, *FORMULAS["surface"]}  # of which the last needs two columns
     beats = {"M", *FORMULAS} - {"surface"}
     variants = [
-        Variant(density, noise, prior, known)
+        Variant(density, noise, prior, known, own_beta=beta)
         for density in DENSITIES
-        for noise, prior, known in product((False, True), repeat=3)
+        for noise, prior, known, beta in product((False, True), repeat=4)
     ]
     for beat, family, variant in product(beats, FAMILIES.values(), variants):
         found.update(formulas.__wrapped__(beat, family, variant))  # past the cache, which need not hold them
     found |= {*map(constraint, FAMILIES.values()), *SYMBOLS.values()}
-    return sorted({notation.formula(source) for source in found for notation in NOTATIONS.values()})
+    return sorted(found)

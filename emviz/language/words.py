@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from ..graphics.marks import Symbol
 from ..results import Dataset
 from . import CATALOGUES, NAMES
+from .formula_outlines import formula, formula_width
 from .notation import Notation
 
 
@@ -22,6 +24,13 @@ class Words:
     def lettered(self, words: str) -> str:
         """Some words of emviz's own, such as "k = 3", in the notation's letters."""
         return self.notation.text(words)
+
+    def formula(self, name: str, source: str, x: float, y: float, colour: str, size: float) -> Symbol:
+        """A formula of the catalogue in the notation's letters, which begins at x and stands on y."""
+        return formula(name, source, x, y, colour, size, self.notation)
+
+    def formula_width(self, source: str, size: float) -> float:
+        return formula_width(source, size, self.notation)
 
     def family_name(self, family: str) -> str:
         """A covariance family's name, or that of the density that stands in its place."""

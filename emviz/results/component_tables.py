@@ -67,10 +67,17 @@ class ComponentTable(Table):
 
     def _by_component(self) -> Table:
         means = (_means(row["mean"], row["covariance"]) for row in self)
-        return Table(
-            row | {"mean": mean[0] if len(mean) == 1 else f"[{', '.join(mean)}]"}
-            for row, mean in zip(self, means, strict=True)
-        )
+        if len(self._columns) == 1:  # a bare number under "covariance" could be taken for σ
+            return Table(
+                {
+                    "component": row["component"],
+                    "weight": row["weight"],
+                    "mean": mean,
+                    "variance": row["covariance"],
+                }
+                for row, (mean,) in zip(self, means, strict=True)
+            )
+        return Table(row | {"mean": f"[{', '.join(mean)}]"} for row, mean in zip(self, means, strict=True))
 
     def _by_column(self, row: dict[str, Any]) -> Table:
         """A row for each of the data's columns, with its mean and its row of Σ."""

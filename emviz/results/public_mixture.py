@@ -30,6 +30,8 @@ class MismatchError(ValueError):
 class Mixture(bare.Mixture):
     """k components in d dimensions. In one dimension, means and variances may be given as flat lists.
 
+    One Σ (d, d), or one variance σ², serves all the components.
+
     They are Gaussians, unless `density` names another, such as "poisson", or "binomial" with `trials`. Then
     the covariances follow from the means, and may be left out. Gaussians with no correlations may be given
     their `variances` (k, d) instead. With `noise`, the weights and its own sum to 1.
@@ -52,11 +54,17 @@ class Mixture(bare.Mixture):
         density = density_named(density, trials)
         if not np.ndim(means):
             raise MismatchError(weights, means, covariances)
+        if covariances is not None and variances is None and not np.ndim(covariances):
+            variances = covariances
+            covariances = None
+        if variances is not None and not np.ndim(variances):
+            variances = np.full(np.shape(means), variances)
         if variances is not None and (covariances is not None or np.shape(variances) != np.shape(means)):
             raise ValueError(
                 f"variances need the shape of the means, {np.shape(means)}, and no covariances beside them"
             )
-        super().__init__(weights, means, covariances, density, noise, variances=variances, columns=columns)
+        sigma = _for_each(covariances, np.shape(means))
+        super().__init__(weights, means, sigma, density, noise, variances=variances, columns=columns)
         if not self._shapes_agree():
             raise MismatchError(weights, means, covariances)
         if noise is not None:
@@ -112,6 +120,13 @@ class Mixture(bare.Mixture):
 
     def _repr_html_(self) -> str:
         return self.table().html(caption=f"Mixture: k = {self.k}, d = {self.d}")
+
+
+def _for_each(covariances: Any, shape_of_means: tuple[int, ...]) -> Any:
+    """One shared Σ as a copy for each component; or else the covariances as they are."""
+    k, d, *_ = (*shape_of_means, 1)
+    is_shared = covariances is not None and np.shape(covariances) == (d, d)
+    return np.broadcast_to(covariances, (k, d, d)) if is_shared else covariances
 
 
 def is_mixture(given: Any) -> bool:

@@ -9,10 +9,11 @@ from typing import Any, cast, overload
 from ..engine.arrays import Array, Indices, Mask
 from ..engine.assumptions import Assumptions
 from ..engine.leaps.top import NEAR, leap_to_top
-from ..engine.loop import DELTA, MAX_ITER
+from ..engine.loop import MAX_ITER
 from ..engine.methods import METHODS
 from ..engine.sequential import Rule
 from ..engine.snapshot import Phase, Snapshot, Stop
+from ..engine.stopping import Tolerance
 from .class_counts import cross_counts
 from .component_tables import spreads
 from .dataset import Dataset
@@ -32,11 +33,17 @@ class Settings:
     max_k: int | None = None
     method: str = "em"  # a name in METHODS
     family: str | None = None  # the word, such as "spherical", if the family was asked for by one
+    tol: float | None = None  # either of these takes the place of δ
+    rtol: float | None = None
+
+    @property
+    def tolerance(self) -> Tolerance:
+        return Tolerance(self.delta, self.tol, self.rtol)
 
     @property
     def are_patient(self) -> bool:
-        """Whether δ and `max_iter` ask for at least as much as the usual ones."""
-        return self.delta <= DELTA and self.max_iter >= MAX_ITER
+        """Whether the tolerance and `max_iter` ask for at least as much as the usual ones."""
+        return self.tolerance.is_patient and self.max_iter >= MAX_ITER
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +155,7 @@ class Run(Sequence[Snapshot]):
 
     @property
     def cut_short(self) -> bool:
-        """Whether the final mixture comes from basic EM that reached `max_iter` before Δg fell to δ."""
+        """Whether the final mixture comes from basic EM that reached `max_iter` before it had settled."""
         if METHODS[self.settings.method].random:  # it never settles, and is not meant to
             return False
         return any(s.stop == "max_iter" and s.mixture is self.mixture for s in self.snapshots)
@@ -189,6 +196,10 @@ class Run(Sequence[Snapshot]):
         described = ", ".join(f"{name}={value!r}" for name, value in wanted.items())
         raise ValueError(f"no step of this run has {described}; run.table() lists the steps")
 
+    def gain(self, step: int) -> float:
+        """By how much a step has raised log L, or under a prior the log posterior."""
+        return self[step].objective - self[step - 1].objective if step % len(self) else 0.0
+
     def stage(self, stage: int) -> "Run":
         """One stage of a sequential run as a run of basic EM, from its first step to its last M."""
         kept = [s for s in self.snapshots if s.stage == stage and s.phase not in ("start", "flag", "undo")]
@@ -199,7 +210,7 @@ class Run(Sequence[Snapshot]):
         before = kept[0].iteration
         kept[0] = replace(kept[0], phase="start", previous=None)
         snapshots = (replace(s, iteration=s.iteration - before, stage=0, R=None) for s in kept)
-        settings = Settings(self.settings.delta, self.settings.max_iter, family=self.settings.family)
+        settings = replace(self.settings, rule=None, R=None, m0=None, max_k=None)
         return Run(tuple(snapshots), self.data, settings)
 
     def table(self) -> Table:
@@ -219,7 +230,10 @@ class Run(Sequence[Snapshot]):
             row["held_out"] = now.held_out
         if method.equal_spheres:
             row["distortion"] = now.distortion
-        row["delta_g"] = now.delta_g
+        if self.settings.tolerance.is_on_gain:
+            row["gain"] = self.gain(step) if now.phase == "M" else None
+        else:
+            row["delta_g"] = now.delta_g
         if method.hard:
             row["reassigned"] = now.reassigned
         if self.settings.rule:

@@ -32,6 +32,7 @@ class Contents:
     charts: Sequence[str] = ()  # along the run, which share an x axis
     x_labels: float = 0  # the room under the lowest charts
     has_key: bool = False
+    plot_width: float = WIDE_COLUMN
     legend: float = 0  # more height that the charts need in a narrow frame
     column: float | None = COLUMN  # the width of all but the main panel; with None, they lie under it
 
@@ -150,7 +151,7 @@ def _main_and_rest(page: Page, contents: Contents, rows: int) -> tuple[Box, Box]
         return _split(body, body.height - height - spare)
     if contents.column is None:
         return _split(body, body.height - 216)
-    edge = body.right - (WIDE_COLUMN if contents.plots else contents.column) - 2 * GUTTER
+    edge = body.right - (contents.plot_width if contents.plots else contents.column) - 2 * GUTTER
     return body._replace(right=edge), body._replace(left=edge)
 
 

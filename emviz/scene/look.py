@@ -10,7 +10,7 @@ from typing import Any
 from .. import limits, options
 from ..graphics.theme import SIZE, THEMES
 from ..language import CATALOGUES
-from ..language.notation import NOTATIONS
+from ..language.notation import spelled
 from ..language.words import one_line
 
 MOST_TITLE = 300  # characters
@@ -66,11 +66,12 @@ class Look:
         "The captions' language: en (default), ru or zh-Hant.",
         lambda code: options.choice("lang", code, CATALOGUES),
     )
-    notation: str = option(
+    notation: Any = option(
         "article",
-        "NAME",
-        "The letters: article (g, w, m, k, φ; the default) or bishop (γ, π, N, K, 𝒩).",
-        lambda name: options.choice("notation", name, NOTATIONS),
+        "NAME|THING=LETTER",
+        "The letters: article (g, w, m, k, φ; the default), bishop, cs229 or mml; or your own, such as "
+        "responsibility=r,weight=π, also for points, components, density, point_index and component_index.",
+        spelled,
     )
     truth: bool = option(
         False, "", "Lay the true mixture under the fit, and colour the opening picture by class.", bool

@@ -16,7 +16,7 @@ from ..graphics.axis import Axis
 from ..graphics.theme import COLOURS, THEMES, Theme
 from ..graphics.typesetter import Typesetter
 from ..language.formulas import Variant, formulas
-from ..language.notation import NOTATIONS
+from ..language.notation import notation_of
 from ..language.words import Words
 from ..results import Run
 from ..results.class_counts import cross_counts
@@ -50,6 +50,7 @@ class Scene:
     numbers: tuple[int, ...] = tuple(range(MOST_COMPONENTS))  # under which the components are shown, from 0
     beside: tuple[Run, ...] = ()  # other runs on show, with which it must look alike
     label: str = ""  # what sets it apart from those
+    numbers_points: bool = False  # whether each point has its number beside it
 
     shows_g: ClassVar[bool] = True  # whether the points' colours are responsibilities
     comes_in_turn: ClassVar[bool] = False  # whether the points appear one after another, in their order
@@ -109,7 +110,8 @@ class Scene:
 
     @cached_property
     def words(self) -> Words:
-        return Words(self.look.lang, self.run.data, NOTATIONS[self.look.notation])
+        notation = notation_of(self.look.notation)
+        return Words(self.look.lang, self.run.data, notation if self.is_gaussian else notation.not_normal)
 
     @cached_property
     def origins(self) -> Indices:
@@ -249,7 +251,16 @@ class Scene:
 
     def formulas(self, beat: str) -> tuple[str, ...]:
         """The formulas of a beat, as they are for this run."""
-        return formulas(beat, self.family, Variant.of(self.run.assumptions))
+        return formulas(beat, self.family, Variant.of(self.run))
+
+    def check_letters(self) -> None:
+        """Refuse a notation with a letter that this run's formulas need."""
+        beats = ["start.kmeans", "E.kmeans", "M.kmeans"] if self.method.equal_spheres else ["start", "E", "M"]
+        if self.sequential:
+            beats += ["flag", "add", "split", "undo"]
+        if not self.view.follows_steps:
+            beats.append(self.view.name)
+        self.words.notation.check_against(source for beat in beats for source in self.formulas(beat))
 
     def moment(self, step: int | str) -> Moment:
         """The still picture of a step, counted from the end if negative; or of "data", the points alone."""

@@ -7,8 +7,9 @@ from matplotlib.textpath import TextPath, text_to_path
 
 from emviz.graphics.typesetter import dejavu_width
 from emviz.language import CATALOGUES
-from emviz.language.formula_outlines import formula_outline, stored
+from emviz.language.formula_outlines import set_formula, stored
 from emviz.language.formulas import catalogue
+from emviz.language.notation import notation_of
 from emviz.painters.painter import outline_path
 
 
@@ -24,8 +25,15 @@ def test_the_stored_formulas_are_the_catalogue():
     assert list(stored()["formulas"]) == catalogue(), "run: python -m tools.typeset"
 
 
-@pytest.mark.parametrize("source", catalogue()[::6])
-def test_an_outline_is_the_formula_as_matplotlib_sets_it(source):
-    expected = TextPath((0, 0), f"${source}$", size=1, prop=FontProperties(math_fontfamily="stix"))
-    extents = outline_path(formula_outline(source)).get_extents().extents
-    np.testing.assert_allclose(extents, expected.get_extents().extents, rtol=0.03, atol=0.05)
+@pytest.mark.parametrize(
+    "letters", ["article", "bishop", "cs229", "responsibility=W,weight=α,points=M,point_index=m,mixture=f"]
+)
+@pytest.mark.parametrize("source", catalogue()[::4])
+def test_an_outline_is_the_formula_as_matplotlib_sets_it(source, letters):
+    notation = notation_of(letters)
+    in_letters = notation.formula(source).replace(r"\vert ", "|")
+    expected = TextPath((0, 0), f"${in_letters}$", size=1, prop=FontProperties(math_fontfamily="stix"))
+    drawn = outline_path(set_formula(source, notation).outline)
+    assert len(drawn.vertices) == len(expected.vertices)
+    is_vertex = drawn.codes != drawn.CLOSEPOLY
+    np.testing.assert_allclose(drawn.vertices[is_vertex], expected.vertices[is_vertex], rtol=0.04, atol=0.2)

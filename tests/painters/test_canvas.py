@@ -101,6 +101,7 @@ def frames(**look):
         frame(run_of("faithful"), panels=["surface", "landscape"], **look),
         frame(compared, **look),
         frame(emviz.fit("digits", 3, prior=True, start="random", max_iter=3), **look),
+        frame(emviz.fit("textbook", 2, tol=0.1), 2, panels=["data", "responsibilities", "gain"], **look),
         selection_frame(selection, "bic", **look),
     ]
 

@@ -54,6 +54,7 @@ def test_one_panel_goes_into_a_users_axes(panel):
     blank = pixels(figure)
     data = "photo" if panel == "picture" else "tilted"
     options = {"prior": True} if panel == "log_posterior" else {"method": "kmeans"}
+    data = "fifteen" if panel == "responsibilities" else data
     run = run_of("squared") if panel == "flagged" else emviz.fit(data, 3, held_out=0.2, **options)
     assert emviz.plot(run, 4, panels=panel, ax=ax) is figure
     assert figure.axes == [other, ax]

@@ -6,6 +6,7 @@ With one trial it is the Bernoulli density.
 """
 
 from dataclasses import dataclass
+from math import lgamma
 
 import numpy as np
 
@@ -71,20 +72,30 @@ class Bernoulli(Binomial):
 
 @dataclass(frozen=True)
 class Beta:
-    """The prior Beta(2, 2) on each θ: as if one more success and one more failure had been seen."""
+    """The prior Beta(a, b) on each θ: as if a − 1 more successes and b − 1 more failures had been seen."""
 
     trials: int
+    a: float = 2
+    b: float = 2
+
+    @property
+    def is_usual(self) -> bool:
+        return self.a == self.b == 2
 
     def means(self, N: Array, means: Array) -> Array:
-        """θⱼ = (Σᵢ gᵢⱼ xᵢ + 1) / (t Nⱼ + 2)"""
-        return self.trials * (N[..., None] * means + 1) / (self.trials * N[..., None] + 2)
+        """θⱼ = (Σᵢ gᵢⱼ xᵢ + a − 1) / (t Nⱼ + a + b − 2)"""
+        if self.a == self.b == 1:  # which is flat; an empty component would get 0 / 0
+            return means
+        successes = N[..., None] * means + (self.a - 1)
+        return self.trials * successes / (self.trials * N[..., None] + (self.a + self.b - 2))
 
     def covariances(self, N: Array, means: Array, S: Array, ks: Indices) -> tuple[Array, Array]:
         return S, N
 
     def log_density(self, means: Array, sigma: Array, ks: Indices) -> Array:
         theta = _probabilities(means, self.trials)
-        return np.log(6 * theta * (1 - theta)).sum(axis=-1)
+        constant = lgamma(self.a + self.b) - lgamma(self.a) - lgamma(self.b)
+        return (constant + (self.a - 1) * np.log(theta) + (self.b - 1) * np.log1p(-theta)).sum(axis=-1)
 
 
 def _probabilities(means: Array, trials: int) -> Array:

@@ -78,6 +78,10 @@ class NormalInverseWishart:
     mean: Array
     sigma: Array
 
+    def scale(self, k: int) -> Array:
+        """Λ, for a mixture of k components."""
+        return self.sigma / k ** (2 / len(self.mean))
+
     def means(self, N: Array, means: Array) -> Array:
         """μⱼ = (Nⱼ x̄ⱼ + κ μ₀) / (Nⱼ + κ)"""
         return means + (SHRINKAGE / (N + SHRINKAGE))[..., None] * (self.mean - means)

@@ -9,7 +9,7 @@ import ipywidgets as widgets
 
 from ...fitting.options.kinds import Range
 from ..choices import Shown, tidy
-from ..controls import hint, is_folded, words_for
+from ..controls import hint, is_folded
 from ..state import State
 
 NONE = "none"  # stands for None, which to a Dropdown means that no line is chosen
@@ -28,10 +28,10 @@ class Inputs:
         self.folded: list[Any] = []
         self._cards = {}
         for name, widget in self.widgets.items():
-            widget.description = words_for(state.look.lang, f"control.{name}")
+            widget.description = state.label(f"control.{name}")
             widget.layout.width = "auto"
             widget.observe(lambda change, name=name: self._changed(name, change.new), "value")
-            text = hint(name, state.look.lang)
+            text = state.lettered(hint(name, state.look.lang))
             hints = [widgets.HTML(escape(text))] if text else []
             self._cards[name] = widgets.VBox([widget, *hints], _dom_classes=["emviz-control"])
             cards = self.folded if is_folded(name, wanted) else self.leading

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from ... import options
 from ...engine import Density
 
@@ -62,6 +64,33 @@ class Switch(Kind):
 
     def check(self, name: str, value: Any) -> bool:
         return options.switch(name, value)
+
+
+class SwitchOrPair(Switch):
+    """True or False; or the two numbers of a Beta prior, which has no peak if one is below 1."""
+
+    def check(self, name: str, value: Any) -> Any:
+        if not isinstance(value, list | tuple | np.ndarray):
+            return super().check(name, value)
+        if len(value) != 2:
+            raise ValueError(f"{name} must be True, False, or the two numbers (a, b) of a Beta")
+        allowed = "at least 1, or the posterior has no peak"
+        return tuple(
+            options.number(f"each number of {name}", one, allowed, 1, 1e9, ends="[]") for one in value
+        )
+
+
+@dataclass(frozen=True)
+class Positive(Kind):
+    """One positive number or a list of them; and if it `has_rows`, also a list of such lists."""
+
+    has_rows: bool = False
+
+    def check(self, name: str, value: Any) -> tuple[Any, ...]:
+        each = options.several(value)
+        if self.has_rows and each and all(isinstance(one, list | tuple | np.ndarray) for one in each):
+            return tuple(Positive().check(name, row) for row in each)
+        return tuple(options.number(f"each of the {name}", one, "above 0", 0, 1e150) for one in each)
 
 
 @dataclass(frozen=True)

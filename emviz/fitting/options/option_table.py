@@ -5,6 +5,7 @@ every help text are made from its rows. A test holds the signatures of `fit`, `g
 """
 
 import inspect
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from textwrap import fill
@@ -13,21 +14,39 @@ from typing import Any, TypeVar, get_args
 from ... import limits, options
 from ...engine import DENSITIES, METHODS
 from ...engine.assumptions import PARTS
-from ...engine.loop import DELTA, MAX_ITER
+from ...engine.loop import MAX_ITER
 from ...engine.sequential import Rule
+from ...engine.stopping import DELTA
 from ...results.selection import CRITERIA
 from ..starts import STARTS
 from .conditions import (
+    CLIMBS,
     DRAWS_AT_RANDOM,
     HAS_COVARIANCES,
     HAS_PRIOR,
     HAS_TRIALS,
+    IS_NOT_SEARCHED,
     NOT_K_MEANS,
     SHARES_POINTS,
+    STOPS_ON_DELTA,
     Condition,
     Situation,
 )
-from .kinds import Choice, DensityChoice, Kind, Name, Number, Range, Several, Share, Start, Switch, Whole
+from .kinds import (
+    Choice,
+    DensityChoice,
+    Kind,
+    Name,
+    Number,
+    Positive,
+    Range,
+    Several,
+    Share,
+    Start,
+    Switch,
+    SwitchOrPair,
+    Whole,
+)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 METHOD_NAMES = tuple(name for name, method in METHODS.items() if method.trusted)  # that a user can choose
@@ -92,6 +111,26 @@ ROWS = (  # in the order of the help, the controls and the code that is shown
         functions=("fit",),
     ),
     Option(
+        "weights",
+        None,
+        Positive(),
+        "The weights of the start, one for each component. They are scaled to sum to 1.",
+        example=(0.2, 0.3, 0.5),
+        functions=("fit",),
+        when=(NOT_K_MEANS, IS_NOT_SEARCHED),
+        has_control=False,
+    ),
+    Option(
+        "variances",
+        None,
+        Positive(has_rows=True),
+        "The variances σ² of the start: one for all, one for each component, or for each a row of them.",
+        example=(1.0, 2.0, 0.5),
+        functions=("fit",),
+        when=(NOT_K_MEANS, HAS_COVARIANCES, IS_NOT_SEARCHED),
+        has_control=False,
+    ),
+    Option(
         "seed",
         0,
         Whole(0, None, slider=Range(0, 20)),
@@ -130,7 +169,23 @@ ROWS = (  # in the order of the help, the controls and the code that is shown
         Number("at least 0 and below 1, such as 0.001", 0, 1, Range(-6, -0.25, 0.25, logarithmic=True), "[)"),
         "EM stops once no responsibility changes by more than this.",
         example=0.1,
-        when=(SHARES_POINTS,),
+        when=(SHARES_POINTS, STOPS_ON_DELTA),
+    ),
+    Option(
+        "tol",
+        None,
+        Number("at least 0, such as 0.001", 0, math.inf, Range(-6, -1, 1, logarithmic=True), "[)"),
+        "In place of delta: EM stops once an iteration gains at most this much log L.",
+        example=1.0,
+        when=(CLIMBS,),
+    ),
+    Option(
+        "rtol",
+        None,
+        Number("at least 0 and below 1, such as 1e-6", 0, 1, Range(-8, -3, 1, logarithmic=True), "[)"),
+        "In place of delta: EM stops once an iteration gains at most this share of |log L|.",
+        example=0.01,
+        when=(CLIMBS,),
     ),
     Option(
         "rule",
@@ -201,8 +256,9 @@ ROWS = (  # in the order of the help, the controls and the code that is shown
     Option(
         "prior",
         False,
-        Switch(),
-        "Fit under a prior, which stops a collapse: mclust's, or for coins and 0/1 data a Beta.",
+        SwitchOrPair(),
+        "Fit under a prior, which stops a collapse: mclust's, or for coins and 0/1 data Beta(2, 2). "
+        "Two numbers choose another Beta.",
         example=True,
         when=(NOT_K_MEANS, HAS_PRIOR),
     ),

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...engine import METHODS
 from ...engine.basic import bayes_rule
+from ...engine.stopping import Tolerance
 from ...graphics.axis import Axis
 from ...graphics.typesetter import Typesetter
 from ...language.formulas import Variant, formulas
@@ -22,7 +23,7 @@ from ..moment import Moment
 from ..narration import headings, speech
 from ..narration.headings import Heading
 from ..narration.verdicts import Band, band_of_no_step
-from ..panels import PANELS, panel_names, view_among, with_role
+from ..panels import PANELS, panel_names, stopping_chart, view_among, with_role
 from ..panels.charts.shared_chart import ROW
 from ..panels.panel import Panel, Slot
 from ..scene import MOST_COMPONENTS, Scene, check_drawable
@@ -61,6 +62,8 @@ class Comparison:
         plain = [
             replace(first, run=run, look=replace(look, dims=first.dims), beside=tuple(runs)) for run in runs
         ]
+        for scene in plain:
+            scene.check_letters()
         check_drawable(max(scene.most_k for scene in plain))
         scenes = [
             replace(scene, numbers=_matched(scene, first), label=_lettered(scene, label))
@@ -87,7 +90,7 @@ class Comparison:
         lead = self.lead
         beat = self._beat(moment)
         squares = beat == "flag" and all(scene.run.settings.rule != "article" for scene in self.scenes)
-        each = [Variant.of(scene.run.assumptions) for scene in self.scenes]
+        each = [Variant.of(scene.run) for scene in self.scenes]
         # The formulas with noise or known labels also hold for a run that has none.
         widest = replace(each[0], noise=any(one.noise for one in each), known=any(one.known for one in each))
         verdict = lead.words.say("verdict.squared") if squares else ""
@@ -254,7 +257,8 @@ def _usual_chart(runs: Sequence[Run]) -> str:
     if all(one.rule for one in settings) and (all_have_m0 or differ_in_R):
         return "flagged"
     if not have_same_points(runs):  # a sum over one set of points says nothing of a sum over another
-        return "reassigned" if all(METHODS[one.method].hard for one in settings) else "delta_g"
+        charts = {stopping_chart(run) for run in runs}
+        return charts.pop() if len(charts) == 1 else "gain"
     # The prior depends on k, so only runs with one k climb the same posterior.
     if all(run.assumptions.prior for run in runs) and len({now.k for run in runs for now in run}) == 1:
         return "log_posterior"
@@ -285,7 +289,7 @@ def _traits(scene: Scene) -> list[str]:
     """All that may set a run apart, the most telling first. A trait that does not apply is empty."""
     run = scene.run
     settings = run.settings
-    variant = Variant.of(run.assumptions)
+    variant = Variant.of(run)
     sequential = scene.sequential
     return [
         scene.words.data_name if all(other.data.name for other in scene.beside) else "",
@@ -298,9 +302,16 @@ def _traits(scene: Scene) -> list[str]:
         settings.rule or "",
         f"R = {settings.R}" if sequential else "",
         f"m₀ = {settings.m0}" if sequential else "",
-        f"δ = {settings.delta:g}",
+        _tolerance_in_words(settings.tolerance),
         *(scene.words.say(f"option.{name}") if getattr(variant, name) else "" for name in OPTIONS),
     ]
+
+
+def _tolerance_in_words(tolerance: Tolerance) -> str:
+    if not tolerance.is_on_gain:
+        return f"δ = {tolerance.delta:g}"
+    named = {"tol": tolerance.tol, "rtol": tolerance.rtol}
+    return ", ".join(f"{name} = {value:g}" for name, value in named.items() if value is not None)
 
 
 def _labels(scenes: Sequence[Scene]) -> list[str]:

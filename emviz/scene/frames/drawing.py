@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ...graphics.area import Area
 from ...graphics.marks import Box, Cell, Group, Mark, Picture
 from ..geometry.hit_testing import HitTest
-from ..layout import Contents, Page, arrange
+from ..layout import WIDE_COLUMN, Contents, Page, arrange
 from ..moment import Moment
 from ..narration.headings import Heading
 from ..narration.verdicts import Band
@@ -48,7 +48,8 @@ def contents_of(scene: Scene, names: Sequence[str]) -> Contents:
     elif plots:
         main = plots.pop(0)
     tables = {name: PANELS[name].height(scene) for name in with_role("table", names)}
-    return Contents(main, tables, plots, with_role("chart", names), x_label_room(scene))
+    width = max([WIDE_COLUMN, *(PANELS[name].width(scene) for name in plots)])
+    return Contents(main, tables, plots, with_role("chart", names), x_label_room(scene), plot_width=width)
 
 
 def compose(subject: Subject, contents: Contents, make: Callable[[str, Slot], Panel], page: Page) -> Drawing:

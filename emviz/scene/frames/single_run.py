@@ -30,11 +30,14 @@ class SingleRun:
     def of(cls, run: Run, look: Look, typesetter: Typesetter, fixed_axes: tuple[Axis, ...] = ()) -> Self:
         """A run with the panels that it can fill, or else an error."""
         panels = usual_panels(run) if look.panels is None else panel_names(look.panels, run.settings)
-        return cls(Scene(run, look, typesetter, view_among(panels), fixed_axes), panels).checked()
+        numbered = any(PANELS[name].numbers_points for name in panels)
+        scene = Scene(run, look, typesetter, view_among(panels), fixed_axes, numbers_points=numbered)
+        return cls(scene, panels).checked()
 
     def checked(self) -> Self:
         """The subject itself, if each of its panels can show it; or else an error."""
         check_drawable(self.lead.most_k)
+        self.lead.check_letters()
         for name in self.panels:
             PANELS[name].check(self)
         return self

@@ -79,10 +79,15 @@ class Line:
             # In a pile that would be too tall, the dots overlap like coins.
             rise = min(self.point_size, 0.55 * (self.ceiling - self.under) / (levels.max() + 1))
             self.dots = np.column_stack([values, (levels * rise + 0.65 * self.point_size) * self.per_pixel])
+        self._taken = self.dots  # the places that badges keep clear of
         self._reach = axis.widened(beyond * axis.length), beyond * width
         self.strip_x = self._along(finals, 2)
         self._layers = lru_cache(maxsize=4)(self._layers_at)
         self._spots = lru_cache(maxsize=None)(self._spots_in)
+
+    def keep_badges_off(self, places: Array) -> None:
+        """Have the badges stand over some more (x, y), as they do over the dots."""
+        self._taken = np.concatenate([self._taken, places])
 
     def layers(self, moment: Moment) -> tuple[Array, Array]:
         """How the bars' heights, and the strip, are shared out: among the components, nobody, and U."""
@@ -195,9 +200,9 @@ class Line:
         peaks = mixture.weights * np.exp(-(spots**2) / 2) / sigmas / np.sqrt(2 * np.pi)
         x, _ = self._beside_arrows(np.column_stack([means + spots * sigmas, peaks])).T
         across = self.axis.place(x) * self.pixels[0]
-        dots = np.clip(self.axis.place(self.dots[:, 0]), 0, 1) * self.pixels[0]
+        dots = np.clip(self.axis.place(self._taken[:, 0]), 0, 1) * self.pixels[0]
         is_near = np.abs(dots - across[:, None]) < 24  # (k, dots)
-        over_dots = np.where(is_near, self.dots[:, 1] + 26 * self.per_pixel, 0).max(axis=1, initial=0)
+        over_dots = np.where(is_near, self._taken[:, 1] + 26 * self.per_pixel, 0).max(axis=1, initial=0)
         return self._apart(np.column_stack([x, np.maximum(peaks + 22 * self.per_pixel, over_dots)]))
 
     def _apart(self, wanted: Array) -> Array:

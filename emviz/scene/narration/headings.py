@@ -153,6 +153,8 @@ def for_method(key: str, method: str, scene: Scene) -> str:
     """The key of a caption; or of its wording for a method, a density or any other variant."""
     assumed = scene.run.assumptions
     variants = [method, "pixels" if scene.shows_own_colours else assumed.density.name]
+    if scene.run.settings.tolerance.is_on_gain:
+        variants.append("gain")
     if assumed.fixed or not scene.draws_gaussians:
         variants.append("other")
     for variant in variants:

@@ -75,18 +75,18 @@ def _e_step(scene: Scene, moment: Moment) -> Band:
 
 
 def _after_e_step(scene: Scene, step: int) -> str:
-    """The test of Δg against δ, and what follows from it."""
+    """The test of whether EM has settled, and what follows from it."""
     now = scene.run[step]
-    settings = scene.run.settings
     say = scene.words.say
     if now.stop == "max_iter":
-        return say("verdict.max_iter", n=settings.max_iter)
-    if now.delta_g is None:
+        return say("verdict.max_iter", n=scene.run.settings.max_iter)
+    tested = _tested(scene, step)
+    if tested is None:
         return ""
-    value = against(now.delta_g, settings.delta)
-    if now.delta_g > settings.delta:
-        return say("verdict.go_on", test=scene.words.lettered(f"Δg = {value} > δ"))
-    test = scene.words.lettered(f"Δg = {value} ≤ δ")
+    name, value, limit, limit_name = tested
+    if value > limit:
+        return say("verdict.go_on", test=f"{name} = {against(value, limit)} > {limit_name}")
+    test = f"{name} = {against(value, limit)} ≤ {limit_name}"
     is_last = step == len(scene.run) - 1
     end_of_iteration = now if now.phase == "M" or is_last else scene.run[step + 1]
     if not end_of_iteration.stop:
@@ -94,12 +94,27 @@ def _after_e_step(scene: Scene, step: int) -> str:
     if not now.stop:
         return test
     if is_last and ending(scene) == "short":
-        return say("verdict.short", test=scene.words.lettered("Δg ≤ δ"), gain=short(scene.run.left_to_gain))
+        return say("verdict.short", test=f"{name} ≤ {limit_name}", gain=short(scene.run.left_to_gain))
     return say("verdict.stop" if is_last else "verdict.stage", test=test, k=now.k)
 
 
+def _tested(scene: Scene, step: int) -> tuple[str, float, float, str] | None:
+    """The name and the value of what the stopping rule last measured, and its limit's value and name."""
+    run = scene.run
+    tolerance = run.settings.tolerance
+    if not tolerance.is_on_gain:
+        delta_g = run[step].delta_g
+        return None if delta_g is None else (scene.words.lettered("Δg"), delta_g, tolerance.delta, "δ")
+    m_step = step - 1 if run[step].phase == "E" else step
+    if run[m_step].phase != "M":
+        return None
+    gain, limit = tolerance.weighed(run.gain(m_step), run[m_step].objective)
+    name = scene.words.say("verdict.gain")
+    return f"{name} / |log L|" if tolerance.is_relative else name, gain, limit, short(limit, 3)
+
+
 def _leap(scene: Scene, moment: Moment) -> Band:
-    gain = scene.run[moment.step].objective - scene.run[moment.step - 1].objective
+    gain = scene.run.gain(moment.step)
     key = "verdict.rose.prior" if scene.run.assumptions.prior else "verdict.rose"
     return Band(scene.formulas("leap"), scene.words.say(key, gain=short(gain)))
 

@@ -8,9 +8,9 @@ from ...engine import METHODS
 from ...results import Run, Settings
 from ..look import Look
 from ..view_table import DATA, VIEWS, View
-from .charts import climb, delta_g, distortion, flagged, generalisation, reassigned
+from .charts import climb, delta_g, distortion, flagged, gain, generalisation, reassigned
 from .panel import PanelType
-from .plots import bound, landscape
+from .plots import bound, landscape, responsibilities
 from .tables import classes, means, shares, weights
 from .views import data, recoloured, surface
 
@@ -26,9 +26,11 @@ PANELS: dict[str, PanelType] = {
     "classes": classes.PANEL,
     "bound": bound.SUCCESSIVE,
     "one_bound": bound.ONE,
+    "responsibilities": responsibilities.PANEL,
     "landscape": landscape.PANEL,
     "picture": recoloured.PANEL,
     "delta_g": delta_g.PANEL,
+    "gain": gain.PANEL,
     "log_likelihood": climb.LOG_LIKELIHOOD,
     "log_posterior": climb.LOG_POSTERIOR,
     "flagged": flagged.PANEL,
@@ -74,11 +76,18 @@ def usual_panels(run: Run) -> list[str]:
             return ["data", "weights", "held_out", "log_posterior"]
         return ["data", "weights", "held_out"]
     if run.settings.rule:
-        return ["data", "weights", "flagged" if run.settings.m0 else "bic", "delta_g"]
+        return ["data", "weights", "flagged" if run.settings.m0 else "bic", stopping_chart(run)]
     if method.equal_spheres:
         return ["data", "shares", "reassigned", "distortion"]
     objective = "log_posterior" if run.assumptions.prior else "log_likelihood"
-    return ["data", "weights", "reassigned" if method.hard else "delta_g", objective]
+    return ["data", "weights", stopping_chart(run), objective]
+
+
+def stopping_chart(run: Run) -> str:
+    """The chart of what decides when a run's EM stops."""
+    if METHODS[run.settings.method].hard:
+        return "reassigned"
+    return "gain" if run.settings.tolerance.is_on_gain else "delta_g"
 
 
 def panel_names(panels: Any, settings: Settings) -> list[str]:

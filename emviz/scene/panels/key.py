@@ -24,7 +24,6 @@ from ...graphics.theme import (
     Theme,
     blend,
 )
-from ...language.formula_outlines import formula, formula_width
 from ...language.formulas import SYMBOLS
 from ..at_a_step import ghost, is_flagging
 from ..geometry.colouring import are_hollow
@@ -191,8 +190,10 @@ class KeyPanel(Panel):
             start = x + (42 if isinstance(sample[0], Path) else 13 * len(sample) + 12)
             label: Mark
             if kind in ("threshold", "level"):
-                label = formula(kind, SYMBOLS["threshold"], start, baseline, scene.theme.text, VERDICT)
-                end = start + formula_width(SYMBOLS["threshold"], VERDICT)
+                label = scene.words.formula(
+                    kind, SYMBOLS["threshold"], start, baseline, scene.theme.text, VERDICT
+                )
+                end = start + scene.words.formula_width(SYMBOLS["threshold"], VERDICT)
             else:
                 words = scene.words.say(f"key.{kind}", n=flagged, m=len(scene.run.data))
                 label = scene.typesetter.text(kind, words, start, baseline, scene.theme.text)

@@ -59,6 +59,8 @@ class PanelType:
     check: Callable[[Subject], None] = lambda subject: None  # refuses what it cannot show
     opens: bool = False  # whether, like a view, it is on the opening picture
     height: Callable[[Scene], float] = lambda scene: 0  # of a table
+    width: Callable[[Scene], float] = lambda scene: 0  # that a plot needs, if more than the usual
+    numbers_points: bool = False  # whether it names the points by their numbers, which the view then shows
     indent: Callable[[Scene], float] = lambda scene: 0  # that a chart needs
     band: Callable[[Scene, Moment], Band | None] = lambda scene, moment: None  # in place of the step's
 

@@ -26,7 +26,7 @@ from emviz.language import CATALOGUES, LANGUAGES
 ONLY_IN_PYTHON = {"data", "e_step", "m_step", "progress"}
 # Calls to which a row's example is added, until it makes a difference to one.
 CALLS = {
-    "fit": [("iris", {"k": 3}), ("notices", {"k": 2})],
+    "fit": [("iris", {"k": 3}), ("notices", {"k": 2}), ("iris", {"k": 3, "start": "random"})],
     "grow": [("iris", {"max_k": 3}), ("notices", {"max_k": 2})],
     "select": [("iris", {"k": (2, 3), "families": ("VII", "VVV")}), ("notices", {"k": (1, 2)})],
 }
@@ -142,13 +142,14 @@ def test_an_option_changes_a_selection_alike_in_python_and_in_the_command(name, 
 def test_k_means_refuses_in_every_interface_what_does_not_apply_to_it(name, command):
     value = {"family": "EEE", "density": "poisson"}.get(name, OPTIONS[name].example)
     data = "notices" if name in ("density", "trials") else "iris"
-    options = {"k": 3, "method": "kmeans", name: value}
+    options = {"k": 3, "method": "kmeans", "start": "random", name: value}
     with pytest.raises(ValueError, match="k-means takes no") as in_python:
         emviz.fit(data, **options)
     with pytest.raises(ValueError, match="k-means takes no"):
         Session(data, **options)
     assert command(f"fit {data} {' '.join(as_flags(options))}")[2] == f"emviz: {in_python.value}\n"
-    assert not Session(data, k=3, method="kmeans").state.controls()[name].applies
+    control = Session(data, k=3, method="kmeans").state.controls().get(name)
+    assert not (control and control.applies)
 
 
 @pytest.mark.parametrize(

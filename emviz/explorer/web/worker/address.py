@@ -10,7 +10,7 @@ from zlib import crc32
 
 from .... import options
 from ....examples import EXAMPLES
-from ....fitting.options.kinds import Kind, Number, Several, Share, Start, Switch, Whole
+from ....fitting.options.kinds import Kind, Number, Several, Share, Start, Switch, SwitchOrPair, Whole
 from ....fitting.options.option_table import OPTIONS
 from ....language import LANGUAGES
 from ...calls import ALGORITHMS, OPENING, Given, Source
@@ -103,7 +103,7 @@ def _text(name: str, values: Values) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, tuple):
-        return ",".join(value)
+        return ",".join(map(str, value))
     return AUTO if value is None else str(value)
 
 
@@ -137,6 +137,8 @@ def _value(name: str, text: str, values: Values, opening: Opening) -> Any:
 
 def _read(name: str, text: str, kind: Kind) -> Any:
     """What some text stands for, as a value of a kind."""
+    if isinstance(kind, SwitchOrPair) and "," in text:
+        return [_number(part) for part in text.split(",")]
     if isinstance(kind, Switch):
         return SWITCH[options.choice(name, text, SWITCH)]
     if isinstance(kind, Share):  # which as an option may also name a file, but never in an address

@@ -7,7 +7,7 @@ from ....fitting.options.kinds import Range
 from ... import recipes
 from ...calls import Given
 from ...choices import Shown
-from ...controls import checked, hint, is_folded, words_for
+from ...controls import checked, hint, is_folded
 from ...feed import Feed, Message
 from ...state import State
 
@@ -40,8 +40,8 @@ def _control(name: str, shown: Shown, state: State) -> Message:
     """One control, as form.js takes it."""
     control = {
         "name": name,
-        "label": words_for(state.look.lang, f"control.{name}"),
-        "hint": hint(name, state.look.lang),
+        "label": state.label(f"control.{name}"),
+        "hint": state.lettered(hint(name, state.look.lang)),
         "place": _place(name, state),
         "hidden": not (shown.applies and name in state.opening.wanted),
     }

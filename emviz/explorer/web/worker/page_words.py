@@ -12,11 +12,12 @@ def page_words(state: State) -> dict[str, str]:
     """All that page.js may show, in the language on screen."""
     lang = state.look.lang
     words = group(lang, "player") | group(lang, "button") | group(lang, "page")
+    words = {key: state.lettered(text) for key, text in words.items()}
     for key in ("loads.cdn", "loads.offline"):
         words[key] = say(lang, f"page.{key}", version=PYODIDE_VERSION, host=CDN_HOST)
     for name in EXAMPLES:
         for part in ("name", "question", "answer"):
-            words[f"{part} {name}"] = say(lang, f"example.{name}.{part}")
+            words[f"{part} {name}"] = state.say(f"example.{name}.{part}")
     if isinstance(state.subject, Story):
         words["about"] = words["about.story"]
     return words | {"lang": lang, "fitting": say(lang, "notice.fitting"), "try": _what_to_try(state)}

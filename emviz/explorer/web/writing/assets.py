@@ -31,7 +31,7 @@ SCRIPTS = (
 )
 SHIPPED = (".py", ".json", ".csv", ".bin")  # of emviz and of chardet, whose compiled parts are only for speed
 UNUSED = re.compile(
-    r"emviz/(cli|gallery|marking|explorer/(notebook|web/writing)|painters/(?!canvas|__)|formats/(?!files|csv_file|__))"
+    r"emviz/(cli|gallery|marking|sheets|explorer/(notebook|web/writing)|painters/(?!canvas|__)|formats/(?!files|csv_file|__))"
     r"|chardet/cli"
 )
 ALPHABETS = ((0x20, 0x17F), (0x391, 0x3C9), (0x400, 0x45F), (0x2010, 0x2026), (0x2070, 0x208E))  # for names

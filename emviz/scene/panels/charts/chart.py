@@ -80,10 +80,10 @@ class Chart(Panel):
 
     def _header_from(self, left: float, right: float, baseline: float) -> Header:
         """The chart's heading; or its symbol, if the heading would leave no room for the current value."""
-        heading = self.scene.words.say(self.trace.name)
+        heading = self.trace.heading or self.scene.words.say(self.trace.name)
         room = right - left - self.scene.typesetter.width(heading, HEADING, bold=True)
         if room < READING and self.trace.symbol:
-            heading = self.trace.symbol
+            heading = self.scene.words.lettered(self.trace.symbol)
         return Header(self.scene, heading, left, right, baseline)
 
     def y_side(self, width: float, height: float) -> Side:

@@ -11,7 +11,7 @@ from .traces import Limit, Trace, series
 
 def trace(scene: Scene) -> Trace:
     run = scene.run
-    delta = scene.run.settings.delta
+    delta = 0 if run.settings.tolerance.is_on_gain else run.settings.delta
     x, y, steps = series(scene, lambda s: s.delta_g if s.phase == "E" else None)
     least = float(np.min(y[y > 0], initial=delta or 0.1))
     low = max(least, delta / 30 if delta else 1e-16) / 3
@@ -27,8 +27,7 @@ def trace(scene: Scene) -> Trace:
     ticks = [(mark, short(mark, 3)), (1.0, "1")]
     limit = Limit(delta, SYMBOLS["delta"]) if delta else None
     y = np.maximum(y, low / 2)  # 0 has no logarithm; like any value below the chart, it is marked at the foot
-    symbol = scene.words.lettered("Δg")
-    return Trace("delta_g", symbol, x, y, steps, (low, high), ticks, reading, logarithmic=True, limit=limit)
+    return Trace("delta_g", "Δg", x, y, steps, (low, high), ticks, reading, logarithmic=True, limit=limit)
 
 
 PANEL = line_chart(trace)

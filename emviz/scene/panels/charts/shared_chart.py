@@ -67,7 +67,7 @@ class SharedChart(Panel):
         self.areas = [area]
         self._lines = [area.pixels(trace.x, trace.y) for trace in shared]
 
-        heading = first.alone or scene.words.say(first.name)
+        heading = first.alone or first.heading or scene.words.say(first.name)
         header = Header(scene, heading, cell.left, self._table.right, cell.top + 32)
         by = scene.words.say(f"comparison.by_{along}")
         reading = header.reading(by if scene.typesetter.width(by) < header.room else "", colour=theme.muted)

@@ -45,6 +45,7 @@ class Trace:
     judges: bool = False  # whether it decides which trials are undone
     falls: tuple[int, ...] = ()  # the indices of the values that are lower than they should be
     limit: Limit | None = None
+    heading: str = ""  # if it is not the one of its name
     alone: str = ""  # the heading of a chart that several runs share, if it differs
     last_ticks: list[Tick] | None = None  # for the last step, if until then some would give the answer away
 

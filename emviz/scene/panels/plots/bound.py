@@ -13,7 +13,6 @@ from ....graphics.markers import CIRCLE
 from ....graphics.marks import Box, Mark, Path, Points, Symbol
 from ....graphics.numbers import SUPERSCRIPTS, short
 from ....graphics.theme import DASHES, VALUE, VERDICT, blend
-from ....language.formula_outlines import formula, formula_width
 from ....language.formulas import SYMBOLS
 from ...layout import GUTTER
 from ...moment import Moment
@@ -51,9 +50,9 @@ class BoundPanel(Panel):
         x = box.left
         for name, colour in ((objective, scene.theme.text), ("F", scene.theme.bound)):
             sample = Path("sample", [np.array([(x + 2, box.top - 20), (x + 32, box.top - 20)])], colour, 3.6)
-            source = scene.words.notation.formula(SYMBOLS[name])
-            marks += [sample, formula(name, source, x + 42, box.top - 12, colour, VERDICT)]
-            x += 70 + formula_width(source, VERDICT)
+            source = SYMBOLS[name]
+            marks += [sample, scene.words.formula(name, source, x + 42, box.top - 12, colour, VERDICT)]
+            x += 70 + scene.words.formula_width(source, VERDICT)
         return marks
 
     def marks(self, moment: Moment) -> list[Mark]:
@@ -138,7 +137,7 @@ class BoundPanel(Panel):
         ]
 
     def _gap(self, area: Area, curves: Section) -> list[Mark]:
-        """The strip: log L less the present bound, on a scale that has the gap after the M-step half-way up."""
+        """The strip: log L less the present bound. On its scale, the gap after the M-step is half-way up."""
         scene = self._scene
         strip = Area("gap", self._strip, area.x)
         gaps = np.maximum(curves.gaps, 0)

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....engine import Mixture, Snapshot, lower_bound
+from ....engine import Mixture, Snapshot, entropy
 from ....engine.arrays import Array
+from ....engine.basic import EMPTY, log_terms
 from ....engine.snapshot import BEGINNINGS
 from ....results import Run
 from ...moment import Moment
@@ -78,7 +79,7 @@ class Section:
         """What the present bound gains in its M-step. What is only rounding is 0."""
         _, _, before = self.at(0)
         _, _, after = self.at(1)
-        if before == LOWEST:  # some points went to a component that had no weight
+        if before < LOWEST * EMPTY:  # some points went to a component that had no weight
             return np.inf
         return after - before if abs(after - before) > _rounding(after) else 0.0
 
@@ -182,13 +183,16 @@ def _sampled(now: Snapshot, gs: list[Array], shares: Array) -> tuple[Array, Arra
     """Those shares t of an M-step at which θ is a mixture at all; and for each, log L and every bound."""
     assert now.previous is not None
     assumed = now.assumptions
+    entropies = [entropy(g) for g in gs]
     rows = []
     for t in shares.tolist():
         mixture = now.previous.towards(now.mixture, t)
         if not 0 <= t <= 1 and _is_out_of_range(mixture):
             continue
         try:
-            bounds = [lower_bound(now.points, g, mixture) + assumed.log_prior(mixture) for g in gs]
+            logs = np.maximum(log_terms(now.points, mixture), LOWEST)  # once, for all the bounds
+            expected = [np.sum(g * logs, where=g > EMPTY) for g in gs]
+            bounds = np.add(expected, entropies) + assumed.log_prior(mixture)
             rows.append([t, assumed.objective(now.points, mixture), *bounds])
         except np.linalg.LinAlgError:  # past its ends, the line may leave the covariances
             continue

@@ -17,7 +17,7 @@ from ...geometry.one_column import GAP, STRIP, Curves, Line, density_ticks
 from ...moment import Moment
 from ...scene import Scene
 from ..panel import Panel
-from .points import Labels, badge_marks, known_dots, known_marks, means_beyond, rings, strays
+from .points import Labels, badge_marks, known_dots, known_marks, means_beyond, point_numbers, rings, strays
 from .regions import line_regions
 
 
@@ -39,6 +39,11 @@ class LinePanel(Panel):
             area.plotted([Path("baseline", [area.level(0)], scene.theme.rule, crisp=True)], 1),
         ]
         self._strays = np.flatnonzero(are_beyond(box, self._places))
+        over_axis = box._replace(top=box.bottom - line.ceiling, bottom=box.bottom - line.under)
+        self._numbers, numbered = point_numbers(
+            scene, over_axis, self._places, line.point_size, np.empty((0, 2))
+        )
+        line.keep_badges_off(area.values(numbered))
         truth = [area.pixels(*line.density_of(scene.truth))] if scene.truth else []
         self._truth = known_marks(scene, truth, np.empty((0, 2)), 0)
         self._held_out = known_marks(
@@ -73,7 +78,7 @@ class LinePanel(Panel):
             *self._still,
             area.plotted(under),
             Group("plotted", self._curves(curves, widths), under_captions),
-            area.plotted(over),
+            area.plotted([*over, self._numbers]),
             means_beyond(scene, area, area.pixels(*curves.means.T)),
             strays(scene, area, places - (0, lift), colours),
             area.plotted([badge_marks(scene, area.pixels(*curves.badges.T))], 2),

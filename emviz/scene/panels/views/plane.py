@@ -21,7 +21,7 @@ from ...geometry.ranges import Pair
 from ...moment import Moment
 from ...scene import Scene
 from ..panel import Panel
-from .points import Labels, badge_marks, known_marks, means_beyond, rings, strays
+from .points import Labels, badge_marks, known_marks, means_beyond, point_numbers, rings, strays
 from .regions import plane_regions
 
 ROOMY = 36  # pixels; the mark at the mean of a smaller ellipse would hide its points
@@ -48,6 +48,8 @@ class PlanePanel(Panel):
         # Lines and points are finer in a small panel.
         self._fineness = float(np.clip((self._size.prod() / 250_000) ** 0.25, 0.5, 1))
         self._point_size = float(np.clip(11 * (300 / len(scene.points)) ** 0.3, 6, 16)) * self._fineness
+        means = np.vstack([self._places_of(mixture) for mixture in (*scene.mixtures[:2], scene.run.mixture)])
+        self._numbers, self._numbered = point_numbers(scene, box, self._places, self._point_size, means)
         self._spots = lru_cache(maxsize=None)(self._choose_spots)
         self._points = lru_cache(maxsize=1)(self._points_at)
         self._bands = lru_cache(maxsize=2)(self._bands_of)
@@ -67,12 +69,12 @@ class PlanePanel(Panel):
         ]
         beyond = strays(scene, area, *self._colouring.of_some(moment, self._places, self._strays))
         if moment.opening:
-            return [self._axes, area.plotted(points), beyond]
+            return [self._axes, area.plotted([*points, self._numbers]), beyond]
         mixture = between(scene.run[moment.step], moment.t)
         under, over, numbers = self._layers(moment, mixture)
         return [
             self._axes,
-            area.plotted([*under, *points, *over]),
+            area.plotted([*under, *points, *over, self._numbers]),
             means_beyond(scene, area, self._places_of(mixture)),
             beyond,
             area.plotted(numbers, 2),
@@ -210,7 +212,8 @@ class PlanePanel(Panel):
         last = stage.fitted
         steps = sorted({first, min(first + 2, last), min(first + 6, last), (first + last) // 2, last})
         outlines = [[from_corner(line) for line in self._ellipses_of(run[step].mixture)] for step in steps]
-        return badges.choose_spots(outlines, from_corner(at_edge(self.area.box, self._places)), self._size)
+        taken = np.concatenate([at_edge(self.area.box, self._places), self._numbered])
+        return badges.choose_spots(outlines, from_corner(taken), self._size)
 
 
 def _area(scene: Scene, name: str, box: Box, pair: Pair, labels: Labels) -> Area:

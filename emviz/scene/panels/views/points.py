@@ -8,9 +8,10 @@ import numpy as np
 from ....engine.arrays import Array
 from ....graphics import badges
 from ....graphics.area import Area
-from ....graphics.arrows import arrows
+from ....graphics.arrows import arrows, at_edge
 from ....graphics.markers import CIRCLE
-from ....graphics.marks import Group, Mark, Path, Points, Text
+from ....graphics.marks import Box, Group, Mark, Path, Points, Text
+from ....graphics.point_labels import point_labels
 from ....graphics.theme import DOTS, LINE, SMALL, TRUTH
 from ...at_a_step import known_components
 from ...scene import Scene
@@ -37,6 +38,27 @@ def badge_marks(scene: Scene, places: Array) -> Group:
             scene, str(number + 1), x, y, colour, 2 * (badges.SIZE if number < 9 else badges.WIDE), 2
         )
     return Group("badges", marks)
+
+
+def point_numbers(scene: Scene, box: Box, places: Array, size: float, means: Array) -> tuple[Group, Array]:
+    """Each point's number, beside it and clear of the means, if the scene has them; and where those stand."""
+    theme = scene.theme
+    width = scene.typesetter.width
+    labels = point_labels(at_edge(box, places), size, box, width, means) if scene.numbers_points else []
+    leaders = [
+        label.point + np.outer([size / 2, gap - 12], (label.middle - label.point) / gap)
+        for label in labels
+        if label.is_far and (gap := np.hypot(*(label.middle - label.point)))
+    ]
+    marks: list[Mark] = [Path("leaders", leaders, theme.muted, 1.2)]
+    for label in labels:
+        x, y = label.middle.tolist()
+        behind = Box(x, y, x, y).inset(-width(label.text) / 2, -9, -width(label.text) / 2, -9)
+        marks.append(Path("behind", [behind.corners], fill=theme.paper, closed=True, opacity=0.7))
+        marks.append(
+            scene.typesetter.text("number", label.text, x, y, theme.text, align="center", middle=True)
+        )
+    return Group("point numbers", marks), np.reshape([label.middle for label in labels], (-1, 2))
 
 
 def rings(scene: Scene, places: Array, size: float, width: float) -> Points:

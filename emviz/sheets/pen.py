@@ -1,0 +1,113 @@
+"""How a sheet writes its words, letters and numbers."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..engine.arrays import Array
+from ..language import CATALOGUES
+from ..language.words import Words
+from .blocks import Line, Math, Piece
+
+POINT_DIGITS = 12
+GIVEN_DIGITS = 6  # significant ones, of a start
+INDEX = re.compile(r"(?<=_)j|(?<=\{i)j")  # a component's, in a formula
+
+
+@dataclass(frozen=True)
+class Pen:
+    """Writes in a language and a notation, and rounds to so many decimals."""
+
+    words: Words
+    digits: int
+
+    def say(self, key: str, **values: object) -> str:
+        return self.words.say(f"sheet.{key}", **values)
+
+    def sentence(self, key: str, *numbers: object, tells: bool = False, **names: object) -> Line:
+        """Some words, in which what stands between dollar signs is a formula, with `numbers` at each "?"."""
+        pieces: list[Piece] = []
+        remaining = iter(numbers)
+        for n, part in enumerate(CATALOGUES[self.words.lang][f"sheet.{key}"].split("$")):
+            if n % 2:
+                pieces.append(Math(re.sub(r"\?", lambda _: str(next(remaining)), self.symbol(part))))
+            elif part:
+                pieces.append(part.format(**names))
+        return Line(pieces, tells)
+
+    def symbol(self, source: str, j: int | None = None) -> str:
+        """A formula in the notation's letters; and with j, as it is for that component."""
+        return self.words.notation.formula(source if j is None else INDEX.sub(str(j), source))
+
+    def equation(self, left: str, *sides: str | Sequence[str], tells: bool = False) -> Line:
+        """What is asked for, and the answer to it in steps. A long side comes in pieces."""
+        sources: list[str] = []
+        for side in sides:
+            first, *others = [side] if isinstance(side, str) else side
+            sources += [f"= {first}" if sources else first, *others]
+        return Line([Math(f"{left} ="), *(Math(source, is_answer=True) for source in sources)], tells)
+
+    def share(self, value: float) -> str:
+        """A responsibility, or a sum of them."""
+        return f"{value:.{self.digits}f}"
+
+    def number(self, value: float, scale: float = 0) -> str:
+        """A number to the decimals, or below 0.1 to as many digits. Beside `scale`, rounding noise is 0."""
+        if abs(value) <= 1e-12 * scale:
+            return "0"
+        if 0.1 <= abs(value) < 1e9:
+            return f"{value:.{self.digits}f}"
+        return _in_tex(f"{value:#.{self.digits}g}", least_power=-3)
+
+    def exponential(self, log: float) -> str:
+        """e to a power, even where that is too small for a float."""
+        if not np.isfinite(log) or abs(log) < 600:
+            return self.number(float(np.exp(log)))
+        power, rest = divmod(log / np.log(10), 1)
+        return rf"{10**rest:.{self.digits - 1}f} \cdot 10^{{{power:.0f}}}"
+
+    def array(self, values: Array) -> str:
+        """A number, a vector or a matrix that has been worked out."""
+        scale = float(np.abs(values).max())
+        return _arranged(values, [self.number(value, scale) for value in values.ravel().tolist()])
+
+
+def given(values: Array | float, digits: int = GIVEN_DIGITS) -> str:
+    """A number, a vector or a matrix of the problem, without zeros at its end."""
+    values = np.asarray(values)
+    return _arranged(values, [_in_tex(f"{value + 0.0:.{digits}g}") for value in values.ravel().tolist()])
+
+
+def factor(number: str) -> str:
+    """A number as it can follow a sign, or be squared."""
+    return f"({number})" if number.startswith("-") or r"\cdot" in number else number
+
+
+def summed(terms: Iterable[str], before: str = "", after: str = "") -> list[str]:
+    """A sum in pieces, with anything that stands before and after it."""
+    first, *others = terms
+    pieces = [before + first, *(f"+ {term}" for term in others)]
+    return [*pieces[:-1], pieces[-1] + after]
+
+
+def _in_tex(written: str, least_power: int = -4) -> str:
+    """A number as Python writes it, with a small or a large one in powers of ten."""
+    mantissa, _, power = written.partition("e")
+    if not power and 0 < abs(float(mantissa)) < 10.0**least_power:
+        digits = len(mantissa.lstrip("-0."))
+        mantissa, _, power = f"{float(mantissa):.{digits - 1}e}".partition("e")
+    mantissa = mantissa.removesuffix(".")
+    return rf"{mantissa} \cdot 10^{{{int(power)}}}" if power else mantissa
+
+
+def _arranged(values: Array, cells: list[str]) -> str:
+    if values.size == 1:
+        return cells[0]
+    if values.ndim == 1:
+        return "(" + r",\ ".join(cells) + ")"
+    rows = (" & ".join(row) for row in np.reshape(cells, values.shape))
+    columns = "r" * len(values)
+    # Markdown would take a double backslash for a single one, so \cr ends the rows.
+    return rf"\left(\begin{{array}}{{{columns}}}" + r" \cr ".join(rows) + r"\end{array}\right)"
