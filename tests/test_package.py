@@ -65,6 +65,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     code = "import emviz.cli; print(emviz.__file__); emviz.cli.main(['plot', 'iris', '-k', '3'])"
     code += "; emviz.cli.main(['animate', 'fifteen', '-k', '1', '-o', 'em.html'])"
     code += "; emviz.cli.main(['page', 'fifteen', '-k', '1']); emviz.cli.main(['lessons'])"
+    code += "; emviz.cli.main(['worksheet', 'coins', '-o', 'sheet.html'])"
     out = python(code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")})
     assert out.startswith(str(tmp_path / "site"))
     assert (tmp_path / "em.png").stat().st_size > 10_000

@@ -32,7 +32,7 @@ def index() -> str:
         for entry in section.entries:
             parts += [
                 f"### {entry.heading}",
-                f"![{entry.heading}]({entry.file})",
+                f"[Read it]({entry.file})" if entry.page else f"![{entry.heading}]({entry.file})",
                 entry.notice,
                 _code(entry.call),
             ]
@@ -49,7 +49,9 @@ def build(folder: Path, *, progress: bool = False) -> list[Path]:
         if entry is section.entries[0]:
             exec(section.setup, names)
         made = eval(entry.call, names)
-        if isinstance(made, emviz.Animation):
+        if entry.page:
+            made.save(folder / entry.page)
+        if isinstance(made, emviz.Animation | emviz.Worksheet):
             made.save(folder / entry.file)
         else:
             save_picture(made, folder / entry.file)

@@ -9,7 +9,12 @@ class Entry(NamedTuple):
     file: str
     heading: str
     notice: str
-    call: str  # an expression that gives a figure or an animation
+    call: str  # an expression that gives a figure, an animation or a worksheet
+
+    @property
+    def page(self) -> str | None:
+        """Of a worksheet, the name under which it is also saved as a web page."""
+        return self.file.replace(".md", ".html") if self.file.endswith(".md") else None
 
 
 class Section(NamedTuple):
@@ -339,6 +344,31 @@ SECTIONS = (
                 "An E-step with a bug",
                 "The fit looks fine. The triangles, where log L falls, give it away.",
                 'emviz.plot(emviz.fit("galaxies", start=[10.0, 20, 30], e_step=without_weights))',
+            ),
+        ),
+    ),
+    Section(
+        "By hand",
+        "The seven points of Mathematics for Machine Learning, chapter 11, with its start and letters.",
+        'book = emviz.fit("textbook", start=[-4, 0, 8], variances=[1, 0.2, 3], tol=1e-3)',
+        (
+            Entry(
+                "textbook.png",
+                "The textbook's example",
+                "The first iteration gains nearly all: log L goes from −28.3 to −14.4.",
+                'emviz.plot(book, iteration=1, notation="mml")',
+            ),
+            Entry(
+                "responsibilities.png",
+                "The table on a slide",
+                "Bayes' rule for each numbered point, and the sums from which the M-step goes on.",
+                'emviz.plot(book, 2, panels=["data", "responsibilities"], notation="mml")',
+            ),
+            Entry(
+                "worksheet.md",
+                "A worksheet",
+                "The same iteration, written out. With `answers=False` it has blanks.",
+                'emviz.worksheet(book, notation="mml")',
             ),
         ),
     ),

@@ -25,7 +25,9 @@ def _figure(entry: Entry) -> str:
     heading = escape(entry.heading)
     picture = f'<img src="{entry.file}" alt="{heading}" width="1280" height="720" loading="lazy">'
     caption = f"<h3>{heading}</h3><p>{_inline(entry.notice)}</p><pre>{escape(entry.call)}</pre>"
-    return f'<figure><a href="{entry.file}">{picture}</a><figcaption>{caption}</figcaption></figure>'
+    if entry.page:
+        picture = "Open the worksheet"
+    return f'<figure><a href="{entry.page or entry.file}">{picture}</a><figcaption>{caption}</figcaption></figure>'
 
 
 def _inline(markdown: str) -> str:

@@ -23,6 +23,7 @@ $begin\setlength{\parindent}{0pt}\setlength{\parskip}{0.5em}\raggedright
 \def\emviztable#1{\par\setbox0\hbox{#1}%
   \ifdim\wd0>\linewidth\setbox0\hbox{\footnotesize\setlength{\tabcolsep}{3pt}#1}\fi
   \ifdim\wd0>\linewidth\setbox0\hbox{\scriptsize\setlength{\tabcolsep}{2pt}#1}\fi
+  \ifdim\wd0>\linewidth\setbox0\hbox{\tiny\setlength{\tabcolsep}{1.5pt}#1}\fi
   \leavevmode\box0\par}
 
 $body
@@ -46,13 +47,16 @@ ACCENTS = re.compile("[A-Za-z][\u0300-\u0304\u0306-\u0308\u030a-\u030c\u0327\u03
 
 def as_latex(blocks: Sequence[Block]) -> str:
     body = "\n\n".join(map(_block, blocks))
-    packages = r"  \usepackage[T1,T2A]{fontenc}" if CYRILLIC.search(body) else r"  \usepackage[T1]{fontenc}"
+    packages = []
     begin = end = ""
+    if not body.isascii():
+        packages.append("[T1,T2A]{fontenc}" if CYRILLIC.search(body) else "[T1]{fontenc}")
     if CHINESE.search(body):
-        packages += "\n  \\usepackage{CJKutf8}"
+        packages.append("{CJKutf8}")
         begin = "\\begin{CJK}{UTF8}{bsmi}\n"
         end = "\\end{CJK}\n"
-    return FILE.substitute(packages=packages + "\n", begin=begin, body=body, end=end)
+    preamble = "".join(f"  \\usepackage{package}\n" for package in packages)
+    return FILE.substitute(packages=preamble, begin=begin, body=body, end=end)
 
 
 def _block(block: Block) -> str:

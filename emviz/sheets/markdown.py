@@ -11,6 +11,7 @@ from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from ..language.formulas import SIGMA
 from .blocks import Block, Heading, Line, Math, Piece, joined
 
 SPECIAL = re.compile(r"([\\`*_\[\]<>|#&~!])")
@@ -28,7 +29,8 @@ def as_html(blocks: Sequence[Block], title: str, lang: str) -> str:
 
 
 def _mathml(source: str, _options: dict[str, Any]) -> str:
-    return convert(source)
+    """A formula as MathML. Browsers put no space after ln, and make no letter bold by themselves."""
+    return convert(re.sub(r"(\\ln|\\log) ", r"\1\\, ", source).replace(SIGMA, "𝚺"))
 
 
 def _block(block: Block) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
@@ -80,6 +81,13 @@ def given(values: Array | float, digits: int = GIVEN_DIGITS) -> str:
     return _arranged(values, [_in_tex(f"{value + 0.0:.{digits}g}") for value in values.ravel().tolist()])
 
 
+def given_weight(weight: float) -> str:
+    """A weight of the start: as a fraction such as 1/3, if it is one that decimals would round."""
+    fraction = Fraction(weight).limit_denominator(100)
+    is_rounded = 10**GIVEN_DIGITS % fraction.denominator > 0
+    return str(fraction) if is_rounded and abs(fraction - weight) < 1e-14 else given(weight)
+
+
 def factor(number: str) -> str:
     """A number as it can follow a sign, or be squared."""
     return f"({number})" if number.startswith("-") or r"\cdot" in number else number
@@ -88,7 +96,7 @@ def factor(number: str) -> str:
 def summed(terms: Iterable[str], before: str = "", after: str = "") -> list[str]:
     """A sum in pieces, with anything that stands before and after it."""
     first, *others = terms
-    pieces = [before + first, *(f"+ {term}" for term in others)]
+    pieces = [before + first, *(rf"+\, {term}" for term in others)]
     return [*pieces[:-1], pieces[-1] + after]
 
 

@@ -23,7 +23,7 @@ from ..language.formulas import (
 from ..results import Run
 from ..results.column_names import are_stand_ins
 from .blocks import Block, Heading, Line, Math, Piece, Table
-from .pen import POINT_DIGITS, Pen, given
+from .pen import POINT_DIGITS, Pen, given, given_weight
 from .updates import has_a_plain_formula, mean_letter, sigma_letter
 
 BELL = r"\varphi(x;\, \mu, \sigma^2) = \exp(-(x - \mu)^2 / (2 \sigma^2))\ /\ \sqrt{2 \pi \sigma^2}"
@@ -134,15 +134,17 @@ def _points(run: Run, pen: Pen) -> Table:
 def _start(run: Run, pen: Pen, is_k_means: bool) -> Table:
     start = run[0].mixture
     trials = start.density.trials or 1
-    columns = {"j": np.arange(1, start.k + 1), "w_j": start.weights, mean_letter(run): start.means / trials}
+    columns = {
+        "j": [str(j + 1) for j in range(start.k)],
+        "w_j": list(map(given_weight, start.weights.tolist())),
+        mean_letter(run): list(map(given, start.means / trials)),
+    }
     if is_k_means:
         del columns["w_j"]
     elif start.density.has_covariances:
-        columns[sigma_letter(run)] = start.covariances
-    header: list[Piece] = [Math(pen.symbol(source)) for source in columns]
-    return Table(
-        header, [[Math(given(value)) for value in row] for row in zip(*columns.values(), strict=True)]
-    )
+        columns[sigma_letter(run)] = list(map(given, start.covariances))
+    header = [Math(pen.symbol(source)) for source in columns]
+    return Table(header, [list(map(Math, row)) for row in zip(*columns.values(), strict=True)])
 
 
 def _assumptions(run: Run, pen: Pen) -> list[Line]:

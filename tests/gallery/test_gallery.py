@@ -35,7 +35,7 @@ def test_figures_7_to_17_come_from_one_run_that_ends_at_four():
 
 def test_the_committed_folder_is_complete_and_small():
     assert (FOLDER / "README.md").read_text("utf-8") == index()
-    kept = [path for path in FOLDER.iterdir() if path.name not in ("index.html", "explorer.html")]
+    kept = [path for path in FOLDER.iterdir() if path.suffix != ".html"]
     assert {path.name for path in kept} == {"README.md", *(entry.file for entry in ENTRIES)}
     assert sum(path.stat().st_size for path in kept) < 15e6
 
@@ -44,13 +44,18 @@ def test_the_committed_folder_is_complete_and_small():
 def test_the_command_builds_every_picture(tmp_path):
     cli.main(["gallery", str(tmp_path / "new")])
     shown = re.findall(r"!\[.*\]\((.*)\)", (tmp_path / "new" / "README.md").read_text("utf-8"))
-    assert shown == [entry.file for entry in ENTRIES]
+    assert shown == [entry.file for entry in ENTRIES if not entry.page]
     for name in shown:
         with Image.open(tmp_path / "new" / name) as picture:
             assert picture.size == (1280, 720)
     links = re.findall(r'href="(?!http|data:)([^"]+)"', (tmp_path / "new" / "index.html").read_text("utf-8"))
-    assert set(links) == {"explorer.html", *shown}
-    assert {path.name for path in (tmp_path / "new").iterdir()} == {*links, "index.html", "README.md"}
+    assert set(links) == {"explorer.html", "worksheet.html", *shown}
+    assert {path.name for path in (tmp_path / "new").iterdir()} == {
+        *links,
+        "index.html",
+        "README.md",
+        "worksheet.md",
+    }
     for name, sign in SIGNS.items():  # so it can be built again in the same folder
         assert (tmp_path / "new" / name).read_text("utf-8").startswith(sign)
 

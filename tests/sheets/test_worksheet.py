@@ -66,6 +66,7 @@ def value(source):
         r"\cr": "],[",
         "&": ",",
         r"\ ": "",
+        r"\,": "",
         r"\cdot": "*",
         "^": "**",
         "{": "(",
@@ -98,6 +99,7 @@ def test_the_textbooks_example_has_the_textbooks_numbers():
     results = [sides[-1] for _, sides in equations(sheet)]
     assert_allclose(results[3:12], [0.29, 0.29, 0.42, -2.7, -0.4, 3.7, 0.14, 0.44, 1.53], atol=0.006)
     assert_allclose(results[12:], [-28.3, -14.4], atol=0.05)
+    assert "$1/3$" in str(sheet)
     assert "rounded only for printing" in str(sheet)
 
 
