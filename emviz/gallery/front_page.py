@@ -27,7 +27,8 @@ def _figure(entry: Entry) -> str:
     caption = f"<h3>{heading}</h3><p>{_inline(entry.notice)}</p><pre>{escape(entry.call)}</pre>"
     if entry.page:
         picture = "Open the worksheet"
-    return f'<figure><a href="{entry.page or entry.file}">{picture}</a><figcaption>{caption}</figcaption></figure>'
+    link = f'<a href="{entry.page or entry.file}">{picture}</a>'
+    return f"<figure>{link}<figcaption>{caption}</figcaption></figure>"
 
 
 def _inline(markdown: str) -> str:
