@@ -180,7 +180,7 @@ def worksheet(output: str | None, **given: Any) -> None:
     checked_pen(plan.stand_in(), given["digits"], Look(**wording))
     run = carry_out(plan)
     sheet = emviz.worksheet(run, **pick(given, ("iterations", "digits", "answers")), **wording)
-    click.echo(summary.as_text(run, sheet.save(path)) if path else sheet)
+    click.echo(summary.sheet_as_text(run.data, sheet.save(path)) if path else sheet)
 
 
 @commands.command()

@@ -25,7 +25,8 @@ def why_stopped(run: Run) -> str:
         return f"{reason}; this fit had not converged after {run.settings.max_iter} iterations"
     if run.left_to_gain:
         climbed = "the log posterior" if run.assumptions.prior else "log L"
-        return f"{reason}, but short of the top: {climbed} can still rise by {run.left_to_gain:.3g}"
+        joint = "and" if run.stop == "max_iter" else "but"
+        return f"{reason}, {joint} short of the top: {climbed} can still rise by {run.left_to_gain:.3g}"
     return reason
 
 
@@ -51,7 +52,7 @@ def _reason(run: Run) -> str:
         case "max_iter" if method.random:
             return f"stochastic EM has made its {settings.max_iter} draws"
         case "max_iter":
-            return f"not converged after the limit of {settings.max_iter} iterations"
+            return f"not converged at the limit, max_iter = {settings.max_iter}"
         case "m0":
             return f"U has {end.flagged} points, fewer than m₀ = {settings.m0}"
         case "bic":
@@ -104,6 +105,10 @@ def as_text(run: Run, written: Path | None = None) -> str:
     return _aligned(lines, written)
 
 
+def sheet_as_text(data: Dataset, written: Path) -> str:
+    return _aligned(_about(data), written)
+
+
 def story_as_text(data: Dataset, written: Path) -> str:
     """The mixture that makes the points, and the file."""
     assert data.truth
@@ -117,7 +122,7 @@ def page_as_text(data: Dataset, written: Path, offline: bool) -> str:
 
 
 def _about(data: Dataset) -> list[tuple[str, str]]:
-    name = ("data", f"{data.name}, {len(data)} points")
+    name = ("data", ", ".join(dict.fromkeys([data.name, f"{len(data)} points"])))
     return [name, ("columns", listed(data.columns)), *(("", note) for note in data.notes)]
 
 

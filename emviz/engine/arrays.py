@@ -22,6 +22,7 @@ T = TypeVar("T")
 ROWS = 8192  # points in a block
 BLOCK = 40_000  # numbers in a block of deviations
 FEW_COLUMNS = 16  # with more, distances are worked out by a matrix product
+TIE = 1e-10  # distances that differ by this share are equal, as those from 0.2 to 0.1 and to 0.3 are
 _LOG_FACTORIALS = np.array([math.lgamma(n + 1) for n in range(512)])
 
 
@@ -69,11 +70,14 @@ def weighted_means(points: Array, shares: Array) -> Array:
 
 
 def nearest(points: Array, means: Array) -> Indices:
-    """For each point, the index of the mean at the least |xᵢ − μⱼ|."""
+    """For each point, the index of the mean at the least |xᵢ − μⱼ|; of several, the first."""
     if points.shape[1] > FEW_COLUMNS:  # |x|² is the same for every mean, and the rest is a matrix product
         offsets = means - means[0]
         return np.argmin(((offsets / 2 + means[0]) * offsets).sum(axis=1) - points @ offsets.T, axis=1)
-    blocks = [(offsets**2).sum(axis=1).argmin(axis=0) for _, offsets in deviations(points, means)]
+    blocks = []
+    for _, offsets in deviations(points, means):
+        distances = (offsets**2).sum(axis=1)
+        blocks.append((distances <= (1 + TIE) * distances.min(axis=0)).argmax(axis=0))
     return np.concatenate(blocks)
 
 

@@ -115,6 +115,7 @@ SYMBOLS = {  # in keys and on charts
     "log posterior": r"\log L + \ln p(\theta)",
     "F": r"F(g, \theta)",
     "i": "i",
+    "x": "x",
     "j": "j",
     "N": "N_j",
     "p": "p(x)",

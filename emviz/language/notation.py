@@ -38,6 +38,7 @@ TAKEN = {
     "θ": "the parameters",
     "L": "the likelihood",
     "δ": "the tolerance",
+    "ε": "the tolerance of a gain",
     "Δ": "a change",
 }
 
@@ -142,6 +143,8 @@ def notation_of(text: str) -> Notation:
     if "sum_index" not in chosen:
         letters["sum_index"] = _first_free("jslq", (letters[name] for name in letters if name != "sum_index"))
     meanings = dict(TAKEN)
+    if "N" in (letters["responsibility"], letters["weight"]):  # one without an index may stand beside Nⱼ
+        meanings["N"] = "a component's count"
     for thing, letter in letters.items():
         plain = letter.translate(VARIANTS)
         if plain in meanings:

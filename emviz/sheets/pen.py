@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -12,8 +12,9 @@ from ..language import CATALOGUES
 from ..language.words import Words
 from .blocks import Line, Math, Piece
 
-POINT_DIGITS = 12
-GIVEN_DIGITS = 6  # significant ones, of a start
+TYPED_DIGITS = 13  # a number that needs more has been worked out
+POINT_DIGITS = 12  # significant ones, of such a point
+GIVEN_DIGITS = 6  # and of such a start
 INDEX = re.compile(r"(?<=_)j|(?<=\{i)j")  # a component's, in a formula
 
 
@@ -62,6 +63,17 @@ class Pen:
             return f"{value:.{self.digits}f}"
         return _in_tex(f"{value:#.{self.digits}g}", least_power=-3)
 
+    def place(self, value: float, span: float) -> str:
+        """A mean, with the digits that tell it from the points, which lie within `span` of each other."""
+        if not 0 < 2 * span < abs(value):
+            return self.number(value, span)
+        decimals = self.digits + max(0, -_power(span) - 1)
+        return _in_tex(f"{value:#.{min(17, _power(value) + 1 + decimals)}g}", least_power=-3)
+
+    def finer(self, points: Array) -> "Pen":
+        """The pen for numbers that multiply some points, which needs more digits if those lie far from 0."""
+        return replace(self, digits=self.digits + extra_digits(points))
+
     def exponential(self, log: float) -> str:
         """e to a power, even where that is too small for a float."""
         if not np.isfinite(log) or abs(log) < 600:
@@ -72,13 +84,24 @@ class Pen:
     def array(self, values: Array) -> str:
         """A number, a vector or a matrix that has been worked out."""
         scale = float(np.abs(values).max())
-        return _arranged(values, [self.number(value, scale) for value in values.ravel().tolist()])
+        return arranged(values, [self.number(value, scale) for value in values.ravel().tolist()])
+
+
+def extra_digits(points: Array) -> int:
+    """How many digits all the points begin with, in the column that has most: 2 for some years."""
+    spans = np.ptp(points, axis=0)
+    ratios = np.abs(points).max(axis=0)[spans > 0] / spans[spans > 0]
+    return round(np.log10(ratios.max(initial=1)))
 
 
 def given(values: Array | float, digits: int = GIVEN_DIGITS) -> str:
-    """A number, a vector or a matrix of the problem, without zeros at its end."""
+    """A number, a vector or a matrix of the problem: as it was typed, or else to so many digits."""
     values = np.asarray(values)
-    return _arranged(values, [_in_tex(f"{value + 0.0:.{digits}g}") for value in values.ravel().tolist()])
+    cells = []
+    for value in (values.ravel() + 0.0).tolist():
+        typed = f"{value:.{TYPED_DIGITS}g}"
+        cells.append(_in_tex(typed if float(typed) == value else f"{value:.{digits}g}"))
+    return arranged(values, cells)
 
 
 def given_weight(weight: float) -> str:
@@ -110,7 +133,13 @@ def _in_tex(written: str, least_power: int = -4) -> str:
     return rf"{mantissa} \cdot 10^{{{int(power)}}}" if power else mantissa
 
 
-def _arranged(values: Array, cells: list[str]) -> str:
+def _power(value: float) -> int:
+    """The power of ten of a number's first digit."""
+    return int(np.floor(np.log10(abs(value))))
+
+
+def arranged(values: Array, cells: list[str]) -> str:
+    """Some written numbers, in the shape of their values."""
     if values.size == 1:
         return cells[0]
     if values.ndim == 1:

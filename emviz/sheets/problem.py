@@ -3,8 +3,9 @@
 import numpy as np
 
 from ..engine import METHODS
+from ..engine.arrays import Array
 from ..engine.assumptions import PARTS
-from ..engine.densities.binomial import Beta
+from ..engine.densities.binomial import LEAST, Beta
 from ..engine.densities.gaussian import SHRINKAGE, NormalInverseWishart
 from ..engine.families.catalogue import VARIABLE, family_called, family_for
 from ..language.formulas import (
@@ -23,7 +24,7 @@ from ..language.formulas import (
 from ..results import Run
 from ..results.column_names import are_stand_ins
 from .blocks import Block, Heading, Line, Math, Piece, Table
-from .pen import POINT_DIGITS, Pen, given, given_weight
+from .pen import GIVEN_DIGITS, POINT_DIGITS, Pen, extra_digits, given, given_weight
 from .updates import has_a_plain_formula, mean_letter, sigma_letter
 
 BELL = r"\varphi(x;\, \mu, \sigma^2) = \exp(-(x - \mu)^2 / (2 \sigma^2))\ /\ \sqrt{2 \pi \sigma^2}"
@@ -32,11 +33,10 @@ LAMBDA_J = r"\Lambda_j = \Lambda + \kappa\, (\mu_j - \mu_0)(\mu_j - \mu_0)^\math
 
 
 def problem(run: Run, pen: Pen) -> list[Block]:
-    m, _ = run.data.points.shape
     is_k_means = METHODS[run.settings.method].equal_spheres
     return [
         Heading(pen.say("problem"), 2),
-        pen.sentence("points", m),
+        pen.sentence("points", *run.data.points.shape),
         _points(run, pen),
         pen.sentence("start.kmeans" if is_k_means else "start", run.mixture.k),
         _start(run, pen, is_k_means),
@@ -137,7 +137,7 @@ def _start(run: Run, pen: Pen, is_k_means: bool) -> Table:
     columns = {
         "j": [str(j + 1) for j in range(start.k)],
         "w_j": list(map(given_weight, start.weights.tolist())),
-        mean_letter(run): list(map(given, start.means / trials)),
+        mean_letter(run): [_place(mean / trials, run) for mean in start.means],
     }
     if is_k_means:
         del columns["w_j"]
@@ -145,6 +145,10 @@ def _start(run: Run, pen: Pen, is_k_means: bool) -> Table:
         columns[sigma_letter(run)] = list(map(given, start.covariances))
     header = [Math(pen.symbol(source)) for source in columns]
     return Table(header, [list(map(Math, row)) for row in zip(*columns.values(), strict=True)])
+
+
+def _place(mean: Array, run: Run) -> str:
+    return given(mean, GIVEN_DIGITS + extra_digits(run.data.points))
 
 
 def _assumptions(run: Run, pen: Pen) -> list[Line]:
@@ -163,6 +167,10 @@ def _assumptions(run: Run, pen: Pen) -> list[Line]:
         lines.append(
             pen.sentence("family", family=run.family_as_asked, what=pen.words.say(f"family.{run.family}"))
         )
+    if start.density.has_covariances and not has_a_plain_formula(run):
+        lines.append(pen.sentence("family.parts"))
+    if start.density.trials and np.isin(start.means, start.density.limits).any():
+        lines.append(pen.sentence("certain", given(LEAST)))
     if start.noise:
         volume = float(np.prod(start.noise.high - start.noise.low))
         lines.append(pen.sentence("noise", given(start.noise.weight), given(volume)))
@@ -172,7 +180,7 @@ def _assumptions(run: Run, pen: Pen) -> list[Line]:
         lines.append(pen.sentence("beta", given(prior.a), given(prior.b)))
     if isinstance(prior, NormalInverseWishart):
         scale = given(prior.scale(start.k))
-        lines.append(pen.sentence("prior", given(SHRINKAGE), given(prior.mean), scale, start.d))
+        lines.append(pen.sentence("prior", given(SHRINKAGE), _place(prior.mean, run), scale))
     if assumed.fixed:
         parts = ", ".join(pen.say(f"part.{part}") for part in PARTS if part in assumed.fixed)
         lines.append(pen.sentence("fixed", parts=parts))

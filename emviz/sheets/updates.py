@@ -1,6 +1,6 @@
 """The M-step of a sheet: each update, with the numbers put into its formula."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations_with_replacement
 
@@ -17,7 +17,7 @@ from ..language.notation import TEX
 from ..results import Run
 from ..results.by_hand import column_numbers
 from .blocks import Line
-from .pen import POINT_DIGITS, Pen, factor, given, summed
+from .pen import GIVEN_DIGITS, POINT_DIGITS, Pen, arranged, extra_digits, factor, given, summed
 
 
 def mean_letter(run: Run) -> str:
@@ -45,7 +45,8 @@ class Updates:
         if "weights" not in fixed and not is_k_means:
             lines += self._weights()
         if "means" not in fixed:
-            lines += [line for j in range(self.after.k) for line in self._mean(j)]
+            finer = replace(self, pen=self.pen.finer(self.after.points))
+            lines += [line for j in range(self.after.k) for line in finer._mean(j, self.pen)]
         if "covariances" not in fixed and self.after.mixture.density.has_covariances and not is_k_means:
             lines += self._covariances()
         return lines
@@ -89,14 +90,14 @@ class Updates:
             for j, number in enumerate(column_numbers(self.after))
         ]
 
-    def _mean(self, j: int) -> list[Line]:
-        pen = self.pen
+    def _mean(self, j: int, pen: Pen) -> list[Line]:
+        """The line for a mean, whose result `pen` writes."""
         points = self.after.points
         mixture = self.after.mixture
         prior = self.run.assumptions.prior
         trials = mixture.density.trials or 1
         left = pen.symbol(mean_letter(self.run), j + 1)
-        result = self._vector(mixture.means[j] / trials)
+        result = _vector(mixture.means[j] / trials, points, pen)
         if self._N[j] < EMPTY and not prior:
             return [pen.equation(left, result), pen.sentence("empty", tells=True, n=j + 1)]
 
@@ -107,7 +108,7 @@ class Updates:
             above.append(given(prior.a - 1))
             below.append(given(prior.a + prior.b - 2))
         elif isinstance(prior, NormalInverseWishart):
-            centre = given(prior.mean)
+            centre = given(prior.mean, GIVEN_DIGITS + extra_digits(points))
             above.append(rf"{given(SHRINKAGE)} \cdot {factor(centre) if mixture.d == 1 else centre}")
             below.append(given(SHRINKAGE))
         divisor = f"({' + '.join(below)})" if len(below) > 1 else factor(below[0])
@@ -115,12 +116,11 @@ class Updates:
         if not prior and mixture.density.can_collapse:
             by_formula = self.g[:, j] @ points / self._N[j]
             if not np.allclose(by_formula, mixture.means[j], rtol=1e-6, atol=1e-9 * np.abs(points).max()):
-                return [pen.equation(left, fraction, self._vector(by_formula)), *self._floor(left, result)]
+                return [
+                    pen.equation(left, fraction, _vector(by_formula, points, pen)),
+                    *self._floor(left, result),
+                ]
         return [pen.equation(left, fraction, result)]
-
-    def _vector(self, mean: Array) -> str:
-        """A mean, in which what is only rounding is 0."""
-        return self.pen.array(np.where(np.abs(mean) < 1e-12 * np.abs(self.after.points).max(axis=0), 0, mean))
 
     def _covariances(self) -> list[Line]:
         """The scatter of each component; then what a prior, the family and the floor make of it."""
@@ -164,7 +164,7 @@ class Updates:
         d = len(S)
         scale = float(np.ptp(self.after.points, axis=0).max())
         differences = [
-            [f"({given(x, POINT_DIGITS)} - {factor(pen.number(mean, scale))})" for x in column]
+            [f"({given(x, POINT_DIGITS)} - {factor(pen.place(mean, np.ptp(column)))})" for x in column]
             for column, mean in zip(self.after.points.T, self.after.mixture.means[j], strict=True)
         ]
         lines = []
@@ -210,11 +210,8 @@ class Updates:
         k, d, _ = sigmas.shape
         names = [pen.symbol(sigma_letter(self.run), j + 1) for j in range(k)]
         if not has_a_plain_formula(self.run):
-            lines = [
-                pen.equation(name, pen.array(sigma), tells=True)
-                for name, sigma in zip(names, sigmas, strict=True)
-            ]
-            return [pen.sentence("family.solved", tells=True), *lines], sigmas
+            lines = [pen.equation(name, pen.array(sigma)) for name, sigma in zip(names, sigmas, strict=True)]
+            return [pen.sentence("family.solved"), *lines], sigmas
 
         def shaped(matrix: Array) -> tuple[str, Array]:
             """A matrix made round or upright: in numbers, and the result."""
@@ -248,6 +245,12 @@ class Updates:
 
     def _floor(self, name: str, result: str) -> list[Line]:
         return [self.pen.sentence("floor", tells=True), self.pen.equation(name, result, tells=True)]
+
+
+def _vector(mean: Array, points: Array, pen: Pen) -> str:
+    """A mean, in which what is only rounding is 0."""
+    cleaned = np.where(np.abs(mean) < 1e-12 * np.abs(points).max(axis=0), 0, mean)
+    return arranged(mean, list(map(pen.place, cleaned, np.ptp(points, axis=0))))
 
 
 def has_a_plain_formula(run: Run) -> bool:

@@ -108,9 +108,7 @@ def checked_pen(run: Any, digits: Any, look: Look) -> Pen:
     m, d = run.data.points.shape
     is_gaussian = run.mixture.density.has_covariances
     if run.settings.rule:
-        raise ValueError(
-            "a worksheet is for basic EM; give k or a start, or pass run.stage(n) of a grown run"
-        )
+        raise ValueError("a worksheet is for basic EM, with one k; give k or a start")
     if method.random or not method.trusted:
         raise ValueError("a worksheet follows the formulas of EM or k-means; use the method em or kmeans")
     if m > MOST_POINTS:
@@ -138,6 +136,4 @@ def _check_iterations(run: Run, count: int) -> None:
         return
     if first_leap < len(run):
         raise ValueError(f"this run leaps after iteration {most}, as nobody does by hand; lower iterations")
-    raise ValueError(
-        f"this run stops after iteration {most}; lower iterations, or fit with a lower tolerance"
-    )
+    raise ValueError(f"this run stops after iteration {most}; lower iterations")

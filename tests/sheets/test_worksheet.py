@@ -141,6 +141,22 @@ def test_every_sum_on_the_sheet_comes_to_its_result_and_that_is_the_runs(name):
     assert len(found) >= 2 * after.k + 2
 
 
+@pytest.mark.parametrize(("offset", "unit"), [(2000, 1), (1e5, 1), (1e9, 1), (0.05, 1e-4)])
+def test_points_far_from_zero_get_the_digits_that_tell_them_apart(offset, unit):
+    points = (offset + unit * np.array([1, 2, 2.5, 6, 7.5])).round(9)
+    start = (offset + unit * np.array([2.25, 5.5])).round(9)
+    sheet = emviz.worksheet(emviz.fit(points, start=start, variances=2 * unit**2))
+    assert all(f"${mean}$" in str(sheet) for mean in start)
+    lines = dict(equations(sheet))
+    assert_allclose(*lines[r"\mu_1"], rtol=0, atol=0.01 * unit)
+    assert_allclose(*lines[r"\sigma_1^2"], rtol=0.01)
+
+
+def test_a_tie_in_decimals_goes_to_the_first_mean_as_the_sheet_says():
+    run = emviz.fit([0.1, 0.2, 0.3, 0.4, 0.7], start=[0.1, 0.3], method="kmeans")
+    assert table(emviz.worksheet(run))[1].tolist() == [0.01, 0.01, 1, 0]
+
+
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_the_blank_sheet_is_the_same_whatever_the_answers_are(name, tmp_path):
     blank = emviz.worksheet(run_of(name), 2, answers=False)
@@ -170,6 +186,7 @@ def test_no_letter_of_the_articles_is_left(name, lang):
         (lambda: emviz.fit(LINE, **ON_LINE, max_iter=2), {"iterations": 3}, "stops after iteration 2"),
         (lambda: run_of("coins"), {"digits": 0}, "digits must be"),
         (lambda: run_of("beta"), {"notation": {"weight": "α"}}, "formulas use for something else"),
+        (lambda: run_of("coins"), {"notation": {"responsibility": "N"}}, "both a component's count and"),
         (lambda: LINE, {}, "needs a Run"),
     ],
 )
@@ -202,7 +219,7 @@ def compiled(path):
 def test_one_tex_file_compiles_by_itself_and_inside_another_document(tmp_path):
     run = emviz.fit(emviz.Dataset(np.c_[LINE], (NASTY[:24],)), **ON_LINE)
     assert "Iteration" in compiled(emviz.worksheet(run, title=NASTY).save(tmp_path / "alone.tex"))
-    notations = [*PRESETS, *({"responsibility": letter} for letter in "ϵΓℓ" if letter in TEX)]
+    notations = [*PRESETS, *({"responsibility": letter} for letter in "ξΓℓ" if letter in TEX)]
     inputs = []
     for n, name in enumerate(PROBLEMS):
         sheet = emviz.worksheet(run_of(name), answers=n % 5 > 0, notation=notations[n % len(notations)])

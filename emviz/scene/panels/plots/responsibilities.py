@@ -24,6 +24,8 @@ INDEX = 38  # the width of the points' numbers
 SHARE = 62  # of a column of g
 DISTANCE = 100  # of one of squared distances
 DENSITY = 82  # and of any other
+DIGIT = 13  # of a character of a point
+MOST_COUNTS = 6  # of a point, that are written
 MOST_WIDTH = (800, 660)  # beside up to FEW points, and beside more, which need the room themselves
 FEW = 10
 HEAD = 62  # the height of the two lines over the rows
@@ -49,10 +51,21 @@ def blocks_in(scene: Scene, room: float) -> list[Block]:
     else:
         terms = [Block("term", DENSITY, k), Block("p", DENSITY, 1, by_component=False), shares]
         ways = [[Block("phi", DENSITY, k), *terms], terms]
+    points = []
+    if scene.run.mixture.density.whole_numbers:  # these are not drawn as dots, which could be numbered
+        points = [Block("x", 24 + DIGIT * max(map(len, _counts(scene))), 1, by_component=False)]
     for blocks in (*ways, [shares]):
-        if _width(blocks) <= room:
-            return blocks
+        if _width(blocks) + sum(block.width for block in points) <= room:
+            return [*points, *blocks]
     raise ValueError("the panel 'responsibilities' has no room for so many components; lower k")
+
+
+def _counts(scene: Scene) -> list[str]:
+    """Each point of whole numbers, as text."""
+    return [
+        " ".join(fixed(value, 0) for value in point[:MOST_COUNTS]) + "…" * (len(point) > MOST_COUNTS)
+        for point in scene.run.data.points
+    ]
 
 
 def _width(blocks: list[Block]) -> float:
@@ -110,6 +123,9 @@ class ResponsibilitiesPanel(Panel):
                 marks.append(self._text("component", name, right, top + HEAD - 10, colour, bold=True))
         for i, baseline in enumerate(self._baselines[:-1], 1):
             marks.append(self._text("point", str(i), self._box.left + INDEX - 8, baseline, theme.muted))
+        if self._blocks[0].symbol == "x":
+            for counts, baseline in zip(_counts(scene), self._baselines, strict=False):
+                marks.append(self._text("counts", counts, self._lefts[1] - 6, baseline, theme.text))
         marks.append(self._symbol("N", self._lefts[-1] - 18, self._baselines[-1]))
         return marks
 
@@ -137,14 +153,16 @@ class ResponsibilitiesPanel(Panel):
             "g": [[fixed(share, decimals) for share in row] for row in g],
         }
         if scene.method.equal_spheres:
-            values["distance"] = [[short(one, 3) for one in row] for row in plain_distances(points, mixture)]
+            values["distance"] = [list(map(_distance, row)) for row in plain_distances(points, mixture)]
         groups = []
         for block, left in zip(self._blocks, self._lefts, strict=True):
+            if block.symbol not in values:
+                continue
             rows = zip(values[block.symbol], self._baselines, strict=False)
             groups.append(
                 Group(block.symbol, [cell for row, y in rows for cell in self._line(block, left, row, y)])
             )
-        totals = [fixed(total, decimals if total < 10 else 0) for total in g.sum(axis=0)]
+        totals = [fixed(total, decimals if total < 9.995 else min(decimals, 1)) for total in g.sum(axis=0)]
         return [
             *groups,
             Group("N", self._line(self._blocks[-1], self._lefts[-1], totals, self._baselines[-1])),
@@ -178,6 +196,10 @@ class ResponsibilitiesPanel(Panel):
         self, name: str, words: str, right: float, y: float, colour: str, *, bold: bool = False
     ) -> Mark:
         return self._scene.typesetter.text(name, words, right, y, colour, bold=bold, align="right")
+
+
+def _distance(squared: float) -> str:
+    return short(squared, 5 if 1 <= squared < 1e6 else 3)
 
 
 def _density(log: float) -> str:

@@ -30,6 +30,14 @@ def test_it_has_the_E_steps_numbers_and_after_the_M_step_their_sums():
     assert_allclose(numbers(shown, "N"), g.sum(axis=0), atol=0.005)
 
 
+def test_counts_stand_in_the_table_and_a_large_N_keeps_a_decimal():
+    counts = [0, 1, 1, 2] * 3 + [4, 6, 17]
+    run = emviz.fit(counts, start=[1.0, 5.0], density="poisson")
+    shown = frame(run, 2, panels=PANELS)
+    assert shown.text("counts").split() == list(map(str, counts))
+    assert_allclose(numbers(shown, "N"), run[1].responsibilities.sum(axis=0), atol=0.05)
+
+
 def test_it_fills_in_as_the_film_plays():
     drawing = subject(FIVE, panels=PANELS).drawing()
     moments = [Moment(0), Moment(1, 0.3), Moment(1, 0.6), Moment(1), Moment(2)]
