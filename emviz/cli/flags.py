@@ -83,9 +83,11 @@ def with_switches_spelled(arguments: Sequence[str]) -> list[str]:
 
 
 def _rows_of_numbers(text: str, examples: str) -> Any:
-    """Numbers parted by commas as a list; or as a list of lists, if slashes part them into rows."""
+    """Numbers parted by commas or spaces as a list; or as a list of lists, if slashes part them into rows."""
     try:
-        rows = [[float(number) for number in row.split(",")] for row in text.split("/")]
+        rows = [
+            [float(number) for number in re.split(r"\s*,\s*|\s+", row.strip())] for row in text.split("/")
+        ]
     except ValueError:
         rows = []
     if len({len(row) for row in rows}) != 1:

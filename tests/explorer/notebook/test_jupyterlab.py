@@ -196,7 +196,7 @@ def test_the_pointer_by_mouse_and_by_touch(tmp_path):
                 "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": y}]}
             )
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        says(page, "Step")
+        says(page, "log L")
         settled(page)
         assert ask(page, "[e.run.data.points[:, 0].min(), e.run.data.points[:, 0].max()]") == pytest.approx(
             [2, 4.5], abs=0.3

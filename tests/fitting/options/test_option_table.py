@@ -114,7 +114,7 @@ def test_an_option_changes_the_run_alike_in_every_interface(function, name, draw
     options = usual | {name: row.example}
     state = Session(data, **options).state
     without_plot = SimpleNamespace(fit=emviz.fit, grow=emviz.grow, plot=lambda run, **_: run)
-    versus = f"{name}={as_text(row.example)},{as_text(row.example)}"
+    versus = f"{name}=" + ",".join([as_text(row.example).replace(",", " ")] * 2)
     runs = {
         "flag": drawn_by("plot", data, *as_flags(options)),
         "versus": drawn_by("plot", data, *as_flags(usual), "--versus", versus).popitem()[1],
