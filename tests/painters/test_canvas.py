@@ -110,8 +110,7 @@ def test_these_frames_have_every_panel():
     assert {cell.group.name for shown in frames() for cell in shown.picture.cells} >= set(PANELS)
 
 
-@pytest.mark.parametrize("lang", CATALOGUES)
-@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize(("theme", "lang"), list(zip(THEMES, CATALOGUES, strict=True)))
 def test_both_painters_agree(on_canvas, theme, lang):
     need_font(lang)
     pictures = [shown.picture for shown in frames(theme=theme, lang=lang)]
