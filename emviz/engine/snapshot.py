@@ -1,5 +1,6 @@
 """The state of EM after one step."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -87,20 +88,19 @@ class Snapshot:
     @property
     def Q(self) -> float | None:
         """The expected complete-data log-likelihood, at an E or an M. With a prior it includes ln p(θ)."""
-        g = self.responsibilities if self.phase in ("E", "M") else None
-        if g is None:
-            return None
-        return expected_log_likelihood(self.points, g, self.mixture) + self.assumptions.log_prior(
-            self.mixture
-        )
+        return self._with_prior(expected_log_likelihood)
 
     @property
     def lower_bound(self) -> float | None:
         """F(g, θ) = Q + the entropy of g, at an E or an M: the bound on the `objective`."""
+        return self._with_prior(lower_bound)
+
+    def _with_prior(self, formula: Callable[[Array, Array, Mixture], float]) -> float | None:
+        """A function of g and θ, plus any ln p(θ). Only an E and an M have one."""
         g = self.responsibilities if self.phase in ("E", "M") else None
         if g is None:
             return None
-        return lower_bound(self.points, g, self.mixture) + self.assumptions.log_prior(self.mixture)
+        return formula(self.points, g, self.mixture) + self.assumptions.log_prior(self.mixture)
 
     @property
     def objective(self) -> float:

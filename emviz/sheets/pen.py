@@ -72,7 +72,7 @@ class Pen:
 
     def finer(self, points: Array) -> "Pen":
         """The pen for numbers that multiply some points, which needs more digits if those lie far from 0."""
-        return replace(self, digits=self.digits + extra_digits(points))
+        return replace(self, digits=self.digits + _extra_digits(points))
 
     def exponential(self, log: float) -> str:
         """e to a power, even where that is too small for a float."""
@@ -87,7 +87,7 @@ class Pen:
         return arranged(values, [self.number(value, scale) for value in values.ravel().tolist()])
 
 
-def extra_digits(points: Array) -> int:
+def _extra_digits(points: Array) -> int:
     """How many digits all the points begin with, in the column that has most: 2 for some years."""
     spans = np.ptp(points, axis=0)
     ratios = np.abs(points).max(axis=0)[spans > 0] / spans[spans > 0]
@@ -102,6 +102,11 @@ def given(values: Array | float, digits: int = GIVEN_DIGITS) -> str:
         typed = f"{value:.{TYPED_DIGITS}g}"
         cells.append(_in_tex(typed if float(typed) == value else f"{value:.{digits}g}"))
     return arranged(values, cells)
+
+
+def given_mean(mean: Array, points: Array) -> str:
+    """A mean of the problem, with the digits that tell it from the points."""
+    return given(mean, GIVEN_DIGITS + _extra_digits(points))
 
 
 def given_weight(weight: float) -> str:

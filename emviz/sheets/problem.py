@@ -3,7 +3,6 @@
 import numpy as np
 
 from ..engine import METHODS
-from ..engine.arrays import Array
 from ..engine.assumptions import PARTS
 from ..engine.densities.binomial import LEAST, Beta
 from ..engine.densities.gaussian import SHRINKAGE, NormalInverseWishart
@@ -24,7 +23,7 @@ from ..language.formulas import (
 from ..results import Run
 from ..results.column_names import are_stand_ins
 from .blocks import Block, Heading, Line, Math, Piece, Table
-from .pen import GIVEN_DIGITS, POINT_DIGITS, Pen, extra_digits, given, given_weight
+from .pen import POINT_DIGITS, Pen, given, given_mean, given_weight
 from .updates import has_a_plain_formula, mean_letter, sigma_letter
 
 BELL = r"\varphi(x;\, \mu, \sigma^2) = \exp(-(x - \mu)^2 / (2 \sigma^2))\ /\ \sqrt{2 \pi \sigma^2}"
@@ -137,7 +136,7 @@ def _start(run: Run, pen: Pen, is_k_means: bool) -> Table:
     columns = {
         "j": [str(j + 1) for j in range(start.k)],
         "w_j": list(map(given_weight, start.weights.tolist())),
-        mean_letter(run): [_place(mean / trials, run) for mean in start.means],
+        mean_letter(run): [given_mean(mean / trials, run.data.points) for mean in start.means],
     }
     if is_k_means:
         del columns["w_j"]
@@ -145,10 +144,6 @@ def _start(run: Run, pen: Pen, is_k_means: bool) -> Table:
         columns[sigma_letter(run)] = list(map(given, start.covariances))
     header = [Math(pen.symbol(source)) for source in columns]
     return Table(header, [list(map(Math, row)) for row in zip(*columns.values(), strict=True)])
-
-
-def _place(mean: Array, run: Run) -> str:
-    return given(mean, GIVEN_DIGITS + extra_digits(run.data.points))
 
 
 def _assumptions(run: Run, pen: Pen) -> list[Line]:
@@ -180,7 +175,8 @@ def _assumptions(run: Run, pen: Pen) -> list[Line]:
         lines.append(pen.sentence("beta", given(prior.a), given(prior.b)))
     if isinstance(prior, NormalInverseWishart):
         scale = given(prior.scale(start.k))
-        lines.append(pen.sentence("prior", given(SHRINKAGE), _place(prior.mean, run), scale))
+        centre = given_mean(prior.mean, run.data.points)
+        lines.append(pen.sentence("prior", given(SHRINKAGE), centre, scale))
     if assumed.fixed:
         parts = ", ".join(pen.say(f"part.{part}") for part in PARTS if part in assumed.fixed)
         lines.append(pen.sentence("fixed", parts=parts))

@@ -17,7 +17,7 @@ from ..language.notation import TEX
 from ..results import Run
 from ..results.by_hand import column_numbers
 from .blocks import Line
-from .pen import GIVEN_DIGITS, POINT_DIGITS, Pen, arranged, extra_digits, factor, given, summed
+from .pen import POINT_DIGITS, Pen, arranged, factor, given, given_mean, summed
 
 
 def mean_letter(run: Run) -> str:
@@ -45,8 +45,7 @@ class Updates:
         if "weights" not in fixed and not is_k_means:
             lines += self._weights()
         if "means" not in fixed:
-            finer = replace(self, pen=self.pen.finer(self.after.points))
-            lines += [line for j in range(self.after.k) for line in finer._mean(j, self.pen)]
+            lines += [line for j in range(self.after.k) for line in self._mean(j)]
         if "covariances" not in fixed and self.after.mixture.density.has_covariances and not is_k_means:
             lines += self._covariances()
         return lines
@@ -90,8 +89,8 @@ class Updates:
             for j, number in enumerate(column_numbers(self.after))
         ]
 
-    def _mean(self, j: int, pen: Pen) -> list[Line]:
-        """The line for a mean, whose result `pen` writes."""
+    def _mean(self, j: int) -> list[Line]:
+        pen = self.pen
         points = self.after.points
         mixture = self.after.mixture
         prior = self.run.assumptions.prior
@@ -102,13 +101,14 @@ class Updates:
             return [pen.equation(left, result), pen.sentence("empty", tells=True, n=j + 1)]
 
         written = [given(point, POINT_DIGITS) for point in points]
-        above = self._weighted(j, list(map(factor, written)) if mixture.d == 1 else written)
-        below = [self._count(j) if trials == 1 else rf"{trials} \cdot {self._count(j)}"]
+        finer = replace(self, pen=pen.finer(points))
+        above = finer._weighted(j, list(map(factor, written)) if mixture.d == 1 else written)
+        below = [finer._count(j) if trials == 1 else rf"{trials} \cdot {finer._count(j)}"]
         if isinstance(prior, Beta):
             above.append(given(prior.a - 1))
             below.append(given(prior.a + prior.b - 2))
         elif isinstance(prior, NormalInverseWishart):
-            centre = given(prior.mean, GIVEN_DIGITS + extra_digits(points))
+            centre = given_mean(prior.mean, points)
             above.append(rf"{given(SHRINKAGE)} \cdot {factor(centre) if mixture.d == 1 else centre}")
             below.append(given(SHRINKAGE))
         divisor = f"({' + '.join(below)})" if len(below) > 1 else factor(below[0])
