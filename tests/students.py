@@ -101,7 +101,6 @@ WRONG_E = [
     ("tilt ignored", lambda x, m: softmax(logs(x, m, np.diag), axis=1)),
     ("g not normalised", lambda x, m: np.exp(logs(x, m))),
     ("g not normalised", lambda x, m: softmax(logs(x, m), axis=0)),
-    ("g transposed", lambda x, m: emviz.e_step(x, m).T),
     ("logarithms returned", lambda x, m: np.log(emviz.e_step(x, m))),
     ("hard labels", lambda x, m: np.eye(m.k)[logs(x, m).argmax(axis=1)]),
     ("w * logpdf", lambda x, m: softmax(m.weights * log_phi(x, m), axis=1)),
@@ -140,7 +139,7 @@ WRONG_M = [
         "weights not updated",
         lambda x, g: (np.full(g.shape[1], 1 / g.shape[1]), *emviz.m_step(x, g).parts[1:]),
     ),
-    ("wrong shape", lambda x, g: vars(emviz.m_step(x, g))),
+    ("wrong shape", lambda x, g: right_m(x, g).parts[:2]),
     ("wrong shape", m_with(lambda x, s, mu: np.diag(scatter(x, s, mu)))),
     ("wrong shape", lambda x, g: Mixture(g.mean(axis=0), x.T @ g, [np.eye(2)] * 3)),
 ]

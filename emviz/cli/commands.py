@@ -262,8 +262,15 @@ def example(name: str | None, output: str | None, **given: Any) -> None:
 @commands.command()
 @click.argument("hand_ins", metavar="FILE_OR_FOLDER...", nargs=-1, required=True)
 @flag("-o --output", "FILE", "Also write the marks as a .csv.")
-@flag("--only", "STEP", "Ask only for e_step, or only for m_step.")
-@click.option("--strict", is_flag=True, help="Also fail underflow, a ridge on Σ, and code for 2-D alone.")
+@flag("--only", "STEP", "Ask only for e_step, m_step or log_likelihood.")
+@flag("--e-step", "NAME", "The E-step's function, if its name is no spelling of E-step or expectation.")
+@flag("--m-step", "NAME", "Likewise for the M-step.")
+@flag("--log-likelihood", "NAME", "Ask for this function too, which returns log L.")
+@click.option(
+    "--with", "course_files", metavar="FILE", multiple=True, help="A file or folder that all may use."
+)
+@flag("--adapter", "FILE", "Your own e_step and m_step, which call the hand-in as the module student.")
+@click.option("--strict", is_flag=True, help="Ask for emviz's signatures, and fail what would be advice.")
 @flag("--family", "NAME", "The covariances that the steps are for, such as spherical (VVV).")
 @flag("-d --d", "D", "Check in D dimensions only.", type=int)
 @flag("--density", "NAME", f"One of {options.in_words(DENSITIES)}. By default gaussian.")
@@ -271,7 +278,7 @@ def example(name: str | None, output: str | None, **given: Any) -> None:
 @flag("--seconds", "S", "The time that each hand-in may take (60).", type=float, default=60)
 @flag("--memory", "MB", "The memory that each hand-in may take (2000).", type=int, default=2000)
 def check(hand_ins: tuple[str, ...], output: str | None, **given: Any) -> None:
-    """Mark the e_step and m_step in students' .py files and notebooks.
+    """Mark the E-step and the M-step in students' .py files, notebooks and folders.
 
     This runs the students' code, with your rights. Each hand-in gets a process and a folder of its own, which
     guards against accidents and not against malice.
@@ -280,6 +287,7 @@ def check(hand_ins: tuple[str, ...], output: str | None, **given: Any) -> None:
     Examples:
       python -m emviz check hand-ins -o marks.csv
       python -m emviz check ada.ipynb ben.py --family spherical --only m_step
+      python -m emviz check hand-ins --with common.py --adapter course.py
     """
     marking.mark(hand_ins, None if output is None else output_path(output, (".csv",)), given)
 

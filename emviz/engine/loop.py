@@ -97,7 +97,7 @@ def _m_step(now: Snapshot, method: Method, steps: Steps, shares: Shares) -> tupl
     stack = steps.m_step(shares.moments, shares.stack)
     mixture = assumptions.unstacked(stack)
     if method.refit:
-        mixture = method.refit(now.points, shares.g[0].T, mixture, family_called(now.family), now.floor)
+        mixture = method.refit(now.points, shares.g[0].T, now.mixture, mixture, now.floor)
         stack = stacked([mixture])
     following, log_likelihood = steps.e_pass(stack, None if method.share else shares.g)
     if method.plain and _is_misled(now, mixture, log_likelihood.item(), following):

@@ -15,14 +15,13 @@ import numpy as np
 from .arrays import Array, Indices, as_points, nearest
 from .assumptions import PLAIN, Assumptions
 from .covariances import squared_distances
-from .families.catalogue import Family
 from .families.floor import Floor
 from .mixture import Mixture
 
 # From the points, the mixture, Bayes' g and a seed, to the g that the M-step is to use.
 Share = Callable[[Array, Mixture, Array, Sequence[int]], Array]
-# From the points, g, the mixture that the engine's M-step gives, its family and its floor, to the next one.
-Refit = Callable[[Array, Array, Mixture, Family, Floor], Mixture]
+# From the points, g, the old mixture, the one that the engine's M-step gives and its floor, to the next one.
+Refit = Callable[[Array, Array, Mixture, Mixture, Floor], Mixture]
 
 
 def to_nearest(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -> Array:
@@ -30,7 +29,7 @@ def to_nearest(points: Array, mixture: Mixture, g: Array, seed: Sequence[int]) -
     return _wholly_to(nearest(points, mixture.means), mixture.k)
 
 
-def equally_weighted(points: Array, g: Array, mixture: Mixture, family: Family, floor: Floor) -> Mixture:
+def equally_weighted(points: Array, g: Array, old: Mixture, mixture: Mixture, floor: Floor) -> Mixture:
     """The mixture with one weight for all the components that have any points."""
     in_use = mixture.weights > 0
     return mixture.reweighted(in_use / in_use.sum())

@@ -12,7 +12,7 @@ from ..datasets import Data
 from ..engine import Snapshot, sequential_em
 from ..engine.loop import MAX_ITER, iterate
 from ..engine.stopping import DELTA
-from ..homework.calling import Step
+from ..homework.source import Step
 from ..homework.student_steps import until_error
 from ..progress import track
 from ..results import Run
@@ -59,7 +59,7 @@ def fit(
 
     data      A Dataset, a built-in name, a path, an array, a list or a DataFrame.
     e_step, m_step
-              Your own, with the engine's signatures. If one fails, the run ends there and `error` says why.
+              Your own, as `check` takes them. If one fails, the run ends there and `error` says why.
     progress  Show a bar on a terminal.
     """
     return carry_out(plan_fit(**locals()))  # which are all the arguments, by name
@@ -95,6 +95,7 @@ def grow(
     return carry_out(plan_grow(**locals()))  # which are all the arguments, by name
 
 
+@np.errstate(under="ignore")  # as by default; a student's np.seterr may have changed it
 def carry_out(plan: Plan, *, searches: bool = True) -> Run:
     """The run of a plan. Unless it `searches`, sequential EM stops before its wider search, which is slow."""
     snapshots = _sequential(plan, searches) if plan.settings.rule else _basic(plan)

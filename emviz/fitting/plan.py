@@ -18,7 +18,8 @@ from ..engine.families.catalogue import families_for, family_for
 from ..engine.loop import begin
 from ..engine.methods import EM, K_MEANS_FAMILY
 from ..engine.sequential import default_m0
-from ..homework.calling import Step
+from ..homework.cases import Course
+from ..homework.source import Step
 from ..homework.student_steps import student_method
 from ..results import Dataset, Run, Settings
 from ..results.by_name import family_named, word_for
@@ -86,7 +87,10 @@ def plan_fit(
     """The plan of a call of `fit`."""
     chosen = checked("fit", given)
     plan = _plan("fit", data, chosen, _method(METHODS[chosen["method"]], e_step, m_step), progress)
-    _check_own_steps(plan, e_step, m_step)
+    if e_step or m_step:
+        _check_own_steps(plan, e_step, m_step)
+        course = Course(plan.assumptions.density, plan.family, len(plan.dataset.columns))
+        plan = replace(plan, method=student_method(e_step, m_step, course))
     if not plan.method.equal_spheres:
         _check_width(plan.dataset, plan.family)
     _check_room(plan.dataset, plan.k)
@@ -197,18 +201,16 @@ def _method(named: Method, e_step: Step | None, m_step: Step | None) -> Method:
         raise ValueError("e_step and m_step must be functions; pass them without calling them")
     if named is not EM:
         raise ValueError("your own steps take the place of a method; leave method out")
-    return student_method(e_step, m_step)
+    return METHODS["student"]
 
 
 def _check_own_steps(plan: Plan, e_step: Step | None, m_step: Step | None) -> None:
-    if (e_step or m_step) and plan.assumptions.noise:
+    if plan.assumptions.noise:
         raise ValueError("your own steps have no place for noise; leave it out")
     if e_step and plan.assumptions.known is not None:
         raise ValueError("your e_step settles every g; leave known out")
     if m_step and plan.assumptions.fixed:
         raise ValueError("your m_step settles every parameter; leave fixed out")
-    if m_step and not plan.family.unconstrained:
-        raise ValueError("your m_step settles the covariances; leave family out")
 
 
 def _check_width(dataset: Dataset, family: Family) -> None:

@@ -1,51 +1,75 @@
-"""Calling a student's step, and reading what it gives. Whatever goes wrong is a StepError."""
+"""Calling a student's step. Whatever goes wrong is a StepError, which can say where."""
 
-import inspect
-import os
+import ast
+import io
 import traceback
 import warnings
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout, suppress
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
-from ..engine import Density, Family, Mixture
-from ..engine.arrays import Array, frozen
-from ..engine.assumptions import PARTS
-from ..engine.families.catalogue import EQUAL, IDENTITY
-from ..results.public_mixture import MismatchError, is_mixture
+from .source import is_own, statements_in
 
-Step = Callable[..., Any]
-SHAPES = {"weights": "(k,)", "means": "(k, d)", "covariances": "(k, d, d)"}
 MOST_FRAMES = 6
-# The folders whose code is not the student's: emviz, and Python's own library.
-LIBRARIES = (f"{Path(__file__).parent.parent}{os.sep}", f"{Path(traceback.__file__).parent}{os.sep}")
+MOST_SHAPES = 8
+OF_SHAPES = (ValueError, IndexError, TypeError)  # what numpy raises when shapes do not go together
 
 
 class StepError(Exception):
     """A student's step has failed, or given what nothing can be done with."""
 
-    def __init__(self, message: str, frames: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.frames = frames  # of the student's own code, outermost first
+    @property
+    def place(self) -> object:
+        """What two errors have in common if they have come from the same lines."""
+        if self.__cause__ is None:
+            return str(self)
+        return tuple((frame.f_code, line) for frame, line in _own(self.__cause__))
+
+    def where(self) -> list[str]:
+        """The student's lines that led to it, outermost first; and the shapes on the last of them."""
+        if self.__cause__ is None:
+            return []
+        return [*own_frames(self.__cause__), *_shapes_at(self.__cause__)]
 
 
 class ShapeError(StepError):
     """A student's step has given something of the wrong shape or type."""
 
-    def __init__(self, message: str, part: str = "", shape: tuple[int, ...] = ()) -> None:
+    def __init__(self, message: str, part: str = "", values: Any = None) -> None:
         super().__init__(message)
         self.part = part
-        self.shape = shape
+        self.values = values
+
+
+@contextmanager
+def calling(name: str, *, warnings_raise: bool = False) -> Iterator[None]:
+    """Whatever the student's code raises meanwhile becomes a StepError. Its `np.seterr` is undone."""
+    # numpy's warnings are hidden, since the NaN that they come with is reported instead.
+    errors = np.errstate(all="raise" if warnings_raise else "ignore", under="ignore")
+    try:
+        with errors, warnings.catch_warnings(action="ignore"):
+            yield
+    except (Exception, SystemExit) as error:
+        frames = _own(error)
+        where = f" in {frames[-1][0].f_code.co_name}, line {frames[-1][1]}" if frames else ""
+        message = ""
+        with suppress(Exception):  # an exception may fail to say what it is
+            message = str(error)
+        raise StepError(f"{name} raised {type(error).__name__}{where}: {message}") from error
+
+
+def silence() -> AbstractContextManager[object]:
+    """Hide what a student's step prints."""
+    return redirect_stdout(io.StringIO())
 
 
 def own_frames(error: BaseException) -> list[str]:
     """The lines of the student's code that led to an error, down into their helper functions."""
     lines = []
-    for call in traceback.extract_tb(error.__traceback__):
-        if call.filename.startswith((*LIBRARIES, "<frozen")) or "site-packages" in call.filename:
-            continue
+    for call in traceback.StackSummary.extract(iter(_own(error))):
         where = f"in {call.name}, line {call.lineno}"
         lines.append(f"{where}: {call.line}" if call.line else where)
     if len(lines) > MOST_FRAMES:
@@ -53,120 +77,44 @@ def own_frames(error: BaseException) -> list[str]:
     return lines
 
 
-def takes(step: Step, count: int) -> bool:
-    """Whether a function can be called with so many arguments, as far as can be told."""
-    try:
-        inspect.signature(step).bind(*range(count))
-    except TypeError:
-        return False
-    except ValueError:  # it has no signature
-        return True
-    return True
+def _own(error: BaseException) -> list[tuple[FrameType, int]]:
+    calls = traceback.walk_tb(error.__traceback__)
+    return [(frame, line) for frame, line in calls if is_own(frame.f_code.co_filename)]
 
 
-def takes_parts(e_step: Step) -> bool:
-    """Whether an E-step takes the mixture as its three parts, as the one in textbook.py does."""
-    return takes(e_step, 4) and not takes(e_step, 2)
+def _shapes_at(error: BaseException) -> list[str]:
+    """A line with the shapes of the variables in the statement that has failed, if shapes may be why."""
+    frames = _own(error)
+    if not frames or not isinstance(error, OF_SHAPES):
+        return []
+    frame, line = frames[-1]
+    statements = [
+        node
+        for top in statements_in(frame.f_code.co_filename)
+        for node in ast.walk(top)
+        if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
+    ]
+    shapes = {}
+    for text in _variables(statements[-1]) if statements else ():  # the last is the innermost
+        with suppress(Exception):  # as of a variable that has no value yet
+            shapes[text] = _shape_in_words(eval(text, frame.f_globals, frame.f_locals))
+    said = [f"{text} is {shape}" for text, shape in shapes.items() if shape]
+    return [f"On that line, {'; '.join(said[:MOST_SHAPES])}."] if said else []
 
 
-def numbers_from(e_step: Step, points: Array, mixture: Mixture) -> Array:
-    """A copy of what an E-step gives, of any shape."""
-    given = [part.copy() for part in mixture.parts] if takes_parts(e_step) else [mixture]
-    result = _call("e_step", e_step, points.copy(), *given)
-    g = _real_array(result)
-    if g is None:
-        raise ShapeError(f"e_step must return g, an array of real numbers, not {_kind(result)}")
-    return g
+def _variables(node: ast.AST) -> Iterator[str]:
+    """The variables in a statement, each also with its indices and attributes, but never with a call."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.stmt):  # the body of a loop is another statement
+            yield from _variables(child)
+    is_variable = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
+    if is_variable and not any(isinstance(part, ast.Call) for part in ast.walk(node)):
+        yield ast.unparse(node)
 
 
-def check_g(g: Array, points: Array, mixture: Mixture) -> Array:
-    """Return g if its shape is (m, k), and otherwise raise a ShapeError."""
-    wanted = (len(points), mixture.k)
-    if g.shape != wanted:
-        raise ShapeError(f"e_step gave g of shape {g.shape}, not (m, k) = {wanted}", "g", g.shape)
-    return g
-
-
-def mixture_from(
-    m_step: Step, points: Array, g: Array, density: Density, family: Family | None = None
-) -> Mixture:
-    """What an M-step gives: a Mixture, or its parts. Those of a family may be in scikit-learn's shapes."""
-    k = g.shape[1]
-    d = points.shape[1]
-    try:
-        result = _call("m_step", m_step, points.copy(), g.copy())
-    except StepError as error:
-        if isinstance(error.__cause__, MismatchError):  # Mixture refused the parts; say which one is wrong
-            _parts(error.__cause__.args, k, d, density, None)
-        raise
-    parts = Mixture.of(result).parts if is_mixture(result) else result
-    if not (isinstance(parts, tuple | list) and len(parts_of(density)) <= len(parts) <= 3):
-        raise ShapeError(f"m_step must return Mixture(weights, means, covariances), not {_kind(result)}")
-    weights, means, *sigma = _parts(parts, k, d, density, family)
-    return Mixture(weights, means, sigma[0] if sigma else None, density)
-
-
-def parts_of(density: Density) -> Sequence[str]:
-    """The names of the parts that a mixture of this density has."""
-    return PARTS if density.has_covariances else ("weights", "means")
-
-
-def _parts(given: Sequence[Any], k: int, d: int, density: Density, family: Family | None) -> list[Array]:
-    """The parts that an M-step gave, as arrays of the engine's shapes."""
-    shapes = {"weights": (k,), "means": (k, d), "covariances": (k, d, d)}
-    parts = []
-    for name, values in zip(parts_of(density), given, strict=False):
-        part = _real_array(values)
-        if part is None:
-            raise ShapeError(f"m_step gave {name} that are no array of real numbers, of shape {SHAPES[name]}")
-        if name == "covariances" and family:
-            part = _as_matrices(part, k, d, family)
-        wanted = shapes[name]
-        may_be_flat = d == 1 and name != "weights"
-        if part.shape != wanted and not (may_be_flat and part.shape in ((k,), (k, 1))):
-            message = f"m_step gave {name} of shape {part.shape}, not {SHAPES[name]} = {wanted}"
-            raise ShapeError(message, name, part.shape)
-        parts.append(part.reshape(wanted))
-    return parts
-
-
-def _real_array(values: Any) -> Array | None:
-    """A copy of some real numbers as an array, or None if they are anything else."""
-    try:
-        return None if values is None or np.iscomplexobj(values) else frozen(values)
-    except (TypeError, ValueError):
-        return None
-
-
-def _as_matrices(sigma: Array, k: int, d: int, family: Family) -> Array:
-    """Covariances as (k, d, d), from the shorter forms that scikit-learn has for some families."""
-    each: tuple[int, ...]  # the shape of one component's Σ
-    if family.spherical:
-        each = ()
-    elif family.orientation is IDENTITY:
-        each = (d,)
-    else:
-        each = (d, d)
-    shared = {family.volume, family.shape, family.orientation} <= {EQUAL, IDENTITY}
-    is_single = sigma.shape in (each, (d, d)) or (d == 1 and sigma.ndim == 0)
-    if shared and is_single:
-        sigma = np.array([sigma] * k)
-    if each != (d, d) and sigma.shape == (k, *each):
-        return sigma.reshape(k, -1, 1) * np.eye(d)
-    return sigma
-
-
-def _call(name: str, step: Step, *arguments: Any) -> Any:
-    """Call a student's step. Whatever it raises becomes a StepError that says where."""
-    try:
-        # numpy's warnings are hidden, since the NaN that they come with is reported instead.
-        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-            return step(*arguments)
-    except (Exception, SystemExit) as error:
-        frames = own_frames(error)
-        where = f" {frames[-1].partition(':')[0]}" if frames else ""
-        raise StepError(f"{name} raised {type(error).__name__}{where}: {error}", frames) from error
-
-
-def _kind(value: Any) -> str:
-    return "None; is `return` missing?" if value is None else f"this {type(value).__name__}"
+def _shape_in_words(value: Any) -> str:
+    if isinstance(value, np.ndarray | np.floating):
+        return str(value.shape) if value.ndim else "a number"
+    if isinstance(value, tuple) and len(value) == 2 and not isinstance(value[0], int):  # so no shape
+        return "a pair"
+    return f"a list of {len(value)}" if isinstance(value, list) else ""

@@ -3,15 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..engine import Density, Family, Mixture, e_step, m_step
+from .. import options
+from ..engine import Density, Family, Mixture, e_step, log_density, m_step
 from ..engine.arrays import Array
+from ..engine.assumptions import PARTS
 from ..engine.families.constraints import MOST_ROUNDS, same
+from ..results.by_name import density_named, family_named
 from ..results.new_points import sample
 
+LOG_L = "log L"
+MOST_D = 10
 POINTS = 41  # in an ordinary problem; m, d and k all differ, so that no wrong axis fits
 # What can be added to the simplest case of each step.
 COMPLICATIONS = {
@@ -45,6 +51,19 @@ class Case:
     g: Array
     complications: tuple[str, ...] = ()
 
+    def given(self, step: str, quantity: str) -> Any:
+        """What a step gets if it asks for a quantity. An E-step that asks for g gets a blank one."""
+        m, d = self.points.shape
+        mixture = self.mixture
+        if quantity in PARTS:
+            return getattr(mixture, quantity)
+        if quantity == "g":
+            return np.full_like(self.g, 1 / mixture.k) if step == "e_step" else self.g
+        if quantity == "N":
+            return self.g.sum(axis=0)
+        sizes = {"k": mixture.k, "d": d, "m": m, "trials": mixture.density.trials}
+        return (sizes | {"points": self.points, "mixture": mixture})[quantity]
+
     def repeated(self) -> "Case":
         """The same case with k + 1 copies of each point, so that m is neither 1 nor k."""
         times = self.mixture.k + 1
@@ -59,9 +78,30 @@ class Course:
     family: Family
     d: int
 
-    def refitted(self, points: Array, g: Array) -> Mixture:
-        """The mixture that a right M-step gives."""
-        return self._in_family(m_step(points, g, self.density))
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The names of the parts that its mixtures have."""
+        return PARTS if self.density.has_covariances else ("weights", "means")
+
+    @property
+    def ks(self) -> tuple[int, ...]:
+        """The k of its ordinary cases. None is d, so that no wrong axis fits."""
+        return (3, 4) if self.d < 3 else (self.d + 1,)
+
+    def to_give(self, step: str) -> list[str]:
+        """The quantities that a step may ask for, the usual ones first. An M-step gets the old mixture."""
+        sizes = ["k", "d", "m", "trials"] if self.density.trials else ["k", "d", "m"]
+        if step == "m_step":
+            return ["points", "g", *sizes, "mixture", *PARTS, "N"]
+        return ["points", "mixture", *PARTS, *sizes, "g"]
+
+    def answers(self, step: str, case: Case) -> dict[str, Array]:
+        """What a right step returns. An E-step may leave out log L."""
+        if step == "m_step":
+            mixture = self._in_family(m_step(case.points, case.g, self.density))
+            return {part: getattr(mixture, part) for part in self.parts}
+        log_l = np.array(log_density(case.points, case.mixture).sum())
+        return {"g": case.g, LOG_L: log_l} if step == "e_step" else {LOG_L: log_l}
 
     def ordinary(self, k: int, offset: float = 0) -> Case:
         """A case of tilted, unequal clusters that overlap, some way from the origin."""
@@ -92,10 +132,11 @@ class Course:
     def small(self, step: str) -> Iterator[Case]:
         """The simplest case; then with one complication, with two, and so on. None comes twice."""
         seen = set()
-        make = self._for_e_step if step == "e_step" else self._for_m_step
-        for count in range(len(COMPLICATIONS[step]) + 1):
-            for chosen in combinations(COMPLICATIONS[step], count):
-                case = make(*(name in chosen for name in COMPLICATIONS[step]))
+        make = self._for_m_step if step == "m_step" else self._for_e_step
+        complications = COMPLICATIONS["m_step" if step == "m_step" else "e_step"]
+        for count in range(len(complications) + 1):
+            for chosen in combinations(complications, count):
+                case = make(*(name in chosen for name in complications))
                 key = b"".join(part.tobytes() for part in (case.points, case.g, *case.mixture.parts))
                 allowed = np.allclose(self._in_family(case.mixture).covariances, case.mixture.covariances)
                 if allowed and key not in seen:
@@ -185,3 +226,15 @@ class Course:
         w = mixture.weights
         with np.errstate(all="ignore"):  # a small case may be singular
             return replace(mixture, covariances=self.family.rule(S, w, same(S, w, S, 1), MOST_ROUNDS))
+
+
+def course_for(
+    family: str = "VVV", d: int | None = None, density: str = "gaussian", trials: int | None = None
+) -> Course:
+    """The Course with these options. Without d it is 2, or 1 for counts and for the families E and V."""
+    phi = density_named(density, trials)
+    if d is None:
+        is_count = not phi.has_covariances and phi.trials != 1
+        d = 1 if is_count or str(family).upper() in ("E", "V") else 2
+    d = options.whole("d", d, 1, MOST_D)
+    return Course(phi, family_named(family, d, phi), d)

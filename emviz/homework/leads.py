@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..engine import Mixture
 from ..engine.arrays import Array
-from ..engine.assumptions import PARTS
-from ..engine.basic import log_phis
+from ..engine.basic import log_density, log_phis
 from ..engine.covariances import squared_distances
-from .calling import parts_of
-from .cases import Case
+from .cases import LOG_L, Case
+from .conventions import Convention, Results, Slot
+from .quantities import own_form
 
+MOST_TERMS = 6  # lines
 SIMPLEST = {  # by the step, and by whether the density has covariances
     ("e_step", True): "one point, two components, equal weights and Σ = I",
     ("e_step", False): "one point, two components and equal weights",
@@ -27,8 +27,8 @@ def numbers(values: Array) -> str:
 
 def introduction(step: str, case: Case) -> str:
     """A sentence that says which complications make a step go wrong."""
-    simplest = SIMPLEST[step, case.mixture.density.has_covariances]
-    if step == "e_step" and len(case.points) > 1 and "several points" not in case.complications:
+    simplest = SIMPLEST["m_step" if step == "m_step" else "e_step", case.mixture.density.has_covariances]
+    if step != "m_step" and len(case.points) > 1 and "several points" not in case.complications:
         simplest = simplest.replace("one point", "copies of one point")
     if not case.complications:
         return f"It goes wrong already in the simplest case: {simplest}."
@@ -36,18 +36,39 @@ def introduction(step: str, case: Case) -> str:
     return f"The simplest case is {simplest}. It goes wrong once you add {added}, as here:"
 
 
-def given(step: str, case: Case) -> list[str]:
-    """A line for each argument that the step is called with."""
-    arguments = {"points": case.points}
-    if step == "e_step":
-        arguments.update(zip(parts_of(case.mixture.density), case.mixture.parts, strict=False))
-    else:
-        arguments["g"] = case.g
-    return [f"{name} = {numbers(values)}" for name, values in arguments.items()]
+def given(convention: Convention, case: Case) -> list[str]:
+    """A line for each array that the step is called with, in the step's own shapes."""
+    slots = []
+    for slot in convention.inputs:
+        if slot.quantity == "mixture":
+            slots += [Slot("", part, own_form(part)) for part in convention.task.course.parts]
+        elif own_form(slot.quantity):
+            slots.append(slot)
+    return [f"{convention.label(one)} = {numbers(np.array(convention.value(one, case)))}" for one in slots]
 
 
-def worked_e_step(case: Case, theirs: Array, row: int) -> list[str]:
-    """Lines that work out one point's terms, and its g."""
+def worked(
+    convention: Convention, case: Case, theirs: Results, right: Results, quantity: str, at: tuple[int, ...]
+) -> list[str]:
+    """Lines that work out the row of a result in which the first wrong number is."""
+    if quantity == LOG_L:
+        lines = [line for row in range(len(case.points)) for line in _terms(case, row)][:MOST_TERMS]
+        logs = numbers(log_density(case.points, case.mixture))
+        total = (
+            f"So log L, their sum, should be {numbers(right[LOG_L])}, and yours is {numbers(theirs[LOG_L])}."
+        )
+        return [*lines, f"For each point, ln Σⱼ w φ = {logs}.", total]
+    row = at[0]
+    lines = _terms(case, row) if quantity == "g" else [_sums(case, right, quantity, row)]
+    form = convention.outputs[quantity].form
+    before = ":, " * max(0, form.find(own_form(quantity)[0]))  # as the student would index it
+    wanted = numbers(np.asarray(right[quantity][row]))
+    found = numbers(np.asarray(theirs[quantity][row]))
+    return [*lines, f"So {quantity}[{before}{row}] should be {wanted}, and yours is {found}."]
+
+
+def _terms(case: Case, row: int) -> list[str]:
+    """Lines that work out one point's terms."""
     point = case.points[row : row + 1]
     mixture = case.mixture
     lines = []
@@ -62,21 +83,18 @@ def worked_e_step(case: Case, theirs: Array, row: int) -> list[str]:
             ]
         steps += [f"φ = {phi:.4g}", f"w φ = {w * phi:.4g}"]
         lines.append(f"For x = {numbers(point[0])} and j = {j}: {', '.join(steps)}.")
-    return [*lines, f"So g[{row}] should be {numbers(case.g[row])}, and yours is {numbers(theirs[row])}."]
+    return lines
 
 
-def worked_m_step(case: Case, theirs: Mixture, right: Mixture, part: int, j: int) -> list[str]:
-    """Lines that work out the sums behind one part of component j."""
+def _sums(case: Case, right: Results, part: str, j: int) -> str:
+    """A line with the sums behind one part of component j."""
     g = case.g[:, j]
-    offsets = case.points - right.means[j]
-    sums = (
-        f"m = {len(g)}",
-        f"Σᵢ gᵢⱼ xᵢ = {numbers(g @ case.points)}",
-        f"μ = {numbers(right.means[j])} and Σᵢ gᵢⱼ (xᵢ − μ)(xᵢ − μ)ᵀ = {numbers((g * offsets.T) @ offsets)}",
-    )
-    wanted = numbers(np.asarray(right.parts[part][j]))
-    found = numbers(np.asarray(theirs.parts[part][j]))
-    return [
-        f"For j = {j}: N = Σᵢ gᵢⱼ = {g.sum():.4g}, {sums[part]}.",
-        f"So {PARTS[part]}[{j}] should be {wanted}, and yours is {found}.",
-    ]
+    mean = right["means"][j]
+    offsets = case.points - mean
+    scatter = (g * offsets.T) @ offsets
+    sums = {
+        "weights": f"m = {len(g)}",
+        "means": f"Σᵢ gᵢⱼ xᵢ = {numbers(g @ case.points)}",
+        "covariances": f"μ = {numbers(mean)} and Σᵢ gᵢⱼ (xᵢ − μ)(xᵢ − μ)ᵀ = {numbers(scatter)}",
+    }
+    return f"For j = {j}: N = Σᵢ gᵢⱼ = {g.sum():.4g}, {sums[part]}."

@@ -1,58 +1,17 @@
-"""The usual mistakes in an E-step and an M-step, and how to tell each from its output."""
+"""The usual mistakes in an E-step, an M-step and log L, and how to tell each from its output."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from ..engine import Mixture, e_step, log_density
 from ..engine.arrays import Array
+from ..engine.densities.by_mean import ByMean
+from .cases import LOG_L, Case
 
-ADVICE = {
-    "weights left out": "multiply each density by its weight wⱼ before dividing by the sum",
-    "Σ for its inverse": "the exponent is −½ (x − μ)ᵀ Σ⁻¹ (x − μ), with the inverse of Σ",
-    "½ left out": "the exponent has a factor of −½",
-    "determinant left out": "divide each density by √det Σⱼ, which differs between components",
-    "root left out": "divide by the square root of det Σⱼ",
-    "det for ln det": "among logarithms the determinant is one too: −½ ln det Σⱼ",
-    "minus sign lost": "the exponent is −½ (x − μ)ᵀ Σ⁻¹ (x − μ), and φ is divided by √det Σ; so in ln φ "
-    "both terms have a minus",
-    "σ and σ² confused": "covariances holds the variances σ², and scipy's norm takes their roots",
-    "exp left out": "φ is e to the power of the exponent; take exp before dividing by the sum",
-    "w * logpdf": "the logarithm of w φ is ln w + ln φ",
-    "w + logpdf": "take the logarithm of the weight too: ln w + ln φ",
-    "tilt ignored": "use the whole of Σ, and not only its diagonal",
-    "g not normalised": "divide each row by its sum over the components (axis=1), so that it sums to 1",
-    "g transposed": "return a row for each point and a column for each component",
-    "logarithms returned": "return g itself, and not ln g",
-    "hard labels": "share each point out, and do not give it wholly to one component",
-    "underflow": "far from every mean each density is 0 as a float; work with logarithms, and subtract "
-    "each row's largest before exp",
-    "wrong shape": "g is (m, k); a Mixture has weights (k,), means (k, d) and covariances (k, d, d)",
-    "weights not normalised": "wⱼ = Nⱼ / m, so that they sum to 1",
-    "weights not updated": "they are fitted too: wⱼ = Nⱼ / m",
-    "g² for g": "weigh each point by g once; scaling both factors of the product squares it",
-    "N - 1": "maximum likelihood divides by Nⱼ; numpy.cov needs ddof=0",
-    "m for N": "divide by the component's own Nⱼ = Σᵢ gᵢⱼ, and not by m",
-    "division left out": "divide the sum by Nⱼ = Σᵢ gᵢⱼ",
-    "g left out": "weigh each point by its responsibility gᵢⱼ",
-    "mean not subtracted": "Σ is made of xᵢ − μⱼ, and not of xᵢ",
-    "x @ x.T for the outer product": "on a flat array .T does nothing, so that is one number; use "
-    "np.outer(x, x), or for rows of offsets X.T @ X",
-    "np.cov without weights": "each point counts by its responsibility: give aweights=g[:, j] and ddof=0",
-    "sum not reset": "each sum still holds the ones before it; set it to 0 inside the loop",
-    "θ for the mean": "a binomial component's mean is its expected count, trials × θ",
-    "emviz's own step": "write the formulas yourself",
-    "a ridge on Σ": "a small constant on the diagonal guards against a singular Σ, but is no part of EM",
-    "only two dimensions": "take d from the points' shape, and use no formula for 2 by 2 matrices",
-    "lost digits": "far from the origin, subtract the mean before you multiply, and keep to float64",
-    "division by d left out": "a spherical variance is the mean of the diagonal of Σ, and not its sum",
-    "a constant on all of Σ": "a ridge goes on the diagonal alone: multiply it by np.eye(d)",
-    "points changed in place": "`x -= mean` changes the points for the next component; write x = x - mean",
-    "another mean in Σ": "centre each Σⱼ on that component's own mean μⱼ",
-    "the old mean in Σ": "Σ is centred on some other point; work out the new μⱼ first, and use that",
-}
 IN_DENSITY = (
     "weights left out",
     "Σ for its inverse",
@@ -80,18 +39,49 @@ def agree(theirs: Array, ours: Array, tolerance: float = TOLERANCE) -> bool:
     return bool(np.allclose(theirs, ours, rtol=tolerance, atol=tolerance))
 
 
+class Safeguard(NamedTuple):
+    """What a step does on purpose against 0 / 0 or a singular Σ, and what is no part of EM."""
+
+    name: str
+    is_harmless: bool = True
+
+
 @np.errstate(all="ignore")
-def safeguard_in_e_step(g: Array, points: Array, mixture: Mixture) -> str:
-    """The advice for a g that is right but for a guard against 0 / 0 or a ridge; or "" if it is not."""
-    p = np.exp(log_density(points, mixture))[:, None]
-    right = e_step(points, mixture)
-    if any(agree(g, right * p / (p + guard)) for guard in GUARDS):
-        return "underflow"
+def safeguard(
+    quantity: str, theirs: Mapping[str, Array], right: Mapping[str, Array], case: Case
+) -> Safeguard | None:
+    """The safeguard, if there is one, but for which a result would be right."""
+    found = theirs[quantity]
+    if quantity not in ("g", LOG_L):
+        is_ridged = quantity == "covariances" and has_ridge(_mixture(theirs, case), _mixture(right, case))
+        return Safeguard("a ridge on Σ") if is_ridged else None
+
+    def result(mixture: Mixture, guard: float = 0) -> Array:
+        log_p = log_density(case.points, mixture)[:, None]
+        guarded = np.logaddexp(log_p, np.log(guard))  # ln (p + guard)
+        return e_step(case.points, mixture) * np.exp(log_p - guarded) if quantity == "g" else guarded.sum()
+
+    if any(agree(found, result(case.mixture, guard)) for guard in GUARDS):
+        sums = found.sum(axis=1) if quantity == "g" else np.ones(1)
+        return Safeguard("underflow", is_harmless=bool(np.median(sums) > 0.5 and sums.min() > 1e-9))
     for size in RIDGES:
-        ridged = replace(mixture, covariances=mixture.covariances + size * np.eye(mixture.d))
-        if agree(g, e_step(points, ridged)):
-            return "a ridge on Σ"
-    return ""
+        ridged = replace(case.mixture, covariances=case.mixture.covariances + size * np.eye(case.mixture.d))
+        if agree(found, result(ridged)):
+            return Safeguard("a ridge on Σ")
+    return None
+
+
+def named(theirs: Mapping[str, Array], right: Mapping[str, Array], case: Case) -> list[str]:
+    """The mistakes that would give a step's results; none if no known ones would."""
+    if "means" in theirs:
+        return in_m_step(_mixture(theirs, case), _mixture(right, case), case)
+    if "g" in theirs and not agree(theirs["g"], right["g"]) and not safeguard("g", theirs, right, case):
+        return in_e_step(theirs["g"], case.points, case.mixture)
+    return in_log_likelihood(theirs[LOG_L], case) if LOG_L in theirs else []
+
+
+def _mixture(parts: Mapping[str, Array], case: Case) -> Mixture:
+    return Mixture(parts["weights"], parts["means"], parts.get("covariances"), case.mixture.density)
 
 
 def has_ridge(theirs: Mixture, right: Mixture) -> bool:
@@ -105,14 +95,47 @@ def has_ridge(theirs: Mixture, right: Mixture) -> bool:
 @np.errstate(all="ignore")  # mistakes made on purpose divide by zero
 def in_e_step(g: Array, points: Array, mixture: Mixture) -> list[str]:
     """The mistakes that would give this g, of shape (m, k); none if no known ones would."""
-    possible = IN_DENSITY if mixture.density.has_covariances else OF_ANY_DENSITY
-    for count in (0, 1, 2):  # the fewest slips that explain it
-        for slips in combinations(possible, count):
-            for terms in _terms(points, mixture, slips):
-                further = _in_bayes_rule(g, terms)
-                if further is not None:
-                    return [*slips, *further]
+    for slips in _slips(mixture):
+        for terms in _terms(points, mixture, slips):
+            further = _in_bayes_rule(g, terms)
+            if further is not None:
+                return [*slips, *further]
     return []
+
+
+@np.errstate(all="ignore")
+def in_log_likelihood(found: Array, case: Case) -> list[str]:
+    """The mistakes that would give this log L. One number tells little, so it must match closely."""
+    for slips in _slips(case.mixture, most=1):
+        whole, *others = _terms(case.points, case.mixture, slips)
+        for name, values in _summed(whole, case.g).items():
+            if np.isclose(found, values, rtol=STRICT, atol=0).any():
+                return [*slips, name] if name else list(slips)
+        if any(np.isclose(found, np.log(terms.sum(axis=1)).sum(), rtol=STRICT) for terms in others):
+            return list(slips) or ["a constant left out"]
+    return []
+
+
+def _summed(terms: Array, g: Array) -> dict[str, list[Array]]:
+    """log L from the terms wⱼ φ(xᵢ; θⱼ): rightly, under "", and with each of the usual slips."""
+    p = terms.sum(axis=1)
+    Q = np.sum(g * np.log(terms))
+    return {
+        "": [np.log(p).sum()],
+        "the mean for the sum": [np.log(p).mean()],
+        "the sum inside the logarithm": [np.log(p.sum()), np.log(p.mean()), np.log(terms.sum(axis=0)).sum()],
+        "the logarithm inside the sum": [np.log(terms).sum()],
+        "Q for log L": [Q, Q / len(g)],
+        "logarithm left out": [p.sum(), p.prod(), np.log2(p).sum(), np.log10(p).sum()],
+        "−log L for log L": [-np.log(p).sum()],
+    }
+
+
+def _slips(mixture: Mixture, most: int = 2) -> Iterator[tuple[str, ...]]:
+    """The slips that can be made in the terms: none, then each by itself, then each pair."""
+    possible = IN_DENSITY if mixture.density.has_covariances else OF_ANY_DENSITY
+    for count in range(most + 1):
+        yield from combinations(possible, count)
 
 
 def _in_bayes_rule(g: Array, terms: Array) -> list[str] | None:
@@ -135,8 +158,10 @@ def _in_bayes_rule(g: Array, terms: Array) -> list[str] | None:
 
 
 @np.errstate(all="ignore")
-def in_m_step(theirs: Mixture, right: Mixture, points: Array, g: Array) -> list[str]:
+def in_m_step(theirs: Mixture, right: Mixture, case: Case) -> list[str]:
     """The mistakes that would give this mixture."""
+    points = case.points
+    g = case.g
     m = len(points)
     N = g.sum(axis=0)
     found = []
@@ -158,7 +183,7 @@ def in_m_step(theirs: Mixture, right: Mixture, points: Array, g: Array) -> list[
     sigma = theirs.covariances
     if agree(sigma, right.covariances) or has_ridge(replace(theirs, weights=right.weights), right):
         return found
-    candidates = _wrong_covariances(right, points, g)
+    candidates = _wrong_covariances(right, case)
     for ridge in (0, 1e-3, 1e-2):
         names = _matching(sigma - ridge * np.eye(right.d), candidates)
         if names:
@@ -191,8 +216,10 @@ def _wrong_averages(g: Array, sums: Array, squared: Array, plain: Array) -> dict
     }
 
 
-def _wrong_covariances(right: Mixture, points: Array, g: Array) -> dict[str, list[Array]]:
+def _wrong_covariances(right: Mixture, case: Case) -> dict[str, list[Array]]:
     """What the usual slips make of Σ, when the means are right."""
+    points = case.points
+    g = case.g
     sigma = right.covariances
     means = right.means
     identity = np.eye(right.d)
@@ -214,6 +241,7 @@ def _wrong_covariances(right: Mixture, points: Array, g: Array) -> dict[str, lis
         "σ and σ² confused": [np.sqrt(sigma)],
         "mean not subtracted": [about(0 * means)],
         "another mean in Σ": [about(means[0]), about(means[-1]), about(points.mean(axis=0))],
+        "the old mean in Σ": [about(case.mixture.means)],
         "points changed in place": [about(means.cumsum(axis=0))],
         "division by d left out": [total * identity] if agree(sigma, total * identity / right.d) else [],
         "x @ x.T for the outer product": [variances, total, total * identity],
@@ -274,8 +302,10 @@ def _terms(points: Array, mixture: Mixture, slips: Collection[str]) -> Iterator[
 
 def _log_phis(points: Array, mixture: Mixture, slips: Collection[str]) -> Iterator[tuple[Array, Array]]:
     """ln φ with some mistakes made on purpose, as its exponent and the logarithm of the factor before it."""
-    if not mixture.density.has_covariances:
-        yield mixture.density.log_phi(points, mixture.means, mixture.covariances), np.zeros(mixture.k)
+    if isinstance(mixture.density, ByMean):
+        log_phi = mixture.density.log_phi(points, mixture.means, mixture.covariances)
+        yield log_phi, np.zeros(mixture.k)
+        yield log_phi, -mixture.density.log_h(points)[:, None]  # which cancels in g, and may be left out
         return
     sigma = mixture.covariances
     if "tilt ignored" in slips:
@@ -299,5 +329,5 @@ def _log_phis(points: Array, mixture: Mixture, slips: Collection[str]) -> Iterat
 
     signs = [(-1, 1), (1, -1), (-1, -1)] if "minus sign lost" in slips else [(1, 1)]
     for exponent_sign, volume_sign in signs:
-        for constant in (-mixture.d / 2 * np.log(2 * np.pi), 0):  # which cancels in g, and may be left out
-            yield exponent_sign * exponent, volume_sign * volume + constant
+        for power in (mixture.d, 0, 1, 2 * mixture.d):  # of √2π, which cancels in g
+            yield exponent_sign * exponent, volume_sign * volume - power * np.log(2 * np.pi) / 2

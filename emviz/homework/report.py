@@ -3,8 +3,60 @@
 from dataclasses import dataclass
 from html import escape
 
-from .mistakes import ADVICE
-
+ADVICE = {
+    "weights left out": "multiply each density by its weight wⱼ before dividing by the sum",
+    "Σ for its inverse": "the exponent is −½ (x − μ)ᵀ Σ⁻¹ (x − μ), with the inverse of Σ",
+    "½ left out": "the exponent has a factor of −½",
+    "determinant left out": "divide each density by √det Σⱼ, which differs between components",
+    "root left out": "divide by the square root of det Σⱼ",
+    "det for ln det": "among logarithms the determinant is one too: −½ ln det Σⱼ",
+    "minus sign lost": "the exponent is −½ (x − μ)ᵀ Σ⁻¹ (x − μ), and φ is divided by √det Σ; so in ln φ "
+    "both terms have a minus",
+    "σ and σ² confused": "covariances holds the variances σ², and scipy's norm takes their roots",
+    "exp left out": "φ is e to the power of the exponent; take exp before dividing by the sum",
+    "w * logpdf": "the logarithm of w φ is ln w + ln φ",
+    "w + logpdf": "take the logarithm of the weight too: ln w + ln φ",
+    "tilt ignored": "use the whole of Σ, and not only its diagonal",
+    "g not normalised": "divide each row by its sum over the components (axis=1), so that it sums to 1",
+    "g transposed": "return a row for each point and a column for each component",
+    "logarithms returned": "return g itself, and not ln g",
+    "hard labels": "share each point out, and do not give it wholly to one component",
+    "underflow": "far from every mean each density is 0 as a float; work with logarithms, and subtract "
+    "each row's largest before exp",
+    "wrong shape": "g is (m, k); a Mixture has weights (k,), means (k, d) and covariances (k, d, d)",
+    "weights not normalised": "wⱼ = Nⱼ / m, so that they sum to 1",
+    "weights not updated": "they are fitted too: wⱼ = Nⱼ / m",
+    "g² for g": "weigh each point by g once; scaling both factors of the product squares it",
+    "N - 1": "maximum likelihood divides by Nⱼ; numpy.cov needs ddof=0",
+    "m for N": "divide by the component's own Nⱼ = Σᵢ gᵢⱼ, and not by m",
+    "division left out": "divide the sum by Nⱼ = Σᵢ gᵢⱼ",
+    "g left out": "weigh each point by its responsibility gᵢⱼ",
+    "mean not subtracted": "Σ is made of xᵢ − μⱼ, and not of xᵢ",
+    "x @ x.T for the outer product": "on a flat array .T does nothing, so that is one number; use "
+    "np.outer(x, x), or for rows of offsets X.T @ X",
+    "np.cov without weights": "each point counts by its responsibility: give aweights=g[:, j] and ddof=0",
+    "sum not reset": "each sum still holds the ones before it; set it to 0 inside the loop",
+    "θ for the mean": "a binomial component's mean is its expected count, trials × θ",
+    "emviz's own step": "write the formulas yourself",
+    "a ridge on Σ": "a small constant on the diagonal guards against a singular Σ, but is no part of EM",
+    "only two dimensions": "take d from the points' shape, and use no formula for 2 by 2 matrices",
+    "lost digits": "far from the origin, subtract the mean before you multiply, and keep to float64",
+    "division by d left out": "a spherical variance is the mean of the diagonal of Σ, and not its sum",
+    "a constant on all of Σ": "a ridge goes on the diagonal alone: multiply it by np.eye(d)",
+    "points changed in place": "`x -= mean` changes the points for the next component; write x = x - mean",
+    "another mean in Σ": "centre each Σⱼ on that component's own mean μⱼ",
+    "the old mean in Σ": "Σ is centred on some other point; work out the new μⱼ first, and use that",
+    "the mean for the sum": "log L is the sum of ln p(xᵢ) over the points, and not their mean",
+    "the sum inside the logarithm": "take the logarithm of each p(xᵢ) first, and then sum over the points",
+    "the logarithm inside the sum": "sum wⱼ φ over the components first, and then take the logarithm",
+    "Q for log L": "log L has no g in it: it is Σᵢ ln Σⱼ wⱼ φ(xᵢ; θⱼ)",
+    "logarithm left out": "sum ln p(xᵢ), with the natural logarithm, and not p(xᵢ)",
+    "−log L for log L": "return log L itself, which EM raises",
+    "a constant left out": "a factor such as (2π)^(−d/2) cancels in g, but belongs in log L",
+    "a pair for a number": "np.linalg.slogdet gives a pair, the sign and ln det; take slogdet(Σ)[1]",
+    "the sign for ln det": "the first of slogdet's two results is the sign; ln det is the second",
+    "* for @": "* multiplies entry by entry; the product of matrices and vectors is @",
+}
 WHEN = {  # how each fault is stated that fails a step only under strict=True
     "underflow": "It is right on ordinary points, but not safe from underflow",
     "a ridge on Σ": "It adds a ridge to Σ",
@@ -22,14 +74,17 @@ class Finding:
     mistakes: tuple[str, ...] = ()
     lead: tuple[str, ...] = ()  # lines: a small case that shows the fault, or the frames of an exception
     advice: tuple[str, ...] = ()
+    reading: str = ""  # how its arguments and results were read
+    has_answered: bool = False  # whether it has returned numbers of the right shapes
 
     def lines(self) -> list[str]:
         advice = [f"Advice: {WHEN[name]}; {ADVICE[name]}." for name in self.advice]
+        reading = [f"Read as {self.reading}."] if self.reading else []
         if not self.difference:
-            return [f"{self.step} agrees with the engine.", *advice]
+            return [f"{self.step} agrees with the engine.", *reading, *advice]
         named = [f"Likely mistake: {name}. To mend it: {ADVICE[name]}." for name in self.mistakes]
         verdict = "does not pass" if "emviz's own step" in self.mistakes else "does not agree with the engine"
-        return [f"{self.step} {verdict}.", *named, self.difference, *self.lead]
+        return [f"{self.step} {verdict}.", *reading, *named, self.difference, *self.lead]
 
 
 @dataclass(frozen=True)
@@ -52,6 +107,11 @@ class Report:
     def advice(self) -> tuple[str, ...]:
         """The names of what passes, and would not with `strict=True`."""
         return tuple(dict.fromkeys(name for finding in self.findings for name in finding.advice))
+
+    @property
+    def reading(self) -> str:
+        """How the arguments and the results of the steps were read, in one line."""
+        return "; ".join(finding.reading for finding in self.findings if finding.reading)
 
     @property
     def lead(self) -> str:

@@ -1,7 +1,6 @@
 """English."""
 
-from ..homework.mistakes import ADVICE
-from ..homework.report import WHEN
+from ..homework.report import ADVICE, WHEN
 
 # On frames and slides
 CAPTIONS = {
@@ -554,6 +553,7 @@ INTERFACE = {
     "example.outliers.run.2": "and noise",
     # What `check` finds in a student's steps
     "check.mistake": "Likely mistake: {what}.",
+    "check.reading": "Read as {how}.",
     "check.advice": "Advice: {what}.",
     # In English these are the words of its own report.
     **{f"mistake.{name}": f"{name}. To mend it: {remedy}" for name, remedy in ADVICE.items()},

@@ -1,110 +1,84 @@
-"""One hand-in, in a process of its own: python -m emviz.marking.hand_in FILE OPTIONS RESULT REACHED"""
+"""One hand-in, in a process of its own: python -m emviz.marking.hand_in FILES ASSIGNMENT RESULT REACHED"""
 
-import ast
 import json
-import linecache
 import os
-import re
 import sys
-from collections.abc import Iterator
-from importlib.util import decode_source
 from inspect import isclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
-from unittest.mock import Mock
 
 from ..homework import Report, check
-from ..homework.calling import own_frames
+from ..homework.names import functions_in, names_for, steps_among
+from ..homework.source import function_of
+from .assignment import Assignment
+from .gathering import steps_in, text_of
+from .running import PACKAGE, Runner
 
-MODULE = "hand_in"
-CELL_MAGIC = re.compile(r"\A\s*%%.*")  # such as %%time, under which the cell is still Python
+STUDENT = "student"  # the module that an adapter imports
 
 
-def mark(path: Path, steps: list[str], options: dict[str, Any], reached: Path) -> dict[str, Any]:
+def mark(paths: list[Path], assignment: Assignment, reached: Path) -> dict[str, Any]:
     """A hand-in's row of the table. The file `reached` says how far it has got, in case it is stopped."""
-    names, unread, skipped = _definitions(path, reached)
-    found = {name: names[name] for name in steps if callable(names.get(name))}
-    reached.write_text(f"the check of {' and '.join(found)}", "utf-8")
-    report = check(**found, **options) if found else Report(())
-    missing = [_missing(name, names) for name in steps if name not in found]
+    runner = Runner(reached)
+    runner.open_folder(Path.cwd())
+    wanted = ({"log_likelihood": None} if assignment.takes_log_l else {}) | assignment.steps
+    with_steps = [path for path in paths if steps_in(text_of(path), wanted)]
+    has_all = assignment.steps.keys() <= {
+        step for path in with_steps for step in steps_in(text_of(path), wanted)
+    }
+    modules = [runner.module(path) for path in (with_steps if has_all else paths)]
+    if assignment.adapter:
+        student = sys.modules[STUDENT] = ModuleType(STUDENT)
+        for module in modules:
+            vars(student).update(
+                {name: one for name, one in vars(module).items() if not name.startswith("__")}
+            )
+        modules = [runner.module(Path(assignment.adapter))]
+
+    reached.write_text(f"the check of {' and '.join(assignment.steps)}", "utf-8")
+    courses = {Path(name).name for name in assignment.course_files} - {path.name for path in paths}
+    functions = [
+        pair for module in modules for pair in functions_in(vars(module)) if _file(pair[1]) not in courses
+    ]
+    found = steps_among(
+        functions, wanted, assignment.variant, optional=wanted.keys() - assignment.steps.keys()
+    )
+    report = check(**found, **assignment.variant) if found else Report(())
+    missing = [_missing(step, name, modules) for step, name in assignment.steps.items() if step not in found]
     passed = report.passed and not missing
-    lead = [] if passed else [*unread[:2], *missing, report.lead, *skipped[:2]]
+    lead = [] if passed else [*runner.unread[:2], *missing, report.lead, *runner.skipped[:2]]
+    files = ", ".join(dict.fromkeys(map(_file, found.values())))
     return {
         "passed": passed,
         "mistakes": "; ".join(report.mistakes),
         "lead": " ".join(filter(None, lead)),
         "advice": "; ".join(report.advice),
+        "reading": f"in {files}: {report.reading}" if files and len(paths) > 1 else report.reading,
     }
 
 
-def _missing(step: str, names: dict[str, Any]) -> str:
-    """A sentence that says a step is missing, and names any function or method that is nearly it."""
-    own = {name: value for name, value in names.items() if getattr(value, "__module__", "") == MODULE}
-    methods = [f"{name}.{one}" for name, value in own.items() if isclass(value) for one in vars(value)]
-    near = [name for name in (*own, *methods) if step.replace("_", "") in name.lower().replace("_", "")]
-    only = f", only {near[0]}" if near else ""
-    return f"No function {step} was found{only}."
+def _file(step: Any) -> str:
+    """The name of the student's file or cell that has a function, or ""."""
+    function = function_of(step)
+    return function.__code__.co_filename if function else ""
 
 
-def _definitions(path: Path, reached: Path) -> tuple[dict[str, Any], list[str], list[str]]:
-    """What a hand-in defines, why any of it could not be read, and why any statements were passed over.
-
-    A statement that fails, as when it reads a data file that is not here, does not stop those after it.
-    """
-    module = ModuleType(MODULE)
-    sys.modules[MODULE] = module
-    vars(module).update(__file__=str(path), get_ipython=Mock)  # so that IPython's commands do nothing
-    unread = []
-    skipped = []
-    for name, source in _sources(path):
-        linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-        try:
-            statements = _parsed(source, name).body
-        except (SyntaxError, ValueError) as error:
-            unread.append(f"Not run: {type(error).__name__}: {error}.")
-            continue
-        futures = [
-            one for one in statements if isinstance(one, ast.ImportFrom) and one.module == "__future__"
-        ]
-        for statement in statements:
-            reached.write_text(f"line {statement.lineno} of {name}", "utf-8", "replace")
-            try:
-                exec(compile(ast.Module([*futures, statement], []), name, "exec"), vars(module))
-            except BaseException as error:
-                where = "; ".join(own_frames(error)).removeprefix("in <module>, ")
-                skipped.append(f"Passed over in {name}, {where}: {type(error).__name__}: {error}.")
-    return vars(module), unread, skipped
+def _missing(step: str, name: str | None, modules: list[ModuleType]) -> str:
+    """A sentence that says a step is missing, and what to do if it is there as a method."""
+    for module in modules:
+        for kind in filter(isclass, vars(module).values()):
+            methods = names_for(step, vars(kind)) if kind.__module__.startswith(PACKAGE) else []
+            if methods:
+                method = f"{kind.__name__}.{methods[0]}"
+                return f"No function {step} was found, only {method}; a class needs --adapter."
+    flag = "" if name else f"; if it has another name, give --{step.replace('_', '-')}"
+    return f"No function {name or step} was found{flag}."
 
 
-def _sources(path: Path) -> Iterator[tuple[str, str]]:
-    """A script, or each cell of code in a notebook, under a name."""
-    if path.suffix.lower() == ".py":
-        yield path.name, decode_source(path.read_bytes())
-        return
+def main(files: str, assignment: str, result: str, reached: str) -> None:
     try:
-        cells = json.loads(path.read_bytes())["cells"]
-    except (ValueError, LookupError, TypeError):
-        raise ValueError("it is empty, damaged, or no notebook of Jupyter's format 4") from None
-    for number, cell in enumerate(cells, 1):
-        if cell["cell_type"] == "code":
-            yield f"cell {number}", "".join(cell["source"])
-
-
-def _parsed(source: str, name: str) -> ast.Module:
-    """The syntax tree of some Python, which may have IPython's commands in it."""
-    try:
-        return ast.parse(source, name)
-    except SyntaxError:
-        from IPython.core.inputtransformer2 import TransformerManager
-
-        return ast.parse(TransformerManager().transform_cell(CELL_MAGIC.sub("pass", source)), name)
-
-
-def main(file: str, options: str, result: str, reached: str) -> None:
-    given = json.loads(options)
-    try:
-        row = mark(Path(file), given.pop("steps"), given, Path(reached))
+        row = mark(list(map(Path, json.loads(files))), Assignment(**json.loads(assignment)), Path(reached))
     except BaseException as error:
         row = {"passed": False, "lead": f"It could not be checked: {type(error).__name__}: {error}"}
     Path(result).write_text(json.dumps(row), "ascii")

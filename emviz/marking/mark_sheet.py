@@ -7,10 +7,11 @@ import signal
 import site
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -19,14 +20,15 @@ import psutil
 
 from .. import limits
 from ..language.words import one_line
+from .assignment import Assignment
+from .gathering import HandIn, files_in
 
-SUFFIXES = (".py", ".ipynb")
-HIDDEN = (".", "__MACOSX", "__pycache__")
 # The variables that a hand-in gets. The others may hold the marker's passwords and tokens.
 INHERITED = ("PATH", "SYSTEMROOT", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
-TEXTS = ("mistakes", "lead", "advice")  # the fields of a Mark that a hand-in's process writes
+TEXTS = ("mistakes", "lead", "advice", "reading")  # the fields of a Mark that a hand-in's process writes
 LONGEST = 3000  # characters in a cell
 POLL = 0.02  # seconds
+ENDINGS = ("SIGHUP", "SIGTERM", "SIGBREAK")  # the signals of a closed terminal, and of `kill`
 
 
 class Mark(NamedTuple):
@@ -37,6 +39,7 @@ class Mark(NamedTuple):
     mistakes: str = ""
     lead: str = ""
     advice: str = ""
+    reading: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,50 +50,68 @@ class Limits:
     megabytes: int
 
 
-def hand_ins(names: Iterable[str]) -> tuple[list[Path], list[Path]]:
-    """The scripts and notebooks among these files and under these folders, and then the other files."""
-    found: list[Path] = []
-    for path in (Path(name).expanduser() for name in names):
-        if path.is_dir():
-            found += [
-                one
-                for one in sorted(path.rglob("*"))
-                if one.is_file() and not any(part.startswith(HIDDEN) for part in one.relative_to(path).parts)
-            ]
-        elif not path.is_file():
-            raise FileNotFoundError(f"there is no file or folder {str(path)!r}; check the path")
-        elif path.suffix.lower() not in SUFFIXES:
-            raise ValueError(f"{path.name} is no .py or .ipynb file; give those, or a folder of them")
-        else:
-            found.append(path)
-    found = list(dict.fromkeys(found))  # each only once
-    code = [path for path in found if path.suffix.lower() in SUFFIXES]
-    others = [path for path in found if path.suffix.lower() not in SUFFIXES]
-    if not code:
-        raise ValueError("there is no .py or .ipynb file in there; unpack any .zip first")
-    return code, others
-
-
-def marks(paths: Sequence[Path], options: dict[str, Any], allowed: Limits) -> Iterator[Mark]:
-    """A mark for each hand-in. `options` are those of `check`, and the `steps` that are asked for."""
+def marks(hand_ins: Sequence[HandIn], assignment: Assignment, allowed: Limits) -> Iterator[Mark]:
+    """A mark for each hand-in."""
     # All share one folder for matplotlib's list of fonts, so that it is made only once.
-    with TemporaryDirectory(prefix="emviz-", ignore_cleanup_errors=True) as fonts:
-        for path in paths:
+    with _ending_tidily(), TemporaryDirectory(prefix="emviz-", ignore_cleanup_errors=True) as fonts:
+        for hand_in in hand_ins:
             with TemporaryDirectory(prefix="emviz-", ignore_cleanup_errors=True) as folder:
                 try:
-                    row = _row(path, Path(folder), fonts, options, allowed)
+                    row = _row(hand_in, Path(folder), fonts, assignment, allowed)
                 except (OSError, ValueError) as error:
                     row = {"lead": f"It could not be checked: {error}"}
             cells = {name: one_line(str(row.get(name, ""))[:LONGEST]) for name in TEXTS}
-            yield Mark(one_line(str(path)), row.get("passed") is True, **cells)
+            yield Mark(one_line(str(hand_in.path)), row.get("passed") is True, **cells)
 
 
-def _row(path: Path, folder: Path, fonts: str, options: dict[str, Any], allowed: Limits) -> dict[str, Any]:
+@contextmanager
+def _ending_tidily() -> Iterator[None]:
+    """Meanwhile a closed terminal ends Python by an exception, so that every `finally` runs."""
+
+    def end(number: int, _: object) -> None:
+        for one in caught:  # a second signal would cut the tidying short
+            signal.signal(one, signal.SIG_IGN)
+        raise SystemExit(128 + number)
+
+    known = [getattr(signal, name) for name in ENDINGS if hasattr(signal, name)]
+    can_catch = threading.current_thread() is threading.main_thread()
+    caught = [
+        one for one in known if can_catch and signal.getsignal(one) == signal.SIG_DFL
+    ]  # not under nohup
+    for one in caught:
+        signal.signal(one, end)
+    try:
+        yield
+    finally:
+        for one in caught:
+            signal.signal(one, signal.SIG_DFL)
+
+
+def _copy(hand_in: HandIn, assignment: Assignment, work: Path) -> None:
+    """Copy the course's files, and then the student's, which may replace them."""
+    broken = [path for path in hand_in.code if not path.exists()]
+    if not hand_in.code:
+        raise ValueError("the folder cannot be read")
+    if len(broken) == len(hand_in.code):
+        raise ValueError(f"{broken[0].name} is a broken link, to {broken[0].readlink()}")
+    files: dict[Path, Path] = {}
+    for path in map(Path, assignment.course_files):
+        files |= {one.relative_to(path.parent): one for one in files_in(path)}
+    files |= {one.relative_to(hand_in.folder): one for one in hand_in.files}
+    files = {name: path for name, path in files.items() if path.is_file()}
+    limits.check_bytes(hand_in.path.name, sum(path.stat().st_size for path in files.values()))
+    for name, path in files.items():
+        (work / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, work / name)
+
+
+def _row(
+    hand_in: HandIn, folder: Path, fonts: str, assignment: Assignment, allowed: Limits
+) -> dict[str, Any]:
     """Check one hand-in in a process of its own, and return what that has found."""
-    limits.check_bytes(path.name, path.stat().st_size)
     work = folder / "work"
-    work.mkdir()
-    copy = shutil.copyfile(path, work / path.name)
+    _copy(hand_in, assignment, work)
+    code = [str(path.relative_to(hand_in.folder)) for path in hand_in.code if path.exists()]
     result = folder / "result.json"
     reached = folder / "reached.txt"
     reached.write_text("the start")
@@ -101,8 +122,8 @@ def _row(path: Path, folder: Path, fonts: str, options: dict[str, Any], allowed:
         "-P",
         "-m",
         f"{__package__}.hand_in",
-        str(copy),
-        json.dumps(options),
+        json.dumps(code),
+        json.dumps(asdict(assignment)),
         str(result),
         str(reached),
     ]

@@ -167,7 +167,6 @@ def test_slips_that_belong_to_a_variant():
     ("e_step", "lead"),
     [
         (in_one_dimension, "check with d=1"),
-        (lambda x, mu, sigma, w: naive(x, Mixture(w, mu, sigma)), "in this order: points, weights, means"),
         (lambda x, m: e_by_hand(x, m, middle=lambda s: 1 / s), "numpy warns: divide by zero"),
         (lambda x, m: None, "points = [[1, 0]]\n"),
     ],
@@ -186,7 +185,6 @@ def test_a_wrong_shape_names_its_part():
     flat = m_with(lambda x, s, mu: np.diag(scatter(x, s, mu)))
     for step in (flat, lambda x, g: Mixture(*flat(x, g))):
         assert "covariances of shape (1, 2), not (k, d, d) = (1, 2, 2)" in emviz.check(m_step=step).lead
-    assert "arguments must be (points, g)" in emviz.check(m_step=lambda x, g, k: None).lead
 
 
 def test_an_exception_shows_the_students_frames_and_text_stays_text():

@@ -6,11 +6,15 @@ import linecache
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import replace
 from typing import Any, TextIO, cast
 
+import numpy as np
+
+from ....engine import METHODS
+from ....engine.densities import takes_trials
 from ....fitting import fit
 from ....homework import check
+from ....homework.names import SPELLINGS, STEPS, functions_in, steps_among
 from ....homework.report import Finding
 from ....language import say
 from ....results import Run
@@ -18,7 +22,6 @@ from ...calls import Given
 from ...state import State
 
 FILE = "<editor>"
-STEPS = ("e_step", "m_step")
 MOST_PRINTED = 4000  # characters
 MOST_ITERATIONS = 200
 MOST_KEPT = 5_000_000  # responsibilities, since every g of a student's run is kept
@@ -80,12 +83,15 @@ def try_out(text: str, state: State, show: Callable[[str], object]) -> tuple[Fin
     findings: Findings = []
     lang = state.look.lang
     printer = cast(TextIO, _Printer(show))
-    with redirect_stdout(printer), redirect_stderr(printer):
+    with redirect_stdout(printer), redirect_stderr(printer), np.errstate():  # which undoes their np.seterr
         try:
-            steps = _written_steps(text)
-            found = {one.step: one for one in check(**steps).findings} if steps else {}
-            findings += [_worded(name, found.get(name), lang) for name in STEPS]
-            run = _run(steps, state) if steps else None
+            variant = _variant(state)
+            to_check: dict[str, Any] = variant | {"d": 1 if state.run.mixture.d == 1 else None}
+            steps = steps_among(_finished(text), dict.fromkeys(SPELLINGS), to_check, ["log_likelihood"])
+            found = {one.step: one for one in check(**steps, **to_check).findings} if steps else {}
+            findings += [_worded(name, found.get(name), lang) for name in dict.fromkeys((*STEPS, *found))]
+            to_run = {name: steps[name] for name in STEPS if name in steps}
+            run = _run(to_run | variant, state) if to_run else None
         except (Exception, SystemExit, KeyboardInterrupt) as error:  # whatever their code raises
             return [*findings, ("wrong", _failure(error, lang))], None
     if run and run.error and all(kind != "wrong" for kind, _ in findings):
@@ -93,14 +99,23 @@ def try_out(text: str, state: State, show: Callable[[str], object]) -> tuple[Fin
     return findings, run
 
 
-def _written_steps(text: str) -> dict[str, Any]:
-    """Run the editor's text, and return the steps that it has finished, by name."""
+def _finished(text: str) -> list[tuple[str, Any]]:
+    """Run the editor's text, and return the functions that it has finished, with their names."""
     tree = ast.parse(text, FILE)
     names: dict[str, Any] = {"__name__": "__main__"}
     linecache.cache[FILE] = (len(text), None, text.splitlines(keepends=True), FILE)  # for a traceback's lines
     exec(compile(tree, FILE, "exec"), names)
     unfinished = {node.name for node in tree.body if isinstance(node, ast.FunctionDef) and _has_gap(node)}
-    return {name: names[name] for name in STEPS if name in names and name not in unfinished}
+    return [(name, function) for name, function in functions_in(names) if name not in unfinished]
+
+
+def _variant(state: State) -> dict[str, Any]:
+    """The variant of EM on screen, as options of `check` and of `fit`."""
+    density = state.run.mixture.density
+    if not density.has_covariances:
+        return {"density": density.name, "trials": density.trials if takes_trials(density.name) else None}
+    is_k_means = METHODS[state.run[-1].method].equal_spheres
+    return {"density": density.name, "family": "VVV" if is_k_means else state.run[-1].family}
 
 
 def _has_gap(function: ast.FunctionDef) -> bool:
@@ -111,17 +126,17 @@ def _has_gap(function: ast.FunctionDef) -> bool:
     return any(isinstance(value, ast.Constant) and value.value is ... for value in values)
 
 
-def _run(steps: dict[str, Any], state: State) -> Run:
+def _run(options: dict[str, Any], state: State) -> Run:
     """Fit with a student's steps, from any dragged means, or else from a start that has far to go."""
-    data = replace(state.run.data, density=None)  # the editor is for Gaussians
+    data = state.run.data
     mixture = state.run.mixture
     k = mixture.k
     values = state.on_screen().values
     dragged = values["algorithm"] == "basic" and isinstance(values["start"], Given)
-    only_gaussians = mixture.density.has_covariances and not mixture.noise
-    start = values["start"].value if dragged and only_gaussians else "article"
+    far = "article" if mixture.density.has_covariances else "random"
+    start = values["start"].value if dragged and not mixture.noise else far
     most = max(1, min(MOST_ITERATIONS, MOST_KEPT // (len(data) * k)))
-    return fit(data, k, start=start, seed=values["seed"], max_iter=most, **steps)
+    return fit(data, k, start=start, seed=values["seed"], max_iter=most, **options)
 
 
 def _worded(step: str, finding: Finding | None, lang: str) -> tuple[str, list[str]]:
@@ -133,6 +148,7 @@ def _worded(step: str, finding: Finding | None, lang: str) -> tuple[str, list[st
     advice = [say(lang, "check.advice", what=say(lang, f"advice.{name}")) for name in finding.advice]
     lines = [
         say(lang, f"page.editor.{kind}", step=step),
+        finding.reading and say(lang, "check.reading", how=finding.reading),
         *mistakes,
         finding.difference,
         *finding.lead,

@@ -224,6 +224,21 @@ def test_right_steps_pass_and_run_as_the_engines_do():
     assert (page.heard["play"], page.state.step) == (True, 0)
 
 
+def test_the_editor_takes_a_courses_names_and_shapes_for_the_variant_on_screen():
+    page = Page("coins", k=2)
+    code = """
+import numpy as np
+np.seterr(all="raise")
+def Maximization(resp, heads):
+    return resp @ heads / resp.sum(axis=1), resp.mean(axis=1)
+"""
+    (_, _), (kind, words) = outcome(page, code)
+    assert kind == "right"
+    assert "Read as Maximization(resp: g (k, m), heads: points (m,))" in words
+    assert (page.state.run.error, page.state.run.mixture.density.name) == (None, "binomial")
+    assert np.geterr()["under"] == "ignore"
+
+
 def test_a_bug_is_named_and_animated():
     page = Page("faithful", k=2)
     (_, _), (kind, words) = outcome(page, RIGHT_STEPS.replace("N / len(points)", "N"))
@@ -243,7 +258,6 @@ def test_a_bug_is_named_and_animated():
             "RecursionError in e_step, line 2",
         ),
         ("def m_step(points, g):\n    g[..., 0]", "is `return` missing?"),
-        ("e_step = 3", "needs a function"),
     ],
 )
 def test_code_that_fails_is_reported(code, said):
