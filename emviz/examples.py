@@ -1,11 +1,13 @@
 """Named examples of where EM fails, each with its remedy beside it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from . import options
+from .datasets import load
 from .engine import Mixture
 from .fitting.fit_and_grow import carry_out
 from .fitting.plan import Plan, plan_fit
@@ -17,7 +19,14 @@ Plans = dict[str, Plan]  # by their labels; the remedy comes last
 class Example(NamedTuple):
     title: str
     plans: Callable[[], Plans]
-    chart: str = "log_likelihood"
+    chart: str | None = "log_likelihood"
+    truth: bool = False
+
+    @property
+    def look(self) -> dict[str, Any]:
+        """The drawing options with which it is shown best."""
+        panels = ["data", self.chart] if self.chart else ["data"]
+        return {"panels": panels, "truth": True} if self.truth else {"panels": panels}
 
     def make(self) -> dict[str, Run]:
         """Its runs, by their labels."""
@@ -92,6 +101,17 @@ def _outliers() -> Plans:
     }
 
 
+def _missing() -> Plans:
+    whole = load("gaps", missing=True)
+    by_means = np.where(np.isnan(whole.points), np.nanmean(whole.points, axis=0), whole.points)
+    start = [(1, 4), (7, 2)]
+    return {
+        "drop the rows": plan_fit("gaps", start=start),
+        "fill in the mean": plan_fit(replace(whole, points=by_means, notes=()), start=start),
+        "remedy: EM": plan_fit(whole, start=start),
+    }
+
+
 EXAMPLES = {
     "slow": Example("Where clusters overlap, EM is slow", _slow),
     "start": Example("The result depends on the start", _start),
@@ -101,12 +121,14 @@ EXAMPLES = {
     "wrong-k": Example("EM fits whatever k it is given", _wrong_k, "bic"),
     "kmeans": Example("k-means cuts across tilted clusters", _kmeans),
     "outliers": Example("A few outliers take a whole component", _outliers),
+    "missing": Example("Where x is large, y is missing", _missing, chart=None, truth=True),
 }
 
 
 def example(name: str) -> dict[str, Run]:
     """Runs that show one of EM's weaknesses, and then its remedy, for `plot`, `animate` or `explore`.
 
-    name  "slow", "start", "local-optimum", "collapse", "plateau", "wrong-k", "kmeans" or "outliers"
+    name  "slow", "start", "local-optimum", "collapse", "plateau", "wrong-k", "kmeans", "outliers" or
+          "missing"
     """
     return EXAMPLES[options.choice("example", name, EXAMPLES)].make()

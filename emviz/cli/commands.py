@@ -253,7 +253,7 @@ def example(name: str | None, output: str | None, **given: Any) -> None:
         return
     name = options.choice("example", name, EXAMPLES)
     path = output_path(output or f"{name}.gif", dict.fromkeys((*ANIMATIONS, *STILLS)))
-    given = {"title": EXAMPLES[name].title, "panels": ["data", EXAMPLES[name].chart]} | _without_none(given)
+    given = {"title": EXAMPLES[name].title, **EXAMPLES[name].look} | _without_none(given)
     actions.check_output(path, given)
     runs = actions.drawn(EXAMPLES[name].plans(), path, given, still=actions.is_still(path))
     _report(runs, path)

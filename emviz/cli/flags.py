@@ -194,6 +194,7 @@ reading = _together(
     flag("--columns", "A,B,…", "The columns to fit, by name or index from 0.", type=names),
     flag("--classes", "COLUMN", "The column of true labels; it is not fitted."),
     flag("--counts", "COLUMN", "In a frequency table, the column that says how often each row occurs."),
+    flag("--na", "CODE", "A number or word that stands for a missing value; A,B gives two.", type=names),
     flag("--delimiter", "CHAR", "What parts a file's cells: a character, tab or space."),
     flag("--decimal", "CHAR", "A file's decimal mark: . or ,"),
     flag("--encoding", "NAME", "A file's encoding, such as cp1251."),

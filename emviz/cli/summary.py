@@ -156,7 +156,7 @@ def _aligned(lines: list[tuple[str, str]], written: Path | None) -> str:
 def _flat_columns(run: Run) -> str:
     """Which columns are constant, and which follow exactly from each other, in words."""
     names = np.array(run.data.columns)
-    constant = np.ptp(run.data.points, axis=0) == 0
+    constant = run[-1].floor.grain.deviations == 0
     said = []
     if constant.any():
         said.append(f"{listed(names[constant])} {'is' if constant.sum() == 1 else 'are'} constant")

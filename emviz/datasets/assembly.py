@@ -1,6 +1,7 @@
 """From a table to a Dataset: which columns are fitted, and which rows are points."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from ..results import Dataset
 from ..results.column_names import places_of
 from ..results.dataset import Origin
 from .columns import Column, RawTable, Reading, place
+from .gap_codes import with_gaps_for
 from .labels import labels_of, with_unknown_missing
 from .roles import (
     are_counts,
@@ -25,6 +27,12 @@ from .roles import (
     why_not_measured,
     with_switches_as_numbers,
 )
+
+KEPT = "missing values:"  # begins a note
+
+
+class EveryRowHasGapsError(ValueError):
+    """Without the option `missing`, no row is left."""
 
 
 class Roles(NamedTuple):
@@ -39,6 +47,34 @@ class Roles(NamedTuple):
 
 
 def assemble(table: RawTable, reading: Reading, name: str = "") -> Dataset:
+    """The Dataset that a table holds. If gaps cost it anything, it also holds the data with them."""
+    dataset = _assembled(table, reading, name)
+    has_nan = any(column.numeric and np.isnan(column.values).any() for column in table.columns)
+    if reading.missing or not (has_nan or reading.na is not None):
+        return dataset
+    with suppress(ValueError):  # as from a column that was left out, and cannot be read
+        return keeping(dataset, _assembled(table, replace(reading, missing=True), name))
+    return dataset
+
+
+def keeping(dataset: Dataset, with_gaps: Dataset) -> Dataset:
+    """A Dataset that holds the same data with their gaps, if those are any more."""
+    return replace(dataset, with_gaps=None if with_gaps.points.shape == dataset.points.shape else with_gaps)
+
+
+def without_gaps(dataset: Dataset) -> Dataset:
+    """The complete rows of a Dataset, which hold the whole."""
+    is_complete = np.isnan(dataset.points).sum(axis=1) == 0
+    notes = tuple(note for note in dataset.notes if not note.startswith(KEPT))
+    complete = replace(dataset.only(is_complete), notes=notes).noting(_left_out(int((~is_complete).sum())))
+    return keeping(complete, dataset)
+
+
+def _left_out(rows: int) -> str:
+    return f"rows left out for an empty or NA cell: {rows} (the option missing keeps them)"
+
+
+def _assembled(table: RawTable, reading: Reading, name: str) -> Dataset:
     """The Dataset that a table holds, with a note on everything that is left out."""
     _check_lengths(table.columns)
     reading = reading.for_table(_titles(table.columns))
@@ -48,7 +84,7 @@ def assemble(table: RawTable, reading: Reading, name: str = "") -> Dataset:
 
     roles = _roles(table, reading)
     notes = [*table.notes, *_notes(columns, roles)]
-    rows = _rows(table, roles.used, roles.counts, notes)
+    values, rows = _rows(table, roles.used, roles.counts, reading, notes)
     if np.ndim(reading.classes) > 0:
         labels = _listed_labels(reading.classes, len(columns[0].values), rows, notes)
     elif roles.classes is None:
@@ -64,7 +100,7 @@ def assemble(table: RawTable, reading: Reading, name: str = "") -> Dataset:
     names = [titles[one] for one in roles.used] if table.all_measured else _titles(roles.used)
     with_labels = [one for one in (*roles.found, roles.classes, roles.known) if one]
     return Dataset(
-        np.array([one.values[rows] for one in roles.used]).T,
+        np.array([column[rows] for column in values]).T,
         tuple(names),
         labels,
         name,
@@ -76,16 +112,30 @@ def assemble(table: RawTable, reading: Reading, name: str = "") -> Dataset:
 
 def part_of(dataset: Dataset, reading: Reading) -> Dataset:
     """A Dataset with the options applied. Unless others are given, its classes stay as they are."""
+    if dataset.has_gaps or (dataset.with_gaps is None and (reading.na is None or reading.missing)):
+        return _part_of(dataset, replace(reading, missing=reading.missing or dataset.has_gaps))
+    with_gaps = replace(dataset.with_gaps or dataset, name=dataset.name)
+    if reading.missing:
+        origin = replace(dataset.origin, columns_chosen=with_gaps.origin.columns_chosen)
+        return _part_of(replace(with_gaps, origin=origin), reading)
+    part = _part_of(replace(dataset, with_gaps=None), reading)
+    with suppress(ValueError):  # as from classes that are given for the complete rows alone
+        return keeping(part, _part_of(with_gaps, replace(reading, missing=True)))
+    return part
+
+
+def _part_of(dataset: Dataset, reading: Reading) -> Dataset:
     columns = [Column(name, values) for name, values in zip(dataset.columns, dataset.points.T, strict=True)]
-    table = RawTable(columns, list(dataset.notes), all_measured=True, complete=True)
+    notes = [note for note in dataset.notes if not note.startswith(KEPT)]  # which is said anew
+    table = RawTable(columns, notes, all_measured=True, complete=True)
     if reading.known is not None and places_of([str(reading.known)], list(dataset.label_columns)):
         reading = replace(reading, known=None)  # it has been set aside already
 
     # Each row's number goes along as its label, and so tells which row each point has come from.
-    part = assemble(table, replace(reading, classes=np.arange(len(dataset))))
+    part = _assembled(table, replace(reading, classes=np.arange(len(dataset))), "")
     rows = part.classes
     if reading.classes is not None:
-        part = assemble(table, reading)
+        part = _assembled(table, reading, "")
         classes = part.classes
     elif dataset.classes is not None:
         classes = dataset.classes[rows]
@@ -95,9 +145,9 @@ def part_of(dataset: Dataset, reading: Reading) -> Dataset:
     else:
         classes = None
 
-    same_rows = reading.counts is None
+    same_rows = reading.counts is None and len(part) == len(dataset)
     truth = None
-    if same_rows and dataset.truth:
+    if reading.counts is None and dataset.truth:
         titles = _titles(columns)
         truth = dataset.truth.marginal([titles.index(name) for name in part.columns])
     label_columns = {name: values[rows] for name, values in dataset.label_columns.items()}
@@ -137,7 +187,7 @@ def _roles(table: RawTable, reading: Reading) -> Roles:
     known = None if reading.known is None else _named(reading.known, columns)
     counts = None if reading.counts is None else _numbers(_named(reading.counts, columns), "counts")
     if reading.columns is None:
-        used, left_out = _measurements(table, {classes, known}, counts)
+        used, left_out = _measurements(table, {classes, known}, counts, bool(reading.missing))
     else:
         used = _chosen(columns, reading.columns, counts)
         left_out = {column: "" for column in columns if column not in (*used, classes, known, counts)}
@@ -221,7 +271,7 @@ def _chosen(columns: Sequence[Column], keys: Any, counts: Column | None) -> list
 
 
 def _measurements(
-    table: RawTable, labels: Collection[Column | None], counts: Column | None
+    table: RawTable, labels: Collection[Column | None], counts: Column | None, keeps_gaps: bool
 ) -> tuple[list[Column], dict[Column, str]]:
     """The columns that are fitted by default, and why each of the others is not."""
     reasons = {}
@@ -233,7 +283,9 @@ def _measurements(
         elif table.all_measured and column.numeric:
             reasons[column] = ""
         else:
-            reasons[column] = why_not_measured(table.columns, j, may_count_up=counts is not None)
+            reasons[column] = why_not_measured(
+                table.columns, j, may_count_up=counts is not None, may_be_sparse=keeps_gaps
+            )
     used = [column for column, why in reasons.items() if not why]
     if not used:  # doubtful numbers are better than none
         used = [column for column in reasons if column.numeric]
@@ -259,38 +311,59 @@ def _ask_about_frequencies(columns: Sequence[Column], used: Sequence[Column]) ->
     )
 
 
-def _rows(table: RawTable, used: Sequence[Column], counts: Column | None, notes: list[str]) -> Indices:
-    """The row of each point: those without a missing value, each as often as its count."""
-    keep = np.ones(len(used[0].values), dtype=bool)
-    needed = [*used, counts] if counts else used
-    for column in needed:
-        if column.fault:
-            raise ValueError(column.fault)
-        missing = np.isnan(column.values)
-        refused = ~np.isfinite(column.values) if table.complete else np.isinf(column.values)
-        if refused.any():
-            row = int(refused.argmax())
-            where = place(table.lines, row, column.title(table.columns.index(column) + 1))
-            what = "NaN" if missing[row] else "infinity"
-            raise ValueError(f"{where} is {what}; remove that row or give it a finite value")
-        keep &= ~missing
-    if not keep.any():
-        raise ValueError("every row has an empty or NA cell; choose fuller columns with the columns option")
+def _rows(
+    table: RawTable, used: Sequence[Column], counts: Column | None, reading: Reading, notes: list[str]
+) -> tuple[list[Array], Indices]:
+    """The values of the columns that are used, and the row of each point: each as often as its count."""
+    values = [_values(table, column, reading.na, bool(reading.missing)) for column in used]
+    gaps = np.isnan(values).T
+    has_count = ~np.isnan(_values(table, counts, None, bool(reading.missing))) if counts else True
+    keep = has_count & ~(gaps.all(axis=1) if reading.missing else gaps.any(axis=1))
+    if not (keep.any() or reading.missing):
+        raise EveryRowHasGapsError(
+            "every row has an empty or NA cell; keep such rows with the option missing, or choose fuller "
+            "columns with the columns option"
+        )
+    for column, is_gap in zip(used, gaps[keep].T, strict=True):
+        if is_gap.all():
+            name = column.title(table.columns.index(column) + 1)
+            raise ValueError(f"column {name!r} has no values; leave it out with the columns option")
+    if gaps[keep].any():
+        notes.append(f"{KEPT} {gaps[keep].sum()}, in {gaps[keep].any(axis=1).sum()} rows")
     if not keep.all():
-        notes.append(f"rows left out for an empty or NA cell: {(~keep).sum()}")
+        are_bare = reading.missing or (gaps.all(axis=1) | ~np.asarray(has_count))[~keep].all()
+        count = int((~keep).sum())
+        notes.append(f"rows left out for an empty or NA cell: {count}" if are_bare else _left_out(count))
     rows = np.flatnonzero(keep)
     if counts:
-        return _repeated(rows, counts, table, len(used))
-    if table.lines is not None and all(_ends_with_total(column.values[rows]) for column in used):
+        return values, _repeated(rows, counts, table, len(used))
+    if table.lines is not None and all(_ends_with_total(column[rows]) for column in values):
         notes.append(f"line {table.lines[rows[-1]]} left out, as the total of the others")
-        return rows[:-1]
-    return rows
+        return values, rows[:-1]
+    return values, rows
+
+
+def _values(table: RawTable, column: Column, na: Any, keeps_gaps: bool) -> Array:
+    """A column's numbers, with NaN in its gaps; or an error that says which cell is at fault."""
+    decoded = with_gaps_for(na, column)
+    if decoded.fault:
+        raise ValueError(decoded.fault)
+    refused = ~np.isfinite(column.values) if table.complete and not keeps_gaps else np.isinf(column.values)
+    if refused.any():
+        row = int(refused.argmax())
+        where = place(table.lines, row, column.title(table.columns.index(column) + 1))
+        if np.isnan(column.values[row]):
+            raise ValueError(
+                f"{where} is NaN; remove that row or give it a finite value, or give missing=True"
+            )
+        raise ValueError(f"{where} is infinity; remove that row or give it a finite value")
+    return decoded.values
 
 
 def _ends_with_total(values: Array) -> bool:
     """Whether the last of ten or more values is the sum of the others."""
-    total = values[:-1].sum()
-    largest = np.abs(values[:-1]).max(initial=0)
+    total = np.nansum(values[:-1])
+    largest = np.nanmax(np.abs(values[:-1]), initial=0)
     return len(values) >= 10 and abs(total) > 2 * largest and abs(values[-1] - total) <= 1e-4 * abs(total)
 
 

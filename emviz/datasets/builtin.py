@@ -12,6 +12,7 @@ from ..engine import Mixture, Noise
 from ..engine.densities.binomial import Bernoulli, Binomial
 from ..engine.densities.poisson import Poisson
 from ..results import Dataset
+from .assembly import without_gaps
 
 # With no data given, the commands and the explorer replay this example as its author ran it.
 ARTICLE = "article"
@@ -107,6 +108,15 @@ def outliers() -> Dataset:
     return replace(clusters, points=points, classes=classes, name="Clusters and outliers", truth=truth)
 
 
+def gaps() -> Dataset:
+    """Two tilted clusters, in which y goes missing more and more often as x grows."""
+    clusters = [((2, 2.5), [[0.9, 0], [0.6, 0.45]], 70), ((6.5, 4), [[1.3, 0], [1.15, 0.55]], 110)]
+    whole = replace(_draw("Clusters with gaps", clusters, seed=4), source="drawn by emviz")
+    x, y = whole.points.T
+    is_lost = np.random.RandomState(1).uniform(size=len(x)) < 0.9 / (1 + np.exp(2 * (6 - x)))
+    return without_gaps(replace(whole, points=np.column_stack([x, np.where(is_lost, np.nan, y)])))
+
+
 def coins() -> Dataset:
     """The heads in five rounds of ten tosses. Each round was made with one of two coins."""
     heads = np.array([5.0, 9, 8, 4, 7])
@@ -160,6 +170,7 @@ BUILT_IN: dict[str, Callable[[], Dataset]] = {
     "textbook": textbook,
     "galaxies": galaxies,
     "outliers": outliers,
+    "gaps": gaps,
     "coins": coins,
     "notices": notices,
     "digits": digits,

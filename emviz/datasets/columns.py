@@ -26,11 +26,21 @@ class Reading:
     sheet: str | None = None
     array: Any = None
     known: Any = None
+    na: Any = None
+    missing: bool | None = None
 
     def allow(self, options: Collection[str], source: str) -> None:
         """Refuse the options that are for other kinds of source."""
         for name, value in vars(self).items():
-            if value is not None and name not in ("columns", "classes", "counts", "known", *options):
+            if value is not None and name not in (
+                "columns",
+                "classes",
+                "counts",
+                "known",
+                "na",
+                "missing",
+                *options,
+            ):
                 raise ValueError(f"{name} does not apply to {source}; leave it out")
 
     def for_table(self, titles: Sequence[str]) -> "Reading":
@@ -67,7 +77,9 @@ class ReadingAlike(Reading):
             columns = places
         elif columns is not None and not all(found(str(key)) for key in several(columns)):
             columns = None
-        return Reading(columns, found(self.classes), counts, known=found(self.known))
+        return Reading(
+            columns, found(self.classes), counts, known=found(self.known), na=self.na, missing=self.missing
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +90,7 @@ class Column:
     values: NDArray[Any]
     unit: str = ""
     fault: str = ""  # why this column of numbers cannot be used
+    words: frozenset[str] = frozenset()  # the first few cells that are to blame for that, in lower case
 
     @property
     def numeric(self) -> bool:
@@ -87,7 +100,8 @@ class Column:
     def joined(pieces: Sequence["Column"]) -> "Column":
         """One column from consecutive pieces of it."""
         first_fault = next((piece for piece in pieces if piece.fault), pieces[0])
-        return replace(first_fault, values=np.concatenate([piece.values for piece in pieces]))
+        words = frozenset[str]().union(*(piece.words for piece in pieces))
+        return replace(first_fault, values=np.concatenate([piece.values for piece in pieces]), words=words)
 
     def title(self, number: int) -> str:
         """Its name, or x and its number, with its unit unless the name has that already."""
@@ -107,7 +121,7 @@ class RawTable:
     lines: NDArray[Any] | None = None  # where each row stands in its file
     classes: Column | None = None  # where the format itself says which they are
     all_measured: bool = False  # an array has no identifiers to leave out
-    complete: bool = False  # a missing value is an error
+    complete: bool = False  # NaN is an error, unless gaps are asked for
 
 
 def place(lines: NDArray[Any] | None, row: int, column: str) -> str:

@@ -31,6 +31,8 @@ def load(
     sheet: str | None = None,
     array: Any = None,
     known: str | None = None,
+    na: Any = None,
+    missing: bool = False,
 ) -> Dataset:
     """Make a Dataset from a built-in name, a file ("-" is standard input), an array, a list or a DataFrame.
 
@@ -45,13 +47,18 @@ def load(
     sheet      the name of a workbook's sheet; by default the first visible one with a table of numbers
     array      the name of an array in a .mat or .npz, or several names to set side by side
     known      the name of a column of labels to set aside; give `fit` the same name as its `known`
+    na         a number or a word that stands for a missing value, such as 0 or -999; or a list of them
+    missing    keep the rows that lack some values, with NaN in their gaps
     """
     for name, value in (("delimiter", delimiter), ("encoding", encoding), ("known", known)):
         if not isinstance(value, str | None):
             raise ValueError(f"{name} must be text, not {value!r}")
     decimal = None if decimal is None else options.choice("decimal mark", decimal, ".,")
     header = None if header is None else bool(header)
-    reading = Reading(columns, classes, counts, delimiter, decimal, encoding, header, sheet, array, known)
+    keeps_gaps = options.switch("missing", missing) or None
+    reading = Reading(
+        columns, classes, counts, delimiter, decimal, encoding, header, sheet, array, known, na, keeps_gaps
+    )
     return _read(data, reading)
 
 
@@ -60,9 +67,10 @@ def load_alike(data: Data, model: Dataset) -> Dataset:
     used = model.origin.options
     if _is_file(data):
         return _read(data, ReadingAlike(**used, fitted=model.columns))
+    of_gaps = {name: used[name] for name in ("na", "missing") if name in used}
     if isinstance(data, Dataset) or names_in(data) is None:
-        return load(data)
-    return _read(data, ReadingAlike(counts=used.get("counts"), fitted=model.columns))
+        return load(data, **of_gaps)
+    return _read(data, ReadingAlike(counts=used.get("counts"), **of_gaps, fitted=model.columns))
 
 
 def _is_file(data: Data) -> bool:
@@ -77,8 +85,9 @@ def _read(data: Data, reading: Reading) -> Dataset:
         files = (Path(data).expanduser().absolute(),)
     if isinstance(data, Dataset):  # its columns no longer stand where they stood in its source
         used = dict(data.origin.options)
-        if reading.counts is not None:
-            used["counts"] = reading.counts
+        for name in ("counts", "na", "missing"):
+            if getattr(reading, name) is not None:
+                used[name] = getattr(reading, name)
     else:
         used = {name: getattr(reading, name) for name in READING if getattr(reading, name) is not None}
     return replace(dataset, origin=replace(dataset.origin, files=files, options=used))

@@ -24,6 +24,7 @@ NUMERALS = {
     )
     for mark, other in ((".", ","), (",", "."))
 }
+MOST_WORDS = 100  # that are kept of a column of numbers, for the option na to match
 REMEDY = "correct it, leave the column out with the option columns, or give delimiter, decimal or encoding"
 # A lone capital right after a number, as in 7A or 4G, makes a label.
 UNIT = re.compile(r"[A-Z]{0,2}[$€£¥￥₽₹₩]|((?<=\s)|(?<=\d)(?![A-ZА-Я]$))([^\W\d_]|[%％‰°℃])[^\s\d,;|]*[23]?$")
@@ -128,12 +129,14 @@ def read_cells(
 
     values = np.full(len(cells), np.nan)
     fault = ""
+    unread: set[str] = set()
     for row, cell in enumerate(cells):
         bare = without(unit, cell)
         number = parse(bare, decimal)
         if number is not None and (unit in cell or number == 0):
             values[row] = number
-        elif not (fault or is_blank(bare)):
+        elif not is_blank(bare) and len(unread) < MOST_WORDS:
             what = f"a number in {unit}" if unit else "a number"
-            fault = f"{place(lines, row, name)}: {cell.strip()[:60]!r} is not {what}; {REMEDY}"
-    return Column(name, values, unit, fault)
+            fault = fault or f"{place(lines, row, name)}: {cell.strip()[:60]!r} is not {what}; {REMEDY}"
+            unread.add(cell.strip().casefold())
+    return Column(name, values, unit, fault, frozenset(unread))

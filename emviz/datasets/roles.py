@@ -42,10 +42,13 @@ CUMULATIVE = re.compile(r"(.* )?(cum\w*|c ?f|cdf|накопл\w+|累[計计積�
 SWITCHES = {"true": 1.0, "false": 0.0}
 
 
-def why_not_measured(table: Sequence[Column], j: int, *, may_count_up: bool = False) -> str:
+def why_not_measured(
+    table: Sequence[Column], j: int, *, may_count_up: bool = False, may_be_sparse: bool = False
+) -> str:
     """Why a column is not fitted unless it is asked for, or nothing if it is a measurement."""
     column = table[j]
-    if is_mostly_empty(column):
+    has_numbers = column.numeric and not np.isnan(column.values).all()
+    if is_mostly_empty(column) and not (may_be_sparse and has_numbers):
         return "mostly empty"
     if not column.numeric:
         return "mostly not numbers"

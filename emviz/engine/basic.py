@@ -5,14 +5,17 @@
 There are m points xᵢ in d dimensions, and k components j. Shapes are noted on the right.
 Densities are kept as logarithms: forty standard deviations from its mean, φ is too small for a float.
 φ itself is in `densities/gaussian.py` and its neighbours. `loop.py` repeats the two steps, in the quicker
-form that `e_pass.py` and `refit.py` give them.
+form that `e_pass.py` and `refit.py` give them. For points with missing values, see `gaps/observed.py`.
 """
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, as_points, in_blocks
+from .covariances import is_diagonal
 from .densities import GAUSSIAN, Density, density_called
+from .gaps.filling import expected, stand_in
+from .gaps.observed import Observed, has_gaps, observed
 from .mixture import Mixture
 
 EMPTY = 1e-30  # a component with less than this much of a point has lost them all
@@ -26,10 +29,17 @@ def log_terms(points: Array, mixture: Mixture) -> Array:
 
 def log_phis(points: Array, mixture: Mixture) -> Array:
     """ln φ(xᵢ; θⱼ). Noise, if there is any, is one more column."""
-    logs = mixture.density.log_phi(points, mixture.means, mixture.sigma)  # (m, k)
+    if has_gaps(points):
+        logs = _observed(points, mixture).log_phis(mixture.means, mixture.sigma).T
+    else:
+        logs = mixture.density.log_phi(points, mixture.means, mixture.sigma)  # (m, k)
     if not mixture.noise:
         return logs
-    return np.vstack([logs.T, np.full(len(points), mixture.noise.log_phi)]).T
+    return np.vstack([logs.T, mixture.noise.log_phis(points)]).T
+
+
+def _observed(points: Array, mixture: Mixture) -> Observed:
+    return observed(points, mixture.density, diagonal=is_diagonal(mixture.sigma))
 
 
 @in_blocks
@@ -60,6 +70,11 @@ def e_step(points: ArrayLike, mixture: Mixture) -> Array:
     return g
 
 
+def imputed(points: Array, mixture: Mixture) -> Array:
+    """The points, with what the mixture expects in each gap; the same array if they have none."""
+    return expected(points, mixture, e_step(points, mixture)).points if has_gaps(points) else points
+
+
 def m_step(
     points: ArrayLike,
     responsibilities: ArrayLike,
@@ -67,6 +82,7 @@ def m_step(
     trials: int | None = None,
     *,
     diagonal: bool = False,
+    before: Mixture | None = None,
 ) -> Mixture:
     """The M-step: the mixture that best fits the points when each is shared out by g.
 
@@ -75,7 +91,8 @@ def m_step(
     θⱼ = the best fit of φ to the points, each weighted by gᵢⱼ / Nⱼ
 
     Where Nⱼ = 0 these say nothing of θⱼ; it is then that of all the points, with wⱼ = 0.
-    With `diagonal`, each Σ has variances but no correlations.
+    With `diagonal`, each Σ has variances but no correlations. Points with gaps need the mixture `before`
+    the step, which says what to expect in them.
     """
     density = density_called(density, trials)
     x = as_points(points)  # (m, d)
@@ -87,7 +104,12 @@ def m_step(
     if N.min() < EMPTY:
         weights[N < EMPTY] = 0
         shares[:, N < EMPTY] = 1 / m
-    means, sigma = density.fit(x, shares, diagonal=diagonal)  # (k, d) and (k, d, d)
+    if before and has_gaps(x):
+        formulas = _observed(x, before)
+        sums = formulas.sums(shares.T, before.means, before.sigma)
+        means, sigma = formulas.parameters(sums, shares.sum(axis=0), before.means)
+    else:
+        means, sigma = density.fit(x, shares, diagonal=diagonal)  # (k, d) and (k, d, d)
     return Mixture(weights, means, sigma, density)
 
 
@@ -121,8 +143,8 @@ def lower_bound(points: ArrayLike, responsibilities: ArrayLike, mixture: Mixture
 
 
 def one_gaussian(points: Array, *, diagonal: bool = False) -> Mixture:
-    """w = 1, μ = mean(X), Σ = cov(X): an M-step in which one component has every point."""
-    return m_step(points, np.ones((len(points), 1)), diagonal=diagonal)
+    """w = 1, μ = mean(X), Σ = cov(X): an M-step in which one component has every point. Gaps are guessed."""
+    return m_step(stand_in(points), np.ones((len(points), 1)), diagonal=diagonal)
 
 
 def shares_of(weights: Array) -> Array:

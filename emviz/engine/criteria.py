@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Mask
+from .arrays import Array, Mask, as_points
 from .assumptions import Assumptions
-from .basic import log_density
+from .basic import imputed, log_density
 from .covariances import MOST_TILTED
 from .families.catalogue import family_called
 from .mixture import Mixture
@@ -17,9 +17,14 @@ def low_density(points: ArrayLike, mixture: Mixture, R: float) -> Mask:
     p_max = maxᵢ p(xᵢ)
     U = {x : p(x) < R · p_max}
     """
-    log_p = log_density(points, mixture)
+    log_p = comparable_log_density(as_points(points), Mixture.of(mixture))
     with np.errstate(divide="ignore"):  # squared often enough, R becomes 0 and U is empty
         return log_p < np.log(R) + log_p.max()
+
+
+def comparable_log_density(points: Array, mixture: Mixture) -> Array:
+    """ln p(xᵢ), in the same units for all: a point with gaps is judged where the mixture expects it."""
+    return log_density(imputed(points, mixture), mixture)
 
 
 def bic(log_likelihood: float, mixture: Mixture, m: int, family: str = "VVV") -> float:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, Mask
+from .arrays import Array, Indices, Mask
 from .assumptions import Assumptions
 from .basic import EMPTY
 from .stack import Stack
@@ -72,12 +72,11 @@ class EPass:
             terms = _product(c[rows, own], T)  # ln wⱼ φ(xᵢ; θⱼ)
             if thin is not None:
                 self._make_exact(terms, stack.only(rows), thin[rows], block)
-            if self.assumptions.known is not None:
-                self._keep_to_known(terms, block)
-            log_likelihoods[rows] += _bayes_rule(terms)  # which leaves g in `terms`
+            keep_to_known(terms, self.assumptions, block)
+            log_likelihoods[rows] += bayes_rule_in_place(terms)  # which leaves g in `terms`
             sums[rows, own] += _product(terms, T.T)
             if before is not None:
-                delta_g = max(delta_g, _largest_change(terms, g[rows, own, block]))
+                delta_g = max(delta_g, largest_change(terms, g[rows, own, block]))
             if keeps_g:
                 g[rows, own, block] = terms
         moments = self._moments(stack, sums, g, thin)
@@ -90,7 +89,7 @@ class EPass:
         sums = np.zeros((*stack.weights.shape, self._q))
         for rows, own, block, T in self._blocks(stack):
             sums[rows, own] += _product(g[rows, own, block], T.T)
-        delta_g = None if before is None else _largest_change(g, before.copy())
+        delta_g = None if before is None else largest_change(g, before.copy())
         _, thin = self._coefficients(stack)
         return Shares(stack, g, delta_g, self._moments(stack, sums, g, thin), thin is not None)
 
@@ -101,7 +100,7 @@ class EPass:
             of_noise = np.zeros_like(c[:, :1])
             of_noise[..., 0] = noise.log_phi
             c = np.concatenate([c, of_noise], axis=1)
-        c[..., 0] += _log(stack.weights)
+        c[..., 0] += log_of(stack.weights)
         if not np.count_nonzero(lossy):
             return c, None
         return c, lossy.any(axis=2) & (stack.weights[:, : stack.k] > 0)
@@ -112,13 +111,6 @@ class EPass:
             at = np.nonzero(thin)
             log_phis = self.assumptions.density.log_phi(self.points[block], stack.means[at], stack.sigma[at])
             terms[at] = np.log(stack.weights[at])[:, None] + log_phis.T
-
-    def _keep_to_known(self, terms: Array, block: slice) -> None:
-        """A point whose component is known has no term for any other."""
-        assert self.assumptions.known is not None
-        known = self.assumptions.known[block]
-        ruled_out = (known >= 0) & (known != np.arange(terms.shape[1])[:, None])
-        np.copyto(terms, 2 * NEVER, where=ruled_out)
 
     def _moments(self, stack: Stack, sums: Array, g: Array, thin: Mask | None) -> Stack:
         """Nⱼ / m, and the mean and the covariance of each share."""
@@ -184,7 +176,15 @@ def _groups(stack: Stack, most: int) -> Iterator[tuple[slice, Columns]]:
         first = stop
 
 
-def _bayes_rule(terms: Array) -> Array:
+def keep_to_known(terms: Array, assumptions: Assumptions, block: slice | Indices) -> None:
+    """A point whose component is known has no term for any other."""
+    if assumptions.known is not None:
+        known = assumptions.known[block]
+        ruled_out = (known >= 0) & (known != np.arange(terms.shape[1])[:, None])
+        np.copyto(terms, 2 * NEVER, where=ruled_out)
+
+
+def bayes_rule_in_place(terms: Array) -> Array:
     """Turn ln wⱼ φ(xᵢ; θⱼ), as (n, k, m), into g where it stands. Returns Σᵢ ln p(xᵢ) as (n,)."""
     largest = terms.max(axis=1, keepdims=True)
     terms -= largest  # it cancels in g
@@ -199,7 +199,7 @@ def _bayes_rule(terms: Array) -> Array:
     return largest[:, 0].sum(axis=1)
 
 
-def _largest_change(new: Array, old: Array) -> float:
+def largest_change(new: Array, old: Array) -> float:
     """max |new − old|. It uses up `old`."""
     old -= new
     return float(np.abs(old, out=old).max())
@@ -213,7 +213,8 @@ def _product(left: Array, right: Array) -> Array:
     return (left.reshape(n * k, -1) @ right).reshape(n, k, -1)
 
 
-def _log(weights: Array) -> Array:
+def log_of(weights: Array) -> Array:
+    """ln w, with NEVER for ln 0."""
     if np.count_nonzero(weights) == weights.size:
         return np.log(weights)
     return np.log(weights, where=weights > 0, out=np.full(weights.shape, NEVER))

@@ -9,9 +9,12 @@ from numpy.typing import ArrayLike
 
 from .arrays import Array, as_points, frozen
 from .assumptions import PLAIN, Assumptions
+from .basic import shares_of
+from .covariances import is_diagonal, outer
 from .e_pass import Shares
 from .families.catalogue import Family, family_called, family_for
 from .families.floor import Floor
+from .gaps.observed import has_gaps
 from .leaps.top import Leaper, steps_of
 from .methods import EM, K_MEANS_FAMILY, METHODS, Method, Share
 from .mixture import Mixture
@@ -32,10 +35,13 @@ def iterate(
     steps = steps_of(now)
     leaper = Leaper(now, steps) if method.leaps else None
     shares, _ = steps.e_pass(stacked([now.mixture]), _g_by(now.aim, steps))
+    fills_gaps = has_gaps(now.points)
     before = None  # the g of the last E-step, under a method that has its own
     for count in range(1, max_iter + 1):
         if method.share:
             shares = _shared_by(method.share, now, steps, shares, before)
+        if fills_gaps:
+            shares = _with_change_in_gaps(shares, now)
         now = _e_step(now, method, shares, before)
         yield now
 
@@ -64,6 +70,22 @@ def _has_settled(before: Snapshot, now: Snapshot, tolerance: Tolerance) -> bool:
         gain, limit = tolerance.weighed(now.objective - before.objective, now.objective)
         return gain <= limit
     return now.delta_g is not None and now.delta_g <= tolerance.delta
+
+
+def _with_change_in_gaps(shares: Shares, now: Snapshot) -> Shares:
+    """With gaps, g may stand still while what is expected in them moves. With k = 1 it always does.
+
+    So Δg there also counts how far the means and Σ have moved, in the components' average deviations.
+    """
+    old = now.g_source
+    new = now.mixture
+    if old is None or shares.delta_g is None:
+        return shares
+    deviations = np.sqrt(shares_of(new.weights) @ new.variances + now.floor.units**2)
+    of_means = np.abs(new.means - old.means) / deviations
+    of_sigma = np.abs(new.sigma - old.sigma) / outer(deviations, diagonal=is_diagonal(new.sigma))
+    moved = max(of_means.max(), of_sigma.max() if new.density.has_covariances else 0)
+    return shares._replace(delta_g=float(np.clip(moved, shares.delta_g, 1)))
 
 
 def _g_by(mixture: Mixture | None, steps: Steps) -> Array | None:

@@ -29,6 +29,10 @@ class Noise:
         """−ln V"""
         return -float(np.log(self.high - self.low).sum())
 
+    def log_phis(self, points: Array) -> Array:
+        """−ln V for each point, as (m,). Of a point with gaps, V is that of its observed columns."""
+        return self.log_phi + np.isnan(points) @ np.log(self.high - self.low)
+
     def weighing(self, weight: float) -> Self:
         """The same box with another weight."""
         other = object.__new__(type(self))  # `replace` would check the box again

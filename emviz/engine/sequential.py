@@ -17,11 +17,12 @@ from numpy.typing import ArrayLike
 
 from .arrays import Array, Mask, as_points, frozen
 from .assumptions import PLAIN, Assumptions
-from .basic import one_gaussian
+from .basic import imputed, one_gaussian
 from .covariances import eigenvalues, is_diagonal, longest_axis, outer, roots, times, whiteners
 from .criteria import low_density, points_to_span
 from .families.catalogue import family_called
 from .families.floor import Floor
+from .gaps.observed import has_gaps
 from .loop import MAX_ITER, admitted, begin, iterate
 from .methods import EM
 from .mixture import Mixture
@@ -172,9 +173,9 @@ class Growth:
         return self.R if self.rule == "article" else self.R ** (2.0 ** (k - 1))
 
     def _first_stage(self) -> Generator[Snapshot, None, Snapshot]:
-        """One Gaussian needs no EM, unless there is noise or a prior. Returns the last snapshot."""
+        """One Gaussian needs no EM, unless there is noise, a prior or a gap. Returns the last snapshot."""
         assumptions = self.first.assumptions
-        needs_em = assumptions.noise or assumptions.prior
+        needs_em = assumptions.noise or assumptions.prior or has_gaps(self.first.points)
         steps = self.fit_stage(self.first, None) if needs_em else [self.first]
         for step in steps:
             yield step
@@ -184,12 +185,13 @@ class Growth:
         """The ways to one more component, in the order in which they are tried."""
         if kept.k >= self.max_k:
             return []
+        points = imputed(kept.points, kept.mixture)
         if self.rule != "bic":
-            return [("add", add_component(kept.points, kept.mixture, U))]
-        split: Trial = ("split", split_widest(kept.points, kept.mixture))
+            return [("add", add_component(points, kept.mixture, U))]
+        split: Trial = ("split", split_widest(points, kept.mixture))
         if U.sum() < points_to_span(kept.mixture.d):  # so few points have no covariance to speak of
             return [split]
-        return [("add", add_component(kept.points, kept.mixture, U)), split]
+        return [("add", add_component(points, kept.mixture, U)), split]
 
     def _try_each(
         self, trials: list[Trial], kept: Snapshot

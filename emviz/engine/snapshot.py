@@ -141,7 +141,8 @@ class Snapshot:
 
         def scatters() -> Array:
             g, _ = self.assumptions.e_step(self.points, self.mixture)
-            return m_step(self.points, g[:, : self.k], diagonal=self.assumptions.diagonal).sigma
+            diagonal = self.assumptions.diagonal
+            return m_step(self.points, g[:, : self.k], diagonal=diagonal, before=self.mixture).sigma
 
         if not self.mixture.density.can_collapse:
             return np.zeros(self.k, dtype=bool)

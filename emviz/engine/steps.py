@@ -4,16 +4,27 @@ from dataclasses import replace
 from typing import Self
 
 from .arrays import Array, Indices
+from .assumptions import Assumptions
 from .e_pass import EPass
 from .families.catalogue import Shaper
+from .gaps.gap_pass import GapPass
+from .gaps.observed import has_gaps
 from .refit import constrained, refit
 from .stack import Stack
+
+AnyPass = EPass | GapPass
+
+
+def e_pass_for(points: Array, assumptions: Assumptions, *, rough: bool = False) -> AnyPass:
+    """The E-pass that suits some points."""
+    kind = GapPass if has_gaps(points) else EPass
+    return kind(points, assumptions, rough=rough)
 
 
 class Steps:
     """EM on the points of an E-pass, with Σ kept in shape."""
 
-    def __init__(self, e_pass: EPass, shape: Shaper) -> None:
+    def __init__(self, e_pass: AnyPass, shape: Shaper) -> None:
         self.e_pass = e_pass
         self.assumptions = e_pass.assumptions
         self.m = len(e_pass.points)

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..datasets import BUILT_IN, Data, load
+from ..datasets.assembly import without_gaps
 from ..datasets.builtin import ARTICLE, ARTICLES_RULE, NOT_IN_MENUS
 from ..engine import DENSITIES, METHODS, Density
 from ..engine.densities import GAUSSIAN, takes_trials
@@ -83,6 +84,12 @@ class Call:
         return carry_out(self.plan(), searches=not quick)
 
 
+def data_of(values: dict[str, Any]) -> Dataset:
+    """The data that are chosen: with their gaps, if those are to be kept."""
+    dataset: Dataset = values["data"].dataset
+    return dataset.with_gaps if values["missing"] and dataset.with_gaps is not None else dataset
+
+
 def rule_of(values: dict[str, Any]) -> Any:
     """The rule that the user has picked, or else that of the data."""
     return values["rule"] or values["data"].rule
@@ -102,7 +109,7 @@ def density_of(values: dict[str, Any]) -> Density:
 
 def least_trials(data: Dataset) -> int:
     """The fewest tosses that could have given these counts."""
-    return int(np.clip(data.points.max(initial=1), 1, MOST_TRIALS))
+    return int(np.clip(np.nanmax(data.points, initial=1), 1, MOST_TRIALS))
 
 
 @lru_cache(maxsize=4)
@@ -127,11 +134,18 @@ def source_of(data: Data, reading: dict[str, Any]) -> Source:
         return Source(ARTICLE, load(BUILT_IN[ARTICLE](), **reading), ARTICLE, reading, rule=ARTICLES_RULE)
     if isinstance(data, str) and data.casefold() in BUILT_IN:
         name = data.casefold()
-        return Source(name, load(BUILT_IN[name](), **reading), name, reading)
-    dataset = load(data, **reading)
+        return Source(name, _loaded(BUILT_IN[name](), reading), name, reading)
+    dataset = _loaded(data, reading)
     if isinstance(data, str | PathLike):
         return Source(Path(data).name, dataset, fspath(data), reading, yours=True)
     return Source(dataset.name or "data", dataset, data, reading, yours=True)
+
+
+def _loaded(data: Data, reading: dict[str, Any]) -> Dataset:
+    """The data. If they have gaps and complete rows too, those rows, so that the switch can go both ways."""
+    dataset = load(data, **reading)
+    can_drop = reading.get("missing") and dataset.has_gaps and not np.isnan(dataset.points).any(axis=1).all()
+    return without_gaps(dataset) if can_drop else dataset
 
 
 def with_built_in(sources: list[Source]) -> list[Source]:

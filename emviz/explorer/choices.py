@@ -22,6 +22,7 @@ from .calls import (
     Given,
     Source,
     applicable,
+    data_of,
     density_of,
     for_any_data,
     least_trials,
@@ -51,7 +52,7 @@ def opening_values(sources: list[Source], given: Values) -> Values:
         taken = ", ".join(dict.fromkeys([*OPTIONS, *READING]))
         raise ValueError(f"explore has no option {unknown[0]!r}; it takes {taken}, and those of plot")
     source = sources[0]
-    defaults = default_values(sources)
+    defaults = default_values(sources) | pick(given, ("missing",))  # on which the data depend
     values = {name: checked(name, value, defaults) for name, value in pick(given, OPTIONS).items()}
     algorithm = "basic" if is_basic(values) else "sequential"
     if algorithm == "basic" and not shows_k(values):
@@ -78,6 +79,10 @@ def with_value(values: Values, name: str, value: Any) -> Values:
         return _with_density(values, value)
     if name == "family":
         return values | {"family": for_any_data(value)}
+    if name == "missing" and len(data_of(values | {name: value}).columns) != len(data_of(values).columns):
+        values = without_given_start(values) | {"dims": None}
+    if name == "missing":
+        values = values | {"m0": None}
     if name == "k":
         values = without_given_start(values)
     if name == "rule" and values["m0"] == 0:
@@ -171,12 +176,12 @@ def shown(values: Values, say: Say, offered: set[str], *, fits: bool) -> dict[st
 
 def shows_a_pair_of_many(values: Values) -> bool:
     """Whether two columns are on screen, and the data have others to choose from."""
-    return len(values["dims"]) == 2 and len(values["data"].dataset.columns) > 2
+    return len(values["dims"]) == 2 and len(data_of(values).columns) > 2
 
 
 def _settled(values: Values) -> Values:
     """A value for each control to show. A setting that follows the data shows what it comes to."""
-    dataset = values["data"].dataset
+    dataset = data_of(values)
     density = density_of(values)
     settled = values | {
         "rule": rule_of(values),

@@ -24,14 +24,14 @@ from ..fitting.starts import STARTS
 from ..language import CATALOGUES
 from ..results.by_name import family_named
 from ..scene.scene import MOST_COMPONENTS
-from .calls import ALGORITHMS, OPENING, Given, densities_for, for_any_data, least_trials
+from .calls import ALGORITHMS, OPENING, Given, data_of, densities_for, for_any_data, least_trials
 
 Values = dict[str, Any]  # by control, and also "sources": the data sets of the menu
 Say = Callable[[str], str]
 OF_THE_LOOK = ("view", "truth")  # controls that stand for drawing options
 OF_THE_PICTURE = ("x", "y", *OF_THE_LOOK)  # those that change no fit
 VIEWS = ("data", "regions", "classification", "uncertainty")
-LEADING = ("R", "m0", "k", "seed", "delta")  # controls that stay in view when the others are folded away
+LEADING = ("R", "m0", "k", "seed", "delta", "missing")  # these stay in view when others are folded away
 MOST_IN_VIEW = 4  # controls; of more, only the leading ones are not folded away
 STOPS = 6  # numbers in the menu of an option that may be left out
 
@@ -106,7 +106,7 @@ def _named(group: str, names: Iterable[str], say: Say) -> Menu:
 
 
 def _width(values: Values) -> int:
-    return len(values["data"].dataset.columns)
+    return len(data_of(values).columns)
 
 
 def _sources(values: Values, say: Say) -> Menu:
@@ -120,7 +120,7 @@ def _starts(values: Values, say: Say) -> Menu:
 
 
 def _trials(values: Values, _say: Say) -> Range:
-    least = least_trials(values["data"].dataset)
+    least = least_trials(data_of(values))
     return Range(min(least, values["trials"]), max(2 * least, values["trials"]))
 
 
@@ -154,7 +154,7 @@ def _has_labels(values: Values) -> bool:
 def _checked_held_out(given: Any, values: Values) -> Any:
     if isinstance(given, Real):
         return OPTIONS["held_out"].check(given)
-    return Given(in_the_same_columns(given, values["data"].dataset))
+    return Given(in_the_same_columns(given, data_of(values)))
 
 
 def _checked_start(start: Any, _values: Values) -> Any:
@@ -176,12 +176,12 @@ def _families(values: Values, say: Say) -> Menu:
 
 
 def _columns(values: Values, _say: Say) -> Menu:
-    return [(name, j) for j, name in enumerate(values["data"].dataset.columns)]
+    return [(name, j) for j, name in enumerate(data_of(values).columns)]
 
 
 def _m0(values: Values, _say: Say) -> Range:
     least = 0 if values["rule"] == "bic" else 1  # only BIC can do without m₀
-    return Range(least, max(len(values["data"].dataset), values["m0"], 1))
+    return Range(least, max(len(data_of(values)), values["m0"], 1))
 
 
 def _densities(values: Values, say: Say) -> Menu:
@@ -197,7 +197,7 @@ SPECIAL: dict[str, dict[str, Any]] = {
     "k": {"check": lambda k, _: options.whole("k", k, 1, MOST_COMPONENTS)},
     "start": {"holds": _starts, "check": _checked_start},
     "method": {"holds": lambda _, say: _named("name", METHOD_NAMES, say)},
-    "m0": {"holds": _m0, "check": lambda m0, values: options.whole("m0", m0, 0, len(values["data"].dataset))},
+    "m0": {"holds": _m0, "check": lambda m0, values: options.whole("m0", m0, 0, len(data_of(values)))},
     "max_k": {"check": lambda k, _: options.whole("max_k", k, 1, MOST_COMPONENTS)},
     "family": {
         "holds": _families,
@@ -210,6 +210,7 @@ SPECIAL: dict[str, dict[str, Any]] = {
     },
     "trials": {"holds": _trials},
     "known": {"check": _checked_known, "is_offered": _has_labels},
+    "missing": {"is_offered": lambda values: values["data"].dataset.with_gaps is not None},
     "fixed": {"holds": _fixed, "check": _checked_fixed},
     "held_out": {"check": _checked_held_out},
 }

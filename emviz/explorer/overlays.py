@@ -8,6 +8,7 @@ import numpy as np
 from ..engine import Mixture
 from ..engine.arrays import Array
 from ..engine.basic import bayes_rule
+from ..engine.gaps.filling import expected
 from ..engine.methods import plain_distances
 from ..graphics.area import axes_marks
 from ..graphics.markers import CIRCLE
@@ -78,7 +79,8 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
     scene = hits.scene
     theme = scene.theme
     typesetter = scene.typesetter
-    x, y = hits.places[index]
+    place = hits.places_at(Moment(step))[index]
+    x, y = hits.pixels(scene.points[[index]])[0] if np.isnan(place).any() else place
     row = int(scene.shown[index])
     table = _distances(scene, step, row) if scene.method.equal_spheres else _shares(scene, step, row)
     letters = [SYMBOLS[name] for name in table.symbols]
@@ -94,8 +96,8 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
     gap = (inner.width - sum(widths)) / (len(widths) - 1)
     rights = (inner.left + np.cumsum(np.add(widths, gap)) - gap).tolist()
 
-    place = ", ".join(short(value, 5) for value in scene.run.data.points[row, scene.dims])
-    heading = listed(scene.words.say("inspect.point", n=row + 1), f"({place})")
+    values = ", ".join("?" if np.isnan(x) else short(x, 5) for x in scene.as_observed[index, scene.dims])
+    heading = listed(scene.words.say("inspect.point", n=row + 1), f"({values})")
     heading = typesetter.shortened(heading, SMALL, inner.width, bold=True)
     marks: list[Mark] = [
         Symbol("ring", CIRCLE, x, y, 28, stroke=theme.text, width=3),
@@ -109,7 +111,7 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
     for line, colour in zip(table.lines, table.colours, strict=True):
         baseline = next(baselines)
         for column, (cell, right) in enumerate(zip(line, rights, strict=True)):
-            bold = column in (0, len(line) - 1)
+            bold = table.symbols[column] in ("j", "g")
             ink = colour if bold else theme.text
             marks.append(typesetter.text("cell", cell, right, baseline, ink, bold=bold, align="right"))
     for note in table.notes:
@@ -176,7 +178,24 @@ def _shares(scene: Scene, step: int, row: int) -> Table:
         colours.append(scene.theme.noise if is_noise else scene.theme.colours[j])
     lines.append((scene.words.say("inspect.sum"), "1", "", exponential(log_p), "1"))
     colours.append(scene.theme.text)
-    return Table(("j", "w", "phi", "term", "g"), lines, colours, _notes(scene, now.phase, mixture.k, row))
+    table = Table(("j", "w", "phi", "term", "g"), lines, colours, _notes(scene, now.phase, mixture.k, row))
+    lacking = [column for column in scene.dims if np.isnan(point[0, column])]
+    return _with_expectations(scene, table, point, mixture, g, lacking[0]) if lacking else table
+
+
+def _with_expectations(
+    scene: Scene, table: Table, point: Array, mixture: Mixture, g: Array, column: int
+) -> Table:
+    """A table with one more column: what each component expects of a gap, and last what the mixture does."""
+    shares = np.vstack([np.eye(len(g))[_likeliest(g)], g])
+    values, doubts = expected(point.repeat(len(shares), axis=0), mixture, shares)
+    cells = [
+        f"{short(x, 4)} ± {short(doubt, 2)}"
+        for x, doubt in zip(values[:, column], doubts[:, column], strict=True)
+    ]
+    lines: list[Sequence[str]] = [(*line, cell) for line, cell in zip(table.lines, cells, strict=True)]
+    note = scene.words.say("inspect.expected", name=scene.column_name(column, unit=False))
+    return Table((*table.symbols, "expected"), lines, table.colours, [*table.notes, note])
 
 
 def _notes(scene: Scene, phase: str, k: int, row: int) -> list[str]:

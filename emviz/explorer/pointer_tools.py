@@ -7,12 +7,13 @@ import numpy as np
 
 from ..engine import Mixture
 from ..engine.arrays import Array
+from ..engine.basic import imputed
 from ..graphics.marks import Cell, Group, Mark, Picture
 from ..results import Dataset
 from ..scene.geometry.hit_testing import REACH, HitTest
 from ..scene.moment import Moment
 from . import overlays
-from .calls import Given
+from .calls import Given, data_of
 from .choices import with_drawing, without_given_start
 from .controls import Values
 from .state import Notice, State
@@ -113,7 +114,7 @@ class PointerTools:
         elif self.tool == "means" and not state.finished:
             self._drag(hits, pressed, places)
         elif pressed:
-            nearest = hits.nearest(places[0])
+            nearest = hits.nearest(places[0], state.step)
             self._inspected = None if nearest is None else (state.run.data, nearest)
             state.revision += 1
 
@@ -138,7 +139,7 @@ class PointerTools:
 
     def _paint(self, hits: HitTest, pressed: bool, places: Array) -> None:
         state = self._state
-        data = state.values["data"].dataset
+        data = data_of(state.values)
         radius = RADII[self.tool]
         puffs = [puff for puff in self._puffs(pressed, places) if hits.contains(puff)]
         if not puffs:
@@ -150,7 +151,8 @@ class PointerTools:
                 data, on_axes[:, np.argsort(hits.scene.dims)]
             )  # in the data's order of columns
         else:
-            out_of_reach = [hits.distances(data.points, puff) > radius for puff in puffs]
+            as_shown = imputed(data.points, state.run.mixture)
+            out_of_reach = [hits.distances(as_shown, puff) > radius for puff in puffs]
             edited = data.only(np.all(out_of_reach, axis=0))
         if len(edited) != len(data):
             self._edit("points", with_drawing(state.values, edited, state.look.lang))

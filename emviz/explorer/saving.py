@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
+from math import isnan
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +57,7 @@ def _free_path(name: str, suffix: str) -> Path:
 def as_csv(data: Dataset) -> bytes:
     """A CSV file of the points, with every digit, and their classes."""
     header = [*data.columns]
-    rows = data.points.tolist()
+    rows = [["" if isnan(value) else value for value in row] for row in data.points.tolist()]
     if data.classes is not None:
         header.append("class")
         rows = [[*row, str(label)] for row, label in zip(rows, data.classes, strict=True)]

@@ -145,7 +145,7 @@ class State:
     def set(self, name: str, value: Any) -> None:
         """Move one control."""
         values = choices.with_value(self.values, name, value)
-        if name in ("data", "density", *OF_THE_PICTURE):
+        if name in ("data", "density", "missing", *OF_THE_PICTURE):
             self._fixed_axes = ()
         if name in ("data", "algorithm", "k", "start"):
             self._history.clear()

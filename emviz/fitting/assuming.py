@@ -12,6 +12,7 @@ from ..engine import Assumptions, Density, Floor, Noise
 from ..engine.arrays import Array, Indices
 from ..engine.densities import GAUSSIAN, Prior, takes_trials
 from ..engine.densities.binomial import Beta
+from ..engine.gaps.filling import stand_in
 from ..results import Dataset
 from ..results.by_name import density_named
 from ..results.class_counts import numbered
@@ -50,7 +51,7 @@ def assumptions_for(
 
 def _belief(prior: bool | tuple[float, float], density: Density, data: Dataset) -> Prior | None:
     """The density's usual prior, or a Beta that the user has chosen, or none."""
-    belief = density.prior(data.points) if prior else None
+    belief = density.prior(stand_in(data.points)) if prior else None
     if isinstance(prior, bool) or belief is None:
         return belief
     if not isinstance(belief, Beta):
@@ -159,8 +160,8 @@ def _summing_to(points: Array, total: float) -> Iterator[list[int]]:
 
 def _box(data: Dataset, floor: Floor, density: Density) -> Noise:
     """The data's own box. Along a constant column it is about as dense as a component is."""
-    low = data.points.min(axis=0)
-    high = data.points.max(axis=0)
+    low = np.nanmin(data.points, axis=0)
+    high = np.nanmax(data.points, axis=0)
     if density.whole_numbers:
         return Noise(FIRST_NOISE, low - 0.5, high + 0.5)
     half_widths = np.maximum(np.sqrt(np.pi / 2) * floor.deviations_where_flat, np.abs(np.spacing(low)))

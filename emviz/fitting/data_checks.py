@@ -20,7 +20,7 @@ def fittable(data: Data, **reading: Any) -> Dataset:
     """The data, loaded and within the range of the arithmetic."""
     dataset = load(data, **reading)
     for name, values in zip(dataset.columns, dataset.points.T, strict=True):
-        if np.abs(values).max() > LARGEST:
+        if np.nanmax(np.abs(values)) > LARGEST:
             raise ValueError(f"column {name!r} has values beyond ±1e50; rescale it")
         if column_step(values) < 1 / LARGEST:
             raise ValueError(f"the values of column {name!r} differ by less than 1e-50; rescale it")
@@ -63,6 +63,8 @@ def is_worth_trying(m: int, d: int, k: int, family: Family, assumptions: Assumpt
 
 def count_distinct(points: Array, enough: int) -> int:
     """How many distinct points there are, counting no further than `enough`."""
-    if len(np.unique(points[: 10 * enough], axis=0)) >= enough:
-        return enough
-    return min(enough, len(np.unique(points, axis=0)))
+    for some in (points[: 10 * enough], points):
+        count = len(np.unique(np.nan_to_num(some, nan=np.inf), axis=0))  # or no two gaps would be alike
+        if count >= enough:
+            break
+    return min(enough, count)

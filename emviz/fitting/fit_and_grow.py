@@ -43,6 +43,7 @@ def fit(
     trials: int | None = None,
     prior: bool | tuple[float, float] = False,
     noise: bool = False,
+    missing: bool = False,
     known: Any = None,
     fixed: Any = None,
     method: str = "em",
@@ -82,6 +83,7 @@ def grow(
     trials: int | None = None,
     prior: bool | tuple[float, float] = False,
     noise: bool = False,
+    missing: bool = False,
     held_out: Any = None,
     progress: bool = False,
 ) -> Run:

@@ -46,6 +46,8 @@ def split(
         )
     aside = np.isin(np.arange(m), in_turn[:count])
     training = dataset.only(~aside).noting(f"points held out: {count} of {m}")
+    if np.isnan(training.points).all(axis=0).any():
+        raise ValueError(f"held_out={share:g} takes all the values of some column; hold out fewer")
     return training, frozen(dataset.points[aside]), np.flatnonzero(~aside)
 
 

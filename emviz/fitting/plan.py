@@ -165,7 +165,7 @@ def _plan(function: str, data: Data, chosen: dict[str, Any], method: Method, pro
     )
     dataset = dataset.noting(*notes_on_zeros(dataset, density))
     situation = Situation(dataset, method, density, chosen)
-    check_they_apply(chosen | _in_effect(family, method, assumptions, len(dataset.columns)), situation)
+    check_they_apply(chosen | _in_effect(family, method, assumptions, dataset), situation)
     if k is None:
         raise ValueError("fit needs k, the number of components; or let emviz.grow find it")
     check_parts(chosen, k, len(dataset.columns))
@@ -180,10 +180,10 @@ def _plan(function: str, data: Data, chosen: dict[str, Any], method: Method, pro
     )
 
 
-def _in_effect(family: Family, method: Method, assumptions: Assumptions, d: int) -> dict[str, Any]:
+def _in_effect(family: Family, method: Method, assumptions: Assumptions, data: Dataset) -> dict[str, Any]:
     """What some options come to. One that asks only for what would be so anyway is at its default."""
     density = assumptions.density
-    is_of_k_means = method.equal_spheres and family is family_for(K_MEANS_FAMILY, d)
+    is_of_k_means = method.equal_spheres and family is family_for(K_MEANS_FAMILY, len(data.columns))
     is_free = family.unconstrained or is_of_k_means or not density.has_covariances
     return {
         "family": "VVV" if is_free else family.name,
@@ -191,6 +191,7 @@ def _in_effect(family: Family, method: Method, assumptions: Assumptions, d: int)
         "trials": density.trials if takes_trials(density.name) else None,
         "noise": assumptions.noise is not None,
         "fixed": assumptions.fixed or None,
+        "missing": data.has_gaps,
     }
 
 
@@ -205,6 +206,8 @@ def _method(named: Method, e_step: Step | None, m_step: Step | None) -> Method:
 
 
 def _check_own_steps(plan: Plan, e_step: Step | None, m_step: Step | None) -> None:
+    if plan.dataset.has_gaps:
+        raise ValueError("your own steps have no place for gaps; leave missing out")
     if plan.assumptions.noise:
         raise ValueError("your own steps have no place for noise; leave it out")
     if e_step and plan.assumptions.known is not None:

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from ..datasets import READING
 from ..datasets.builtin import WORKED
 from ..engine import METHODS
 from .options.conditions import NOT_K_MEANS
-from .options.given import ONLY_SEQUENTIAL, pick, shows_k
+from .options.given import ONLY_SEQUENTIAL, pick, reading_in, shows_k
 from .options.option_table import OPTIONS
 
 
@@ -16,7 +15,7 @@ def replayed(data: Any, given: dict[str, Any]) -> dict[str, Any]:
     An option that sets another problem leaves nothing of the example, and another start leaves only its k.
     """
     example = WORKED.get(data.casefold(), {}) if isinstance(data, str) else {}
-    if shows_k(given) or pick(given, (*ONLY_SEQUENTIAL, *READING)):
+    if shows_k(given) or pick(given, ONLY_SEQUENTIAL) or reading_in(given):
         return given
     if pick(given, ("start", "seed")):
         example = pick(example, ("k",))

@@ -28,6 +28,7 @@ def select(
     trials: int | None = None,
     prior: bool | tuple[float, float] = False,
     noise: bool = False,
+    missing: bool = False,
     criterion: str = "bic",
     held_out: Any = None,
     delta: float = DELTA,

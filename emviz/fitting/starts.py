@@ -10,6 +10,7 @@ from ..engine import Assumptions, Density, Mixture, log_density, m_step
 from ..engine.arrays import Array, Indices, nearest
 from ..engine.basic import one_gaussian
 from ..engine.covariances import MOST_TILTED
+from ..engine.gaps.filling import stand_in
 from ..results import Dataset
 from ..results.column_names import matching_columns, names_in
 from ..results.matching import matched
@@ -58,8 +59,9 @@ def named_start(
 
     That is for Gaussians alone. Among counts, such a μ₁ often equals another mean, or takes every point.
     """
+    points = stand_in(points)
     _, firsts = np.unique(points, axis=0, return_index=True)
-    seeds = points[random.choice(np.sort(firsts), k, replace=False)]
+    seeds = points[random.choice(np.sort(firsts), k, replace=len(firsts) < k)]
     means = assumptions.density.guess(seeds, points, random)
     if name == "random" or not assumptions.density.has_covariances:
         start = around(points, means)
@@ -106,7 +108,7 @@ def with_parts(start: Mixture, chosen: Mapping[str, Any]) -> Mixture:
 
 def _from_numbers(start: Any, data: Dataset, k: int | None, density: Density) -> tuple[Mixture, Dataset]:
     """The start that labels or means describe; and the data, with any note on it."""
-    points = data.points
+    points = stand_in(data.points)
     m, d = points.shape
     if names_in(start) is not None:  # a table of means
         start = in_columns(data.columns, start, ("the data have", "the start has"))

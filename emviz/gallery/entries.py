@@ -1,6 +1,6 @@
 """Every picture of the gallery. An entry's call is Python, which is both shown and run."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..examples import EXAMPLES
 
@@ -51,7 +51,13 @@ FAILURES = {
     "wrong-k": "k = 8 has the highest log L, and k = 4 the highest BIC.",
     "kmeans": "The boundary lies half-way between the means, whatever the tilt.",
     "outliers": "The grey crosses belong to a uniform component, which frees the Gaussians.",
+    "missing": "The dotted ellipses are the truth. Only EM, which fills each gap from its x, finds them.",
 }
+
+
+def _keywords(look: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={value!r}".replace("'", '"') for name, value in look.items())
+
 
 SECTIONS = (
     Section(
@@ -312,6 +318,27 @@ SECTIONS = (
         ),
     ),
     Section(
+        "Missing values",
+        "With `missing=True` a row keeps the values that it has, and the E-step fills in the rest.",
+        'with_gaps = emviz.fit("gaps", start=[[1, 4], [7, 2]], missing=True)\n'
+        'halves = emviz.load("digits").points.copy()\n'
+        'halves[::3, 32:] = float("nan")',
+        (
+            Entry(
+                "missing.gif",
+                "Points that lack their y",
+                "Each is a tick on the x axis, and slides up to where the mixture expects it.",
+                "emviz.animate(with_gaps, opening=True)",
+            ),
+            Entry(
+                "missing-digits.png",
+                "The hidden half of a digit",
+                "The top half says which digit it is, and that digit's mean fills in the rest.",
+                'emviz.plot(emviz.fit(halves, 3, density="bernoulli", missing=True))',
+            ),
+        ),
+    ),
+    Section(
         "Where it fails",
         "The remedy is always the last run. `python -m emviz example NAME` animates any of these.",
         "",
@@ -320,7 +347,7 @@ SECTIONS = (
                 f"example-{name}.png",
                 EXAMPLES[name].title,
                 notice,
-                f'emviz.plot(emviz.example("{name}"), panels=["data", "{EXAMPLES[name].chart}"])',
+                f'emviz.plot(emviz.example("{name}"), {_keywords(EXAMPLES[name].look)})',
             )
             for name, notice in FAILURES.items()
         ),

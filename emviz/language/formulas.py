@@ -48,6 +48,18 @@ BAYES = rf"g_{{ij}} = w_j\, \varphi(x_i;\, \theta_j)\ /\ {SUM}_s\, w_s\, \varphi
 WITH_KNOWN = (
     rf"\log L = {SUM}_{{i \in A}}\, \ln w_j\, \varphi(x_i;\, \theta_j) + {SUM}_{{i \notin A}}\, \ln p(x_i)"
 )
+EXPECTED = rf"\hat{{x}}_u = \mu_u + {SIGMA}_{{uo}} {SIGMA}_{{oo}}^{{-1}} (x_o - \mu_o)"
+EXPECTED_ALONE = r"\hat{x}_u = \mu_u"  # where the columns are independent
+DOUBT = rf"C_{{uu}} = {SIGMA}_{{uu}} - {SIGMA}_{{uo}} {SIGMA}_{{oo}}^{{-1}} {SIGMA}_{{ou}}"
+DOUBT_ALONE = rf"C_{{uu}} = {SIGMA}_{{uu}}"
+X_HAT = r"\hat{x}_{ij}"
+WITH_GAPS = {  # in the M-step
+    SCATTER: rf"{SUM}_i\, g_{{ij}}\, (({X_HAT} - \mu_j)({X_HAT} - \mu_j)^\mathrm{{T}} + C_{{ij}})",
+    TOTAL: rf"{SUM}_i\, g_{{ij}}\, {X_HAT}",
+}
+CHANGE_WITH_GAPS = (
+    r"\Delta g = \mathrm{max}(|g - g^{\,\mathrm{old}}|,\ |\theta - \theta^{\,\mathrm{old}}|\, /\, \sigma)"
+)
 FORMULAS = {
     "start": (MIXTURE,),
     "start.sequential": ("w = 1", r"\mu = \mathrm{mean}(X)", r"\mathbf{\Sigma} = \mathrm{cov}(X)"),
@@ -57,6 +69,7 @@ FORMULAS = {
         r"i \in A:\ g_{ij} \in \{0, 1\}",
     ),
     "E.noise": (r"g_{ij} = w_j\, \varphi(x_i;\, \theta_j)\ /\ p(x_i)", r"g_{i0} = w_0\ /\ V\ /\ p(x_i)"),
+    "E.gaps": (r"g_{ij} = w_j\, \varphi(x_{io};\, \theta_j)\ /\ p(x_{io})",),
     "hurried": (DELTA_G,),
     "leap": (LOG_L,),
     "leap.known": (WITH_KNOWN,),
@@ -123,6 +136,7 @@ SYMBOLS = {  # in keys and on charts
     "phi": r"\varphi",
     "term": r"w \cdot \varphi",
     "g": "g",
+    "expected": r"\hat{x}",
     "distance": r"|x - \mu|^2",
 }
 IN_ONE_DIMENSION = {
@@ -146,6 +160,7 @@ class Variant:
     fixed: frozenset[str] = frozenset()
     own_beta: bool = False  # whether the prior is a Beta that the user has chosen
     stops_on_gain: bool = False
+    gaps: bool = False
 
     @classmethod
     def of(cls, run: Run) -> Self:
@@ -159,6 +174,7 @@ class Variant:
             fixed=assumed.fixed,
             own_beta=isinstance(assumed.prior, Beta) and not assumed.prior.is_usual,
             stops_on_gain=run.settings.tolerance.is_on_gain,
+            gaps=run.data.has_gaps,
         )
 
 
@@ -171,6 +187,8 @@ def formulas(beat: str, family: Family, variant: Variant = USUAL) -> tuple[str, 
     found = _updates(family, variant) if beat == "M" else FORMULAS[_key(beat, variant)]
     if variant.stops_on_gain and found == (DELTA_G,):
         found = (GAIN_UNDER_A_PRIOR if variant.prior else GAIN,)
+    if variant.gaps:
+        found = _for_gaps(found, beat, family, variant)
     if variant.noise:
         found = tuple(f"{one} + w_0\\, /\\, V" if one == MIXTURE else one for one in found)
     if not DENSITIES[variant.density].has_covariances:
@@ -182,6 +200,26 @@ def formulas(beat: str, family: Family, variant: Variant = USUAL) -> tuple[str, 
     return found
 
 
+def _for_gaps(found: tuple[str, ...], beat: str, family: Family, variant: Variant) -> tuple[str, ...]:
+    """A beat's formulas for points with gaps, of which the columns o are observed and the columns u not."""
+    if found == (DELTA_G,):
+        return (CHANGE_WITH_GAPS,)
+    if beat == "E" and len(found) == 1:  # or else there is no room
+        is_tilted = DENSITIES[variant.density].has_covariances and not family.is_diagonal
+        return (*found, EXPECTED if is_tilted else EXPECTED_ALONE)
+    if beat == "M":
+        is_crowded = any(SCATTER in one for one in found)
+        return tuple(with_gaps(one) for one in found if not (is_crowded and one == COUNT))
+    return found
+
+
+def with_gaps(formula: str) -> str:
+    """A formula of the M-step, with each point's expectation in its place."""
+    for plain, expected in WITH_GAPS.items():
+        formula = formula.replace(plain, expected)
+    return formula
+
+
 def in_one_dimension(formula: str) -> str:
     """A formula with σ² for Σ, and squares for outer products."""
     for general, plain in IN_ONE_DIMENSION.items():
@@ -191,8 +229,8 @@ def in_one_dimension(formula: str) -> str:
 
 def _key(beat: str, variant: Variant) -> str:
     """A beat's key in FORMULAS: that for an option which is on, if it has formulas of its own."""
-    for option, is_on in (("known", variant.known), ("noise", variant.noise), ("prior", variant.prior)):
-        if is_on and f"{beat}.{option}" in FORMULAS:
+    for option in ("known", "noise", "prior", "gaps"):
+        if getattr(variant, option) and f"{beat}.{option}" in FORMULAS:
             return f"{beat}.{option}"
     return beat
 
@@ -240,9 +278,9 @@ def catalogue() -> list[str]:
     found = {GAIN, GAIN_UNDER_A_PRIOR, *FORMULAS["surface"]}  # of which the last needs two columns
     beats = {"M", *FORMULAS} - {"surface"}
     variants = [
-        Variant(density, noise, prior, known, own_beta=beta)
+        Variant(density, noise, prior, known, own_beta=beta, gaps=gaps)
         for density in DENSITIES
-        for noise, prior, known, beta in product((False, True), repeat=4)
+        for noise, prior, known, beta, gaps in product((False, True), repeat=5)
     ]
     for beat, family, variant in product(beats, FAMILIES.values(), variants):
         found.update(formulas.__wrapped__(beat, family, variant))  # past the cache, which need not hold them

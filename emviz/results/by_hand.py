@@ -8,6 +8,7 @@ import numpy as np
 from ..engine import Mixture, Snapshot
 from ..engine.arrays import Array
 from ..engine.basic import log_phis, log_terms
+from ..engine.gaps.filling import Filled, expected
 
 MOST_POINTS = 30  # that anyone would work through
 
@@ -24,6 +25,12 @@ class Terms:
     def of(cls, points: Array, mixture: Mixture) -> Self:
         terms = log_terms(points, mixture)
         return cls(log_phis(points, mixture), terms, np.logaddexp.reduce(terms, axis=1))
+
+
+def by_component(points: Array, mixture: Mixture) -> list[Filled]:
+    """For each component, the points as it alone would fill their gaps."""
+    wholly = np.eye(len(mixture.all_weights))
+    return [expected(points, mixture, wholly[[j] * len(points)]) for j in range(mixture.k)]
 
 
 def column_numbers(now: Snapshot) -> list[int]:

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ..engine.arrays import Array, Mask, as_points, frozen
 from ..engine.densities import Density
+from ..engine.gaps.observed import has_gaps
 from ..engine.mixture import Mixture
 from ..options import MOST_NAMES, listed
 from .table import Table
@@ -27,7 +30,7 @@ class Origin:
 class Dataset:
     """m points in d named columns. `emviz.load` makes one from a name, a file, an array or a DataFrame."""
 
-    points: Array  # (m, d)
+    points: Array  # (m, d), with NaN in any gaps
     columns: tuple[str, ...] = ()  # x1, x2, … unless given
     classes: NDArray[Any] | None = None  # (m,) true labels, or "" for a point without one; never fitted
     name: str = ""  # shown on frames
@@ -40,6 +43,8 @@ class Dataset:
     # Columns of labels that are not fitted, by name. `known` can name one.
     label_columns: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     origin: Origin = field(default_factory=Origin)
+    # If rows or columns have been left out for their gaps, the same data with them. `missing` fits those.
+    with_gaps: "Dataset | None" = None
 
     def __post_init__(self) -> None:
         points = frozen(as_points(self.points))
@@ -65,7 +70,15 @@ class Dataset:
             pixels = self.pixels.copy()
             pixels[self.pixels] = kept
         labels = {name: values[kept] for name, values in self.label_columns.items()}
-        return replace(self, points=self.points[kept], classes=classes, pixels=pixels, label_columns=labels)
+        points = self.points[kept]
+        return replace(
+            self, points=points, classes=classes, pixels=pixels, label_columns=labels, with_gaps=None
+        )
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        """Whether any value is missing."""
+        return has_gaps(self.points)
 
     def noting(self, *notes: str) -> "Dataset":
         """The same data, with more in their report."""
@@ -86,7 +99,7 @@ class Dataset:
 
     def _repr_html_(self) -> str:
         table = Table(
-            {"column": name, "min": values.min(), "mean": values.mean(), "max": values.max()}
+            {"column": name, "min": np.nanmin(values), "mean": np.nanmean(values), "max": np.nanmax(values)}
             for name, values in zip(self.columns, self.points.T, strict=True)
         )
         return table.html("; ".join([f"{self.name or 'Dataset'}: {len(self)} points", *self.notes]))

@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import limits, options
 from ..engine.arrays import Array, as_points
-from ..engine.basic import bayes_rule
+from ..engine.basic import bayes_rule, imputed
 from ..engine.covariances import is_diagonal
 from ..engine.densities import Density, takes_trials
 from ..engine.mixture import Mixture
@@ -35,20 +35,30 @@ def sample(mixture: Mixture, m: int, seed: int = 0, columns: Sequence[str] = ())
 
 
 def judged(mixture: Mixture, given: Any) -> tuple[Array, Array]:
-    """g and ln p for an array, or for anything with columns. Those go by name where both sides have names."""
+    """g and ln p for some new points."""
+    return bayes_rule(_new_points(mixture, given), checked(mixture, "the mixture"))
+
+
+def filled(mixture: Mixture, given: Any) -> Array:
+    """A copy of some new points, with their gaps filled."""
+    return np.array(imputed(_new_points(mixture, given), checked(mixture, "the mixture")))
+
+
+def _new_points(mixture: Mixture, given: Any) -> Array:
+    """An array, or anything with columns, as points. Columns go by name where both sides have names."""
     values = in_columns(mixture.columns, given, ("the fit has", "the points have"))
     try:
-        points = as_points(values)
+        points = as_points(np.ma.asarray(values, np.float64).filled(np.nan))
     except (TypeError, ValueError):
         raise ValueError(
             f"cannot read this {type(given).__name__} as points; give rows of numbers, all of one length"
         ) from None
     if points.ndim != 2 or points.shape[1] != mixture.d or not len(points):
         raise ValueError(f"the points have shape {np.shape(values)}; give (m, {mixture.d}), one row a point")
-    if not np.isfinite(points).all():
-        raise ValueError("the points hold NaN or infinity; leave those rows out")
+    if np.isinf(points).any():
+        raise ValueError("the points hold infinity; leave those rows out")
     check_range(mixture.density, Dataset(points))
-    return bayes_rule(points, checked(mixture, "the mixture"))
+    return points
 
 
 def in_columns(wanted: Sequence[str], given: Any, whose: tuple[str, str]) -> Any:

@@ -14,7 +14,7 @@ from .by_name import density_named
 from .column_names import names_in
 from .component_tables import component_table
 from .dataset import Dataset
-from .new_points import judged, sample
+from .new_points import filled, judged, sample
 from .table import Table, show
 
 
@@ -99,6 +99,10 @@ class Mixture(bare.Mixture):
         """The responsibilities g, as (m, k). With noise they have one more column, the last."""
         g, _ = judged(self, points)
         return g
+
+    def impute(self, points: Any) -> Array:
+        """The points as (m, d), with each NaN replaced by its expectation, given the rest of its row."""
+        return filled(self, points)
 
     def score_samples(self, points: Any) -> Array:
         """ln p(xᵢ), as (m,)."""

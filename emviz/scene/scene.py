@@ -10,6 +10,7 @@ import numpy as np
 from .. import options
 from ..engine import METHODS, Family, Method, Mixture
 from ..engine.arrays import Array, Indices, Mask
+from ..engine.basic import imputed
 from ..engine.covariances import MOST_TILTED
 from ..engine.families.catalogue import family_called
 from ..graphics.axis import Axis
@@ -69,18 +70,36 @@ class Scene:
 
     @cached_property
     def shown(self) -> Indices:
-        """The rows shown."""
-        return subsample(self.run.data.points)
+        """The rows shown. A picture of one column has only those with a value in it."""
+        rows = subsample(self.filled)
+        if not self.run.data.has_gaps or len(self.dims) > 1 or self.shows_rows:
+            return rows
+        return rows[~np.isnan(self.run.data.points[rows, self.dims[0]])]
+
+    @cached_property
+    def filled(self) -> Array:
+        """All the points, with any gaps filled as the result expects. Pictures are laid out by these."""
+        return imputed(self.run.data.points, self.run.mixture)
 
     @cached_property
     def points(self) -> Array:
-        """The points shown, with all their columns."""
+        """The points shown, with all their columns, and filled."""
+        return self.filled[self.shown]
+
+    @cached_property
+    def as_observed(self) -> Array:
+        """The points shown, with NaN in their gaps."""
         return self.run.data.points[self.shown]
+
+    @cached_property
+    def gaps(self) -> Mask:
+        """Which values of the points shown are missing."""
+        return np.isnan(self.as_observed)
 
     @cached_property
     def repeats(self) -> Array | None:
         """A size for each point shown, if most of them lie on others; or else None."""
-        return sizes_of_repeats(self.points[:, self.dims]) if len(self.dims) == 2 else None
+        return sizes_of_repeats(self.as_observed[:, self.dims]) if len(self.dims) == 2 else None
 
     @cached_property
     def stages(self) -> Stages:
@@ -127,7 +146,10 @@ class Scene:
     def held_out(self) -> Array:
         """The held-out points that are shown."""
         points = self.run[0].held_out_points
-        return self.points[:0] if points is None else points[subsample(points)[:MOST_HELD_OUT]]
+        if points is None:
+            return self.points[:0]
+        points = points[~np.isnan(points[:, self.dims]).any(axis=1)]
+        return points[subsample(points)[:MOST_HELD_OUT]]
 
     @cached_property
     def class_counts(self) -> Callable[[int], ClassCounts]:
@@ -169,7 +191,7 @@ class Scene:
     @cached_property
     def image_side(self) -> int:
         """If each point is a square image, the pixels along its side; or else 0."""
-        return image_side(self.points)
+        return image_side(self.filled[subsample(self.filled)])
 
     @property
     def shows_images(self) -> bool:
@@ -177,6 +199,11 @@ class Scene:
         is_wide = self.run.mixture.d > MOST_TILTED
         names_a_pair = len(options.several(self.look.dims)) > 1
         return is_wide and not self.view.needs_gaussians and not names_a_pair and self.image_side > 0
+
+    @property
+    def shows_rows(self) -> bool:
+        """Whether each point is drawn whole, as an image or a strip."""
+        return self.shows_images or self.run.mixture.density.trials == 1
 
     @property
     def sequential(self) -> bool:
@@ -195,7 +222,7 @@ class Scene:
 
     def values_in_view(self, column: int) -> Array:
         """The values that the axis of a column is to hold."""
-        return np.append(self.run.data.points[:, column], self.held_out[:, column])
+        return np.append(self.filled[:, column], self.held_out[:, column])
 
     def phase(self, step: int) -> str:
         """What a step does, as the key of its captions and formulas."""

@@ -45,7 +45,7 @@ def telling_pair(run: Run, among: tuple[int, ...]) -> tuple[int, ...]:
     means = mixture.means / spread
     covariances = mixture.covariances / np.outer(spread, spread)
     a, b = np.triu_indices(mixture.k, 1)  # every pair of components
-    is_constant = np.ptp(run.data.points, axis=0)[list(among)] == 0
+    is_constant = run[-1].floor.grain.deviations[list(among)] == 0
 
     def overlap(pair: tuple[int, int]) -> tuple[int, float]:
         """How many of two columns are constant, which is worse than any overlap; and then the overlap."""
@@ -70,7 +70,7 @@ def telling_column(run: Run) -> int:
 
 def _separations(run: Run) -> Array:
     """For each column, how far apart the final means lie, as a share of its spread."""
-    spreads = np.array([column.std() for column in run.data.points.T])
+    spreads = run[-1].floor.grain.deviations
     return run.mixture.means.std(axis=0) / (spreads + 1e-12)
 
 

@@ -6,11 +6,14 @@ from ..engine import Density, Floor, Mixture, e_step, m_step
 from ..engine.arrays import Indices
 from ..engine.covariances import MOST_TILTED, is_diagonal
 from ..engine.densities import GAUSSIAN
+from ..engine.gaps.filling import stand_in
 from ..graphics.theme import COLOURS
 from ..results import Dataset
 from ..results.class_counts import numbered
 from ..results.matching import matched
 from ..results.new_points import checked
+
+ROUNDS = 60  # of EM, for classes whose points have gaps
 
 
 def origins(data: Dataset) -> Indices:
@@ -36,6 +39,7 @@ def true_mixture(data: Dataset, density: Density = GAUSSIAN) -> Mixture:
             f"truth needs data that were drawn from a mixture, or that have up to {len(COLOURS)} classes; "
             "give them with the option classes, or leave truth out"
         )
+    floor = Floor.coarse(data.points)
     if data.truth:
         truth = checked(data.truth, "the truth")
         if truth.density.has_covariances or not density.has_covariances:
@@ -44,9 +48,15 @@ def true_mixture(data: Dataset, density: Density = GAUSSIAN) -> Mixture:
         indices = origins(data)
         g = np.eye(indices.max() + 1)[indices[indices >= 0]]
         is_wide = len(data.columns) > MOST_TILTED
-        truth = m_step(data.points[indices >= 0], g, density, diagonal=is_wide)
-    # A class may have no width along some column, and a count's component too; no ellipse could show that.
-    floor = Floor.coarse(data.points)
+        points = data.points[indices >= 0]
+        truth = m_step(stand_in(data.points)[indices >= 0], g, density, diagonal=is_wide)
+        for _ in range(ROUNDS if data.has_gaps else 0):
+            truth = m_step(points, g, density, before=_above_floor(truth, floor, density))
+    return _above_floor(truth, floor, density)
+
+
+def _above_floor(truth: Mixture, floor: Floor, density: Density) -> Mixture:
+    """A class, or a count's component, may have no width along a column; no ellipse could show that."""
     floor = floor.upright if is_diagonal(truth.sigma) else floor
     return truth.changed(sigma=floor.clip(truth.sigma), density=density)
 

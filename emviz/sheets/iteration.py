@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..engine import METHODS, Mixture
-from ..engine.arrays import Array
+from ..engine.arrays import Array, Indices
 from ..engine.methods import plain_distances
 from ..results import Run
-from ..results.by_hand import Terms, column_numbers
+from ..results.by_hand import Terms, by_component, column_numbers
 from .blocks import Block, Heading, Line, Math, Piece, Table
-from .pen import POINT_DIGITS, Pen, factor, given, summed
+from .pen import POINT_DIGITS, Pen, arranged, factor, given, summed, written
 from .updates import Updates
 
 MOST_COLUMNS = 10  # of answers, in one table
@@ -33,6 +33,7 @@ def iteration(run: Run, number: int, pen: Pen) -> list[Block]:
         Heading(pen.say("iteration", n=number), 2),
         Heading(pen.words.say("phase.E"), 3),
         *_tables(run, [*measured(run, before, pen), shares], pen),
+        *_expectations(run, before, pen),
         Heading(pen.words.say("phase.M"), 3),
         *Updates(run, after, g, pen).lines(),
         Heading(pen.say("distortion" if is_k_means else "log_likelihood"), 3),
@@ -53,6 +54,19 @@ def _terms(run: Run, mixture: Mixture, pen: Pen) -> list[Columns]:
     return [phis, products | {pen.symbol("p(x_i)"): list(map(pen.exponential, terms.log_p))}]
 
 
+def _expectations(run: Run, mixture: Mixture, pen: Pen) -> list[Table]:
+    """For each gap, what each component expects there; and for Gaussians with what variance."""
+    gaps = np.isnan(run.data.points)
+    rows = np.flatnonzero(gaps.any(axis=1))
+    groups: list[Columns] = []
+    for j, (points, doubts) in enumerate(by_component(run.data.points, mixture) if len(rows) else [], 1):
+        cells = written(points, gaps, pen)
+        groups.append({pen.symbol(r"\hat{x}_{ij}", j): [arranged(points[i], cells[i]) for i in rows]})
+        if mixture.density.has_covariances:  # which have two columns, and so one gap in a row
+            groups[-1][pen.symbol("C_{ij}", j)] = [pen.number(doubts[i].max() ** 2) for i in rows]
+    return _tables(run, groups, pen, rows) if groups else []
+
+
 def _distances(run: Run, mixture: Mixture, pen: Pen) -> list[Columns]:
     distances = plain_distances(run.data.points, mixture)
     scale = float(distances.max())
@@ -64,8 +78,9 @@ def _distances(run: Run, mixture: Mixture, pen: Pen) -> list[Columns]:
     ]
 
 
-def _tables(run: Run, groups: list[Columns], pen: Pen) -> list[Table]:
+def _tables(run: Run, groups: list[Columns], pen: Pen, only: Indices | None = None) -> list[Table]:
     """Some groups of columns beside the points: in one table, or in as few as a page is wide enough for."""
+    shown = np.arange(len(run.data)) if only is None else only
     parts: list[Columns] = [{}]
     for group in groups:
         if parts[-1] and len(parts[-1]) + len(group) > MOST_COLUMNS:
@@ -76,7 +91,7 @@ def _tables(run: Run, groups: list[Columns], pen: Pen) -> list[Table]:
         header: list[Piece] = [Math(pen.symbol("i")), Math(pen.symbol("x_i")), *map(Math, part)]
         rows = [
             [Math(str(i)), Math(given(point, POINT_DIGITS)), *(Math(cell, is_answer=True) for cell in cells)]
-            for i, (point, *cells) in enumerate(zip(run.data.points, *part.values(), strict=True), 1)
+            for i, point, *cells in zip(shown + 1, run.data.points[shown], *part.values(), strict=True)
         ]
         tables.append(Table(header, rows))
     return tables

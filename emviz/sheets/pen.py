@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.arrays import Array, Mask
 from ..language import CATALOGUES
 from ..language.words import Words
 from .blocks import Line, Math, Piece
@@ -89,8 +89,8 @@ class Pen:
 
 def _extra_digits(points: Array) -> int:
     """How many digits all the points begin with, in the column that has most: 2 for some years."""
-    spans = np.ptp(points, axis=0)
-    ratios = np.abs(points).max(axis=0)[spans > 0] / spans[spans > 0]
+    spans = np.nanmax(points, axis=0) - np.nanmin(points, axis=0)
+    ratios = np.nanmax(np.abs(points), axis=0)[spans > 0] / spans[spans > 0]
     return round(np.log10(ratios.max(initial=1)))
 
 
@@ -100,8 +100,16 @@ def given(values: Array | float, digits: int = GIVEN_DIGITS) -> str:
     cells = []
     for value in (values.ravel() + 0.0).tolist():
         typed = f"{value:.{TYPED_DIGITS}g}"
-        cells.append(_in_tex(typed if float(typed) == value else f"{value:.{digits}g}"))
+        cells.append(_in_tex(typed if float(typed) == value else f"{value:.{digits}g}").replace("nan", "?"))
     return arranged(values, cells)
+
+
+def written(points: Array, gaps: Mask, pen: Pen) -> list[list[str]]:
+    """Each value of some points: as it was typed; or where it fills a gap, as it has been worked out."""
+    cells = [[given(value, POINT_DIGITS) for value in point] for point in points]
+    for i, a in np.argwhere(gaps):
+        cells[i][a] = pen.place(points[i, a], float(np.ptp(points[:, a])))
+    return cells
 
 
 def given_mean(mean: Array, points: Array) -> str:

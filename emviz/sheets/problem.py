@@ -9,6 +9,10 @@ from ..engine.densities.gaussian import SHRINKAGE, NormalInverseWishart
 from ..engine.families.catalogue import VARIABLE, family_called, family_for
 from ..language.formulas import (
     COUNT,
+    DOUBT,
+    DOUBT_ALONE,
+    EXPECTED,
+    EXPECTED_ALONE,
     LOG_L,
     PHI,
     SCATTER,
@@ -19,6 +23,7 @@ from ..language.formulas import (
     constraint,
     formulas,
     in_one_dimension,
+    with_gaps,
 )
 from ..results import Run
 from ..results.column_names import are_stand_ins
@@ -66,10 +71,24 @@ def sheet_formulas(run: Run) -> dict[str, list[str]]:
         model.append(PHI[variant.density])
     return {
         "formulas.model": model,
-        "formulas.E": of("E"),
-        "formulas.M": [COUNT, *updates],
+        "formulas.E": [*of("E"), *_for_gaps(run)],
+        "formulas.M": [COUNT, *map(with_gaps if variant.gaps else str, updates)],
         "formulas.L": [WITH_KNOWN if variant.known else LOG_L],
     }
+
+
+def _for_gaps(run: Run) -> list[str]:
+    """What the E-step needs for gaps, beyond what a frame has room for."""
+    if not run.data.has_gaps:
+        return []
+    is_tilted = not run.assumptions.diagonal
+    expectation = (
+        [EXPECTED if is_tilted else EXPECTED_ALONE]
+        if run.assumptions.known is not None or run.mixture.noise
+        else []
+    )
+    doubt = [DOUBT if is_tilted else DOUBT_ALONE] if run.mixture.density.has_covariances else []
+    return [*expectation, *doubt]
 
 
 def _way_to_sigma(run: Run, unconstrained: str) -> list[str]:
@@ -169,6 +188,8 @@ def _assumptions(run: Run, pen: Pen) -> list[Line]:
     if start.noise:
         volume = float(np.prod(start.noise.high - start.noise.low))
         lines.append(pen.sentence("noise", given(start.noise.weight), given(volume)))
+    if run.data.has_gaps:
+        lines.append(pen.sentence("gaps"))
     if assumed.known is not None:
         lines.append(pen.sentence("known"))
     if isinstance(prior, Beta):

@@ -12,12 +12,13 @@ from ..engine.basic import EMPTY
 from ..engine.densities.binomial import Beta
 from ..engine.densities.gaussian import SHRINKAGE, NormalInverseWishart
 from ..engine.families.catalogue import IDENTITY, VARIABLE, family_called
+from ..engine.gaps.filling import Filled
 from ..language.formulas import LETTERS, SIGMA
 from ..language.notation import TEX
 from ..results import Run
-from ..results.by_hand import column_numbers
+from ..results.by_hand import by_component, column_numbers
 from .blocks import Line
-from .pen import POINT_DIGITS, Pen, arranged, factor, given, given_mean, summed
+from .pen import Pen, arranged, factor, given, given_mean, summed, written
 
 
 def mean_letter(run: Run) -> str:
@@ -54,6 +55,20 @@ class Updates:
     def _N(self) -> Array:
         return self.g.sum(axis=0)
 
+    @cached_property
+    def _filled(self) -> list[Filled]:
+        """For each component, the points as its E-step has filled them."""
+        assert self.after.previous is not None
+        return by_component(self.after.points, self.after.previous)
+
+    def _written(self, j: int, pen: Pen) -> list[list[str]]:
+        """Each value of each point, as component j has it."""
+        return written(self._filled[j].points, np.isnan(self.after.points), pen)
+
+    @property
+    def _span(self) -> float:
+        return float(np.ptp(self._filled[0].points, axis=0).max())
+
     def _count(self, j: int) -> str:
         return self._share(self._N[j]) if self._is_hard or not self._N[j] else self.pen.number(self._N[j])
 
@@ -69,8 +84,8 @@ class Updates:
         if self._is_hard:
             return [value for value, share in zip(values, self.g[:, j], strict=True) if share] or ["0"]
         # In a component with next to no points, the shares would all round to 0.
-        written = self.pen.share if self._N[j] > 0.1 else self.pen.number
-        return [rf"{written(share)} \cdot {value}" for share, value in zip(self.g[:, j], values, strict=True)]
+        as_text = self.pen.share if self._N[j] > 0.1 else self.pen.number
+        return [rf"{as_text(share)} \cdot {value}" for share, value in zip(self.g[:, j], values, strict=True)]
 
     def _counts(self) -> list[Line]:
         pen = self.pen
@@ -91,7 +106,7 @@ class Updates:
 
     def _mean(self, j: int) -> list[Line]:
         pen = self.pen
-        points = self.after.points
+        points = self._filled[j].points
         mixture = self.after.mixture
         prior = self.run.assumptions.prior
         trials = mixture.density.trials or 1
@@ -100,9 +115,9 @@ class Updates:
         if self._N[j] < EMPTY and not prior:
             return [pen.equation(left, result), pen.sentence("empty", tells=True, n=j + 1)]
 
-        written = [given(point, POINT_DIGITS) for point in points]
+        vectors = list(map(arranged, points, self._written(j, pen)))
         finer = replace(self, pen=pen.finer(points))
-        above = finer._weighted(j, list(map(factor, written)) if mixture.d == 1 else written)
+        above = finer._weighted(j, list(map(factor, vectors)) if mixture.d == 1 else vectors)
         below = [finer._count(j) if trials == 1 else rf"{trials} \cdot {finer._count(j)}"]
         if isinstance(prior, Beta):
             above.append(given(prior.a - 1))
@@ -130,9 +145,11 @@ class Updates:
         prior = self.run.assumptions.prior
         letter = sigma_letter(self.run)
         is_the_scatter = family.unconstrained and not prior
-        offsets = self.after.points - mixture.means[:, None]  # (k, m, d)
+        points, doubts = np.swapaxes(self._filled, 0, 1)  # (k, m, d) each
+        offsets = points - mixture.means[:, None]
         N = self._N[: mixture.k]
         S = np.einsum("mk,kma,kmb->kab", self.g[:, : mixture.k], offsets, offsets)
+        S += np.einsum("mk,kma,ab->kab", self.g[:, : mixture.k], doubts**2, np.eye(mixture.d))
         S = np.where(N[:, None, None] < EMPTY, self._old_sigma, S / np.maximum(N, EMPTY)[:, None, None])
         lines = [
             line
@@ -146,7 +163,7 @@ class Updates:
         if not family.unconstrained:
             more, S = self._in_family(S, worth)
             lines += more
-        scale = np.ptp(self.after.points, axis=0).max() ** 2
+        scale = self._span**2
         for j, sigma in enumerate(mixture.covariances):
             if not np.allclose(S[j], sigma, rtol=1e-6, atol=1e-14 * scale):
                 lines += self._floor(pen.symbol(letter, j + 1), pen.array(sigma))
@@ -162,10 +179,11 @@ class Updates:
         pen = self.pen
         name = pen.symbol(letter, j + 1)
         d = len(S)
-        scale = float(np.ptp(self.after.points, axis=0).max())
+        points, doubts = self._filled[j]
+        means = map(pen.place, self.after.mixture.means[j], np.ptp(points, axis=0))
         differences = [
-            [f"({given(x, POINT_DIGITS)} - {factor(pen.place(mean, np.ptp(column)))})" for x in column]
-            for column, mean in zip(self.after.points.T, self.after.mixture.means[j], strict=True)
+            [f"({x} - {factor(mean)})" for x in column]
+            for column, mean in zip(np.transpose(self._written(j, pen)), means, strict=True)
         ]
         lines = []
         for a, b in combinations_with_replacement(range(d), 2):
@@ -173,10 +191,12 @@ class Updates:
                 f"{one}^2" if a == b else one + other
                 for one, other in zip(differences[a], differences[b], strict=True)
             ]
+            for i in np.flatnonzero(np.isnan(self.after.points[:, a]) & (a == b)):
+                products[i] = f"({products[i]} + {pen.number(doubts[i, a] ** 2)})"
             fraction = summed(self._weighted(j, products), "(", f") / {factor(self._count(j))}")
             left = name if d == 1 else f"({name})_{{{a + 1}{b + 1}}}"
             working = [fraction] if self._N[j] >= EMPTY else []
-            lines.append(pen.equation(left, *working, pen.number(S[a, b], 1e-3 * scale**2)))
+            lines.append(pen.equation(left, *working, pen.number(S[a, b], 1e-3 * self._span**2)))
         return lines if d == 1 else [*lines, pen.equation(name, pen.array(S))]
 
     def _with_prior(

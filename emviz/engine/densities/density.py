@@ -76,10 +76,10 @@ class Density(ABC):
         return -np.inf, np.inf
 
     def allows(self, values: Array) -> Mask:
-        """Which values a point can have."""
+        """Which values a point can have. It can always have a gap."""
         low, high = self.limits
-        inside = (values >= low) & (values <= high)
-        return inside & (values == np.floor(values)) if self.whole_numbers else inside
+        outside = (values < low) | (values > high)
+        return ~(outside | (values > np.floor(values))) if self.whole_numbers else ~outside
 
     def sigma_at(self, means: Array) -> Array:
         """The Σ that follows from some means, unless Σ is fitted."""

@@ -6,11 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Mask
+from ..gaps.filling import stand_in
+from ..gaps.observed import has_gaps
 
 THINNEST = 1e-13  # of the largest eigenvalue; any thinner and float64 cannot factorise Σ
 FLAT = 10 * THINNEST  # data this thin show no width at all
 UNDER_THIN_DATA = 0.01  # the floor's share of their variance, where no values are tied
 CROWD = 5  # distinct values: so many close together may be a cluster, which the floor must not hide
+ENOUGH = 10  # complete points for each column
 EPSILON = float(np.finfo(np.float64).eps)
 
 
@@ -33,15 +36,16 @@ class Grain:
 
     def __init__(self, points: Array, share_of_step: float, h: float | None) -> None:
         self._points = points
-        steps, self._ties = np.array([_step_and_ties(column) for column in points.T]).T
-        self.deviations = np.array([(column - column[0]).std() for column in points.T])
+        columns = [column[~np.isnan(column)] for column in points.T] if has_gaps(points) else points.T
+        steps, self._ties = np.array([_step_and_ties(column) for column in columns]).T
+        self.deviations = np.array([(column - column[0]).std() for column in columns])
         self._widths = np.where(self._ties < 1, self.deviations, np.inf)  # a constant column sets no bound
         self.units: Array = np.minimum(share_of_step * (h or steps), self._widths)
 
     @cached_property
     def slant(self) -> Slant:
         """It takes (d, d) arrays, so only tilted components ask for it."""
-        spread = _spread(self._points)
+        spread = _spread(_without_gaps(self._points))
         heights, axes = self._heights_and_axes(spread)
         whitener = axes.T / self.units / np.sqrt(heights)[:, None]
         spread = spread @ whitener.T
@@ -65,6 +69,14 @@ def column_step(column: Array) -> float:
     """The median gap between distinct values, or 1 for a constant column."""
     gaps = _gaps(column)
     return float(np.median(gaps)) if len(gaps) else 1.0
+
+
+def _without_gaps(points: Array) -> Array:
+    """The complete points, if they are enough to show a column that follows from others; or else a guess."""
+    if not has_gaps(points):
+        return points
+    complete = points[~np.isnan(points).any(axis=1)]
+    return complete if len(complete) >= ENOUGH * points.shape[1] else stand_in(points)
 
 
 def _spread(points: Array) -> Array:

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from ..e_pass import EPass
 from ..families.catalogue import family_called
 from ..snapshot import Snapshot
 from ..stack import stacked
-from ..steps import Steps
+from ..steps import Steps, e_pass_for
 from .climber import Climber, Place, climb
 from .coordinates import Coordinates
 
@@ -16,7 +15,7 @@ ASTRAY = 0.15  # standard errors
 
 def steps_of(now: Snapshot) -> Steps:
     """The two steps of the run that a snapshot is in."""
-    return Steps(EPass(now.points, now.assumptions), family_called(now.family).shaper(now.floor))
+    return Steps(e_pass_for(now.points, now.assumptions), family_called(now.family).shaper(now.floor))
 
 
 def leap_to_top(now: Snapshot) -> Snapshot:

@@ -40,4 +40,6 @@ def reading_in(given: Mapping[str, Any]) -> dict[str, Any]:
     reading = pick(given, READING)
     if not names_a_column(given.get("known")):
         reading.pop("known", None)
+    if not reading.get("missing"):
+        reading.pop("missing", None)
     return reading

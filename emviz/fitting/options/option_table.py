@@ -271,6 +271,14 @@ ROWS = (  # in the order of the help, the controls and the code that is shown
         when=(NOT_K_MEANS,),
     ),
     Option(
+        "missing",
+        False,
+        Switch(),
+        "Keep the rows that lack some values, and let EM fill the gaps. In an array, NaN is then a gap.",
+        example=True,
+        when=(NOT_K_MEANS,),
+    ),
+    Option(
         "known",
         None,
         Share("labels, or a share above 0 and up to 1", "COLUMN", usual=(0.02, 0.1, 0.5), ends="(]"),

@@ -46,7 +46,7 @@ def search(now: Snapshot, max_k: int) -> Mixture | None:
     (kept,) = multistart.attempts([(now.mixture, family)])
     multistart.advance([kept], sum(iterations for iterations, _ in HEATS))
 
-    seeders = seeders_for(sample, now.assumptions)
+    seeders = seeders_for(multistart.stand_in, now.assumptions)
     best = kept
     fresh = best_of(multistart, fresh_starts(seeders, ks, random), family)
     for rival in multistart.highest_bic([kept, fresh] if fresh else [kept], 2):
@@ -91,7 +91,7 @@ def is_better_beyond(now: Snapshot, max_k: int) -> bool:
         price = gain - (multistart.bic(attempt) - bar)
         return gain > CLOSE * price
 
-    seeders = seeders_for(sample, now.assumptions)[:1]
+    seeders = seeders_for(multistart.stand_in, now.assumptions)[:1]
     rungs = [k for k in ks if k == ks[0] or k in LADDER]
     attempts = multistart.attempts((start, family) for start in fresh_starts(seeders, rungs, random, 1))
     multistart.advance(attempts, GLANCE)
@@ -148,7 +148,7 @@ def reshaped(
 
 def _seeders_like(multistart: Multistart, mixture: Mixture) -> list[Seeder]:
     """Seeders that measure by a mixture's tightest and middle components."""
-    points = multistart.points
+    points = multistart.stand_in
     if mixture.k == 1:  # whose shape is that of sphering; its halves may show more
         (starts,) = larger([Fit.of(points, mixture)])
         mixture = starts[0]
@@ -171,7 +171,7 @@ def _improved(
         moves = [*smaller(fit), *more, *shaken(fit)]
         if attempt.k + 1 not in ks:  # then one may come only if another goes
             grown = best_of(multistart, more, attempt.family)
-            moves += smaller(Fit.of(fit.points, grown.mixture)) if grown else []
+            moves += smaller(Fit.of(multistart.points, grown.mixture)) if grown else []
         moved = best_of(multistart, [move for move in moves if move.k in ks], attempt.family, to_beat=attempt)
         if not moved:
             break

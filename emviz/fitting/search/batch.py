@@ -13,19 +13,18 @@ import numpy as np
 
 from ...engine import Family, Floor
 from ...engine.arrays import Array, Indices, Mask
-from ...engine.e_pass import EPass
 from ...engine.families.catalogue import EQUAL, Shaper, shaper
 from ...engine.families.constraints import Rule
 from ...engine.soundness import are_plain_to_see, are_sound
 from ...engine.stack import Stack
-from ...engine.steps import Steps
+from ...engine.steps import AnyPass, Steps
 from ..data_checks import BLACKBOARD, has_enough_points
 
 
 class Course(NamedTuple):
     """What all the batches on one set of points have in common."""
 
-    e_pass: EPass
+    e_pass: AnyPass
     floor: Floor
     chooses_k: bool
 

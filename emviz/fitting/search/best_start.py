@@ -38,7 +38,7 @@ def best_attempt(
     sample = points[rows]
     assumptions = assumptions.on(rows).within(FAMILIES[K_MEANS_FAMILY] if method.equal_spheres else family)
     multistart = Multistart(sample, floor, assumptions, chooses_k=False)
-    starts = seeded_starts(sample, k, assumptions, random)
+    starts = seeded_starts(multistart.stand_in, k, assumptions, random)
     if method.equal_spheres:
         attempts = [_k_means(multistart, start, family, method) for start in starts]
         return in_order(multistart.leaders(attempts)[k, family], sample)
@@ -80,7 +80,7 @@ def with_neighbours(models: Iterable[Key], points: Array) -> list[Key]:
 
 def in_order(attempt: Attempt, points: Array) -> Attempt:
     """An attempt, numbered by where its means end, along the first column that is not constant."""
-    column = np.argmax(np.ptp(points, axis=0) > 0)
+    column = np.argmax(np.fmax.reduce(points) > np.fmin.reduce(points))
     order = np.argsort(attempt.mixture.means[:, column], kind="stable")
     held = np.broadcast_to(attempt.held, len(order))[order]
     start = attempt.start.reordered(order)

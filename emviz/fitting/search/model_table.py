@@ -109,7 +109,7 @@ class ModelTable:
         ks = [k for k in ks if self._is_possible(k, leader.family)]
         untried = [k for k in untried if k in ks]
         if untried:
-            starts = fresh_starts(seeders_for(multistart.points, self._assumptions), untried, random)
+            starts = fresh_starts(seeders_for(multistart.stand_in, self._assumptions), untried, random)
             if fresh := best_of(multistart, starts, leader.family):
                 (found,) = multistart.highest_bic([leader, fresh])
         found = reshaped(multistart, found, ks, random, max(1, TRIES // 2 // len(ks)))
@@ -128,7 +128,7 @@ class ModelTable:
         self._improve()
 
     def _starts_of_fit(self, keys: list[Key]) -> list[tuple[Mixture, Family]]:
-        points = self._sample.points
+        points = self._sample.stand_in
         ks = {k for k, _ in keys}
         starts = {k: seeded_starts(points, k, self._assumptions, self._random()) for k in ks}
         return [(start, family) for k, family in keys for start in starts[k]]
@@ -136,7 +136,7 @@ class ModelTable:
     def _race_quickly(self, keys: list[Key]) -> None:
         """Race many models. Those of one k share a few starts, of which one is drawn on sphered data."""
         ks = sorted({k for k, _ in keys})
-        seeder = seeders_for(self._sample.points, self._assumptions)[0]
+        seeder = seeders_for(self._sample.stand_in, self._assumptions)[0]
         starts = {k: seeder.starts(k, QUICK_TRIES, self._random()) for k in ks}
         for k, start in self._sphered_starts(ks).items():
             starts[k].append(start)
@@ -158,7 +158,7 @@ class ModelTable:
         ks = [k for k in ks if k > 1]
         if not ks or self._assumptions.diagonal:
             return {}
-        starts = Seeder.sphered(multistart.points).nested_starts(ks, TRIES, self._random())
+        starts = Seeder.sphered(multistart.stand_in).nested_starts(ks, TRIES, self._random())
         attempts = multistart.attempts((start, FAMILIES[name]) for name in ("EEE", "VVV") for start in starts)
         multistart.advance(attempts, HEATS[0][0])
         return {k: multistart.highest_bic([one for one in attempts if one.k == k])[0].start for k in ks}

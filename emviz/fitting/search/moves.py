@@ -13,6 +13,8 @@ from ...engine.arrays import Array, Indices
 from ...engine.basic import bayes_rule
 from ...engine.covariances import is_diagonal, roots, whiteners
 from ...engine.criteria import has_few_points, points_to_span
+from ...engine.gaps.filling import expected
+from ...engine.gaps.observed import has_gaps
 from .cuts import Group, best_cuts
 from .seeding import squared_gaps
 
@@ -34,8 +36,12 @@ class Fit(NamedTuple):
 
     @classmethod
     def of(cls, points: Array, mixture: Mixture) -> Self:
-        """Work out g and ln p."""
-        return cls(points, mixture, *bayes_rule(points, mixture))
+        """Work out g and ln p. A gap is filled with what the point's likeliest component expects there."""
+        g, log_p = bayes_rule(points, mixture)
+        if has_gaps(points):
+            points = expected(points, mixture, np.eye(g.shape[1])[g.argmax(axis=1)]).points
+            _, log_p = bayes_rule(points, mixture)
+        return cls(points, mixture, g, log_p)
 
 
 class Split(NamedTuple):
@@ -122,8 +128,8 @@ def _peak(fit: Fit) -> Indices:
     centres = np.arange(CENTRES) * (m - 1) // (CENTRES - 1)
     distances = squared_gaps(z[:, centres], z)
     radii = np.partition(distances, m // PEAK, axis=1)[:, m // PEAK]  # squared too
-    expected = fit.log_p[centres] + d / 2 * np.log(np.where(radii > 0, radii, np.inf))  # ties are no peak
-    best = np.argmin(expected.round(6))
+    due = fit.log_p[centres] + d / 2 * np.log(np.where(radii > 0, radii, np.inf))  # ties are no peak
+    best = np.argmin(due.round(6))
     return np.flatnonzero(distances[best] <= radii[best] * (1 + 1e-9))
 
 

@@ -10,10 +10,11 @@ import numpy as np
 from ...engine import Assumptions, Family, Floor, Mixture, Snapshot
 from ...engine.arrays import Array, Mask
 from ...engine.covariances import roots, times
-from ...engine.e_pass import EPass
+from ...engine.gaps.filling import stand_in
 from ...engine.leaps.climber import climb
 from ...engine.soundness import are_plain_to_see
 from ...engine.stack import Stack, stacked
+from ...engine.steps import e_pass_for
 from .attempts import Attempt, Key, best_rows
 from .batch import Batch, Course, family_order
 from .race import Heats, Lanes, Race
@@ -38,9 +39,10 @@ class Multistart:
         self, points: Array, floor: Floor, assumptions: Assumptions, *, chooses_k: bool = True
     ) -> None:
         self.points = points
+        self.stand_in = stand_in(points)  # on which starts are drawn
         self.floor = floor.holding(True)
         self.assumptions = assumptions
-        self._course = Course(EPass(points, assumptions, rough=True), self.floor, chooses_k)
+        self._course = Course(e_pass_for(points, assumptions, rough=True), self.floor, chooses_k)
 
     def attempts(self, starts: Iterable[tuple[Mixture, Family]]) -> list[Attempt]:
         """An attempt from each start, in its family."""

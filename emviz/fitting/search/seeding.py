@@ -40,10 +40,10 @@ def sample_rows(points: Array, k: int, random: np.random.Generator, size: int = 
 
 def _extremes(points: Array) -> Indices:
     """The rows with each column's least and greatest value. Of wide data, only the few farthest."""
-    rows = np.union1d(points.argmin(axis=0), points.argmax(axis=0))
+    rows = np.union1d(np.nanargmin(points, axis=0), np.nanargmax(points, axis=0))
     if points.shape[1] <= MOST_TILTED:
         return rows
-    distances = ((points[rows] - np.median(points[rows], axis=0)) ** 2).sum(axis=1)
+    distances = np.nansum((points[rows] - np.nanmedian(points[rows], axis=0)) ** 2, axis=1)
     return rows[np.argsort(-distances, kind="stable")[:FARTHEST]]
 
 

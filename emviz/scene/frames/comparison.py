@@ -31,7 +31,7 @@ from .drawing import Drawing, compose, contents_of
 
 MOST_RUNS = 6
 MOST_PATHS = 50
-OPTIONS = ("prior", "noise", "known", "fixed")  # of a Variant
+OPTIONS = ("prior", "noise", "known", "fixed", "gaps")  # of a Variant
 COLUMN = 330  # for the chart
 
 

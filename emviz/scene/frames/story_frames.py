@@ -95,7 +95,7 @@ class Story(SingleRun):
         """The newest point, in a ring. It flies out from the mean of component j; noise has none."""
         scene = self.lead
         theme = scene.theme
-        place = hits.places[scene.script[moment.step].made - 1]
+        place = hits.places_at(moment)[scene.script[moment.step].made - 1]
         start = hits.pixels(scene.run.mixture.means)[j] if j >= 0 else place
         colour = theme.colours[j] if j >= 0 else theme.noise
         x, y = (start + moment.t * (place - start)).tolist()

@@ -52,6 +52,8 @@ def points_of(given: Any) -> Dataset:
             "these data do not know which component made each point; fit them with emviz.fit, "
             "or pass a Mixture or its sample"
         )
+    if data.has_gaps:
+        raise ValueError("a mixture makes no gaps; for its story, leave missing out")
     with_noise_last = np.where(makers < 0, truth.k, makers)
     if (np.diff(with_noise_last) < 0).any():
         return data

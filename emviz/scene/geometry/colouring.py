@@ -19,7 +19,7 @@ from .paints import as_hex, paints
 
 FLAGGED = -1  # the owner of a point in U
 NOISE = -2  # the owner of a point that is in no cluster
-HOLLOW = 0  # the rim of a misclassified point among many
+HOLLOW = 0  # the rim of a point with a gap, or of a misclassified one among many
 PALE = 1  # that of a usual point
 DARK = 2  # that of a point whose component is known
 OWN = 3  # that of a pixel, whose shade is its own colour as 0xRRGGBB
@@ -115,14 +115,20 @@ class Colouring:
         wrong = self.misclassified(moment)
         return np.zeros_like(wrong) if are_hollow(self._scene, moment) else wrong
 
-    def points(self, moment: Moment, places: Array, size: float) -> Group:
-        """The points at these places, with one mark for all that look alike. The surest lie on top."""
+    def points(self, moment: Moment, places: Array, size: float, hollow: Mask | None = None) -> Group:
+        """The points at these places, with one mark for all that look alike. The surest lie on top.
+
+        One whose place is NaN is left out.
+        """
         scene = self._scene
         marked = self._has_markers and not moment.opening and g_source(scene, moment.step) is not None
         ownership = self.ownership(moment)
         shades = self.shades(ownership.ink)
         looks = self._looks(moment, ownership, size)
+        if hollow is not None:
+            looks[3, hollow] = HOLLOW
         order = np.lexsort(looks[:, : points_made(scene, moment)])
+        order = order[~np.isnan(places[order, 0])]
         if not len(order):
             return Group("points", [])
         looks = looks[:, order]

@@ -12,9 +12,10 @@ MOST_COUNTS = 60  # that get a bar each
 
 
 class Histogram:
-    """Bars whose heights are those of all the values, as a density. They are narrow enough to show `detail`.
+    """Bars whose heights are those of all the values but NaN, as a density.
 
-    They are laid out for the `span` in view. How a bar is shared out is judged by its `sample`: all its
+    They are narrow enough to show `detail`, and
+    are laid out for the `span` in view. How a bar is shared out is judged by its `sample`: all its
     points, or of very many an even selection. Counts have a `step` of 1. Rounded values stand in the middle
     of their bars. No bar reaches below `least`, so the first may be narrower than the others, and is then
     taller for the points that it has.
@@ -23,6 +24,8 @@ class Histogram:
     def __init__(
         self, values: Array, span: Span, detail: float, step: float = 0, least: float = -np.inf
     ) -> None:
+        rows = np.flatnonzero(~np.isnan(values))
+        values = values[rows]
         m = len(values)
         self.width, shift = _width_and_shift(values, span.length, detail, step, least)
         order = np.argsort(values, kind="stable")
@@ -37,7 +40,7 @@ class Histogram:
         cut_off = self.lefts - lefts
         self.heights = counts / (m * (self.width - cut_off))
         picks = np.union1d(firsts, np.linspace(0, m - 1, min(m, MOST_SAMPLED)).round().astype(int))
-        self.sample: Indices = order[picks]
+        self.sample: Indices = rows[order[picks]]
         self._starts = np.searchsorted(bars[picks], np.arange(len(self.lefts)))
 
     def layers(self, shares: Array) -> Array:

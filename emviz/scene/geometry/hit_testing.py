@@ -1,5 +1,6 @@
 """What lies under the pointer. Places are design pixels of the frame, as a mark's are."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ...engine.arrays import Array, Mask
 from ...graphics.area import Area
+from ..moment import Moment
 from ..scene import Scene
 
 REACH = 30  # how near the pointer must be to a point
@@ -18,7 +20,7 @@ class HitTest:
 
     scene: Scene
     area: Area
-    places: Array  # of the points shown
+    places_at: Callable[[Moment], Array]  # of the points shown; NaN for one that has no place yet
     in_bars: bool = False  # whether a histogram stands for them, so that only x tells them apart
 
     def contains(self, places: Array) -> Mask:
@@ -44,8 +46,8 @@ class HitTest:
         values = self.area.values(np.clip(np.reshape(places, (-1, 2)), box[:2], box[2:]))
         return np.column_stack([values[:, j].round(decimals[j]) for j in range(len(self.scene.dims))])
 
-    def nearest(self, place: Array) -> int | None:
+    def nearest(self, place: Array, step: int) -> int | None:
         """The index, among the points shown, of the one that is pointed at."""
-        offsets = self.places - place
+        offsets = np.nan_to_num(self.places_at(Moment(step)) - place, nan=REACH)
         distances = np.abs(offsets[:, 0]) if self.in_bars else np.hypot(*offsets.T)
         return int(distances.argmin()) if distances.min() < REACH else None

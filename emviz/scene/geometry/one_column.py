@@ -53,7 +53,7 @@ class Line:
         self.scene = scene
         self.pixels = np.array([width, height])
         self.axis = axis
-        values = scene.run.data.points[:, scene.dims[0]]
+        values = scene.points[:, scene.dims[0]]  # of the dots, if they are few
         finals = self._flat(scene.run.mixture)
         self.histogram = _histogram(scene)
         self.whole = scene.run.mixture.d == 1  # in a marginal, g and U are no functions of x
@@ -242,7 +242,7 @@ def _histogram(scene: Scene) -> Histogram | None:
     values = scene.run.data.points[:, scene.dims[0]]
     final = scene.run.mixture.marginal(scene.dims)
     detail = 0.7 * float(final.weights @ np.sqrt(final.covariances[:, 0, 0]))
-    return Histogram(values, without_strays(values), detail) if len(values) > FEW else None
+    return Histogram(values, without_strays(values[~np.isnan(values)]), detail) if len(values) > FEW else None
 
 
 def _tallest(scene: Scene, axis: Axis) -> float:

@@ -21,7 +21,7 @@ def paints(data: Dataset, values: Array) -> NDArray[np.uint8]:
 @lru_cache(maxsize=2)
 def _white(data: Dataset) -> float:
     """The level that shows as white. With more than 8 bits it is the highest, so that a dim picture shows."""
-    highest = float(data.points.max())
+    highest = float(np.nanmax(data.points))
     if highest > 255:
         return highest
     has_fractions = highest > 0 and (data.points % 1).any()

@@ -102,7 +102,10 @@ def _least_filled(ratio: float, has_spheres: bool) -> float:
 
 def count_beyond(points: Array, dims: Sequence[int], axes: Sequence[Axis]) -> int:
     """How many of some points are out of view along the axes of these columns."""
-    in_view = [axis.holds(points[:, column]) for column, axis in zip(dims, axes, strict=True)]
+    in_view = [
+        axis.holds(points[:, column]) | np.isnan(points[:, column])
+        for column, axis in zip(dims, axes, strict=True)
+    ]
     return int(np.count_nonzero(~np.all(in_view, axis=0)))
 
 

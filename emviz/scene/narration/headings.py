@@ -125,7 +125,7 @@ def beat_of(scene: Scene, moment: Moment) -> str:
         return scene.view.name
     if moment.closing and now.stop:
         return ending(scene)
-    if now.phase == "start" and scene.sequential and not now.mixture.noise:
+    if now.phase == "start" and scene.sequential and not (now.mixture.noise or scene.run.data.has_gaps):
         return "start.sequential"
     return "hurried" if moment.hurried else scene.phase(moment.step)
 
@@ -155,6 +155,8 @@ def for_method(key: str, method: str, scene: Scene) -> str:
     variants = [method, "pixels" if scene.shows_own_colours else assumed.density.name]
     if scene.run.settings.tolerance.is_on_gain:
         variants.append("gain")
+    if all(run.data.has_gaps for run in (scene.run, *scene.beside)):
+        variants.append("gaps")
     if assumed.fixed or not scene.draws_gaussians:
         variants.append("other")
     for variant in variants:

@@ -1,5 +1,7 @@
 """Small print: what a picture leaves out, and what is wrong with a mixture."""
 
+import numpy as np
+
 from ...engine import Snapshot
 from ...graphics.numbers import short
 from ...language.words import listed
@@ -12,7 +14,10 @@ def left_out(scene: Scene, beyond: int, stretched: bool = False, collapsed: bool
     """What the data panel leaves out, such as points `beyond` its edge, and where its shapes may mislead."""
     m, d = scene.run.data.points.shape
     say = scene.words.say
+    lacking = np.isnan(scene.run.data.points[:, scene.dims]).any(axis=1).sum()
     return listed(
+        say("note.lacking", n=lacking) if lacking and len(scene.dims) == 1 else "",
+        say("note.expected") if lacking and len(scene.dims) > 1 and scene.beside else "",
         say("note.held_out") if len(scene.held_out) and scene.beside else "",
         say("note.sample", n=len(scene.points), m=m) if len(scene.points) < m and len(scene.dims) > 1 else "",
         say("note.marginal", n=len(scene.dims), d=d) if d > len(scene.dims) else "",

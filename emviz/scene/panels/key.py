@@ -25,13 +25,14 @@ from ...graphics.theme import (
     blend,
 )
 from ...language.formulas import SYMBOLS
-from ..at_a_step import ghost, is_flagging
+from ..at_a_step import g_source, ghost, is_flagging
 from ..geometry.colouring import are_hollow
 from ..geometry.histogram import FEW
 from ..layout import GUTTER
 from ..moment import Moment
 from ..scene import Scene
 from .panel import Panel
+from .views.images import hidden_ground
 from .views.regions import BOUNDARY
 
 Sample = list[Path] | list[Symbol]  # at the origin
@@ -67,6 +68,11 @@ SAMPLES: dict[str, Callable[[Theme], Sample]] = {
     "flagged": lambda theme: _dots((13, theme.flag), rim=theme.flag_rim, width=1.1),
     "misclassified": lambda theme: _dots((19, ""), rim=theme.text, width=RING),
     "hollow": lambda theme: _dots((11, theme.paper), rim=theme.colours[0], width=2),
+    "gap": lambda theme: [
+        Path("sample", [np.array([(14.0, -7.0), (14.0, 7.0)])], theme.muted, 2, cap="butt")
+    ],
+    "expected": lambda theme: _dots((11, theme.paper), rim=theme.colours[0], width=2),
+    "hidden": lambda theme: _line(hidden_ground(theme), 16, cap="butt"),
     "boundary": lambda theme: _line(theme.text, BOUNDARY),
     "cell": lambda theme: _line(theme.text, BOUNDARY),
     "mean": lambda theme: _dots((20, theme.colours[0]), rim=theme.text, width=2),
@@ -96,6 +102,8 @@ def entries(scene: Scene, moment: Moment, own: Sequence[str]) -> list[str]:
         shown = {
             "heads": "heads" in own,
             "tails": "tails" in own,
+            "hidden": "hidden" in own,
+            "gap": _has_gaps(scene),
             "by_class": scene.look.truth and scene.run.data.classes is not None,
             **_of_what_is_known(scene, own),
         }
@@ -110,6 +118,11 @@ def entries(scene: Scene, moment: Moment, own: Sequence[str]) -> list[str]:
     else:
         shown = _of_gaussians(scene, moment)
     return [kind for kind, is_shown in shown.items() if is_shown]
+
+
+def _has_gaps(scene: Scene) -> bool:
+    """Whether some point lacks one of the two or more columns shown."""
+    return len(scene.dims) > 1 and scene.run.data.has_gaps and bool(scene.gaps[:, scene.dims].any())
 
 
 def _shows_U(scene: Scene, moment: Moment) -> bool:
@@ -144,6 +157,8 @@ def _of_gaussians(scene: Scene, moment: Moment) -> dict[str, bool]:
     shows_g = view.follows_steps and scene.shows_g and not (bars or scene.shows_own_colours)
     return {
         "flagged": has_U,
+        "gap": _has_gaps(scene),
+        "expected": _has_gaps(scene) and g_source(scene, moment.step) is not None,
         "pixels": scene.shows_own_colours,
         "mixture": flat and not k_means,
         "component": flat and not k_means,

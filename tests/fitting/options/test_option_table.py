@@ -26,9 +26,18 @@ from emviz.language import CATALOGUES, LANGUAGES
 ONLY_IN_PYTHON = {"data", "e_step", "m_step", "progress"}
 # Calls to which a row's example is added, until it makes a difference to one.
 CALLS = {
-    "fit": [("iris", {"k": 3}), ("notices", {"k": 2}), ("iris", {"k": 3, "start": "random"})],
-    "grow": [("iris", {"max_k": 3}), ("notices", {"max_k": 2})],
-    "select": [("iris", {"k": (2, 3), "families": ("VII", "VVV")}), ("notices", {"k": (1, 2)})],
+    "fit": [
+        ("iris", {"k": 3}),
+        ("notices", {"k": 2}),
+        ("iris", {"k": 3, "start": "random"}),
+        ("gaps", {"k": 2}),
+    ],
+    "grow": [("iris", {"max_k": 3}), ("notices", {"max_k": 2}), ("gaps", {"max_k": 2})],
+    "select": [
+        ("iris", {"k": (2, 3), "families": ("VII", "VVV")}),
+        ("notices", {"k": (1, 2)}),
+        ("gaps", {"k": 2, "families": "VVV"}),
+    ],
 }
 IN_A_RUN = [(function, name) for function in ("fit", "grow") for name in options_of(function)]
 

@@ -13,7 +13,7 @@ from ....examples import EXAMPLES
 from ....fitting.options.kinds import Kind, Number, Several, Share, Start, Switch, SwitchOrPair, Whole
 from ....fitting.options.option_table import OPTIONS
 from ....language import LANGUAGES
-from ...calls import ALGORITHMS, OPENING, Given, Source
+from ...calls import ALGORITHMS, OPENING, Given, Source, data_of
 from ...choices import shows_a_pair_of_many, with_value
 from ...controls import CONTROLS, OF_THE_LOOK, VIEWS, Values, checked
 from ...opening import Opening
@@ -81,7 +81,7 @@ def read(text: str, opening: Opening, values: Values) -> Address:
         value = _value(name, given[name], values, opening)
         values = with_value(values, name, value) if name == "data" else values | {name: value}
     if "dims" in given:
-        columns = values["data"].dataset.columns
+        columns = data_of(values).columns
         values = values | {"dims": [options.column(key, columns) for key in given["dims"].split(",")[:2]]}
     future = options.choice("future", given.get("future", "on" if opening.look.future else "off"), SWITCH)
     return Address(
@@ -131,7 +131,7 @@ def _value(name: str, text: str, values: Values, opening: Opening) -> Any:
         return opening.values[name]
     kind = OPTIONS[name].kind
     if isinstance(kind, Start) and any(map(str.isdigit, text)):
-        return Given(_means(text, values["k"], len(values["data"].dataset.columns)), literal=True)
+        return Given(_means(text, values["k"], len(data_of(values).columns)), literal=True)
     return checked(name, _read(name, text, kind), values)
 
 

@@ -34,15 +34,28 @@ def sources_in(text: str) -> list[Source]:
 
 @lru_cache(maxsize=16)
 def _as_text(source: Source) -> str:
-    data = source.dataset
-    classes = None if data.classes is None else data.classes.tolist()
-    about = {"label": source.label, "drawn": source.drawn, "name": data.name, "notes": data.notes}
-    return json.dumps(about | {"columns": data.columns, "points": data.points.tolist(), "classes": classes})
+    return json.dumps({"label": source.label, "drawn": source.drawn} | _fields(source.dataset))
 
 
-def _source(
-    label: str, drawn: bool, name: str, notes: Any, columns: Any, points: Any, classes: Any
-) -> Source:
-    points = np.reshape(points, (-1, len(columns)))
-    data = Dataset(points, tuple(columns), classes, str(name), notes=tuple(map(str, notes)))
+def _fields(data: Dataset) -> dict[str, Any]:
+    return {
+        "name": data.name,
+        "notes": data.notes,
+        "columns": data.columns,
+        "points": data.points.tolist(),
+        "classes": None if data.classes is None else data.classes.tolist(),
+        "with_gaps": None if data.with_gaps is None else _fields(data.with_gaps),
+    }
+
+
+def _source(label: str, drawn: bool, **fields: Any) -> Source:
+    data = _dataset(**fields)
     return Source(str(label), data, data if drawn else str(label), yours=not drawn, drawn=bool(drawn))
+
+
+def _dataset(
+    name: str, notes: Any, columns: Any, points: Any, classes: Any, with_gaps: Any = None
+) -> Dataset:
+    points = np.reshape(points, (-1, len(columns)))
+    whole = None if with_gaps is None else _dataset(**with_gaps)
+    return Dataset(points, tuple(columns), classes, str(name), notes=tuple(map(str, notes)), with_gaps=whole)

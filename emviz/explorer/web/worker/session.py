@@ -10,10 +10,11 @@ from tempfile import TemporaryDirectory
 from textwrap import shorten
 from typing import Any
 
+from ....datasets.assembly import EveryRowHasGapsError
 from ....examples import EXAMPLES
 from ....graphics.typesetter import Typesetter
 from ....language import group
-from ...calls import source_of, with_built_in
+from ...calls import Source, data_of, source_of, with_built_in
 from ...controls import CONTROLS
 from ...feed import Feed, Message
 from ...opening import Opening
@@ -145,7 +146,7 @@ class Session:
         example = EXAMPLES[name]
         labels = group(lang, f"example.{name}.run").values()
         runs = dict(zip(labels, example.make().values(), strict=True))
-        feed = self._feed_of(runs, panels=["data", example.chart], future=False)
+        feed = self._feed_of(runs, **example.look, future=False)
         if step:
             feed.state.go(step)
         self._show(feed, name)
@@ -192,7 +193,7 @@ class Session:
             try:
                 path = Path(folder, name)
                 path.write_bytes(b64decode(file["content"]))
-                source = replace(source_of(path, {}), origin=name)
+                source = replace(_source_of_file(path), origin=name)
             except ImportError as error:  # the readers of workbooks and .mat files are compiled
                 self._refuse("page.file.kind", error)
                 return
@@ -210,7 +211,7 @@ class Session:
         state.set("data", source)
 
     def _send_csv(self, _: object) -> None:
-        data = self.lab.state.values["data"].dataset
+        data = data_of(self.lab.state.values)
         name = f"{file_stem(data.name or 'drawn')}.csv"
         self._post({"download": {"name": name, "text": as_csv(data).decode()}})
 
@@ -230,6 +231,14 @@ class Session:
     def _refuse(self, key: str, error: object) -> None:
         text = self.lab.state.say(key, error=shorten(str(error), 300, placeholder="…"))
         self.shown.state.notice = Notice(text, problem=True)
+
+
+def _source_of_file(path: Path) -> Source:
+    """A student's file. If it has no complete row, there is nothing to choose, and its gaps are kept."""
+    try:
+        return source_of(path, {})
+    except EveryRowHasGapsError:
+        return source_of(path, {"missing": True})
 
 
 def with_menu(opening: Opening) -> Opening:

@@ -1,5 +1,6 @@
 """What of a user's goes into a page. A page is handed to others, so that is no more than it needs."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
@@ -14,7 +15,7 @@ from ....results import Dataset, Run
 from ....results.dataset import Origin
 from ....results.public_mixture import is_mixture
 from ....scene.frames.story_frames import Story
-from ...calls import Given, Source
+from ...calls import Given, Source, data_of
 from ...opening import Opening
 from ...state import State
 from ..worker.address import OWN
@@ -28,6 +29,7 @@ def published(state: State) -> Opening:
     with_truth = opening.look.truth or isinstance(state.subject, Story)
     with_classes = with_truth or bool(SHOW_CLASSES & set(state.subject.panels))
     source = _source(opening.values["data"], with_classes, with_truth)
+    source = _with_gaps_on_offer(source, opening)
     given = {
         name: _plain(value)
         for name, value in opening.values.items()
@@ -37,11 +39,14 @@ def published(state: State) -> Opening:
     is_share_of_classes = isinstance(known, float) and source.dataset.classes is not None
     if known is not None and not is_share_of_classes:  # only the labels that are revealed go in
         labels = known.value if isinstance(known, Given) else known
-        given["known"] = Given(known_components(labels, opening.values["data"].dataset, opening.values["k"]))
+        given["known"] = Given(known_components(labels, data_of(opening.values), opening.values["k"]))
     values = opening.values | given | {"data": source, "sources": [source], "truth": opening.look.truth}
     over = None if opening.look.over is None else options.several(opening.look.over)
     look = replace(opening.look, dims=values["dims"], over=over)
-    return replace(opening, values=values, look=look, finished=_bare_runs(opening.finished, source.dataset))
+    finished = _bare_runs(
+        opening.finished, lambda data: _bare(replace(data, with_gaps=None), with_classes, with_truth)
+    )
+    return replace(opening, values=values, look=look, finished=finished)
 
 
 def _plain(given: Given) -> Given:
@@ -71,15 +76,28 @@ def _bare(data: Dataset, with_classes: bool, with_truth: bool) -> Dataset:
         classes = classes.astype(str)
     truth = data.truth if with_truth else None
     origin = Origin(columns_chosen=data.origin.columns_chosen)
-    return replace(data, classes=classes, notes=(), truth=truth, label_columns={}, origin=origin)
+    with_gaps = None if data.with_gaps is None else _bare(data.with_gaps, with_classes, with_truth)
+    return replace(
+        data, classes=classes, notes=(), truth=truth, label_columns={}, origin=origin, with_gaps=with_gaps
+    )
 
 
-def _bare_runs(runs: Any, data: Dataset) -> Any:
-    """Finished runs, with the bare data in place of their own."""
+def _with_gaps_on_offer(source: Source, opening: Opening) -> Source:
+    """Rows that were left out for their gaps go in only with their switch, and columns only if on screen."""
+    with_gaps = source.dataset.with_gaps
+    if with_gaps is None or opening.values["missing"]:
+        return source
+    if "missing" in opening.wanted and not opening.finished and with_gaps.columns == source.dataset.columns:
+        return source
+    return replace(source, dataset=replace(source.dataset, with_gaps=None))
+
+
+def _bare_runs(runs: Any, bare: Callable[[Dataset], Dataset]) -> Any:
+    """Finished runs, each with its data made bare."""
     if runs is None or isinstance(runs, Mixture):
         return runs
     if isinstance(runs, Run):
-        return replace(runs, data=data)
+        return replace(runs, data=bare(runs.data))
     if isinstance(runs, list | tuple):
-        return [replace(run, data=data) for run in runs]
-    return {str(label): replace(run, data=data) for label, run in runs.items()}
+        return [_bare_runs(run, bare) for run in runs]
+    return {str(label): _bare_runs(run, bare) for label, run in runs.items()}

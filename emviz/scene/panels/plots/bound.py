@@ -185,5 +185,13 @@ def _band(scene: Scene, moment: Moment) -> Band | None:
     return Band(scene.formulas("bound"), verdict if holds else "")
 
 
-SUCCESSIVE = PanelType("plot", partial(BoundPanel, 3), check=check_few_points, band=_band)
-ONE = PanelType("plot", partial(BoundPanel, 1), check=check_few_points, band=_band)
+def _check(subject: Subject) -> None:
+    check_few_points(subject)
+    if (
+        subject.lead.run.data.has_gaps
+    ):  # the M-step then climbs a lower bound than F(g, θ), and not to F's top
+        raise ValueError("the bound is drawn for complete data; leave out missing, or that panel")
+
+
+SUCCESSIVE = PanelType("plot", partial(BoundPanel, 3), check=_check, band=_band)
+ONE = PanelType("plot", partial(BoundPanel, 1), check=_check, band=_band)

@@ -166,7 +166,7 @@ class Landscape:
             low = 0.4 * low
             high = 1.5 * high
         else:
-            inner = np.quantile(self.best.data.points[:, parameter.column], [0.02, 0.98])
+            inner = np.nanquantile(self.best.data.points[:, parameter.column], [0.02, 0.98])
             low = min(low, inner[0])
             high = max(high, inner[1])
             margin = 0.1 * (high - low) if high > low else 1.0

@@ -63,7 +63,8 @@ def blocks_in(scene: Scene, room: float) -> list[Block]:
 def _counts(scene: Scene) -> list[str]:
     """Each point of whole numbers, as text."""
     return [
-        " ".join(fixed(value, 0) for value in point[:MOST_COUNTS]) + "…" * (len(point) > MOST_COUNTS)
+        " ".join("?" if np.isnan(value) else fixed(value, 0) for value in point[:MOST_COUNTS])
+        + "…" * (len(point) > MOST_COUNTS)
         for point in scene.run.data.points
     ]
 

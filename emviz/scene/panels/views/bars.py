@@ -51,7 +51,7 @@ class BarsPanel(Panel):
         self._layers = lru_cache(maxsize=4)(self._layers_at)
 
         self.is_roomy = box.height > ROOMY
-        self._beyond = np.flatnonzero(~axis.holds(values))
+        self._beyond = np.flatnonzero(~axis.holds(values) & ~np.isnan(values))
         self._collapses = bool(run[-1].collapsed.any())
         self._note_room = box.width - 10
         foot = LINE * (2 + len(self._note_lines(len(values))))
@@ -183,9 +183,10 @@ def _rounded(value: float) -> str:
 
 def _bars_of_counts(values: Array, scene: Scene) -> tuple[Axis, Histogram]:
     """The axis and the bars of some counts. Each count stands in the middle of its bar."""
-    span = without_strays(values)
+    seen = values[~np.isnan(values)]
+    span = without_strays(seen)
     histogram = Histogram(values, span, detail=(span.length + 1) / 40, step=1)
-    shown = with_means(span, values, [scene], scene.dims[0]).padded(histogram.width / 2)
+    shown = with_means(span, seen, [scene], scene.dims[0]).padded(histogram.width / 2)
     return Axis(*shown.padded(MARGIN * shown.length)), histogram
 
 
@@ -193,15 +194,16 @@ def _bars_of_amounts(values: Array, scene: Scene) -> tuple[Axis, Histogram]:
     """The axis and the bars of amounts, from where the density begins. A thin tail runs over the edge."""
     mixture = scene.run.mixture
     column = scene.dims[0]
-    low = mixture.density.limits[0] if np.isfinite(mixture.density.limits[0]) else values.min()
+    seen = values[~np.isnan(values)]
+    low = mixture.density.limits[0] if np.isfinite(mixture.density.limits[0]) else seen.min()
     deviations = np.sqrt(mixture.variances[:, column])
-    span = without_strays(values)
-    high = with_means(span, values, [scene], column).high
-    if len(values) > FEW:
+    span = without_strays(seen)
+    high = with_means(span, seen, [scene], column).high
+    if len(seen) > FEW:
         # A component of a few long waits is left beyond the edge with them.
         reaches = (mixture.means[:, column] + deviations)[mixture.weights > 1 - SHOWN]
         starts = scene.run[0].mixture.means[:, column]
-        high = min(high, max(reaches.max(initial=np.quantile(values, SHOWN)), starts.max()))
+        high = min(high, max(reaches.max(initial=np.quantile(seen, SHOWN)), starts.max()))
     length = (high - low) or 1.0
     detail = deviations.min() / 2 or length
     histogram = Histogram(values, Span(low, low + length), detail, least=low)

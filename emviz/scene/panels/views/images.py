@@ -4,17 +4,20 @@ Where the columns are no image, each mean is a strip, and so is each point.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from math import ceil
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ....engine.arrays import Array, Indices, Mask
+from ....engine.gaps.filling import expected
 from ....graphics import badges
 from ....graphics.area import Area
 from ....graphics.marks import Bitmap, Box, Image, Mark, Path
-from ....graphics.theme import LINE, SMALL, blend, rgb
-from ...at_a_step import known_components, points_made
+from ....graphics.theme import LINE, SMALL, Theme, blend, rgb
+from ...at_a_step import g_source, known_components, points_made, responsibilities
 from ...geometry.colouring import Colouring
 from ...geometry.ellipses import between
 from ...layout import grid
@@ -23,6 +26,7 @@ from ...scene import Scene
 from ..panel import Panel, badge
 
 SHADES = 24  # from 0 to 1
+HIDDEN_SHADES = 8
 BADGE = 2 * badges.WIDE + 4  # the room for one
 MOST_EXAMPLES = 250  # points; each takes a place in a palette of 256
 MOST_ALONE = 96  # points in a picture that has no means
@@ -36,6 +40,7 @@ class Sheet:
 
     rows: Indices  # of the points shown
     box: Box
+    grid: tuple[int, int]  # how many stand across, and down
     bitmap: Bitmap  # a dark pixel has its point's place in the palette
     frames: Path  # round the points whose components are known
 
@@ -49,8 +54,11 @@ class ImagesPanel(Panel):
         self._side = scene.image_side
         self.areas = [Area(name, box, ruled=False)]
         self._still = list[Mark]()
+        self._expected = lru_cache(maxsize=4)(self._expected_at)
         are_chances = scene.run.mixture.density.limits == (0, 1)
         self.key = ("probability" if are_chances else "images", "examples")
+        if scene.run.data.has_gaps:
+            self.key = ("hidden", *self.key)
         self._low = 0.0 if are_chances else float(scene.points.min())
         self._high = 1.0 if are_chances else float(scene.points.max())
         self._cells, below = self._images(box) if self._side else self._strips(box)
@@ -81,7 +89,33 @@ class ImagesPanel(Panel):
         paper = rgb(scene.theme.paper)
         colours = self._colouring.rgb(self._colouring.ownership(moment))[sheet.rows]
         colours[scene.shown[sheet.rows] >= points_made(scene, moment)] = paper
-        return [Image("points", sheet.box, sheet.bitmap, _bytes(np.vstack([paper, colours]))), sheet.frames]
+        palette = np.vstack([paper, colours])
+        if not scene.run.data.has_gaps:
+            return [Image("points", sheet.box, sheet.bitmap, _bytes(palette)), sheet.frames]
+        return [Image("points", sheet.box, self._with_gaps(sheet, palette, moment)), sheet.frames]
+
+    def _with_gaps(self, sheet: Sheet, palette: Array, moment: Moment) -> Bitmap:
+        """A sheet whose hidden pixels lie on a tinted ground, each as dark as it is expected to be."""
+        scene = self._scene
+        darkness = self._expected(sheet, None if moment.opening else moment.step)
+        if moment.t < 1:
+            darkness = (1 - moment.t) * self._expected(sheet, moment.step - 1) + moment.t * darkness
+        numbers = scene.gaps[sheet.rows] * np.arange(1, len(sheet.rows) + 1)[:, None]
+        owners = self._tiled(numbers, *sheet.grid)
+        shades = np.round(HIDDEN_SHADES * self._tiled(darkness, *sheet.grid))[..., None] / HIDDEN_SHADES
+        filled_in = (1 - shades) * rgb(hidden_ground(scene.theme)) + shades * palette[owners]
+        pixels = np.where(owners[..., None] > 0, filled_in, palette[sheet.bitmap.values])
+        return Bitmap(sheet.bitmap.width, _bytes(pixels))
+
+    def _expected_at(self, sheet: Sheet, step: int | None) -> Array:
+        """How dark a step expects the pixels of a sheet's points to be. Before any E-step they are blank."""
+        scene = self._scene
+        points = scene.as_observed[sheet.rows]
+        mixture = None if step is None else g_source(scene, step)
+        g = None if step is None else responsibilities(scene, step, scene.shown[sheet.rows])
+        if mixture is None or g is None:
+            return np.zeros(points.shape)
+        return self._darkness(expected(points, mixture, g).points)
 
     def _mean(self, j: int, mean: Array, cell: Box) -> list[Mark]:
         """A component's mean in its cell, with its badge if there is room."""
@@ -165,30 +199,39 @@ class ImagesPanel(Panel):
             corner = box[:2] + size * (column, row)
             frames.append(Box(*corner, *(corner + size)).padded(-1.5).corners)
         bitmap = self._bitmap(rows, across, down)
-        return Sheet(rows, box, bitmap, Path("known", frames, scene.theme.text, 2, closed=True))
+        return Sheet(
+            rows, box, (across, down), bitmap, Path("known", frames, scene.theme.text, 2, closed=True)
+        )
 
     def _examples(self, known: Mask, count: int) -> Indices:
-        """Which of the points shown go on a sheet. Up to a quarter of it is kept for known ones."""
+        """Which of the points shown go on a sheet. A quarter is kept for known ones, and half for gaps."""
         m = len(self._scene.points)
         order = np.arange(m) if self._scene.comes_in_turn else np.random.RandomState(0).permutation(m)
         first = order[known[order]][: count // 4]
+        with_gaps = order[self._scene.gaps[order].any(axis=1) & ~np.isin(order, first)]
+        first = np.concatenate([first, with_gaps[: count // 2]])
         others = order[~np.isin(order, first)]
         return np.concatenate([first, others])[:count].astype(np.intp)
 
     def _bitmap(self, rows: Indices, across: int, down: int) -> Bitmap:
         """Some points as one picture, each with a margin. The dark pixels of the nth have the value n."""
+        ink = self._darkness(self._scene.points[rows]).round() * np.arange(1, len(rows) + 1)[:, None]
+        pixels = self._tiled(ink.astype(np.uint8), across, down)
+        return Bitmap(pixels.shape[1], pixels)
+
+    def _tiled(self, values: NDArray[Any], across: int, down: int) -> NDArray[Any]:
+        """Rows of values as the pixels of one picture. Each is an image or a strip, with a margin of 0."""
         side = self._side
-        d = self._scene.run.mixture.d
-        count = len(rows)
-        ink = self._darkness(self._scene.points[rows]).round() * np.arange(1, count + 1)[:, None]
+        count, d = values.shape
         height, width = (side + 2, side + 2) if side else (4, d)
-        tiles = np.zeros((down * across, height, width), dtype=np.uint8)
+        tiles = np.zeros((down * across, height, width), dtype=values.dtype)
         if side:
-            tiles[:count, 1:-1, 1:-1] = ink.reshape(count, side, side)
+            tiles[:count, 1:-1, 1:-1] = values.reshape(count, side, side)
         else:
-            tiles[:count, 1:-1, :] = ink.reshape(count, 1, d)
-        in_rows = tiles.reshape(down, across, height, width).swapaxes(1, 2)
-        return Bitmap(across * width, in_rows.reshape(down * height, across * width))
+            tiles[:count, 1:-1, :] = values.reshape(count, 1, d)
+        return (
+            tiles.reshape(down, across, height, width).swapaxes(1, 2).reshape(down * height, across * width)
+        )
 
     def _values(self, mean: Array, cell: Box) -> list[Mark]:
         """The numbers on a mean's strip, if they fit."""
@@ -208,6 +251,11 @@ class ImagesPanel(Panel):
             )
             for a, value in enumerate(mean.tolist())
         ]
+
+
+def hidden_ground(theme: Theme) -> str:
+    """The colour on which an image's missing pixels lie."""
+    return theme.densities[-1]
 
 
 def _bytes(colours: Array) -> NDArray[np.uint8]:

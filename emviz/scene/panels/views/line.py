@@ -33,7 +33,7 @@ class LinePanel(Panel):
         self.area = area
         self.areas = [area]
         self._places = area.pixels(scene.points[:, scene.dims[0]], 0 if line.histogram else line.dots[:, 1])
-        self.hit_test = HitTest(scene, area, self._places, in_bars=line.histogram is not None)
+        self.hit_test = HitTest(scene, area, lambda _: self._places, in_bars=line.histogram is not None)
         self._still: list[Mark] = [
             axes_marks(area, scene.typesetter, scene.theme),
             area.plotted([Path("baseline", [area.level(0)], scene.theme.rule, crisp=True)], 1),

@@ -4,8 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ....engine import Mixture, log_density
+from ....engine import Mixture
 from ....engine.arrays import Array, Indices
+from ....engine.criteria import comparable_log_density
 from ....graphics import badges
 from ....graphics.area import Area, Side, axes_marks, unlabelled, widest
 from ....graphics.arrows import are_beyond, at_edge
@@ -21,6 +22,7 @@ from ...geometry.ranges import Pair
 from ...moment import Moment
 from ...scene import Scene
 from ..panel import Panel
+from .gaps import Gaps
 from .points import Labels, badge_marks, known_marks, means_beyond, point_numbers, rings, strays
 from .regions import plane_regions
 
@@ -39,9 +41,10 @@ class PlanePanel(Panel):
         self._size = np.array([box.width, box.height])
         self._reach = [axis.widened(labels.beyond * axis.length) for axis in (pair.x, pair.y)]
         self._places = area.pixels(*scene.points[:, pair.dims].T)
+        self._gaps = Gaps(scene, area, pair.dims, self._places)
         self._strays = np.flatnonzero(are_beyond(box, self._places))
         self.areas = [area]
-        self.hit_test = HitTest(scene, area, self._places)
+        self.hit_test = HitTest(scene, area, self._gaps.places)
         self._axes = axes_marks(area, scene.typesetter, scene.theme)
         self._colouring = Colouring(scene)
         self._levels = levels_holding(self._flat(scene.run.mixture))
@@ -64,8 +67,11 @@ class PlanePanel(Panel):
         area = self.area
         points: list[Mark] = [
             *self._known,
+            *self._gaps.marks(moment),
             self._points(at_rest(scene, moment)),
-            rings(scene, self._places[self._colouring.ringed(moment)], self._point_size + 11, RING),
+            rings(
+                scene, self._gaps.places(moment)[self._colouring.ringed(moment)], self._point_size + 11, RING
+            ),
         ]
         beyond = strays(scene, area, *self._colouring.of_some(moment, self._places, self._strays))
         if moment.opening:
@@ -104,7 +110,7 @@ class PlanePanel(Panel):
         return under, over, [badge_marks(scene, self._badges(moment, mixture, outlines))]
 
     def _points_at(self, moment: Moment) -> Group:
-        return self._colouring.points(moment, self._places, self._point_size)
+        return self._colouring.points(moment, self._gaps.places(moment), self._point_size, self._gaps.which)
 
     def _winners_of(self, mixture: Mixture) -> list[Mark]:
         return plane_regions(self._scene, self.area, (self._pair.x, self._pair.y), self._flat(mixture))
@@ -161,7 +167,9 @@ class PlanePanel(Panel):
         if not is_flagging(self._scene, moment) or now.R is None or mixture.d > 2:
             return [], []
         with np.errstate(divide="ignore"):
-            (lines,) = self._regions(mixture, [np.log(now.R) + log_density(now.points, mixture).max()])
+            (lines,) = self._regions(
+                mixture, [np.log(now.R) + comparable_log_density(now.points, mixture).max()]
+            )
         return (
             [Path("not flagged", lines, fill=theme.densities[1], closed=True)],
             [Path("threshold", lines, theme.text, THRESHOLD * self._fineness, closed=True)],

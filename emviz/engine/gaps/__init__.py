@@ -1,0 +1,1 @@
+"""Points with missing values, which are NaN. Read `observed.py` first: it has the formulas."""
