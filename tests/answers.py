@@ -120,5 +120,7 @@ ANSWERS = {
         "{four} without labels, and {eight} with them": (
             f"*[sum({IRISES} < 10 for n in range(10)) for share in (None, 0.1)]"
         ),
+        "its mean is at ({5.9}, {3.6})": "*ways['drop the rows'].mixture.means[1]",
+        "EM puts the mean at ({6.7}, {4.2})": "*with_gaps.mixture.means[1]",
     },
 }

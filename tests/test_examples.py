@@ -64,6 +64,13 @@ def test_outliers():
     assert robust.misclassified.mean() < 0.05 < 0.2 < plain.misclassified.mean()
 
 
+def test_missing():
+    dropped, by_means, em = example("missing")
+    truth = em.data.truth
+    misses = [np.abs(run.mixture.means - truth.means).max() for run in (dropped, by_means, em)]
+    assert misses[2] < 0.3 < 0.5 < min(misses[:2])
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_is_legible(name):
     frame(emviz.example(name), title=EXAMPLES[name].title).assert_readable(whole=True)

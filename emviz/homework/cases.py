@@ -90,7 +90,7 @@ class Course:
 
     def to_give(self, step: str) -> list[str]:
         """The quantities that a step may ask for, the usual ones first. An M-step gets the old mixture."""
-        sizes = ["k", "d", "m", "trials"] if self.density.trials else ["k", "d", "m"]
+        sizes = ["trials", "k", "d", "m"] if self.density.trials else ["k", "d", "m"]
         if step == "m_step":
             return ["points", "g", *sizes, "mixture", *PARTS, "N"]
         return ["points", "mixture", *PARTS, *sizes, "g"]
@@ -103,7 +103,7 @@ class Course:
         log_l = np.array(log_density(case.points, case.mixture).sum())
         return {"g": case.g, LOG_L: log_l} if step == "e_step" else {LOG_L: log_l}
 
-    def ordinary(self, k: int, offset: float = 0) -> Case:
+    def ordinary(self, k: int, offset: float = 0, m: int = POINTS) -> Case:
         """A case of tilted, unequal clusters that overlap, some way from the origin."""
         d = self.d
         random = np.random.RandomState(self.d + k)
@@ -117,10 +117,25 @@ class Course:
             spread = 0.35 / np.sqrt(max(1, self._most / 10))  # so that many trials still leave a doubt
             means = (0.5 + random.uniform(-spread, spread, (k, d))) * self._most
             truth = Mixture(weights, means, density=self.density)
-        points = sample(truth, POINTS).points
+        points = sample(truth, m).points
         shift = 0.4 if self.density.has_covariances else 0
         mixture = replace(truth, means=truth.means + shift)
         return Case(points, mixture, e_step(points, mixture))
+
+    def at_extremes(self, unit: float) -> Case:
+        """An ordinary case in other units, and with one rare component."""
+        case = self.ordinary(3)
+        mixture = case.mixture.changed(weights=[0.003, 0.4, 0.597])
+        if self.density.has_covariances:
+            mixture = mixture.changed(means=unit * mixture.means, sigma=unit**2 * mixture.sigma)
+            return Case(unit * case.points, mixture, e_step(unit * case.points, mixture))
+        return Case(case.points, mixture, e_step(case.points, mixture))
+
+    def of_integers(self) -> Case:
+        """An ordinary case, whose points are rounded and have numpy's type for whole numbers."""
+        case = self.ordinary(3)
+        points: Any = case.points.round().astype(int)
+        return Case(points, case.mixture, e_step(points, case.mixture))
 
     def far(self, k: int) -> Case:
         """An ordinary case, with two of its points moved far from every mean."""

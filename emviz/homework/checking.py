@@ -16,7 +16,7 @@ import numpy as np
 from .. import engine, options
 from . import leads
 from .calling import StepError, silence
-from .cases import POINTS, Case, Course, course_for
+from .cases import Case, Course, course_for
 from .conventions import Convention, Task
 from .judging import Outcome, judged
 from .recognising import Trial, other_variant, recognise
@@ -25,6 +25,7 @@ from .report import WHEN, Finding, Report
 from .signatures import own_signatures
 from .source import Step
 
+MORE_POINTS = 131
 ENGINE = str(Path(engine.__file__).parent)
 WHOLE_STEPS = ("e_step", "m_step", "em", "predict_proba", "assign", "blockwise", "basic_em")  # in the engine
 
@@ -99,7 +100,8 @@ class Examiner:
         """How a step fares on ordinary cases, and then on harder ones."""
         name = convention.task.name
         advice = []
-        cases = [self.course.ordinary(k) for k in self.course.ks]
+        ks = self.course.ks
+        cases = [self.course.ordinary(ks[0]), self.course.ordinary(ks[-1], m=MORE_POINTS)]
         for case in cases:
             outcome = self._tried(convention, case, self.course, naming=True)
             if outcome.failed:
@@ -118,7 +120,23 @@ class Examiner:
                 return Finding(name, f"{WHEN[trouble]}.", (trouble,), outcome.details)
             if outcome.failed or outcome.advice == trouble:
                 advice.append(trouble)
+        advice += self._habits(convention)
         return Finding(name, advice=tuple(dict.fromkeys(advice)))
+
+    def _habits(self, convention: Convention) -> Iterator[str]:
+        """What gives wrong numbers on some data without a word. It is only advice: a lab may ask for it."""
+        course = self.course
+        for habit, case in (
+            ("a fixed limit", course.at_extremes(0.1)),
+            ("a fixed limit", course.at_extremes(30)),
+            ("integer points", course.of_integers()),
+        ):
+            with silence():
+                outcome = self._tried(
+                    replace(convention, task=replace(convention.task, strict=False)), case, course
+                )
+            if outcome.difference and outcome.finite and not outcome.mistakes:
+                yield habit
 
     def _harder(self, name: str) -> Iterator[tuple[str, Course, Case]]:
         """The harder cases, each with the name of the trouble that a failure on it shows."""
@@ -158,7 +176,7 @@ class Examiner:
                 if not shown.finite:
                     lines += _first_warning(convention, small)
                 return leads.introduction(name, small), tuple(lines)
-        about = f"{POINTS} points with d = {self.course.d} and k = {case.mixture.k}"
+        about = f"{len(case.points)} points with d = {self.course.d} and k = {case.mixture.k}"
         look = "Look for a number that stands for m, d or k, or for what is kept between calls."
         return f"No small case shows it, but it goes wrong on {about}.", (*outcome.details, look)
 

@@ -104,7 +104,7 @@ class Convention:
         for place, slot in self.results:
             values = self._check(slot, pieces[place].values if place < len(pieces) else None, case)
             values = taken_back(values, slot.quantity, slot.form, case)
-            scale = self._scale_of(slot)
+            scale = self._scale_of(slot.quantity)
             results[slot.quantity] = scale.back(values, self.task.course) if scale else values
         return results
 
@@ -117,9 +117,12 @@ class Convention:
         values = case.given(self.task.name, argument.quantity)
         if not isinstance(values, np.ndarray):
             return values
-        scale = self._scale_of(argument)
-        values = scale.to(values, self.task.course) if scale else values
-        return laid_out(values, argument.quantity, argument.form)
+        return laid_out(self.on_its_scale(argument.quantity, values), argument.quantity, argument.form)
+
+    def on_its_scale(self, quantity: str, values: Array) -> Array:
+        """Some values as the student has them: σ for σ², say."""
+        scale = self._scale_of(quantity)
+        return scale.to(values, self.task.course) if scale else values
 
     @property
     def inputs(self) -> list[Slot]:
@@ -133,7 +136,7 @@ class Convention:
 
     def label(self, slot: Slot) -> str:
         """What a slot holds, in words."""
-        if scale := self._scale_of(slot):
+        if scale := self._scale_of(slot.quantity):
             return scale.name
         return "variances" if slot.quantity == "covariances" and "e" not in slot.form else slot.quantity
 
@@ -149,9 +152,9 @@ class Convention:
         what = f"{label} {in_letters(one.form)}" if one.form else label
         return what if one.name in ("", label) else f"{one.name}: {what}"
 
-    def _scale_of(self, slot: Slot) -> Scale | None:
+    def _scale_of(self, quantity: str) -> Scale | None:
         scale = self.task.scale
-        return scale if scale and scale.quantity == slot.quantity else None
+        return scale if scale and scale.quantity == quantity else None
 
     def _check(self, slot: Slot, values: Array | None, case: Case) -> Array:
         """The values, if they have the slot's shape."""

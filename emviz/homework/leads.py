@@ -62,9 +62,11 @@ def worked(
     lines = _terms(case, row) if quantity == "g" else [_sums(case, right, quantity, row)]
     form = convention.outputs[quantity].form
     before = ":, " * max(0, form.find(own_form(quantity)[0]))  # as the student would index it
-    wanted = numbers(np.asarray(right[quantity][row]))
-    found = numbers(np.asarray(theirs[quantity][row]))
-    return [*lines, f"So {quantity}[{before}{row}] should be {wanted}, and yours is {found}."]
+    wanted = numbers(convention.on_its_scale(quantity, right[quantity])[row])
+    found = numbers(convention.on_its_scale(quantity, theirs[quantity])[row])
+    scale = convention.task.scale
+    name = scale.name if scale and scale.quantity == quantity else quantity
+    return [*lines, f"So {name}[{before}{row}] should be {wanted}, and yours is {found}."]
 
 
 def _terms(case: Case, row: int) -> list[str]:

@@ -126,7 +126,8 @@ def _summed(terms: Array, g: Array) -> dict[str, list[Array]]:
         "the sum inside the logarithm": [np.log(p.sum()), np.log(p.mean()), np.log(terms.sum(axis=0)).sum()],
         "the logarithm inside the sum": [np.log(terms).sum()],
         "Q for log L": [Q, Q / len(g)],
-        "logarithm left out": [p.sum(), p.prod(), np.log2(p).sum(), np.log10(p).sum()],
+        "logarithm left out": [p.sum(), p.prod()],
+        "another base": [np.log2(p).sum(), np.log10(p).sum()],
         "−log L for log L": [-np.log(p).sum()],
     }
 

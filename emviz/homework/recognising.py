@@ -89,8 +89,8 @@ def recognise(
         could_agree = "m_step" in steps and "e_step" in steps and scale.quantity != LOG_L
         if (is_said or could_agree) and not any(has_word(name, scale.denied_by) for name in names):
             scaled = on(scale)
-            both_agree = could_agree and _count_near(scaled, ("e_step", "m_step")) == 2
-            if both_agree or (is_said and _count_near(scaled) >= _count_near(plain)):
+            gain = _count_near(scaled) - _count_near(plain)
+            if gain > 0 or (is_said and gain == 0):
                 return scaled
     return plain
 
@@ -107,8 +107,8 @@ def other_variant(name: str, step: Step, course: Course, *, any_d: bool) -> str 
     return None
 
 
-def _count_near(trials: Mapping[str, Trial | None], among: tuple[str, ...] = ()) -> int:
-    return sum(trial.is_near for name, trial in trials.items() if trial and name in (among or trials))
+def _count_near(trials: Mapping[str, Trial | None]) -> int:
+    return sum(trial.is_near for trial in trials.values() if trial)
 
 
 def _names_for(quantity: str, trial: Trial | None) -> list[str]:

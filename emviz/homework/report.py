@@ -50,18 +50,23 @@ ADVICE = {
     "the sum inside the logarithm": "take the logarithm of each p(xᵢ) first, and then sum over the points",
     "the logarithm inside the sum": "sum wⱼ φ over the components first, and then take the logarithm",
     "Q for log L": "log L has no g in it: it is Σᵢ ln Σⱼ wⱼ φ(xᵢ; θⱼ)",
-    "logarithm left out": "sum ln p(xᵢ), with the natural logarithm, and not p(xᵢ)",
+    "logarithm left out": "sum ln p(xᵢ), and not p(xᵢ)",
+    "another base": "log L takes natural logarithms: np.log",
+    "a fixed limit": "look for a floor, a cap or a small constant",
+    "integer points": "an array that is made like the points cuts fractions off; give it dtype=float",
     "−log L for log L": "return log L itself, which EM raises",
     "a constant left out": "a factor such as (2π)^(−d/2) cancels in g, but belongs in log L",
     "a pair for a number": "np.linalg.slogdet gives a pair, the sign and ln det; take slogdet(Σ)[1]",
     "the sign for ln det": "the first of slogdet's two results is the sign; ln det is the second",
     "* for @": "* multiplies entry by entry; the product of matrices and vectors is @",
 }
-WHEN = {  # how each fault is stated that fails a step only under strict=True
+WHEN = {  # how each weakness is stated that is only advice, unless `strict` fails it
     "underflow": "It is right on ordinary points, but not safe from underflow",
     "a ridge on Σ": "It adds a ridge to Σ",
     "only two dimensions": "It works only in two dimensions",
     "lost digits": "It loses digits on data far from the origin",
+    "a fixed limit": "It goes wrong in other units, or where a component is rare",
+    "integer points": "It goes wrong where the points are integers",
 }
 
 
@@ -105,7 +110,7 @@ class Report:
 
     @property
     def advice(self) -> tuple[str, ...]:
-        """The names of what passes, and would not with `strict=True`."""
+        """The names of the weaknesses that do not fail a step."""
         return tuple(dict.fromkeys(name for finding in self.findings for name in finding.advice))
 
     @property

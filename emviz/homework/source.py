@@ -50,6 +50,12 @@ def function_of(step: Step) -> FunctionType | None:
     return function if isinstance(function, FunctionType) and is_own(function.__code__.co_filename) else None
 
 
+def file_of(step: Step) -> str:
+    """The name of the student's file or cell that has a step, or ""."""
+    function = function_of(step)
+    return function.__code__.co_filename if function else ""
+
+
 def source_of(step: Step) -> Source | None:
     """The source of a step, if it can be found."""
     function = function_of(step)

@@ -242,7 +242,7 @@ CAPTIONS = {
     "key.doubt": "uncertainty",
     "key.flagged": "U: {n} of {m}",
     "key.hollow": "hollow: not of its component's main class",
-    "key.hidden": "hidden, and filled in",
+    "key.hidden": "on grey: missing",
     "key.expected": "expected, ± σ",
     "key.gap": "lacks a value",
     "key.boundary": "boundary",

@@ -1,6 +1,6 @@
 """From files and folders to hand-ins. No code is run here, and no student may go missing.
 
-A folder is one student's, unless two things in it define the same step: it then holds a class.
+A folder is one student's, unless it shows that it holds a class.
 """
 
 import json
@@ -95,7 +95,7 @@ def hand_ins(
             raise ValueError(f"{path.name} is no .py or .ipynb file; give those, or a folder of them")
         else:
             gatherer.add_file(path)
-    if not gatherer.found:
+    if not any(one.code for one in gatherer.found.values()):
         raise ValueError("there is no .py or .ipynb file in there; unpack any .zip first")
     return list(gatherer.found.values()), gatherer.others
 
@@ -130,33 +130,41 @@ class Gatherer:
         code = {entry: found for entry, found in code.items() if found}
         imports = {entry: set().union(*map(self._imports, found)) for entry, found in code.items()}
         imported = {one for one in code if any(one.stem in imports[other] for other in code if other != one)}
-        is_wrapper = len(code) == 1 and next(iter(code)).is_dir()  # as an unpacked archive often is
-        if code and not is_wrapper and self._is_one_students(code, imported, imports, is_all):
+        tied = imported | {one for one in code if imports[one] & {other.stem for other in imported}}
+        if not self._holds_a_class(code, imported, tied, is_all):
             every = tuple(one for found in files.values() for one in found)
             self.found[folder] = HandIn(folder, folder, tuple(filter(self._is_students, every)), every)
+            if self._steps_in(list(self.found[folder].code)):  # the rest may be another student's after all
+                self.others += [one for one in code if one not in tied and not self._steps_in(code[one])]
             return
         for entry, found in files.items():
-            if entry in code and entry.is_dir():
+            students = [one for one in found if one.resolve() not in self._lecturers]
+            if entry.is_dir() and (students or not found):
                 self.add_folder(entry, inside)
             elif entry in code and (entry not in imported or self._steps(entry)):
                 self.add_file(entry)
             else:
-                self.others += [one for one in found if one.resolve() not in self._lecturers]
+                self.others += students
 
     def _is_students(self, path: Path) -> bool:
         return is_code(path) and (not path.exists() or path.resolve() not in self._lecturers)
 
-    def _is_one_students(
-        self, code: dict[Path, list[Path]], imported: set[Path], imports: dict[Path, set[str]], is_all: bool
+    def _steps_in(self, files: list[Path]) -> set[str]:
+        return set().union(*map(self._steps, files))
+
+    def _holds_a_class(
+        self, code: dict[Path, list[Path]], imported: set[Path], tied: set[Path], is_all: bool
     ) -> bool:
-        """Whether a folder is one hand-in. Where it may be the whole class, all its code must play a part."""
-        steps = {entry: set().union(*map(self._steps, code[entry])) for entry in code.keys() - imported}
-        for one, other in combinations(steps, 2):
-            if one.stem != other.stem and steps[one] & steps[other]:  # an export of a notebook has its stem
-                return False
-        stems = {entry.stem for entry in imported}
-        has_part = [entry in imported or imports[entry] & stems or steps[entry] for entry in code]
-        return not is_all or (len(code) > 1 and all(has_part))
+        """Whether a folder holds several students. `code` has the code of each of its entries."""
+        loose = code.keys() - tied
+        if loose and all(entry.is_dir() for entry in code):
+            return True
+        for one, other in combinations(code.keys() - imported, 2):
+            # A notebook's export has its stem, and is no rival.
+            if one.stem != other.stem and self._steps_in(code[one]) & self._steps_in(code[other]):
+                return True
+        are_named_as_steps = all(any(names_for(step, [one.stem]) for step in STEPS) for one in loose)
+        return is_all and not (len(code) > 1 and are_named_as_steps)
 
 
 def _imports(path: Path) -> set[str]:

@@ -3,14 +3,15 @@
 import json
 import os
 import sys
+from collections.abc import Mapping
 from inspect import isclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from ..homework import Report, check
-from ..homework.names import functions_in, names_for, steps_among
-from ..homework.source import function_of
+from ..homework.names import functions_in, gives_log_l, names_for, steps_among
+from ..homework.source import file_of
 from .assignment import Assignment
 from .gathering import steps_in, text_of
 from .running import PACKAGE, Runner
@@ -21,47 +22,49 @@ STUDENT = "student"  # the module that an adapter imports
 def mark(paths: list[Path], assignment: Assignment, reached: Path) -> dict[str, Any]:
     """A hand-in's row of the table. The file `reached` says how far it has got, in case it is stopped."""
     runner = Runner(reached)
-    runner.open_folder(Path.cwd())
     wanted = ({"log_likelihood": None} if assignment.takes_log_l else {}) | assignment.steps
-    with_steps = [path for path in paths if steps_in(text_of(path), wanted)]
-    has_all = assignment.steps.keys() <= {
-        step for path in with_steps for step in steps_in(text_of(path), wanted)
-    }
-    modules = [runner.module(path) for path in (with_steps if has_all else paths)]
-    if assignment.adapter:
-        student = sys.modules[STUDENT] = ModuleType(STUDENT)
-        for module in modules:
-            vars(student).update(
-                {name: one for name, one in vars(module).items() if not name.startswith("__")}
-            )
-        modules = [runner.module(Path(assignment.adapter))]
-
+    modules = _modules(runner, paths, assignment, wanted)
     reached.write_text(f"the check of {' and '.join(assignment.steps)}", "utf-8")
     courses = {Path(name).name for name in assignment.course_files} - {path.name for path in paths}
-    functions = [
-        pair for module in modules for pair in functions_in(vars(module)) if _file(pair[1]) not in courses
-    ]
-    found = steps_among(
-        functions, wanted, assignment.variant, optional=wanted.keys() - assignment.steps.keys()
-    )
+    functions = [pair for module in modules for pair in functions_in(vars(module))]
+    own = [(name, function) for name, function in functions if file_of(function) not in courses]
+    found = steps_among(own, wanted, assignment.variant)
+    advice = []
+    is_unasked = "log_likelihood" in found.keys() - assignment.steps.keys()
+    if is_unasked and not gives_log_l(found["log_likelihood"], assignment.variant):
+        advice.append("its function for log L is not checked, since it gives no number from a mixture")
+        del found["log_likelihood"]
+
     report = check(**found, **assignment.variant) if found else Report(())
     missing = [_missing(step, name, modules) for step, name in assignment.steps.items() if step not in found]
     passed = report.passed and not missing
-    lead = [] if passed else [*runner.unread[:2], *missing, report.lead, *runner.skipped[:2]]
-    files = ", ".join(dict.fromkeys(map(_file, found.values())))
+    lead = [*runner.unread[:2], *missing, report.lead, *runner.skipped[:2]]
+    if not (assignment.adapter or all(finding.has_answered for finding in report.findings)):
+        lead.append("If the course's convention has been misread, write an --adapter.")
+    files = ", ".join(dict.fromkeys(map(file_of, found.values())))
     return {
         "passed": passed,
         "mistakes": "; ".join(report.mistakes),
-        "lead": " ".join(filter(None, lead)),
-        "advice": "; ".join(report.advice),
+        "lead": "" if passed else " ".join(filter(None, lead)),
+        "advice": "; ".join([*report.advice, *advice]),
         "reading": f"in {files}: {report.reading}" if files and len(paths) > 1 else report.reading,
     }
 
 
-def _file(step: Any) -> str:
-    """The name of the student's file or cell that has a function, or ""."""
-    function = function_of(step)
-    return function.__code__.co_filename if function else ""
+def _modules(
+    runner: Runner, paths: list[Path], assignment: Assignment, wanted: Mapping[str, str | None]
+) -> list[ModuleType]:
+    """Run the files that define the steps, or all if that cannot be told. An adapter takes their place."""
+    runner.open_folder(Path.cwd())
+    defined = {path: steps_in(text_of(path), wanted) for path in paths}
+    has_all = assignment.steps.keys() <= set().union(*defined.values())
+    modules = [runner.module(path) for path in paths if defined[path] or not has_all]
+    if not assignment.adapter:
+        return modules
+    student = sys.modules[STUDENT] = ModuleType(STUDENT)
+    for module in modules:
+        vars(student).update({name: one for name, one in vars(module).items() if not name.startswith("__")})
+    return [runner.module(Path(assignment.adapter))]
 
 
 def _missing(step: str, name: str | None, modules: list[ModuleType]) -> str:

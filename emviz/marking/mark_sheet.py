@@ -91,7 +91,7 @@ def _copy(hand_in: HandIn, assignment: Assignment, work: Path) -> None:
     """Copy the course's files, and then the student's, which may replace them."""
     broken = [path for path in hand_in.code if not path.exists()]
     if not hand_in.code:
-        raise ValueError("the folder cannot be read")
+        raise ValueError("no .py or .ipynb file can be read in this folder")
     if len(broken) == len(hand_in.code):
         raise ValueError(f"{broken[0].name} is a broken link, to {broken[0].readlink()}")
     files: dict[Path, Path] = {}

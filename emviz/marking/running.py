@@ -19,6 +19,7 @@ from .gathering import cells_of
 
 PACKAGE = "hand_in"
 CELL_MAGIC = re.compile(r"\A\s*%%.*")  # such as %%time, under which the cell is still Python
+PYLAB = re.compile(r"^%pylab\b.*", re.M)
 
 
 class Runner:
@@ -66,13 +67,20 @@ class Runner:
             futures = [
                 one for one in statements if isinstance(one, ast.ImportFrom) and one.module == "__future__"
             ]
-            for statement in statements:
+            for statement in (one for whole in statements for one in _one_by_one(whole)):
                 self._reached.write_text(f"line {statement.lineno} of {name}", "utf-8", "replace")
                 try:
                     exec(compile(ast.Module([*futures, statement], []), name, "exec"), vars(module))
                 except BaseException as error:
                     where = "; ".join(own_frames(error)).removeprefix("in <module>, ")
                     self.skipped.append(f"Passed over in {name}, {where}: {type(error).__name__}: {error}.")
+
+
+def _one_by_one(statement: ast.stmt) -> list[ast.stmt]:
+    """`import a, b` as two statements, so that a library that is not here does not take the others along."""
+    if not isinstance(statement, ast.Import):
+        return [statement]
+    return [ast.copy_location(ast.Import([name]), statement) for name in statement.names]
 
 
 def _sources(path: Path) -> Iterator[tuple[str, str]]:
@@ -92,5 +100,7 @@ def _as_python(source: str) -> str:
     except SyntaxError:
         from IPython.core.inputtransformer2 import TransformerManager
 
-        return TransformerManager().transform_cell(CELL_MAGIC.sub("pass", source))
+        return TransformerManager().transform_cell(
+            PYLAB.sub("from pylab import *", CELL_MAGIC.sub("pass", source))
+        )
     return source

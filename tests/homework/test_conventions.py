@@ -11,7 +11,7 @@ from students import WRONG_E, WRONG_M, in_loops, logs, naive, normalised
 
 import emviz
 from emviz import Mixture
-from emviz.homework.names import names_for
+from emviz.homework.names import names_for, steps_among
 
 
 def right_e(x, mixture):
@@ -147,6 +147,8 @@ def test_sigma_may_be_a_deviation_if_its_name_or_both_steps_say_so():
     assert "standard deviations (k,)" in emviz.check(e_step=by_deviation, m_step=to_deviation, d=1).reading
     for e_step in (lambda x, pi, mu, var: by_deviation(x, pi, mu, var), right_e):
         assert emviz.check(e_step=e_step, m_step=to_deviation, d=1).mistakes == confused
+    one_wrong = emviz.check(e_step=by_deviation, m_step=lambda x, g: to_deviation(x, g**2), d=1)
+    assert [bool(finding.difference) for finding in one_wrong.findings] == [False, True]
     theirs, ours = (
         emviz.fit("galaxies", start=[10.0, 20, 30], variances=1, **steps)
         for steps in ({"e_step": by_deviation, "m_step": to_deviation}, {})
@@ -241,4 +243,25 @@ def test_any_spelling_of_a_name(step, names):
     others = ["em_step", "expectation_maximization", "test_e_step", "one_step", "the_step", "plot_log_l"]
     for name in names.split():
         assert names_for(step, [*others, name]) == [name]
-    assert names_for("e_step", ["e_step_old", "E_step"]) == ["E_step"]
+    assert names_for("e_step", ["e_step_old", "_e_step", "E_step"]) == ["E_step"]
+
+
+def test_a_right_copy_hides_no_wrong_step():
+    _, wrong = WRONG_E[0]
+    functions = [("km_e_step", print), ("e_step_slow", right_e), ("e_step_fast", wrong)]
+    assert steps_among(functions, {"e_step": None}, {}) == {"e_step": wrong}
+    assert steps_among(functions[:2], {"e_step": None}, {}) == {"e_step": right_e}
+
+
+def test_what_shows_only_on_other_data():
+    def floored(x, g):
+        w, mu, var = round_m(x, g)
+        return w, mu, np.maximum(var, 0.25)
+
+    def like_the_points(x, g):
+        w, mu, sigma = in_loops(x, g).parts
+        return w, mu.astype(x.dtype), sigma
+
+    assert emviz.check(m_step=floored, family="spherical").advice == ("a fixed limit",)
+    assert emviz.check(m_step=like_the_points).advice == ("integer points",)
+    assert not emviz.check(m_step=lambda x, g: in_loops(x[:100], g[:100]))

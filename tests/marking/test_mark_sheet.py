@@ -53,7 +53,7 @@ def test_each_hand_in_gets_a_row_whatever_it_does(tmp_path, monkeypatch, capsys)
             "ben.ipynb": notebook(
                 "%matplotlib inline\n!pip install x", "def oops(:", f"%%time\n{RIGHT_STEPS}\n{IPYTHON}"
             ),
-            "ben.ipynb_checkpoints/.old.py": "",
+            ".ipynb_checkpoints/old.py": "",
             "slip.py": RIGHT_STEPS.replace("N / len(points)", "N"),
             "syntax.py": "def e_step(:",
             "names.py": "def shares(x, mixture): pass\nclass GMM:\n    def _m_step(self): pass",
@@ -132,7 +132,7 @@ M_STEP = f"import numpy as np\nfrom emviz import Mixture\ndef m_step{M_STEP}"
 def test_a_students_folder_is_one_hand_in_and_no_student_is_lost(tmp_path):
     (tmp_path / "elsewhere").mkdir()
     (tmp_path / "elsewhere" / "hw.py").write_text(
-        f"import numpy as np\nnp.seterr(all='raise')\n{RIGHT_STEPS}"
+        f"import nowhere, numpy as np\nnp.seterr(all='raise')\n{RIGHT_STEPS}"
     )
     (tmp_path / "elsewhere" / "loop").symlink_to(tmp_path / "elsewhere")
     (tmp_path / "in").mkdir()
@@ -168,6 +168,7 @@ def test_a_students_folder_is_one_hand_in_and_no_student_is_lost(tmp_path):
         "section/copies.py": False,
         "section/dan.py": False,
     }
+    assert "not checked" in rows["section/ben.py"]["advice"]
     assert "a broken link" in rows["gone"]["lead"]
     assert rows["ada"]["reading"].startswith("in 6-e.py, m.py: expectation(points (m, d), ")
     assert "No function m_step" in rows["section/copies.py"]["lead"]
@@ -177,13 +178,16 @@ def test_a_students_folder_is_one_hand_in_and_no_student_is_lost(tmp_path):
     ("files", "count"),
     [
         ({"model.py": "", "solution.py": "import model\ndef estep(): pass"}, 1),
-        ({"e.py": "def estep(): pass", "m.py": "def mstep(): pass"}, 1),
+        ({"6-expectation.py": "def estep(): pass", "m_step.py": "def mstep(): pass"}, 1),
+        ({"ann.py": "def estep(): pass", "bob.py": "def mstep(): pass"}, 2),
+        ({"in/ann/em.py": "def estep(): pass", "in/bob/em.py": "def mstep(): pass", "in/eve/a.pdf": ""}, 3),
         ({"ada.py": "def estep(): pass", "blank.py": ""}, 2),
         ({"common.py": "", **dict.fromkeys(("a.py", "b.py"), "import common\ndef estep(): pass")}, 2),
     ],
 )
 def test_a_folder_that_is_given_alone_may_be_a_class_or_a_student(tmp_path, files, count):
     for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     found, _ = hand_ins([str(tmp_path)], [], {})
     assert len(found) == count

@@ -46,6 +46,11 @@ PROBLEMS = {
     "poisson": ([0, 1, 1, 4, 6, 7], {"start": [1.0, 5.0], "density": "poisson"}),
     "exponential": ([0.2, 0.5, 1, 6, 9], {"start": [1.0, 5.0], "density": "exponential"}),
     "bernoulli": (BITS, {"start": [(0.6, 0.5, 0.3), (0.3, 0.5, 0.7)], "density": "bernoulli", "prior": True}),
+    "gaps": ([*PLANE, (2, np.nan), (np.nan, 6)], IN_PLANE | {"missing": True}),
+    "gaps in bits": (
+        [*BITS, (1, np.nan, np.nan)],
+        {"start": [(0.6, 0.5, 0.3), (0.3, 0.5, 0.7)], "density": "bernoulli", "missing": True},
+    ),
     "thirty by five": (np.linspace(0, 9, 30).round(2), {"start": [0.0, 2, 4, 6, 8], "variances": 1}),
 }
 NASTY = r"50% of <b>$x$</b> & #1_{a}~^\input{x} *|[é] α ₂ 🎲"

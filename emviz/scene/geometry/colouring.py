@@ -126,7 +126,7 @@ class Colouring:
         shades = self.shades(ownership.ink)
         looks = self._looks(moment, ownership, size)
         if hollow is not None:
-            looks[3, hollow] = HOLLOW
+            looks[3, hollow & (ownership.owners != FLAGGED)] = HOLLOW  # a yellow rim would hardly show
         order = np.lexsort(looks[:, : points_made(scene, moment)])
         order = order[~np.isnan(places[order, 0])]
         if not len(order):

@@ -14,7 +14,7 @@ from ....engine import METHODS
 from ....engine.densities import takes_trials
 from ....fitting import fit
 from ....homework import check
-from ....homework.names import SPELLINGS, STEPS, functions_in, steps_among
+from ....homework.names import SPELLINGS, STEPS, functions_in, gives_log_l, steps_among
 from ....homework.report import Finding
 from ....language import say
 from ....results import Run
@@ -87,7 +87,9 @@ def try_out(text: str, state: State, show: Callable[[str], object]) -> tuple[Fin
         try:
             variant = _variant(state)
             to_check: dict[str, Any] = variant | {"d": 1 if state.run.mixture.d == 1 else None}
-            steps = steps_among(_finished(text), dict.fromkeys(SPELLINGS), to_check, ["log_likelihood"])
+            steps = steps_among(_finished(text), dict.fromkeys(SPELLINGS), to_check)
+            if "log_likelihood" in steps and not gives_log_l(steps["log_likelihood"], to_check):
+                del steps["log_likelihood"]
             found = {one.step: one for one in check(**steps, **to_check).findings} if steps else {}
             findings += [_worded(name, found.get(name), lang) for name in dict.fromkeys((*STEPS, *found))]
             to_run = {name: steps[name] for name in STEPS if name in steps}

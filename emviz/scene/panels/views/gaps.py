@@ -31,7 +31,7 @@ class Gaps:
         self._places = places
         self._lacks = scene.gaps[:, dims]  # (m, 2)
         self.which = self._lacks.sum(axis=1) > 0
-        self._on_axes = np.where(self._lacks, (area.box.left, area.box.bottom), places)
+        self.on_axes = np.where(self._lacks, (area.box.left, area.box.bottom), places)
         self._at_step = lru_cache(maxsize=4)(self._places_and_doubts)
 
     def places(self, moment: Moment) -> Array:
@@ -44,7 +44,7 @@ class Gaps:
             return []
         theme = self._scene.theme
         has_tick = self._lacks.sum(axis=1) == 1
-        feet = self._on_axes[has_tick]
+        feet = self.on_axes[has_tick]
         ticks = np.stack([feet, feet + self._lacks[has_tick] * (TICK, -TICK)], axis=1)
         places, doubts = self._at(moment)
         rows, axes = np.nonzero(self._lacks & ~np.isnan(places))
@@ -62,7 +62,7 @@ class Gaps:
         if moment.t >= 1 or moment.opening:
             return places, doubts
         old_places, old_doubts = self._at_step(moment.step - 1)
-        old_places = np.where(np.isnan(old_places), self._on_axes, old_places)
+        old_places = np.where(np.isnan(old_places), self.on_axes, old_places)
         return old_places + moment.t * (places - old_places), old_doubts + moment.t * (doubts - old_doubts)
 
     def _places_and_doubts(self, step: int | None) -> tuple[Array, Array]:
