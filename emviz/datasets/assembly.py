@@ -28,7 +28,9 @@ from .roles import (
     with_switches_as_numbers,
 )
 
-KEPT = "missing values:"  # begins a note
+KEPT = "missing values:"  # these two begin notes
+LEFT_OUT = "rows left out for an empty or NA cell:"
+TO_KEEP = "the option missing keeps such rows"
 
 
 class EveryRowHasGapsError(ValueError):
@@ -66,12 +68,9 @@ def without_gaps(dataset: Dataset) -> Dataset:
     """The complete rows of a Dataset, which hold the whole."""
     is_complete = np.isnan(dataset.points).sum(axis=1) == 0
     notes = tuple(note for note in dataset.notes if not note.startswith(KEPT))
-    complete = replace(dataset.only(is_complete), notes=notes).noting(_left_out(int((~is_complete).sum())))
+    complete = replace(dataset.only(is_complete), notes=notes)
+    complete = complete.noting(f"{LEFT_OUT} {(~is_complete).sum()}", TO_KEEP)
     return keeping(complete, dataset)
-
-
-def _left_out(rows: int) -> str:
-    return f"rows left out for an empty or NA cell: {rows} (the option missing keeps them)"
 
 
 def _assembled(table: RawTable, reading: Reading, name: str) -> Dataset:
@@ -331,9 +330,9 @@ def _rows(
     if gaps[keep].any():
         notes.append(f"{KEPT} {gaps[keep].sum()}, in {gaps[keep].any(axis=1).sum()} rows")
     if not keep.all():
-        are_bare = reading.missing or (gaps.all(axis=1) | ~np.asarray(has_count))[~keep].all()
-        count = int((~keep).sum())
-        notes.append(f"rows left out for an empty or NA cell: {count}" if are_bare else _left_out(count))
+        notes.append(f"{LEFT_OUT} {(~keep).sum()}")
+    if (has_count & ~keep & ~gaps.all(axis=1)).any():
+        notes.append(TO_KEEP)
     rows = np.flatnonzero(keep)
     if counts:
         return values, _repeated(rows, counts, table, len(used))

@@ -1,6 +1,6 @@
 """The explorer's settings, as the call of `fit` or `grow` that they stand for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from os import PathLike, fspath
 from pathlib import Path
@@ -129,23 +129,33 @@ def for_any_data(family: str) -> str:
 
 
 def source_of(data: Data, reading: dict[str, Any]) -> Source:
-    """The menu's entry for the data passed in, which are read with some options of `load`."""
+    """The menu's entry for the data passed in, which are read with some options of `load`.
+
+    Where it can, it holds the complete rows and those with gaps apart, so that their switch goes both ways.
+    """
+    plain = {name: value for name, value in reading.items() if name != "missing"}
+    try:
+        return _read(data, plain)
+    except ValueError:
+        if not reading.get("missing"):
+            raise
+    source = _read(data, reading)  # an array with NaN, or a table with no complete row
+    if np.isnan(source.dataset.points).any(axis=1).all() or isinstance(source.origin, str):
+        return source
+    dataset = without_gaps(source.dataset)
+    return replace(source, dataset=dataset, origin=dataset, reading={})
+
+
+def _read(data: Data, reading: dict[str, Any]) -> Source:
     if data is None:
         return Source(ARTICLE, load(BUILT_IN[ARTICLE](), **reading), ARTICLE, reading, rule=ARTICLES_RULE)
     if isinstance(data, str) and data.casefold() in BUILT_IN:
         name = data.casefold()
-        return Source(name, _loaded(BUILT_IN[name](), reading), name, reading)
-    dataset = _loaded(data, reading)
+        return Source(name, load(BUILT_IN[name](), **reading), name, reading)
+    dataset = load(data, **reading)
     if isinstance(data, str | PathLike):
         return Source(Path(data).name, dataset, fspath(data), reading, yours=True)
     return Source(dataset.name or "data", dataset, data, reading, yours=True)
-
-
-def _loaded(data: Data, reading: dict[str, Any]) -> Dataset:
-    """The data. If they have gaps and complete rows too, those rows, so that the switch can go both ways."""
-    dataset = load(data, **reading)
-    can_drop = reading.get("missing") and dataset.has_gaps and not np.isnan(dataset.points).any(axis=1).all()
-    return without_gaps(dataset) if can_drop else dataset
 
 
 def with_built_in(sources: list[Source]) -> list[Source]:

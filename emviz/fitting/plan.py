@@ -191,8 +191,7 @@ def _in_effect(family: Family, method: Method, assumptions: Assumptions, data: D
         "trials": density.trials if takes_trials(density.name) else None,
         "noise": assumptions.noise is not None,
         "fixed": assumptions.fixed or None,
-        "missing": data.has_gaps,
-    }
+    } | ({"missing": True} if data.has_gaps else {})
 
 
 def _method(named: Method, e_step: Step | None, m_step: Step | None) -> Method:

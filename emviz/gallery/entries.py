@@ -328,7 +328,7 @@ SECTIONS = (
                 "missing.gif",
                 "Points that lack their y",
                 "Each is a tick on the x axis, and slides up to where the mixture expects it.",
-                "emviz.animate(with_gaps, opening=True)",
+                "emviz.animate(with_gaps, opening=True, size=(800, 450), speed=1.5)",
             ),
             Entry(
                 "missing-digits.png",

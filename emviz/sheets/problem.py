@@ -71,24 +71,18 @@ def sheet_formulas(run: Run) -> dict[str, list[str]]:
         model.append(PHI[variant.density])
     return {
         "formulas.model": model,
-        "formulas.E": [*of("E"), *_for_gaps(run)],
+        "formulas.E": list(dict.fromkeys([*of("E"), *_for_gaps(run)])),
         "formulas.M": [COUNT, *map(with_gaps if variant.gaps else str, updates)],
         "formulas.L": [WITH_KNOWN if variant.known else LOG_L],
     }
 
 
 def _for_gaps(run: Run) -> list[str]:
-    """What the E-step needs for gaps, beyond what a frame has room for."""
+    """All that the E-step needs for gaps. A frame has no room for some of it."""
     if not run.data.has_gaps:
         return []
-    is_tilted = not run.assumptions.diagonal
-    expectation = (
-        [EXPECTED if is_tilted else EXPECTED_ALONE]
-        if run.assumptions.known is not None or run.mixture.noise
-        else []
-    )
-    doubt = [DOUBT if is_tilted else DOUBT_ALONE] if run.mixture.density.has_covariances else []
-    return [*expectation, *doubt]
+    expectation, doubt = (EXPECTED_ALONE, DOUBT_ALONE) if run.assumptions.diagonal else (EXPECTED, DOUBT)
+    return [expectation, doubt] if run.mixture.density.has_covariances else [expectation]
 
 
 def _way_to_sigma(run: Run, unconstrained: str) -> list[str]:

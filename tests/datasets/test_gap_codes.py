@@ -48,7 +48,7 @@ def test_a_word_can_be_the_code(file_with):
 def test_without_the_option_rows_are_left_out_and_can_be_had_back(file_with):
     data = emviz.load(file_with(""), classes="label")
     assert data.points.shape == (4, 2)
-    assert "NA cell: 2 (the option missing keeps them)" in data.report()
+    assert "NA cell: 2; the option missing keeps such rows" in data.report()
     assert_array_equal(emviz.fit(data, 1, family="diag", missing=True).data.points, POINTS)
     part = emviz.load(data, columns="b")
     assert len(emviz.fit(part, 1, missing=True).data) == 5

@@ -183,7 +183,7 @@ def test_a_unicode_minus_however_rare(read, header):
 def test_rows_with_blanks_are_counted(read):
     data = read("\n".join([HEADER, "NA,70", *ROWS, "3.5,", "3.5"]))
     assert_array_equal(data.points, POINTS)
-    assert data.notes == ("rows left out for an empty or NA cell: 3",)
+    assert data.notes[0] == "rows left out for an empty or NA cell: 3"
 
 
 def test_two_readings_need_an_option(read):

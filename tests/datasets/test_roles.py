@@ -118,7 +118,7 @@ def test_nan_leaves_a_row_out(tmp_path):
     for table in [*tables, *tmp_path.iterdir()]:
         data = emviz.load(table)
         assert_array_equal(data.points[:, 0], HEIGHTS)
-        assert data.notes[-1] == "rows left out for an empty or NA cell: 1"
+        assert "rows left out for an empty or NA cell: 1" in data.notes
 
 
 @pytest.mark.parametrize(

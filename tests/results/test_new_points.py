@@ -61,7 +61,7 @@ def test_the_truth_follows_the_columns():
     ("call", "message"),
     [
         (lambda: TILTED.truth.predict([1, 2]), r"give \(m, 2\)"),
-        (lambda: TILTED.truth.predict([[1, np.nan]]), "NaN"),
+        (lambda: TILTED.truth.predict([[1, np.inf]]), "infinity"),
         (lambda: TILTED.truth.sample(0), "m must be"),
         (lambda: TILTED.truth.sample(10**9), "limit"),
         (lambda: emviz.Mixture([1], [0], [-1]).sample(3), "positive definite"),

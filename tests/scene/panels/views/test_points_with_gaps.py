@@ -43,7 +43,7 @@ def test_a_point_slides_from_its_tick_to_where_it_is_expected_and_stays():
 def test_a_histogram_has_only_the_values_that_are_there():
     run = emviz.fit("gaps", 2, missing=True)
     shown = frame(run, dims="y")
-    assert "points without this column: 59" in shown.words
+    assert "points without this column: 59" in shown.text("notes")
     tops = shown.lines("between bars")
     assert (
         max(line[0, 0] for line in tops)
