@@ -35,7 +35,7 @@ PARTS = {
     "sheets": "numpy latex2mathml markdown_it mdit_py_plugins",
     "plotting": "matplotlib",
     "animation": "",
-    "explorer": "numpy PIL ipywidgets IPython anywidget traitlets",
+    "explorer": "numpy PIL ipywidgets IPython anywidget traitlets latex2mathml markdown_it mdit_py_plugins",
     "__init__": "",
     "lessons": "",
     "gallery": "",

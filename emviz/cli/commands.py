@@ -67,8 +67,8 @@ def commands(context: click.Context) -> None:
 def animate(output: str, story: bool, **given: Any) -> None:
     """Write a run of EM as a film, slides or a web page.
 
-    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it,
-    and so are coins, textbook and digits by their names alone.
+    DATA is a file or a built-in name. Without it, the page opens on the guide "Start here", and Explore
+    replays the article's example as its author ran it. Coins, textbook and digits are replayed too.
 
     \b
     Examples:
@@ -212,11 +212,12 @@ def select(output: str | None, as_json: bool, **given: Any) -> None:
 @click.option(
     "--offline", is_flag=True, help="Put the runtime in a folder beside the page. It needs npm and pip."
 )
+@flag("--guide", "FILE", "Your own Markdown, to stand beside the picture one heading at a time.")
 @flag("--controls", "A,B,…", f"Which to show (all): {options.in_words(PARTS)}.", type=flags.names)
 @flag("--step", "N", "The step to open on, from 0, or from the end (-1).", type=int)
 @flags.fitting
 @flags.drawing
-def page(output: str, offline: bool, data: str | None, **given: Any) -> None:
+def page(output: str, offline: bool, guide: str | None, data: str | None, **given: Any) -> None:
     """Write the explorer as one web page, for a class that has no Python.
 
     DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it,
@@ -226,12 +227,16 @@ def page(output: str, offline: bool, data: str | None, **given: Any) -> None:
     Examples:
       python -m emviz page -o lab.html
       python -m emviz page faithful -k 2 --start article --controls k,seed,pointer --title "Lab 3"
+      python -m emviz page faithful -k 2 --guide lab.md
     """
     from ..explorer.web.writing.page import write_page  # it loads matplotlib
 
     actions.output_file(output, (".html",), given | {"data": data})  # only to check it
     opening = Opening.of(data, **_without_none(given))
-    path = write_page(opening, output, offline=offline)
+    asks_for_a_picture = data is not None or any(
+        given[name] is not None for name in (*OPTIONS, "controls", "step")
+    )
+    path = write_page(opening, output, offline=offline, guide=guide, for_beginners=not asks_for_a_picture)
     click.echo(summary.page_as_text(opening.values["data"].dataset, path, offline))
 
 

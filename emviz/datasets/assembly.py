@@ -13,7 +13,7 @@ from ..engine.arrays import Array, Indices
 from ..results import Dataset
 from ..results.column_names import places_of
 from ..results.dataset import Origin
-from .columns import Column, RawTable, Reading, place
+from .columns import Column, QuestionError, RawTable, Reading, place
 from .gap_codes import with_gaps_for
 from .labels import labels_of, with_unknown_missing
 from .roles import (
@@ -304,9 +304,14 @@ def _ask_about_frequencies(columns: Sequence[Column], used: Sequence[Column]) ->
         return
     name = found.title(columns.index(found) + 1)
     first = "" if are_counts(found) else f"turn the shares in {name!r} into whole numbers of points and "
-    raise ValueError(
+    answers: dict[str, dict[str, Any]] = {"yes": {"counts": name}} if are_counts(found) else {}
+    answers["no"] = {"columns": [n for n, column in enumerate(columns) if column in (*used, found)]}
+    raise QuestionError(
         f"this looks like a frequency table; {first}give the option counts={name!r} to repeat each row "
-        "so many times, or name the columns to fit with the option columns"
+        "so many times, or name the columns to fit with the option columns",
+        "counts",
+        name,
+        **answers,
     )
 
 

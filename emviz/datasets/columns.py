@@ -12,6 +12,16 @@ from ..options import listed, several
 from ..results.column_names import are_stand_ins, places_of
 
 
+class QuestionError(ValueError):
+    """A table can be read in several ways. Each of the `answers` is some options of `load`."""
+
+    def __init__(self, message: str, option: str = "", about: str = "", **answers: dict[str, Any]) -> None:
+        super().__init__(message)
+        self.option = option  # that would settle it
+        self.about = about  # the cell or the column
+        self.answers = answers
+
+
 @dataclass(frozen=True)
 class Reading:
     """The options of `load`."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .columns import Column, place
+from .columns import Column, QuestionError, place
 
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "nat", "?"}
 MISSING |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}  # a spreadsheet's errors
@@ -109,9 +109,13 @@ def decimal_mark(columns: Iterable[Sequence[str]], delimiter: str) -> str | None
     if doubtful is None:
         return usual
     mark = "comma" if "," in doubtful else "point"
-    raise ValueError(
+    raise QuestionError(
         f"{doubtful!r} may have a decimal {mark} or a thousands {mark}; "
-        "settle it with the option decimal, as ',' or '.'"
+        "settle it with the option decimal, as ',' or '.'",
+        "decimal",
+        doubtful,
+        comma={"decimal": ","},
+        point={"decimal": "."},
     )
 
 

@@ -124,6 +124,8 @@ def _suited_to_the_density(values: Values) -> Values:
     """A density with covariances has no Beta. One without can hold only its weights fixed, or its means."""
     if density_of(values).has_covariances:
         values = values | {"prior": bool(values["prior"])}
+    else:
+        values = values | {"view": "data"}  # since it has no menu of views
     if density_of(values).has_covariances or values["fixed"] in [("weights",), ("means",)]:
         return values
     return values | {"fixed": None}

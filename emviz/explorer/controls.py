@@ -32,6 +32,13 @@ OF_THE_LOOK = ("view", "truth")  # controls that stand for drawing options
 OF_THE_PICTURE = ("x", "y", *OF_THE_LOOK)  # those that change no fit
 VIEWS = ("data", "regions", "classification", "uncertainty")
 LEADING = ("R", "m0", "k", "seed", "delta", "missing")  # these stay in view when others are folded away
+# The other controls, by what they do. One that is not listed is about the model.
+GROUPS = {
+    "data": ("data", "algorithm", "known", "held_out"),
+    "model": (),
+    "run": ("start", "method", "rule", "max_k", "tol", "rtol"),
+    "picture": OF_THE_PICTURE,
+}
 MOST_IN_VIEW = 4  # controls; of more, only the leading ones are not folded away
 STOPS = 6  # numbers in the menu of an option that may be left out
 
@@ -247,6 +254,11 @@ def words_for(lang: str, key: str) -> str:
 def hint(name: str, lang: str) -> str:
     """The line under a control that says what it does. Most controls have none."""
     return CATALOGUES[lang].get(f"control.{name}.hint", "")
+
+
+def group_of(name: str) -> str:
+    """The group in which a control stands when it is folded away."""
+    return next((group for group, names in GROUPS.items() if name in names), "model")
 
 
 def is_folded(name: str, wanted: Collection[str]) -> bool:

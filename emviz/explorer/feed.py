@@ -9,7 +9,7 @@ from typing import Any
 
 from ..graphics.marks import Picture, Text, walk
 from ..painters.canvas import MarkTable
-from ..scene.moment import Moment
+from ..scene.moment import OPENING, Moment
 from ..scene.narration.headings import position
 from ..scene.timeline import Frame, timeline
 from .pointer_tools import RADII, PointerTools
@@ -132,6 +132,8 @@ class Feed:
     def _moment(self, key: str) -> Moment:
         step, t, kind = key.split()
         still = self.state.subject.lead.moment(int(step))
+        if self.state.shows_points_alone and not still.step:
+            return OPENING
         if kind == "step" and float(t) == 1:
             return still
         closing = kind in ("closing", "result")

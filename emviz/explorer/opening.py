@@ -19,7 +19,7 @@ from . import choices
 from .calls import ALGORITHMS, Source, source_of, with_built_in
 from .controls import CONTROLS, OF_THE_PICTURE, Values
 
-ON_A_PAGE = ("file", "examples", "editor")
+ON_A_PAGE = ("file", "guide", "examples", "editor")
 PARTS = (*CONTROLS, "pointer", "future", "save", "code", *ON_A_PAGE)  # that `controls` may name
 
 

@@ -1,6 +1,7 @@
 """What the explorer adds to a frame: a point's E-step, numbers on the means, or the points alone."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -32,9 +33,10 @@ from ..scene.scene import Scene
 MOST_ROWS = 8  # of components in the table
 # Of the table's card, in design pixels:
 PADDING = 14
-BETWEEN = 22  # columns
-LEAST_WIDTH = 400
-CLEAR = 20  # of the point
+BETWEEN = 12  # columns
+LEAST_WIDTH = 380
+CLEAR = 16  # of the point
+NEGLIGIBLE = np.log(1e-9)  # beside the sum
 
 
 class Table(NamedTuple):
@@ -61,6 +63,15 @@ def numbered_means(hits: HitTest, moment: Moment) -> list[Mark]:
         ring = Symbol(f"handle {j + 1}", CIRCLE, x, y, 42, scene.theme.paper, scene.theme.text, 3)
         marks += [ring, *badge(scene, str(j + 1), x, y, scene.theme.colours[j], 33)]
     return marks
+
+
+def without_badges(marks: Sequence[Mark]) -> list[Mark]:
+    """A frame's marks without the components' badges, which would look like more handles."""
+    return [
+        replace(mark, marks=without_badges(mark.marks)) if isinstance(mark, Group) else mark
+        for mark in marks
+        if mark.name != "badges"
+    ]
 
 
 def points_alone(drawing: Drawing, hits: HitTest, data: Dataset) -> Picture:
@@ -90,7 +101,7 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
     ]
     width = max(sum(widths) + BETWEEN * (len(widths) - 1), LEAST_WIDTH) + 2 * PADDING
     count = 2 + len(table.lines) + len(table.notes)  # with the heading and the letters
-    box = _card(body, width, LINE * count + 2 * PADDING, x)
+    box = _card(body, width, LINE * count + 2 * PADDING, hits.area.box, x)
     inner = box.padded(-PADDING)
     baselines = (inner.top + SMALL + LINE * n for n in range(count))
     gap = (inner.width - sum(widths)) / (len(widths) - 1)
@@ -120,12 +131,13 @@ def worked_e_step(hits: HitTest, body: Box, step: int, index: int) -> list[Mark]
     return marks
 
 
-def _card(body: Box, width: float, height: float, x: float) -> Box:
-    """Where the table goes: in a top corner of the frame's body that is clear of the point at x."""
-    fits_on_the_right = x < body.right - width - CLEAR
+def _card(body: Box, width: float, height: float, data: Box, x: float) -> Box:
+    """Where the table goes: over the column of charts; or else in a corner clear of the point at x."""
+    has_column = data.right + width < body.right + 2 * CLEAR
+    fits_on_the_right = has_column or x < body.right - width - CLEAR
     left = body.right - width - 2 if fits_on_the_right else body.left + 2
-    # In a narrow frame no side is clear of the point, and the table lies over the charts.
-    covers_the_point = left - CLEAR < x < left + width + CLEAR
+    # In a narrow frame no side is clear of the point, and the table lies over the charts below.
+    covers_the_point = not has_column and left - CLEAR < x < left + width + CLEAR
     top = max(body.top, body.bottom - height) if covers_the_point else body.top
     return Box(left, top, left + width, top + height)
 
@@ -166,12 +178,13 @@ def _shares(scene: Scene, step: int, row: int) -> Table:
     for j in _likeliest(g):
         is_noise = j == mixture.k
         name = "×" if is_noise else str(j + 1)
+        is_negligible = log_term[j] - log_p < NEGLIGIBLE and mixture.all_weights[j] > 1e-6
         lines.append(
             (
                 name,
                 f"{mixture.all_weights[j]:.3f}",
-                exponential(log_phi[j]),
-                exponential(log_term[j]),
+                "≈ 0" if is_negligible else exponential(log_phi[j]),
+                "≈ 0" if is_negligible else exponential(log_term[j]),
                 f"{g[j]:.3f}",
             )
         )

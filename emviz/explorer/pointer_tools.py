@@ -40,16 +40,28 @@ class PointerTools:
     def pick(self, tool: str) -> None:
         """Take up a tool. The one for the means goes to the start of basic EM, from the means on screen."""
         state = self._state
-        self.tool = tool
-        self._inspected = None
-        self._begins = True
-        state.revision += 1
+        self.take_up(tool)
         if not state.drawing.hit_test:
             state.notice = Notice(state.say("notice.one_panel"))
         elif tool == "means" and not state.finished and state.unfitted is None:
             if state.run.settings.rule:
                 self._start_from(_rounded(state.run[state.step].mixture))
             state.go(0)
+
+    def take_up(self, tool: str) -> None:
+        """Take up a tool, and change nothing else."""
+        self.tool = tool
+        self._inspected = None
+        self._begins = True
+        self._state.revision += 1
+
+    def usable(self) -> list[str]:
+        """The tools that can work on the picture."""
+        state = self._state
+        if not state.drawing.hit_test:
+            return []
+        shows_every_column = len(state.subject.lead.dims) == len(state.run.data.columns)
+        return [tool for tool, radius in RADII.items() if shows_every_column or not radius]
 
     def begin_drawing(self) -> None:
         """Go to an empty canvas on the same axes, with the spray in hand."""
@@ -84,7 +96,8 @@ class PointerTools:
         over = self._overlay(hits, moment) if hits else []
         if not over:
             return picture
-        whole = Cell(state.drawing.page.frame, Group("frame", [*picture.marks, Group("overlay", over)]))
+        marks = overlays.without_badges(picture.marks) if self._has_handles else picture.marks
+        whole = Cell(state.drawing.page.frame, Group("frame", [*marks, Group("overlay", over)]))
         return replace(picture, cells=[whole])
 
     def _overlay(self, hits: HitTest, moment: Moment) -> list[Mark]:
@@ -94,9 +107,11 @@ class PointerTools:
             data, index = self._inspected
             if data is state.run.data:
                 return overlays.worked_e_step(hits, state.drawing.page.body, moment.step, index)
-        if self.tool == "means" and not state.finished:
-            return overlays.numbered_means(hits, moment)
-        return []
+        return overlays.numbered_means(hits, moment) if self._has_handles else []
+
+    @property
+    def _has_handles(self) -> bool:
+        return self.tool == "means" and not self._state.finished
 
     def _stroke(self, pressed: bool, places: Array) -> None:
         """Use the tool along some places. If the button was `pressed` at the first, a new stroke begins."""

@@ -15,6 +15,7 @@ from ..scene.frames.rehearsal import check_step, rehearse
 from ..scene.frames.story_frames import Story
 from ..scene.frames.subjects import Runs, subject_of
 from ..scene.geometry.ranges import column_axes
+from ..scene.look import Look
 from ..scene.narration.verdicts import band_of_step
 from ..scene.panels import panel_names, usual_panels, view_in
 from ..scene.truth import knows_truth
@@ -54,6 +55,7 @@ class State:
         self.notice = Notice()
         self.searching = False  # whether the run is a quick one, whose wider search is still to come
         self.unfitted: Dataset | None = None  # drawn points that cannot be fitted yet, and are shown alone
+        self.shows_points_alone = False  # in place of the start
         self.revision = 0  # counts changes to the pictures
         self.jumps = 0  # counts changes of run or step that the browser did not make
         self._fixed_axes: tuple[Axis, ...] = ()
@@ -120,7 +122,7 @@ class State:
             and self.subject.lead.view.name in self.subject.panels
         )
         of_look = {
-            "view": has_view,
+            "view": has_view or self.values["view"] != view_in(self.look),  # there is always a way back
             "truth": knows_truth(self.run.data) and not isinstance(self.subject, Story),
         }
         offered = {name for name, applies in of_look.items() if applies}
@@ -128,7 +130,8 @@ class State:
 
     def status(self) -> Notice:
         """The notice to show: a message if there is one, or else how the run ends."""
-        if self.notice.text or len(self.subject.scenes) > 1 or isinstance(self.subject, Story):
+        is_mute = self.look.bare or len(self.subject.scenes) > 1 or isinstance(self.subject, Story)
+        if self.notice.text or is_mute:
             return self.notice
         if self.searching:
             return Notice(self.say("notice.searching"))
@@ -158,8 +161,13 @@ class State:
         else:
             self._refit(name, values)
 
-    def restore(self, values: Values, step: int | None, *, future: bool) -> None:
-        """Take all the settings at once, and go to a step of their whole run. An error changes nothing."""
+    def restore(
+        self, values: Values, step: int | str | None, look: Values, *, is_exact: bool = False
+    ) -> None:
+        """Take all the settings and some drawing options at once, and go to a step of their whole run.
+
+        An error changes nothing. If it `is_exact`, panels that do not suit the run are one.
+        """
         call = Call.of(values)
         try:
             runs = self.finished or self._runs(call, quick=False)
@@ -168,8 +176,10 @@ class State:
                 raise
             self._refit("points", values)
             return
-        self._subject_of(runs, values, ()).lead.moment(step or 0)  # refuses a step that the run lacks
-        self.look = replace(self.look, future=future)
+        new_look = replace(self.look, **look)
+        subject = self._subject_of(runs, values, (), new_look, is_exact=is_exact)
+        subject.lead.moment(step or 0)  # refuses a step that the run lacks
+        self.look = new_look
         self._fixed_axes = ()
         self._show(runs, values)
         self._history.clear()
@@ -179,9 +189,11 @@ class State:
         self.notice = Notice()
         self.go(self._usual_step if step is None else step)
 
-    def go(self, step: int) -> None:
-        """Show a step, counted from the end if negative."""
-        self.step = self.subject.lead.moment(step).step
+    def go(self, step: int | str) -> None:
+        """Show a step, counted from the end if negative; or with "data", the points alone as step 0."""
+        moment = self.subject.lead.moment(step)
+        self.step = moment.step
+        self.shows_points_alone = moment.opening
         self.rewound = False
         self.jumps += 1
 
@@ -249,6 +261,7 @@ class State:
             return
         self.call = call
         self._cause = cause
+        self.shows_points_alone = False
         self.searching = call.searches
         self.unfitted = None
         self.notice = Notice()
@@ -285,11 +298,19 @@ class State:
             self.values = values | {"dims": subject.lead.dims}  # which then stay, whatever the fit
             self._fitted_values = self.values
 
-    def _subject_of(self, runs: Any, values: Values, axes: tuple[Axis, ...]) -> Runs:
+    def _subject_of(
+        self,
+        runs: Any,
+        values: Values,
+        axes: tuple[Axis, ...],
+        look: Look | None = None,
+        *,
+        is_exact: bool = False,
+    ) -> Runs:
         """The panels that were asked for must suit the opening run. A later one may get the usual ones."""
-        is_opening = self.revision == 0
+        is_opening = self.revision == 0 or is_exact
         truth = values["truth"] and (is_opening or knows_truth(values["data"].dataset))
-        look = replace(self.look, dims=values["dims"], truth=truth)
+        look = replace(look or self.look, dims=values["dims"], truth=truth)
         if values["view"] != view_in(look) and isinstance(runs, Run):
             panels = usual_panels(runs) if look.panels is None else panel_names(look.panels, runs.settings)
             look = replace(look, panels=[values["view"], *(n for n in panels if n != view_in(look))])

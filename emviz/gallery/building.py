@@ -58,7 +58,7 @@ def build(folder: Path, *, progress: bool = False) -> list[Path]:
     for name, text in (("README.md", index()), ("index.html", front_page())):
         with replacing(folder / name) as file:
             file.write(text.encode())
-    write_page(Opening.of(), folder / PAGE)
+    write_page(Opening.of(), folder / PAGE, for_beginners=True)
     return [folder / entry.file for _, entry in entries]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from ..engine import METHODS, Floor, Method, Mixture, Snapshot
 from ..engine.arrays import Array, frozen
 from ..engine.covariances import diagonals, in_form, is_diagonal
+from ..engine.densities.binomial import LEAST
 from ..results.new_points import range_in_words
 from .calling import ShapeError, StepError
 from .cases import Case, Course
@@ -88,7 +89,9 @@ def student_method(e_step: Step | None, m_step: Step | None, course: Course) -> 
     def share(points: Array, mixture: Mixture, posterior: Array, seed: Sequence[int]) -> Array:
         g = posterior
         if e_step:
-            g = student.results("e_step", Case(points, mixture, posterior), {"g": posterior})["g"]
+            g = student.results(
+                "e_step", Case(points, _off_the_limits(mixture), posterior), {"g": posterior}
+            )["g"]
         if not (np.abs(g) < HUGE).all():
             raise StepError("e_step gave NaN or infinity")
         return frozen(g)
@@ -122,6 +125,14 @@ def until_error(snapshots: Iterator[Snapshot]) -> Iterator[Snapshot]:
     except StepError as error:
         now = replace(now, stop="error", error=str(error))
     yield now
+
+
+def _off_the_limits(mixture: Mixture) -> Mixture:
+    """No chance or rate is exactly 0 or 1, as in emviz's own φ. Or x ln μ would be 0 times −∞."""
+    if not mixture.density.sticks_at_limits:
+        return mixture
+    low, high = mixture.density.limits
+    return mixture.changed(means=mixture.means.clip(low + LEAST, high * (1 - LEAST)))
 
 
 def _mixture_of(parts: Results, course: Course) -> Mixture:

@@ -46,6 +46,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._variables = kernel.Variables()
         words = group(state.look.lang, "player") | {
             "dead": state.say("notice.dead"),
+            "waiting": state.say("notice.waiting"),
             "pointer": state.say("button.pointer"),
             "lang": state.look.lang,
         }
@@ -83,10 +84,13 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             self._state.go(step)
         self._keep_still()
 
-    def save(self, path: str | PathLike[str], *, offline: bool = False) -> Path:
+    def save(
+        self, path: str | PathLike[str], *, offline: bool = False, guide: str | PathLike[str] | None = None
+    ) -> Path:
         """Write this explorer as a web page that needs no Python, with the settings and the data on screen.
 
         offline  put the runtime in a folder beside the page, which then loads nothing from elsewhere
+        guide    a Markdown file, which stands beside the picture one heading at a time
         """
         from ..web.writing.page import write_page  # most explorers are never saved
 
@@ -95,7 +99,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             if self._state.unfitted is not None:
                 raise ValueError("the points on screen are too few to fit; spray more, or pick other data")
             opening = self._state.on_screen()
-        return write_page(opening, path, offline=offline)
+        return write_page(opening, path, offline=offline, guide=guide)
 
     def close(self) -> None:
         """Close every widget in it. `run` stays, and so does its last picture in the notebook."""

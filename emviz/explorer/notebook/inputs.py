@@ -9,7 +9,7 @@ import ipywidgets as widgets
 
 from ...fitting.options.kinds import Range
 from ..choices import Shown, tidy
-from ..controls import hint, is_folded
+from ..controls import GROUPS, group_of, hint, is_folded
 from ..state import State
 
 NONE = "none"  # stands for None, which to a Dropdown means that no line is chosen
@@ -27,6 +27,7 @@ class Inputs:
         self.leading: list[Any] = []
         self.folded: list[Any] = []
         self._cards = {}
+        grouped: dict[str, list[Any]] = {group: [] for group in GROUPS}
         for name, widget in self.widgets.items():
             widget.description = state.label(f"control.{name}")
             widget.layout.width = "auto"
@@ -34,8 +35,11 @@ class Inputs:
             text = state.lettered(hint(name, state.look.lang))
             hints = [widgets.HTML(escape(text))] if text else []
             self._cards[name] = widgets.VBox([widget, *hints], _dom_classes=["emviz-control"])
-            cards = self.folded if is_folded(name, wanted) else self.leading
+            cards = grouped[group_of(name)] if is_folded(name, wanted) else self.leading
             cards.append(self._cards[name])
+        for group, cards in grouped.items():
+            heading = widgets.Label(state.say(f"page.group.{group}"), _dom_classes=["emviz-heading"])
+            self.folded.append(widgets.VBox([heading, *cards], _dom_classes=["emviz-group"]))
         self.update()
 
     def update(self) -> None:
@@ -44,6 +48,9 @@ class Inputs:
         try:
             for name, shown in self._controls().items():
                 self._update(name, shown)
+            for group in self.folded:
+                is_empty = all(card.layout.display == "none" for card in group.children[1:])
+                group.layout.display = "none" if is_empty else None
         finally:
             self._updating = False
 

@@ -1,9 +1,11 @@
 // The picture as an anywidget, and what it does for the ipywidgets round it: labels, presenting, and the still.
 
 import { addFont, hasFonts } from "../../painters/canvas/painter.js";
+import { append } from "../view/elements.js";
 import { Link } from "../view/link.js";
 import { View } from "../view/view.js";
 
+const SLOW = 700; // milliseconds without an answer, after which it says that it is waiting
 const AROUND = 298; // pixels of a window's height that JupyterLab, the cell and the controls take
 
 /** @param {{model: any, el: HTMLElement}} widget */
@@ -43,6 +45,25 @@ function render({ model, el }) {
   }
   const liveness = setInterval(showLiveness, 500);
 
+  // While another cell runs, a control moves and the picture cannot. A request that gets no answer shows that.
+  const waiting = append(view.stage, "div", { className: "emviz-waiting", textContent: words.waiting });
+  Object.assign(waiting, { role: "status", hidden: true });
+  let [hasMoved, patience] = [false, 0];
+  function showWaiting() {
+    hasMoved &&= !link.isIdle;
+    waiting.hidden = !hasMoved;
+    patience = hasMoved ? setTimeout(showWaiting, 100) : 0;
+  }
+  /** @param {Event} event */
+  function expectAnswer(event) {
+    if (!(/** @type {Element} */ (event.target).closest(".emviz-control, .emviz-tools"))) return;
+    hasMoved = true;
+    link.ask({});
+    if (!waiting.hidden) return;
+    clearTimeout(patience);
+    patience = setTimeout(showWaiting, SLOW);
+  }
+
   function measure() {
     if (!el.clientWidth) return;
     if (root === el) adopt(el.closest(".emviz-explorer") ?? el);
@@ -62,7 +83,8 @@ function render({ model, el }) {
   function adopt(explorer) {
     root = explorer;
     root.lang = words.lang;
-    root.addEventListener("keydown", (event) => presenting() && view.key(event), true);
+    view.takeKeysIn(root);
+    for (const kind of ["pointerdown", "keydown", "change"]) root.addEventListener(kind, expectAnswer, true);
     root.addEventListener("fullscreenchange", () => {
       measure();
       view.focus();
@@ -93,6 +115,7 @@ function render({ model, el }) {
     removeEventListener("resize", measure);
     for (const watcher of Object.values(watchers)) watcher.disconnect();
     clearInterval(liveness);
+    clearTimeout(patience);
     view.close();
   };
 }

@@ -124,6 +124,25 @@ export class View {
     this.link.onNews = () => {};
   }
 
+  /**
+   * Keep a clicker working among the controls round the picture. Page Up and Page Down never move a slider, and in
+   * full screen a slider that has been dragged gives the keys back.
+   * @param {HTMLElement} around
+   */
+  takeKeysIn(around) {
+    const isOnSlider = (/** @type {Event} */ event) =>
+      /** @type {Element} */ (event.target).closest('[type="range"], .slider-container') !== null;
+    const onKey = (/** @type {KeyboardEvent} */ event) => {
+      if (document.fullscreenElement || (isOnSlider(event) && event.key.startsWith("Page"))) this.key(event);
+    };
+    const onPress = (/** @type {Event} */ event) => {
+      if (document.fullscreenElement && isOnSlider(event))
+        addEventListener("pointerup", () => setTimeout(() => this.focus()), { once: true, capture: true });
+    };
+    around.addEventListener("keydown", onKey, true);
+    around.addEventListener("pointerdown", onPress, true);
+  }
+
   /** @param {KeyboardEvent} event */
   key(event) {
     const action = this.#actionFor(event);

@@ -1,37 +1,49 @@
-// Keeps the page's address true of its picture. address.py writes and reads all of it but the step.
+// Keeps the page's address true of its picture. address.py writes and reads all of it but the step and the card.
 
 /** @import { View } from "../../view/view.js" */
 
 const PAUSE = 250; // milliseconds; browsers refuse to change an address many times a second
 
 export class Address {
-  /** The one that the page was opened with, until Python takes it. */
-  #asked = location.hash.slice(1);
+  /** The one that is to be followed once Python is there. */
+  #asked = "";
   #nearest = 0;
   #timer = 0;
+  #isTouched = false;
   #view;
   #openingStep;
 
   /**
    * @param {View} view
-   * @param {number} openingStep
+   * @param {number | null} openingStep the step that an empty address stands for, unless that is a guide
    */
   constructor(view, openingStep) {
     this.#view = view;
     this.#openingStep = openingStep;
+    for (const kind of ["pointerdown", "keydown", "input"]) {
+      addEventListener(kind, () => (this.#isTouched ||= true), true);
+    }
   }
 
-  /** Whether it asks for more than a step, which the recording cannot give. */
+  /** Whether it asks for more than a step, which the opening run cannot give. */
   get asksForSettings() {
     return this.#asked.split("&").some((part) => part && !part.startsWith("step="));
   }
 
-  /** Until Python has loaded, go as near to its step as the recording can. */
+  get asked() {
+    return this.#asked;
+  }
+
+  /** @param {string} address to keep until Python has loaded */
+  hold(address) {
+    this.#asked = address;
+  }
+
+  /** Meanwhile, go as near to its step as the recording can. */
   approach() {
-    this.#asked = location.hash.slice(1);
     const { player } = this.#view;
     const step = Number(new URLSearchParams(this.#asked).get("step") ?? NaN);
-    if (Number.isInteger(step) && !this.asksForSettings) this.#view.act(() => player.go(step));
+    if (step >= 0 && Number.isInteger(step) && !this.asksForSettings) this.#view.act(() => player.go(step));
     this.#nearest = player.step;
   }
 
@@ -45,15 +57,22 @@ export class Address {
   /**
    * @param {string} settings
    * @param {boolean} withStep
+   * @param {number | null} card of the guide that is open, from 0
    */
-  write(settings, withStep) {
+  write(settings, withStep, card) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
-      if (this.#isPending) return;
+      if ((this.#isPending && card === null) || !(this.#isTouched || location.hash)) return;
       const { step } = this.#view.player;
+      const fields = new URLSearchParams(this.#isPending ? this.#asked : settings);
       const isOpening = !settings && step === this.#openingStep;
-      const text = [settings, withStep && !isOpening ? `step=${step}` : ""].filter(Boolean).join("&");
-      history.replaceState(null, "", text ? `#${text}` : location.href.split("#")[0]);
+      const hasPointsAlone = fields.get("step") === "data" && step === 0;
+      if (card !== null) fields.set("card", String(card + 1));
+      if (withStep && !(isOpening || hasPointsAlone || this.#isPending)) fields.set("step", String(step));
+      const text = String(fields).replaceAll("%2C", ",").replaceAll("%3B", ";");
+      try {
+        history.replaceState(null, "", text ? `#${text}` : location.href.split("#")[0]);
+      } catch {} // a sandbox may forbid it
     }, PAUSE);
   }
 

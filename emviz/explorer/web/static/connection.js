@@ -10,7 +10,7 @@ import { Runtime } from "./runtime.js";
  */
 
 const SLOW = 400; // milliseconds, after which a fit is said to be under way
-const FITS = /^(set |file|show|address|events|undo)/; // the fields of a request that may need one
+const FITS = /^(set |file|show|address|events|undo|answer)/; // the fields of a request that may need one
 
 export class Connection {
   /** @type {Mode} */
@@ -82,7 +82,9 @@ export class Connection {
 
   /** @param {Record<string, any>} request */
   #send(request) {
-    const fits = Object.keys(request).some((field) => FITS.test(field) && request[field].length !== 0);
+    const fits = Object.keys(request).some(
+      (field) => FITS.test(field) && request[field]?.length !== 0 && request[field] !== undefined,
+    );
     clearTimeout(this.#slow);
     if (fits) this.#slow = setTimeout(() => this.#page.onBusy(true), SLOW);
     this.#runtime?.send(request);

@@ -18,6 +18,9 @@ export class Editor {
   #text = byId("text");
   #key = `emviz editor ${location.pathname}`;
   #tabLeaves = false;
+  #starter;
+  /** @type {Element | null} what had the focus when the text began to run */
+  #returnTo = null;
 
   /**
    * @param {string} starter
@@ -25,7 +28,7 @@ export class Editor {
    */
   constructor(starter, say) {
     const text = this.#text;
-    text.value = starter;
+    text.value = this.#starter = starter;
     this.#withStorage((storage) => {
       text.value = storage.getItem(this.#key) ?? starter;
     });
@@ -42,18 +45,36 @@ export class Editor {
     byId("run").onclick = () => {
       this.report([["open", [say("editor.running")]]]);
       byId("printed").textContent = "";
+      this.#returnTo = document.activeElement;
       this.#setRunning(true);
+      byId("stop").focus({ preventScroll: true });
       this.onRun(text.value);
     };
     byId("stop").onclick = () => {
       this.report([["open", [say("editor.stopped")]]]);
       this.onStop();
     };
-    byId("reset").onclick = () => {
-      if (text.value === starter || !confirm(say("editor.sure"))) return;
-      text.select();
-      this.#type(starter);
+    // The button itself asks, since a sandbox allows no dialog.
+    const reset = byId("reset");
+    const label = (/** @type {string} */ key) => {
+      reset.dataset.say = key;
+      reset.textContent = say(key);
     };
+    reset.onblur = () => label("editor.reset");
+    reset.onclick = () => {
+      if (text.value === this.#starter) return;
+      if (reset.dataset.say === "editor.reset") return label("editor.sure");
+      label("editor.reset");
+      text.select();
+      this.#type(this.#starter);
+    };
+    this.#numberLines();
+  }
+
+  /** @param {string} starter for the density on screen; it replaces only a text that has not been touched */
+  offer(starter) {
+    if (this.#text.value === this.#starter && starter !== this.#starter) this.#text.value = starter;
+    this.#starter = starter;
     this.#numberLines();
   }
 
@@ -79,6 +100,10 @@ export class Editor {
   #setRunning(running) {
     this.isRunning = running;
     byId("run").disabled = running || !this.#isAllowed;
+    if (!running && document.activeElement === byId("stop")) {
+      const back = /** @type {HTMLElement} */ (this.#returnTo);
+      (back?.matches(":enabled") ? back : this.#text).focus({ preventScroll: true });
+    }
     byId("stop").disabled = !running;
     this.onFree(this.#isAllowed && !running);
   }

@@ -10,7 +10,8 @@ import { all, byId } from "./dom.js";
  *   range?: Range, menu?: string[]}} Control
  * @typedef {{controls: Control[], status: {text: string, problem: boolean}, report: string, code: string,
  *   live: boolean, future: boolean, tool: string, canUndo: boolean, address: string, example: string | null,
- *   isLab: boolean}} Described
+ *   isLab: boolean, guide: string | null, tools: string[], starter: string,
+ *   question: {text: string, answers: string[]} | null}} Described
  */
 
 export class Form {
@@ -30,15 +31,24 @@ export class Form {
   /**
    * @param {Described} form
    * @param {Record<string, string>} words
+   * @param {string[] | null} spoken the controls of a guide's card; null outside a guide
    */
-  show(form, words) {
+  show(form, words, spoken) {
     this.#live = form.live;
     for (const control of form.controls) {
       const update = this.#updates.get(control.name) ?? this.#add(control);
       this.#updates.set(control.name, update);
       // An answer to an earlier value would tug at a dragged handle.
       if (!this.#link.isWaitingWith(`set ${control.name}`)) update(control, words);
+      const card = byId(`control-${control.name}`).parentElement;
+      const place = byId(spoken?.includes(control.name) ? "spoken" : control.place);
+      if (card.parentElement !== place) this.#move(card, place, form.controls);
     }
+    for (const group of all("#folded fieldset"))
+      group.hidden = !group.querySelector(".control:not([hidden])");
+    for (const tool of all("#tools input")) tool.disabled = !form.tools.includes(tool.value);
+    byId("clear").disabled = !form.tools.includes("spray");
+    this.#ask(form.question);
     if (!this.#link.isWaitingWith("pick"))
       for (const tool of all("#tools input")) tool.checked = tool.value === form.tool;
     if (!this.#link.isWaitingWith("future")) byId("future").checked = form.future;
@@ -46,6 +56,29 @@ export class Form {
     byId("report").textContent = form.report;
     byId("recipe").querySelector("code").textContent = form.code;
     byId("more").hidden = !all("#folded > *, #more > [data-part]").some((part) => !part.hidden);
+  }
+
+  /**
+   * @param {HTMLElement} card
+   * @param {HTMLElement} place
+   * @param {Control[]} controls in the order in which they stand
+   */
+  #move(card, place, controls) {
+    const cards = controls.map(({ name }) => byId(`control-${name}`)?.parentElement);
+    const following = cards.slice(cards.indexOf(card) + 1).find((other) => other?.parentElement === place);
+    place.insertBefore(card, following ?? null);
+  }
+
+  /** @param {Described["question"]} question about a file */
+  #ask(question) {
+    const box = byId("question");
+    if (box.firstChild?.textContent === question?.text) return;
+    box.replaceChildren();
+    if (!question) return;
+    append(box, "b", { textContent: question.text });
+    for (const [answer, textContent] of question.answers.entries())
+      append(box, "button", { textContent, onclick: () => this.#link.ask({ answer }) });
+    box.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Control} first */

@@ -9,6 +9,7 @@ import { all, byId, bytesOf, translate } from "./dom.js";
 import { Editor } from "./editor.js";
 import { acceptFiles, download } from "./files.js";
 import { Form } from "./form.js";
+import { Guide } from "./guide.js";
 import { keepPoints, keptPoints } from "./keeping.js";
 import { Tabs } from "./tabs.js";
 
@@ -20,6 +21,7 @@ const SAVED_SIDE = 1920; // the longer one of a saved picture
 const settings = JSON.parse(byId("settings").textContent);
 const [main] = all("main");
 const isOffline = !settings.runtime.startsWith("http");
+const isSandboxed = origin === "null" && (location.protocol !== "file:" || window.top !== window);
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 /** @type {{words: Record<string, string>, form: Described}} */
 let { words, form: described } = settings;
@@ -27,9 +29,12 @@ let { words, form: described } = settings;
 const link = new Link(() => {});
 const view = new View(byId("picture"), link, words);
 const form = new Form(link);
-const tabs = new Tabs(view);
-const address = new Address(view, settings.step);
-const editor = new Editor(settings.starter, (key) => words[key]);
+for (const part of all("[data-part]")) part.hidden = !settings.wanted.includes(part.dataset.part);
+for (const part of all("[data-fits]")) part.hidden ||= settings.finished;
+const guide = new Guide(settings.guides);
+const tabs = new Tabs(guide, settings);
+const address = new Address(view, tabs.first === "lab" ? settings.step : null);
+const editor = new Editor(described.starter, (key) => words[key]);
 const connection = new Connection(link, settings, {
   greeting(to, sameRun) {
     if (to === "film") showForm(settings.form);
@@ -38,7 +43,7 @@ const connection = new Connection(link, settings, {
       room: view.room,
       dark: isDark(),
       ...step,
-      ...(to === "live" ? { ...keptPoints(), ...tabs.request, ...address.take() } : {}),
+      ...(to === "live" ? { ...keptPoints(), ...tabs.request, ...address.take() } : { card: cardShown() }),
     };
   },
   onMode(mode, wordsKey) {
@@ -53,7 +58,7 @@ const connection = new Connection(link, settings, {
     progress: (share) => Object.assign(byId("progress"), { value: share }),
     failed(reason) {
       console.warn(reason);
-      connection.goOnAsFilm(address.asksForSettings ? "failed.link" : "failed");
+      connection.goOnAsFilm(isLinkToCome() ? "failed.link" : "failed");
     },
     crashed({ error, fatal }) {
       const text = words.crashed.replace("{error}", () => error);
@@ -70,7 +75,7 @@ const connection = new Connection(link, settings, {
       if (!all("#findings .wrong").length) view.canvas.scrollIntoView({ block: "nearest" });
       view.act(() => view.player.toggle());
     },
-    download: ({ name, text }) => download(name, new Blob([text], { type: "text/csv" })),
+    download: ({ name, text }) => save(name, new Blob([text], { type: "text/csv" })),
   },
 });
 
@@ -91,7 +96,8 @@ function showWords(translated) {
   words = translated;
   translate(words);
   view.label(words);
-  tabs.label(words);
+  guide.translate(words.lang);
+  tabs.label();
   document.title = all("h1")[0].textContent = settings.title || words.title;
   byId("loads").textContent = words[isOffline ? "loads.offline" : "loads.cdn"];
   byId("lang").value = words.lang;
@@ -101,15 +107,57 @@ function showWords(translated) {
 function showForm(now) {
   const hasMoved = now.address !== described.address;
   described = now;
-  form.show(now, words);
-  tabs.follow(now);
+  showControls();
+  editor.offer(now.starter);
   main.dataset.shown = now.example ? "example" : now.isLab ? "lab" : "own";
   if (hasMoved) writeAddress();
 }
 
+/** A card has only the controls that it speaks of, and those only once they are its picture's. */
+function showControls() {
+  const spoken = described.guide === guide.name && tabs.isOnGuide ? guide.card.controls : [];
+  form.show(described, words, tabs.isOnGuide ? spoken : null);
+}
+
 /** A student's own run is not in the address, so neither is its step. */
 function writeAddress() {
-  address.write(described.address, described.isLab || described.example !== null);
+  address.write(
+    described.address,
+    described.isLab || described.example !== null,
+    tabs.isOnGuide ? guide.number : null,
+  );
+}
+
+/**
+ * Ask for the picture of a tab or an address. Until Python has loaded, the recording comes as near as it can.
+ * @param {import("./tabs.js").Request} request
+ */
+function go(request) {
+  link.ask({ show: undefined, address: undefined, ...request, card: cardShown() });
+  if (connection.mode === "live") return;
+  address.hold(request.address ?? "");
+  if (view.hasPicture) address.approach();
+  if (connection.mode === "loading" && view.hasPicture)
+    announce({ text: words[isLinkToCome() ? "loading.link" : "loading"], problem: false });
+  writeAddress();
+}
+
+function cardShown() {
+  return tabs.isOnGuide ? guide.card.address : "";
+}
+
+/** Whether the address asks for a picture that the recording does not have. */
+function isLinkToCome() {
+  return address.asksForSettings && address.asked !== cardShown();
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} content
+ */
+function save(name, content) {
+  download(name, content);
+  if (isSandboxed) refuse(words.sandboxed); // which may drop a download without a word
 }
 
 function isDark() {
@@ -130,7 +178,14 @@ function measure() {
 
 editor.onRun = (/** @type {string} */ code) => link.ask({ code });
 editor.onFree = (/** @type {boolean} */ isFree) => {
-  for (const id of ["tabs", "lab", "examples", "lang"]) byId(id).disabled = !isFree;
+  for (const id of ["lab", "spoken", "lang"]) byId(id).disabled = !isFree;
+  byId("tabs").disabled = editor.isRunning;
+};
+tabs.onPick = () => go(tabs.request);
+guide.onAddress = (/** @type {string} */ text) => go({ address: text });
+guide.onCard = () => {
+  showControls();
+  writeAddress();
 };
 editor.onStop = () => connection.startPython("loading.again");
 acceptFiles(
@@ -142,7 +197,7 @@ acceptFiles(
 );
 byId("save").onclick = () => {
   const name = `em-step-${view.player.step}.png`;
-  view.copy(SAVED_SIDE).toBlob((picture) => picture && download(name, picture));
+  view.copy(SAVED_SIDE).toBlob((picture) => picture && save(name, picture));
 };
 byId("retry").onclick = () => connection.startPython("loading");
 byId("lang").onchange = () => link.ask({ lang: byId("lang").value });
@@ -154,22 +209,17 @@ view.onFirstPicture = () => {
   address.approach();
   new ResizeObserver(measure).observe(view.stage);
   if (isOffline && location.protocol === "file:") connection.goOnAsFilm("failed.disk");
-  else connection.startPython(address.asksForSettings ? "loading.link" : "loading");
+  else connection.startPython(isLinkToCome() ? "loading.link" : "loading");
 };
 main.onfullscreenchange = () => {
   measure();
   view.focus();
 };
-main.addEventListener("keydown", (event) => document.fullscreenElement && view.key(event), true);
+view.takeKeysIn(main);
 addEventListener("resize", measure);
-addEventListener("hashchange", () => {
-  if (connection.mode === "live") link.ask({ address: location.hash.slice(1) });
-  else address.approach();
-});
+addEventListener("hashchange", () => go(tabs.follow(location.hash.slice(1))));
 
-for (const part of all("[data-part]")) part.hidden = !settings.wanted.includes(part.dataset.part);
-for (const part of all("[data-fits]")) part.hidden ||= settings.finished;
-tabs.begin(settings.hasLab);
+address.hold(tabs.follow(location.hash.slice(1)).address ?? "");
 byId("dark").hidden = Boolean(settings.theme);
 await Promise.all([addFont(bytesOf("regular"), false), addFont(bytesOf("bold"), true)]);
 showWords(words);

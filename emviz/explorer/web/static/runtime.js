@@ -2,8 +2,7 @@
 
 import { bytesOf, textOf } from "./dom.js";
 
-const SILENCE = 60_000; // milliseconds without progress, after which loading has failed
-const FETCHED = 0.9; // the progress once all is fetched
+const SILENCE = 60_000; // milliseconds in which a request under way brings nothing, after which loading has failed
 
 export class Runtime {
   #worker;
@@ -31,7 +30,7 @@ export class Runtime {
     this.#worker.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       clearTimeout(this.#watch);
-      if (message.progress < FETCHED) expectProgress(); // the first fit may take any time
+      if (message.fetching) expectProgress(); // compiling, and the first fit, may take any time
       if (message.ready) this.#worker.onerror = null;
       hear(message);
     };

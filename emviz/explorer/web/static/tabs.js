@@ -1,84 +1,80 @@
-// The page's three tabs, and the examples of failure on the second.
+// The page's tabs: its guides, Explore and the editor. An address leads to one of them.
 
 import { all, byId } from "./dom.js";
 
 /**
- * @import { View } from "../../view/view.js"
- * @import { Described } from "./form.js"
+ * @import { Guide } from "./guide.js"
+ * @typedef {{show?: string, address?: string}} Request  for a tab's picture
  */
 
 export class Tabs {
-  /** @type {Record<string, string>} */
-  #words = {};
-  #main = all("main")[0];
-  #first = "lab";
-  #link;
+  onPick = () => {};
+  current = "lab";
+  /** The one that an empty address leads to. */
+  first = "lab";
+  #guide;
 
-  /** @param {View} view */
-  constructor(view) {
-    const { link, player } = view;
-    this.#link = link;
+  /**
+   * @param {Guide} guide
+   * @param {{hasLab: boolean, opensOnGuide: boolean}} settings
+   */
+  constructor(guide, { hasLab, opensOnGuide }) {
+    this.#guide = guide;
     for (const tab of all("#tabs input")) {
+      const label = /** @type {HTMLElement} */ (tab.parentElement);
+      if ("guide" in label.dataset) label.hidden = !guide.has(tab.value);
       tab.onchange = () => {
         this.select(tab.value);
-        link.ask(this.request);
+        this.onPick();
       };
     }
-    byId("example").onchange = () => {
-      this.#ask();
-      link.ask(this.request);
-    };
-    byId("find-out").onclick = () => {
-      view.canvas.scrollIntoView({ block: "nearest" });
-      if (!player.playing) view.act(() => player.toggle());
-    };
-  }
-
-  /** The one that shows this tab's picture. */
-  get request() {
-    const { tab } = this.#main.dataset;
-    return { show: tab === "examples" ? byId("example").value : tab };
-  }
-
-  /** @param {boolean} hasLab whether the first tab has anything in it */
-  begin(hasLab) {
     byId("lab-tab").hidden = !hasLab;
     const tabs = all("#tabs label:not([hidden]) input");
     byId("tabs").hidden = tabs.length < 2;
-    this.#first = tabs[0]?.value ?? "lab";
-    this.select(this.#first);
+    if (opensOnGuide || !hasLab) this.first = tabs[0]?.value ?? "lab";
   }
 
-  /** @param {string} name */
-  select(name) {
-    this.#main.dataset.tab = name;
+  get isOnGuide() {
+    return this.#guide.has(this.current);
+  }
+
+  /** @returns {Request} */
+  get request() {
+    return this.isOnGuide ? { address: this.#guide.card.address } : { show: this.current };
+  }
+
+  /**
+   * @param {string} name
+   * @param {number} [card]
+   */
+  select(name, card) {
+    this.current = name;
+    all("main")[0].dataset.tab = this.isOnGuide ? "guide" : name;
     for (const tab of all("#tabs input")) tab.checked = tab.value === name;
+    if (this.isOnGuide) this.#guide.open(name, card);
+    else this.#guide.onCard();
   }
 
-  /** @param {Record<string, string>} words */
-  label(words) {
-    const { value } = byId("example");
-    const names = Object.keys(words).flatMap((key) => (key.startsWith("name ") ? [key.split(" ")[1]] : []));
-    const options = names.map((name) => new Option(words[`name ${name}`], name, false, name === value));
-    byId("example").replaceChildren(...options);
-    this.#words = words;
-    this.#ask();
-  }
-
-  /** @param {Described} form an address may have led to an example, or away from one */
-  follow({ example }) {
-    if (this.#link.isWaitingWith("show")) return;
-    if (example && example !== byId("example").value) {
-      byId("example").value = example;
-      this.#ask();
+  /**
+   * Go to the tab and the card of an address.
+   * @param {string} address
+   * @returns {Request} for its picture
+   */
+  follow(address) {
+    const fields = new URLSearchParams(address);
+    const guide = fields.get("guide") ?? (fields.has("example") ? "failures" : "");
+    if (this.#guide.has(guide)) {
+      const ofExample = this.#guide.find(guide, `example=${fields.get("example")}`);
+      this.select(guide, fields.has("card") ? Number(fields.get("card")) - 1 : Math.max(0, ofExample));
+    } else {
+      this.select(address ? "lab" : this.first, 0);
     }
-    if (example) this.select("examples");
-    else if (this.#main.dataset.tab === "examples") this.select(this.#first);
+    const namesOnlyCard = [...fields.keys()].every((name) => name === "guide" || name === "card");
+    return namesOnlyCard && this.current !== "lab" ? this.request : { address };
   }
 
-  #ask() {
-    for (const part of ["question", "answer"])
-      byId(part).textContent = this.#words[`${part} ${byId("example").value}`];
-    byId("why").open = false;
+  label() {
+    for (const title of all("#tabs label:not([hidden]) [data-title]"))
+      title.textContent = this.#guide.title(String(title.dataset.title));
   }
 }

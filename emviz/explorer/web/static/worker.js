@@ -6,6 +6,9 @@ const BYTES = 19e6; // about as many as the runtime and its packages have, for t
 const tell = (message) => postMessage(JSON.stringify(message));
 
 let loaded = 0;
+let underWay = 0; // requests
+/** @param {boolean} fetching */
+const report = (fetching) => tell({ progress: 0.8 * Math.min(1, loaded / BYTES), fetching });
 const plainFetch = fetch;
 
 /**
@@ -14,17 +17,21 @@ const plainFetch = fetch;
  */
 globalThis.fetch = async (address, options) => {
   try {
+    underWay++;
+    report(true);
     const response = await plainFetch(address, { ...options, referrerPolicy: "no-referrer" });
     if (!response.ok || !response.body) throw new Error(`${response.status} for ${address}`);
     const counter = new TransformStream({
       transform(chunk, controller) {
         loaded += chunk.length;
-        tell({ progress: 0.8 * Math.min(1, loaded / BYTES) });
+        report(true);
         controller.enqueue(chunk);
       },
     });
     const whole = await new Response(response.body.pipeThrough(counter)).arrayBuffer();
-    if (!String(address).endsWith(".wasm")) return new Response(whole);
+    const isCode = String(address).endsWith(".wasm");
+    report(--underWay > 0 && !isCode); // while that is checked, no other request can be heard
+    if (!isCode) return new Response(whole);
     if (!WebAssembly.validate(whole)) throw new Error(`${address} is damaged`);
     return new Response(whole, { headers: { "Content-Type": "application/wasm" } }); // which not every host knows
   } catch (error) {

@@ -13,10 +13,12 @@ from ....examples import EXAMPLES
 from ....fitting.options.kinds import Kind, Number, Several, Share, Start, Switch, SwitchOrPair, Whole
 from ....fitting.options.option_table import OPTIONS
 from ....language import LANGUAGES
+from ....scene.panels import PANELS, view_among
 from ...calls import ALGORITHMS, OPENING, Given, Source, data_of
 from ...choices import shows_a_pair_of_many, with_value
 from ...controls import CONTROLS, OF_THE_LOOK, VIEWS, Values, checked
 from ...opening import Opening
+from ...pointer_tools import RADII
 from .keeping import is_own
 
 LONGEST = 50_000  # characters: room for 2,000 numbers of starting means
@@ -24,6 +26,8 @@ SETTINGS = [name for name in CONTROLS if name not in ("x", "y")]
 AUTO = "auto"  # stands for a default that follows the data
 GIVEN = "given"  # stands for what the page's author passed in, such as a start
 OWN = "own"  # begins the name of points that a student brought
+START, FAILURES, LECTURERS = GUIDES = ("start", "failures", "own")
+POINTS_ALONE = "data"  # as a step
 SWITCH = {"on": True, "off": False}
 
 
@@ -36,18 +40,28 @@ class Address:
     """What an address asks for."""
 
     values: Values
-    future: bool
+    look: dict[str, Any]  # future, panels and bare
     lang: str
-    step: int | None
+    step: int | str | None
     example: str | None
+    tool: str | None
 
 
-def written(opening: Opening, now: Opening, example: str | None) -> str:
-    """The address of what is on screen, but for its step, which the browser adds."""
-    fields = {"example": example} if example else _changes(opening, now)
+def written(
+    opening: Opening, now: Opening, example: str | None, guide: str | None = None, **more: str
+) -> str:
+    """The address of what is on screen, but for its step and its card, which the browser adds."""
+    fields = {"guide": guide} if guide else {}
+    fields |= {"example": example} if example else _changes(opening, now) | more
     if now.look.lang != opening.look.lang:
         fields["lang"] = now.look.lang
     return urlencode(fields, safe=",;")
+
+
+def guide_in(text: str) -> str | None:
+    """The guide that an address belongs to, if any."""
+    name = dict(parse_qsl(text[:LONGEST])).get("guide")
+    return None if name is None else options.choice("guide", name, GUIDES)
 
 
 def _changes(opening: Opening, now: Opening) -> dict[str, str]:
@@ -62,18 +76,25 @@ def _changes(opening: Opening, now: Opening) -> dict[str, str]:
             changed[name] = _text(name, now.values)
     if shows_a_pair_of_many(now.values) and now.values["dims"] != base["dims"]:
         changed["dims"] = ",".join(map(str, now.values["dims"]))
-    if now.look.future != opening.look.future:
-        changed["future"] = "on" if now.look.future else "off"
+    for name in ("future", "bare"):
+        if getattr(now.look, name) != getattr(opening.look, name):
+            changed[name] = "on" if getattr(now.look, name) else "off"
+    if now.look.panels != opening.look.panels:
+        changed["panels"] = ",".join(now.look.panels)
     return changed
 
 
-def read(text: str, opening: Opening, values: Values) -> Address:
-    """What an address asks for, or a ValueError. `values` are the opening ones, with the present menu."""
+def read(text: str, opening: Opening, values: Values, lang: str | None = None) -> Address:
+    """What an address asks for, or a ValueError. `values` are the opening ones, with the present menu.
+
+    If it names no language, it asks for `lang`, or else the opening one.
+    """
     if len(text) > LONGEST:
         raise ValueError(f"it is over {LONGEST:,} characters long")
     given = dict(parse_qsl(text, keep_blank_values=True))
     examples = ["example"] if "examples" in opening.wanted else []
     known = [*(OF_THE_LOOK if opening.finished else SETTINGS), "dims", "future", "lang", *examples, "step"]
+    known += ["panels", "bare", "tool", "guide", "card"]
     given = {options.choice("setting", name, known): value for name, value in given.items()}
     names = [name for name in SETTINGS if name in given]
     names.sort(key=lambda name: name == "start")  # last, since its means are checked against k and the data
@@ -83,14 +104,24 @@ def read(text: str, opening: Opening, values: Values) -> Address:
     if "dims" in given:
         columns = data_of(values).columns
         values = values | {"dims": [options.column(key, columns) for key in given["dims"].split(",")[:2]]}
-    future = options.choice("future", given.get("future", "on" if opening.look.future else "off"), SWITCH)
+    look = {name: getattr(opening.look, name) for name in ("future", "bare", "panels")}
+    look |= {name: _read(name, given[name], Switch()) for name in ("future", "bare") if name in given}
+    if "panels" in given:
+        look["panels"] = [options.choice("panel", name, PANELS) for name in given["panels"].split(",")]
+    if "panels" in given and "view" not in given:
+        values = values | {"view": view_among(look["panels"]).name}
     return Address(
         values,
-        SWITCH[future],
-        options.choice("lang", given.get("lang", opening.look.lang), LANGUAGES),
-        options.whole("step", _number(given["step"]), 0) if "step" in given else None,
+        look,
+        options.choice("lang", given["lang"], LANGUAGES) if "lang" in given else lang or opening.look.lang,
+        _step(given["step"]) if "step" in given else None,
         options.choice("example", given["example"], EXAMPLES) if "example" in given else None,
+        options.choice("tool", given["tool"], RADII) if "tool" in given else None,
     )
+
+
+def _step(text: str) -> int | str:
+    return text if text == POINTS_ALONE else options.whole("step", _number(text), -1)
 
 
 def _text(name: str, values: Values) -> str:
@@ -110,6 +141,11 @@ def _text(name: str, values: Values) -> str:
 def _name_of(source: Source) -> str:
     """A data set's name in an address. A student's own gets a number, which hides its file's name."""
     return f"{OWN}-{crc32(source.label.encode()) % 10**6}" if is_own(source) else source.label
+
+
+def with_data(text: str, source: Source) -> str:
+    """An address, with other data in place of its own."""
+    return urlencode(dict(parse_qsl(text, keep_blank_values=True)) | {"data": _name_of(source)})
 
 
 def _value(name: str, text: str, values: Values, opening: Opening) -> Any:

@@ -3,11 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
+from ....datasets.columns import QuestionError
 from ....fitting.options.kinds import Range
 from ... import recipes
 from ...calls import Given
 from ...choices import Shown
-from ...controls import checked, hint, is_folded
+from ...controls import checked, group_of, hint, is_folded
 from ...feed import Feed, Message
 from ...state import State
 
@@ -23,7 +24,16 @@ def described(lab: Feed, shown: State) -> Message:
         "live": state.is_live,
         "future": state.look.future,
         "tool": lab.tools.tool,
+        "tools": lab.tools.usable(),
         "canUndo": state.can_undo,
+    }
+
+
+def question(asked: QuestionError, state: State) -> Message:
+    """What a student is asked about a file, and the answers to choose from."""
+    return {
+        "text": state.say(f"ask.{asked.option}", about=asked.about),
+        "answers": [state.say(f"ask.{asked.option}.{answer}") for answer in asked.answers],
     }
 
 
@@ -55,7 +65,7 @@ def _place(name: str, state: State) -> str:
     """The part of the form that a control stands in."""
     if name in ("data", "algorithm"):
         return "source"
-    return "folded" if is_folded(name, state.opening.wanted) else "leading"
+    return f"group-{group_of(name)}" if is_folded(name, state.opening.wanted) else "leading"
 
 
 def _code(state: State) -> str:

@@ -1,6 +1,5 @@
 """The words that the page's scripts show, under the keys that they know them by."""
 
-from ....examples import EXAMPLES
 from ....language import group, say
 from ....scene.frames.story_frames import Story
 from ...calls import rule_of
@@ -15,9 +14,6 @@ def page_words(state: State) -> dict[str, str]:
     words = {key: state.lettered(text) for key, text in words.items()}
     for key in ("loads.cdn", "loads.offline"):
         words[key] = say(lang, f"page.{key}", version=PYODIDE_VERSION, host=CDN_HOST)
-    for name in EXAMPLES:
-        for part in ("name", "question", "answer"):
-            words[f"{part} {name}"] = state.say(f"example.{name}.{part}")
     if isinstance(state.subject, Story):
         words["about"] = words["about.story"]
     return words | {"lang": lang, "fitting": say(lang, "notice.fitting"), "try": _what_to_try(state)}

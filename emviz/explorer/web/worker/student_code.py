@@ -25,37 +25,6 @@ FILE = "<editor>"
 MOST_PRINTED = 4000  # characters
 MOST_ITERATIONS = 200
 MOST_KEPT = 5_000_000  # responsibilities, since every g of a student's run is kept
-STARTER = """import numpy as np
-from emviz import Mixture
-
-
-def e_step(points, mixture):
-    # points (m, d) → g (m, k)
-    m, d = points.shape
-    g = np.zeros((m, mixture.k))
-    for j in range(mixture.k):
-        w = mixture.weights[j]
-        mu = mixture.means[j]  # (d,)
-        sigma = mixture.covariances[j]  # (d, d)
-        # g[i, j] = w φ(xᵢ; μ, Σ)
-        g[:, j] = ...
-    # Σⱼ g[i, j] = 1
-    g = ...
-    return g
-
-
-def m_step(points, g):
-    # points (m, d), g (m, k) → Mixture
-    N = g.sum(axis=0)  # (k,)
-    weights = ...  # (k,)
-    means = ...  # (k, d)
-    covariances = []
-    for j in range(len(N)):
-        sigma = ...  # (d, d)
-        covariances.append(sigma)
-    return Mixture(weights, means, covariances)
-"""
-
 
 Findings = list[tuple[str, list[str]]]  # each is its kind ("right", "wrong" or "open") and its lines
 

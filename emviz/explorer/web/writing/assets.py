@@ -23,6 +23,7 @@ SCRIPTS = (
     "connection",
     "address",
     "form",
+    "guide",
     "tabs",
     "editor",
     "files",

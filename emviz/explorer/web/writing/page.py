@@ -3,11 +3,12 @@
 import gzip
 import json
 from base64 import b64encode
-from dataclasses import replace
+from dataclasses import asdict, replace
 from html import escape
 from os import PathLike
 from pathlib import Path
 from string import Template
+from typing import Any
 
 from ....datasets.builtin import digits
 from ....formats.files import output_path, replacing
@@ -18,23 +19,46 @@ from ...opening import Opening
 from ...screen import NARROW
 from ...state import State
 from ..worker.session import Session, packed
-from ..worker.student_code import STARTER
 from . import assets, runtime
+from .cards import text_of
 from .contents import published
-from .recording import ROOMS, record
+from .guiding import Guided, guides_for
+from .recording import record
 
 MOST_BYTES = 3_000_000
 FOR_THE_FONTS = 20_000  # bytes, for letters that only the recording has
 
 
-def write_page(opening: Opening, name: str | PathLike[str], *, offline: bool = False) -> Path:
-    """Write a page, and if it is `offline` the runtime beside it."""
-    path = output_path(name, (".html",), opening.values["data"].dataset.origin.files)
+def write_page(
+    opening: Opening,
+    name: str | PathLike[str],
+    *,
+    offline: bool = False,
+    guide: str | PathLike[str] | None = None,
+    for_beginners: bool = False,
+) -> Path:
+    """Write a page, and if it is `offline` the runtime beside it.
+
+    It opens on the lecturer's `guide` if there is one, or `for_beginners` on "Start here".
+    """
+    own = None if guide is None else Path(guide).expanduser()
+    path = output_path(name, (".html",), [*opening.values["data"].dataset.origin.files, *filter(None, [own])])
+    text = None if own is None else text_of(own)
     _check_points_fit(opening)
     opening = published(State(opening, typesetter_for(opening.look.lang)))
+    title = opening.look.title
+    opening = replace(opening, look=replace(opening.look, title=None))
+    session = Session(opening, lambda _: None)
+    guides = guides_for(opening, text)
     if offline:
         runtime.copy_into(path.parent)
-    page = _page(opening, f"{runtime.FOLDER}/" if offline else runtime.CDN)
+    settings = {
+        "title": title,
+        "runtime": f"{runtime.FOLDER}/" if offline else runtime.CDN,
+        "guides": {one.name: {lang: asdict(text) for lang, text in one.texts.items()} for one in guides},
+        "opensOnGuide": for_beginners or own is not None,
+    }
+    page = _page(session.lab.state, _parts(opening, session, settings), guides)
     with replacing(path) as file:
         file.write(page)
     return path
@@ -54,49 +78,49 @@ def _too_large(opening: Opening) -> ValueError:
     )
 
 
-def _page(opening: Opening, source: str) -> bytes:
-    """The page's HTML. The recording gets the bytes that all else leaves."""
-    title = opening.look.title
-    opening = replace(opening, look=replace(opening.look, title=None))
-    session = Session(opening, lambda _: None)
-    parts = _parts(opening, session, title, source)
+def _page(state: State, parts: dict[str, str], guides: list[Guided]) -> bytes:
+    """The page's HTML. The opening run gets the bytes that all else leaves, and if need be the cards' too."""
     template = Template(assets.text("page.html"))
-    empty = dict.fromkeys(ROOMS, "")
-    taken = len(template.substitute(parts | empty | assets.fonts(set())).encode()) + FOR_THE_FONTS
-    left = (MOST_BYTES - taken) * 3 // 4  # base 64 makes four bytes of three
-    recording = record(session.lab.state, left) if left > 0 else None
-    if not recording:
-        raise _too_large(opening)
-    rooms = {name: _base64(room) for name, room in recording.rooms.items()}
-    return template.substitute(parts | empty | rooms | assets.fonts(recording.characters)).encode()
+    taken = len(template.substitute(parts | assets.fonts(set()), recordings="").encode()) + FOR_THE_FONTS
+    for recordings in ({one.name: one.pictures for one in guides}, {}):
+        left = (MOST_BYTES - taken) * 3 // 4  # base 64 makes four bytes of three
+        left -= sum(len(room) for one in recordings.values() for room in one.rooms.values())
+        if left > 0 and (opening_run := record(state, left)):
+            recordings[""] = opening_run
+            rooms = {
+                f"{guide} {name}": _base64(room)
+                for guide, one in recordings.items()
+                for name, room in one.rooms.items()
+            }
+            fonts = assets.fonts(set().union(*(one.characters for one in recordings.values())))
+            return template.substitute(parts | fonts, recordings=json.dumps(rooms)).encode()
+    raise _too_large(state.opening)
 
 
-def _parts(opening: Opening, session: Session, title: str | None, source: str) -> dict[str, str]:
-    """What goes into the blanks of page.html, but for the recording and the fonts."""
+def _parts(opening: Opening, session: Session, given: dict[str, Any]) -> dict[str, str]:
+    """What goes into the blanks of page.html, but for the recordings and the fonts."""
     state = session.lab.state
     around = session.surroundings()
     theme = opening.look.theme if "theme" in opening.fixed else None
-    settings = around | {
-        "title": title,
+    settings = around | given
+    settings |= {
         "step": state.step,
         "wanted": opening.wanted,
-        "hasLab": any(part not in ("examples", "editor", "save") for part in opening.wanted),
+        "hasLab": any(part not in ("guide", "examples", "editor", "save") for part in opening.wanted),
         "finished": bool(opening.finished),
         "theme": theme,
-        "runtime": source,
         "worker": assets.text("worker.js"),
-        "starter": STARTER,
         "narrow": NARROW,
     }
     still, speech = session.lab.picture(key_of_step(state.step))
     return {
         "lang": opening.look.lang,
-        "title": escape(title or around["words"]["title"]),
+        "title": escape(given["title"] or around["words"]["title"]),
         "no_script": escape(around["words"]["no_script"]),
         "speech": escape(speech),
         "licence": escape(assets.licence()),
         "credits": "".join(f"<li>{escape(line)}</li>" for line in _credits(opening)),
-        "origin": runtime.CDN if source == runtime.CDN else "'self'",
+        "origin": runtime.CDN if given["runtime"] == runtime.CDN else "'self'",
         "style": assets.style(theme),
         "script": assets.script(),
         "settings": json.dumps(settings, ensure_ascii=False).replace("<", "\\u003c"),

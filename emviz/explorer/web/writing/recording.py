@@ -1,7 +1,9 @@
-"""The opening run as pictures, for recording.js to show before the runtime has loaded, or without it."""
+"""The opening run and the cards as pictures, for recording.js to show until the runtime has loaded."""
 
+import gzip
 import json
 import zlib
+from collections.abc import Sequence
 from copy import copy
 from typing import NamedTuple
 
@@ -9,6 +11,7 @@ from ....graphics.theme import SIZE
 from ....painters.canvas import MarkTable
 from ....scene.timeline import timeline
 from ...feed import RATE, Feed, film_of, key_of_step
+from ...opening import Opening
 from ...state import State
 
 ROOMS = {"wide": SIZE, "phone": (390, 600)}
@@ -41,9 +44,8 @@ class Recording(NamedTuple):
 
 def record(state: State, most_bytes: int) -> Recording | None:
     """The best recording that is small enough, or None if none is."""
-    themes = [state.look.theme] if "theme" in state.opening.fixed else THEMES
     feeds = []
-    for theme in themes:
+    for theme in _themes(state.opening):
         feed = Feed(copy(state))  # which shares its run
         feed.state.restyle(theme=theme)
         feeds.append(feed)
@@ -53,15 +55,62 @@ def record(state: State, most_bytes: int) -> Recording | None:
     return None
 
 
+class Stills:
+    """Records one picture for each of some addresses."""
+
+    def __init__(self, opening: Opening) -> None:
+        self._themes = _themes(opening)
+        self._tables = {name: MarkTable() for name in _rooms(opening)}
+        self._reels: dict[str, dict[str, object]] = {name: {} for name in self._tables}
+
+    def add(self, address: str, feed: Feed) -> None:
+        """Record what a feed shows."""
+        state = feed.state
+        key = key_of_step(state.step)
+        film = [{"key": key, "step": state.step, "seconds": 0, "moves": False}]
+        jumps = -1 - zlib.crc32(address.encode())  # so that it is taken for no other run
+        for name, table in self._tables.items():
+            _resize(feed, name)
+            themes = []
+            for theme in self._themes:
+                state.restyle(theme=theme)
+                picture, speech = feed.picture(key)
+                shown = feed.shown() | {"jumps": jumps, "stops": [state.step], "tool": "", "searching": False}
+                themes.append(
+                    {"shown": shown, "pictures": {key: [table.add(picture), speech, feed.position(key)]}}
+                )
+            self._reels[name][address] = {"film": film, "themes": themes}
+
+    def recording(self) -> Recording:
+        rooms = {}
+        characters: set[str] = set()
+        for name, table in self._tables.items():
+            marks = "".join(f",{entry}" for entry in table.entries)
+            rooms[name] = gzip.compress(f"{marks}\n{json.dumps(self._reels[name])}".encode(), mtime=0)
+            characters.update(*table.characters.values())
+        return Recording(rooms, characters)
+
+
+def _themes(opening: Opening) -> Sequence[str]:
+    return [opening.look.theme] if "theme" in opening.fixed else THEMES
+
+
+def _rooms(opening: Opening) -> Sequence[str]:
+    return ["wide"] if "size" in opening.fixed else list(ROOMS)
+
+
+def _resize(feed: Feed, room: str) -> None:
+    if "size" not in feed.state.opening.fixed:
+        feed.state.resize(ROOMS[room])
+
+
 def _recording(feeds: list[Feed], quality: Quality, most_bytes: int) -> Recording | None:
     """Every room at one quality, or None if that is too large. There is a feed for each theme."""
-    has_fixed_size = "size" in feeds[0].state.opening.fixed
     rooms: dict[str, bytes] = {}
     characters: set[str] = set()
-    for name in ["wide"] if has_fixed_size else ROOMS:
-        if not has_fixed_size:
-            for feed in feeds:
-                feed.state.resize(ROOMS[name])
+    for name in _rooms(feeds[0].state.opening):
+        for feed in feeds:
+            _resize(feed, name)
         table = MarkTable()
         packed = _room(feeds, quality, table, most_bytes - sum(map(len, rooms.values())))
         if packed is None:
@@ -90,5 +139,7 @@ def _room(feeds: list[Feed], quality: Quality, table: MarkTable, most_bytes: int
             packed += packer.compress("".join(f",{entry}" for entry in table.entries[known:]).encode())
         if len(packed) > most_bytes:
             return None
-    packed += packer.compress(f"\n{json.dumps({'film': film, 'themes': themes})}".encode()) + packer.flush()
+    packed += (
+        packer.compress(f"\n{json.dumps({'': {'film': film, 'themes': themes}})}".encode()) + packer.flush()
+    )
     return bytes(packed) if len(packed) <= most_bytes else None
