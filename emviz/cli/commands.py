@@ -67,8 +67,8 @@ def commands(context: click.Context) -> None:
 def animate(output: str, story: bool, **given: Any) -> None:
     """Write a run of EM as a film, slides or a web page.
 
-    DATA is a file or a built-in name. Without it, the page opens on the guide "Start here", and Explore
-    replays the article's example as its author ran it. Coins, textbook and digits are replayed too.
+    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it,
+    and so are coins, textbook and digits by their names alone.
 
     \b
     Examples:
@@ -220,8 +220,8 @@ def select(output: str | None, as_json: bool, **given: Any) -> None:
 def page(output: str, offline: bool, guide: str | None, data: str | None, **given: Any) -> None:
     """Write the explorer as one web page, for a class that has no Python.
 
-    DATA is a file or a built-in name. Without it, the article's example is replayed as its author ran it,
-    and so are coins, textbook and digits by their names alone.
+    DATA is a file or a built-in name. Without it, the page opens on the guide "Start here", and Explore
+    replays the article's example as its author ran it. Coins, textbook and digits are replayed too.
 
     \b
     Examples:

@@ -108,11 +108,13 @@ def _recording(feeds: list[Feed], quality: Quality, most_bytes: int) -> Recordin
     """Every room at one quality, or None if that is too large. There is a feed for each theme."""
     rooms: dict[str, bytes] = {}
     characters: set[str] = set()
-    for name in _rooms(feeds[0].state.opening):
+    names = _rooms(feeds[0].state.opening)
+    for name in names:
         for feed in feeds:
             _resize(feed, name)
         table = MarkTable()
-        packed = _room(feeds, quality, table, most_bytes - sum(map(len, rooms.values())))
+        left = most_bytes - sum(map(len, rooms.values()))
+        packed = _room(feeds, quality, table, left if name == names[-1] else left * 11 // 20)  # about half
         if packed is None:
             return None
         rooms[name] = packed

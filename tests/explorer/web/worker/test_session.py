@@ -19,7 +19,7 @@ from emviz.explorer.controls import CONTROLS
 from emviz.explorer.opening import Opening
 from emviz.explorer.state import State
 from emviz.explorer.web.worker import session
-from emviz.explorer.web.worker.student_code import STARTER
+from emviz.explorer.web.worker.starters import GAUSSIAN as STARTER
 from emviz.explorer.web.writing.contents import published
 from emviz.graphics.typesetter import Typesetter
 
