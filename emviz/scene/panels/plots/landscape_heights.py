@@ -31,12 +31,13 @@ class Parameter:
     kind: str
     component: int
     column: int
+    trials: int = 1  # a binomial's mean is divided by these, so that it is the chance θ
 
     def symbol(self, density: Density) -> str:
         """Its name on an axis, such as μ₁."""
         letter = SYMBOLS[self.kind]
         if self.kind == "mean" and density.name in LETTERS:
-            letter = ("t" if density.trials else "") + LETTERS[density.name]
+            letter = LETTERS[density.name]
         return letter + str(self.component + 1).translate(SUBSCRIPTS)
 
     def of(self, mixture: Mixture) -> float:
@@ -44,7 +45,7 @@ class Parameter:
         j = self.component
         c = self.column
         values = {
-            "mean": mixture.means[j, c],
+            "mean": mixture.means[j, c] / self.trials,
             "sigma": mixture.variances[j, c] ** 0.5,
             "weight": mixture.weights[j],
         }
@@ -58,7 +59,7 @@ class Parameter:
         j = self.component
         c = self.column
         if self.kind == "mean":
-            means[j, c] = value
+            means[j, c] = value * self.trials
         elif self.kind == "sigma":
             scales = np.ones(mixture.d)
             scales[c] = value / self.of(mixture)
@@ -78,7 +79,8 @@ def parameters(over: Any, runs: Sequence[Run], column: int) -> tuple[Parameter, 
             "a landscape needs runs of basic EM with one k; use fit, or a sequential run's stage(n)"
         )
     usual = ("mean 1", "mean 2") if k > 1 else ("mean 1", "sigma 1")
-    chosen = [_parameter(name, k, columns, column) for name in options.several(over or usual)]
+    trials = runs[0].mixture.density.trials or 1
+    chosen = [_parameter(name, k, columns, column, trials) for name in options.several(over or usual)]
     if not runs[0].mixture.density.has_covariances and any(one.kind == "sigma" for one in chosen):
         raise ValueError("under this density σ follows from the mean; name two means, or a weight, in over")
     weights = [one for one in chosen if one.kind == "weight"]
@@ -90,7 +92,7 @@ def parameters(over: Any, runs: Sequence[Run], column: int) -> tuple[Parameter, 
     return chosen[0], chosen[1]
 
 
-def _parameter(name: Any, k: int, columns: tuple[str, ...], usual_column: int) -> Parameter:
+def _parameter(name: Any, k: int, columns: tuple[str, ...], usual_column: int, trials: int) -> Parameter:
     """The parameter with a name such as "mean 1" or "sigma 2 waiting"."""
     found = re.fullmatch(r"\s*(mean|sigma|weight)\s*(\d+)\s*(.*?)\s*", str(name), re.I)
     if not found:
@@ -100,7 +102,7 @@ def _parameter(name: Any, k: int, columns: tuple[str, ...], usual_column: int) -
     kind, number, column_name = found.groups()
     component = options.whole("a component in over", int(number), 1, k) - 1
     column = options.column(column_name, columns) if column_name else usual_column
-    return Parameter(kind.lower(), component, column)
+    return Parameter(kind.lower(), component, column, trials)
 
 
 class Landscape:
@@ -166,13 +168,14 @@ class Landscape:
             low = 0.4 * low
             high = 1.5 * high
         else:
-            inner = np.nanquantile(self.best.data.points[:, parameter.column], [0.02, 0.98])
+            values = self.best.data.points[:, parameter.column] / parameter.trials
+            inner = np.nanquantile(values, [0.02, 0.98])
             low = min(low, inner[0])
             high = max(high, inner[1])
             margin = 0.1 * (high - low) if high > low else 1.0
             least, most = self.best.mixture.density.limits
-            low = max(low - margin, least)
-            high = min(high + margin, most)
+            low = max(low - margin, least / parameter.trials)
+            high = min(high + margin, most / parameter.trials)
         return Axis(low, high)
 
 

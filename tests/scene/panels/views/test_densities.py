@@ -11,6 +11,7 @@ from scipy import stats
 import emviz
 from emviz import Mixture
 from emviz.graphics.markers import THIN_CROSS
+from emviz.scene.panels.plots.landscape_heights import Landscape, parameters
 from emviz.scene.panels.views.images import SHADES
 
 ANSWERS = Mixture([3, 2], np.random.default_rng(0).uniform(size=(2, 25)), density="bernoulli")
@@ -114,9 +115,17 @@ def test_the_bound_touches_whatever_is_climbed(name):
     assert frame(run_of(name), 3, panels=["data", "bound"]).text("reading", "bound") == "KL = 0"
 
 
-@pytest.mark.parametrize(("data", "letter"), [("coins", "tθ"), ("notices", "λ"), ("galaxies", "μ")])
+@pytest.mark.parametrize(("data", "letter"), [("coins", "θ"), ("notices", "λ"), ("galaxies", "μ")])
 def test_the_landscape_names_a_mean_as_the_formulas_do(data, letter):
     assert {f"{letter}₁", f"{letter}₂"} <= set(frame(emviz.fit(data, 2), panels="landscape").words)
+
+
+def test_the_landscape_of_coins_is_over_their_chances():
+    run = emviz.fit("coins", start=[0.6, 0.5], fixed="weights")
+    land = Landscape([run], parameters(None, [run], 0))
+    assert land.paths[0][[0, -1]] == pytest.approx(np.array([(0.6, 0.5), (0.797, 0.520)]), abs=1e-3)
+    assert land.heights.max() == pytest.approx(run.log_likelihood)
+    assert 0.3 < land.x.min() < land.x.max() < 1
 
 
 def test_runs_under_one_prior_share_the_chart_that_never_falls():
