@@ -1,17 +1,34 @@
-"""What each lesson states, with its numbers in braces, and how they are worked out after its last cell."""
+"""What each lesson states, with its numbers in braces, and how they are worked out after its last cell.
 
+The claims stand in the lesson's order. `moved(n, R=0.3)` moves a control of the lesson's own explorer n,
+counted from 0, and gives the run on screen. As for a student, the control then stays where it was put.
+"""
 
-def fitted(options):
-    return f"emviz.fit('two-clusters', 2, start='article', {options})[-1].iteration"
+# A cell that runs before the lesson's. Its cells last run backwards, so its first explorer ends up first.
+STUDENT = """
+import emviz
 
+explorers = []
+explored = []  # what each was given: data, a run or several
 
-def grown(options):
-    return f"emviz.grow('article', {options}).mixture.k"
+def _explore(data=None, *, _plain=emviz.explore, **options):
+    explored.insert(0, data)
+    explorers.insert(0, _plain(data, **options))
+    return explorers[0]
 
+def moved(n, **values):
+    for name, value in values.items():
+        control = explorers[n].controls[name]
+        assert control.layout.display != "none", f"{name} is hidden"
+        control.value = value
+        assert control.value == value, f"{name} cannot reach {value}"
+    return explorers[n].run
 
-SEEDS = "[emviz.fit('article', 4, start='article', seed=n).log_likelihood for n in range(10)]"
-NOTICES = "(r := [emviz.fit('notices', start=[1, 3], delta=d, max_iter=9999) for d in (1e-3, 1e-9)])"
-IRISES = "emviz.fit('iris', 3, start='random', seed=n, known=share).misclassified.sum()"
+emviz.explore = _explore
+"""
+
+SEEDS = "[moved(2, seed=n).log_likelihood for n in range(10)]"
+IRISES = "[emviz.fit('iris', 3, start='random', seed=n) for n in range(10)]"
 RANKED = "{row['family']: row for row in three.ranking()}"
 
 ANSWERS = {
@@ -23,16 +40,23 @@ ANSWERS = {
         "{0.80}. Nine heads are {four} times": "(g := run[1].responsibilities[1, 0]), g / (1 - g)",
         "Further apart: {0.713} and {0.581}": "*run[2].mixture.means[:, 0] / 10",
         "ends at {0.797} and {0.520}": "*run.mixture.means[:, 0] / 10",
+        "{0.797} and {0.520}. EM stays": "theta_1, theta_2",
         "gives {0.40} of it to coin 2": "run.mixture.predict_proba([7])[0, 1]",
         "at {0.66}: all {33} heads": "runs[2].mixture.means[0, 0] / 10, heads.sum()",
     },
     "basic-em": {
         "Here are {300} points": "len(data)",
-        "it takes {23} iterations": fitted("delta=1e-3"),
-        "it takes {37},": fitted("delta=1e-6"),
-        "it stops after {2},": fitted("delta=0.18"),
+        "it takes {23} iterations": "moved(1)[-1].iteration",
+        "it takes {37},": "moved(1, delta=1e-6)[-1].iteration",
+        "it stops after {2},": "moved(1, delta=0.18)[-1].iteration",
+        "Put δ back to 0.001, and look at the chart of Δg: it lingers near {0.1}": (
+            "np.median([s.delta_g for s in moved(1, delta=1e-3)[3:23:2]])"
+        ),
         "{Nine} reach log L = {−1164.4}. Seed 9 converges too, but to {−1199.1}": (
             f"sum(np.array(ends := {SEEDS}) > -1164.5), max(ends), ends[9]"
+        ),
+        "with the seed still at {9}, it reaches {−1164.4}": (
+            "explorers[2].controls['seed'].value, moved(2, start='best').log_likelihood"
         ),
     },
     "one-dimension": {
@@ -50,20 +74,21 @@ ANSWERS = {
         "{Four}. One component must cover": "len({tuple(one.mixture.means[:, 0].round()) for one in runs})",
     },
     "when-em-fails": {
-        "B takes {25} iterations, and A {312}": (
-            "*[one[-1].iteration for one in emviz.example('slow').values()][::-1]"
-        ),
-        "after {6} iterations A takes": "(ends := list(emviz.example('plateau').values()))[0][-1].iteration",
+        "B takes {25} iterations, and A {312}": "*[one[-1].iteration for one in explored[0].values()][::-1]",
+        "after {6} iterations A takes": "(ends := list(explored[1].values()))[0][-1].iteration",
         "then gains {640}": "round(ends[1].log_likelihood - ends[0].log_likelihood, -1)",
-        "{Three}, each of them converged": "len({round(r.bic) for r in emviz.example('start').values()})",
-        "k = {8} has the highest log L": (
-            "max(emviz.example('wrong-k').values(), key=lambda one: one.log_likelihood).mixture.k"
-        ),
-        "that prefers {4}": "max(emviz.example('wrong-k').values(), key=lambda one: one.bic).mixture.k",
+        "{Three}, each of them converged": "len({round(one.bic) for one in explored[2].values()})",
+        "k = {8} has the highest": "max(explored[5].values(), key=lambda one: one.log_likelihood).mixture.k",
+        "BIC prefers {4}": "max(explored[5].values(), key=lambda one: one.bic).mixture.k",
     },
     "where-the-data-come-from": {
-        "About {80}, which is 0.2 of 400, give or take {8}": (
-            "np.mean(n := [(truth.sample(400, s).classes == 2).sum() for s in range(2000)]), np.std(n)"
+        "About {80}, which is 0.2 of 400": (
+            "np.mean(n := np.array([(truth.sample(400, s).classes == 2).sum() for s in range(2000)]))"
+        ),
+        "these samples have from {67} to {94}": "min(counts), max(counts)",
+        " = {8}$. In the long run": "n.std()",
+        "about {70}% of samples have from 72 to 88, and here {12} of the {20} do": (
+            "round(100 * np.mean(abs(n - 80) <= 8), -1), sum(72 <= c <= 88 for c in counts), len(counts)"
         ),
         "Component {2} gets the first. Component {3} gets the second": "*run.mixture.predict(new) + 1",
         "that point is {1.00}": "run.mixture.predict_proba(new)[1].max()",
@@ -79,6 +104,7 @@ ANSWERS = {
         "But {VEV} reaches {−186.1} with {6} parameters fewer": (
             "three.best.family, three.best.log_likelihood, 44 - three.best[-1].parameters"
         ),
+        "VEV reaches {−186.1}": "moved(0, family='VEV').log_likelihood",
         "{Five} flowers are misclassified": "three.best.misclassified.sum()",
         "only {one} of them more than a 13%": (
             "(three.best.uncertainty[three.best.misclassified] > 0.13).sum()"
@@ -91,17 +117,24 @@ ANSWERS = {
     "adding-components": {
         "{307} of the 400 points": "run[1].flagged",
         "has {253}, {222} and {21} points": "*[s.flagged for s in run if s.phase == 'flag'][1:]",
-        "stops at $k = {1}$, and at 0.9 it goes on to {6}": ", ".join(
-            grown(f"rule='squared', R={R}") for R in (0.3, 0.9)
+        "at $R = 0.3$ the run stops at $k = {1}$, and at 0.9 it goes on to {6}": (
+            "*[moved(1, R=R).mixture.k for R in (0.3, 0.9)]"
         ),
-        "at 250 the run stops at $k = {3}$": grown("rule='squared', m0=250"),
+        "with $R$ back at 0.6, at 250 the run stops at $k = {3}$": "moved(1, R=0.6, m0=250).mixture.k",
         "{60}%: the share is": "round(100 * emviz.engine.low_density(points, truth, 0.6).mean(), -1)",
-        "`squared` and `bic` stop at {4}": f"*{{{grown('R=R')} for R in (0.1, 0.6, 0.9)}}",
+        "the limit of {8}, with over {300} points flagged at every stage": (
+            "moved(2).mixture.k, min(s.flagged for s in moved(2) if s.phase == 'flag') // 100 * 100"
+        ),
+        "`squared` and `bic` stop at {4}": "*{moved(2, rule=rule).mixture.k for rule in ('squared', 'bic')}",
+        "`bic` still stops at {4} for $R$ from 0.1 to 0.9": "*{moved(2, R=R).mixture.k for R in (0.1, 0.9)}",
+        "while `squared` goes from {1} to {6}": (
+            "*[moved(2, rule='squared', R=R).mixture.k for R in (0.1, 0.9)]"
+        ),
         "{8}, {3} and {1}. Squaring": (
             "*[emviz.grow(points[:1000], rule=r, max_k=8).mixture.k for r in ('article', 'squared', 'bic')]"
         ),
-        "it sticks at {four}": "next(s.previous.k for s in emviz.grow(grid) if s.phase == 'search')",
-        "jumps to {sixteen}": "emviz.grow(grid).mixture.k",
+        "it sticks at {four}": "next(s.previous.k for s in explorers[3].run if s.phase == 'search')",
+        "jumps to {sixteen}": "explorers[3].run.mixture.k",
     },
     "your-own-data": {
         "{Two} columns and {240} rows": "len(explorer.run.data.columns), len(explorer.run.data)",
@@ -110,17 +143,32 @@ ANSWERS = {
     "beyond-gaussians": {
         "mean is {2.16} and the variance {2.60}": "(days := notices.best.data.points).mean(), days.var()",
         "{Two}: days with a low rate": "notices.best.mixture.k",
-        "About {3000} in place of {13}": f"round({NOTICES}[1][-1].iteration, -2), r[0][-1].iteration",
-        "from {1.39} and {2.77} to {1.26} and {2.66}": "*r[0].mixture.means[:, 0], *r[1].mixture.means[:, 0]",
+        "About {3000} in place of {13}": (
+            "round(slow[-1].iteration, -2), (quick := emviz.fit('notices', start=[1, 3]))[-1].iteration"
+        ),
+        "from {1.39} and {2.77} to {1.26} and {2.66}": "*quick.mixture.means[:, 0], *rates",
         "{38} of the 2s go with the 3s": "digits.confusion()[0]['2']",
         "{−65.8} against {−71.5}": (
             "*[emviz.fit('fifteen', start=start, prior=prior).log_likelihood for prior in (False, True)]"
         ),
         "a weight of {0.15}": "robust.mixture.noise.weight",
         "{four} without labels, and {eight} with them": (
-            f"*[sum({IRISES} < 10 for n in range(10)) for share in (None, 0.1)]"
+            f"*[sum(one.misclassified.sum() < 10 for one in ten) for ten in ({IRISES}, fits)]"
         ),
         "its mean is at ({5.9}, {3.6})": "*ways['drop the rows'].mixture.means[1]",
         "EM puts the mean at ({6.7}, {4.2})": "*with_gaps.mixture.means[1]",
     },
+}
+
+# The words that a lesson teaches, which must outlive its folded answers.
+TERMS = {
+    "two-coins": ["responsibilities", "E-step", "M-step", "weights", "likelihood"],
+    "basic-em": ["components", "log-likelihood", "responsibility", "local optimum"],
+    "one-dimension": ["underflow", "log-sum-exp"],
+    "why-em-climbs": ["lower bound", "ELBO", "Kullback–Leibler", "saddle"],
+    "when-em-fails": ["local optimum", "saddle", "collapse", "BIC"],
+    "where-the-data-come-from": ["hidden", "overfitting", "held-out", "training", "BIC", "AIC"],
+    "iris": ["volume", "shape", "orientation", "BIC", "uncertainty"],
+    "adding-components": ["contour", "BIC"],
+    "beyond-gaussians": ["Poisson", "Bernoulli", "prior", "collapse"],
 }

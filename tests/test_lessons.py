@@ -5,7 +5,7 @@ import re
 import nbclient
 import nbformat
 import pytest
-from answers import ANSWERS
+from answers import ANSWERS, STUDENT, TERMS
 from nbformat.v4 import new_code_cell
 
 from emviz import cli, lessons
@@ -27,11 +27,10 @@ def test_a_lesson_runs_and_runs_again_and_its_answers_are_true(path, tmp_path):
     assert not any(cell.outputs or cell.execution_count for cell in code)
     assert "widgets" not in notebook.metadata
 
-    words = " ".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     again = [new_code_cell(cell.source) for cell in code]
     claims = ANSWERS[path.stem[3:]]
     worked = [new_code_cell(f"import numpy as np\nprint({expression})") for expression in claims.values()]
-    notebook.cells += [*reversed(again), *worked]
+    notebook.cells = [new_code_cell(STUDENT), *code, *reversed(again), *worked]
     nbclient.NotebookClient(
         notebook, resources={"metadata": {"path": tmp_path}}, coalesce_streams=True
     ).execute()
@@ -43,10 +42,23 @@ def test_a_lesson_runs_and_runs_again_and_its_answers_are_true(path, tmp_path):
         if "emviz.explore(" in cell.source and "def " not in cell.source:
             assert sum("image/png" in output.data for output in cell.outputs) == 1
     for claim, cell in zip(claims, worked, strict=True):
-        assert re.sub(r"[{}]", "", claim) in words.replace("{", "").replace("}", "")
         stated, found = re.findall(r"\{(.*?)\}", claim), cell.outputs[0].text.split()
         for number, value in zip(stated, found, strict=True):
             assert is_rounded(number, value), (claim, found)
+
+
+def prose(path):
+    cells = nbformat.read(path, 4).cells
+    return " ".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_the_claims_are_a_lessons_own_words_in_its_order(path):
+    rest = re.sub(r"[{}]", "", prose(path))
+    for claim in ANSWERS[path.stem[3:]]:
+        words = re.sub(r"[{}]", "", claim)
+        assert words in rest
+        rest = rest[rest.index(words) :]
 
 
 def is_rounded(stated, value):
@@ -88,6 +100,8 @@ def test_without_answers_the_lessons_keep_all_else(tmp_path):
         before, after = ("\n".join(cell.source for cell in one.cells) for one in (whole, bare))
         assert "<summary>" in before
         assert not re.search("</?(details|summary)|```python\ndef", after)
+        open_text = prose(tmp_path / path.name)
+        assert [term for term in TERMS.get(path.stem[3:], ()) if term not in open_text] == []
         assert after.count("**Predict") == before.count("**Predict")
         assert [c for c in bare.cells if c.cell_type == "code"] == [
             c for c in whole.cells if c.cell_type == "code"
