@@ -8,10 +8,13 @@ import numpy as np
 
 from .. import options
 from ..datasets.labels import labels_of, with_unknown_missing
-from ..engine import Assumptions, Density, Floor, Noise
+from ..engine import Assumptions, Density, Family, Floor, Noise
 from ..engine.arrays import Array, Indices
+from ..engine.covariances import MOST_TILTED
 from ..engine.densities import GAUSSIAN, Prior, takes_trials
 from ..engine.densities.binomial import Beta
+from ..engine.densities.gaussian import NormalInverseWishart
+from ..engine.gaps.apart import never_together
 from ..engine.gaps.filling import stand_in
 from ..results import Dataset
 from ..results.by_name import density_named
@@ -52,6 +55,8 @@ def assumptions_for(
 def _belief(prior: bool | tuple[float, float], density: Density, data: Dataset) -> Prior | None:
     """The density's usual prior, or a Beta that the user has chosen, or none."""
     belief = density.prior(stand_in(data.points)) if prior else None
+    if isinstance(belief, NormalInverseWishart) and data.has_gaps:
+        belief = belief.knowing(data.points)
     if isinstance(prior, bool) or belief is None:
         return belief
     if not isinstance(belief, Beta):
@@ -74,6 +79,17 @@ def notes_on_zeros(data: Dataset, density: Density) -> list[str]:
         f"{share:.0%} of the values are {low:g}, where a component can collapse; "
         "if they were rounded down, add half a step to every value"
     ]
+
+
+def notes_on_pairs(data: Dataset, density: Density, family: Family) -> list[str]:
+    """What to say of columns whose correlation is fitted, though no row has both."""
+    is_tilted = density.has_covariances and not family.is_diagonal and len(data.columns) <= MOST_TILTED
+    if not (is_tilted and data.has_gaps):
+        return []
+    places = np.argwhere(np.triu(never_together(data.points)))
+    pairs = [f"{data.columns[a]} and {data.columns[b]}" for a, b in places]
+    note = f"never in one row, so the data cannot tell their correlation: {options.listed(pairs)}"
+    return [note] if pairs and note not in data.notes else []
 
 
 def _fixed_parts(fixed: Collection[str] | None, density: Density) -> frozenset[str]:

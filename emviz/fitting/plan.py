@@ -23,7 +23,7 @@ from ..homework.source import Step
 from ..homework.student_steps import student_method
 from ..results import Dataset, Run, Settings
 from ..results.by_name import family_named, word_for
-from .assuming import assumptions_for, density_for, known_components, notes_on_zeros
+from .assuming import assumptions_for, density_for, known_components, notes_on_pairs, notes_on_zeros
 from .data_checks import check_load, count_distinct, fittable, floor_for
 from .held_out import run_of, split
 from .options.conditions import Situation
@@ -163,7 +163,7 @@ def _plan(function: str, data: Data, chosen: dict[str, Any], method: Method, pro
     assumptions = assumptions_for(
         dataset, family.floor(floor), density, chosen["prior"], noise, labels, chosen["fixed"]
     )
-    dataset = dataset.noting(*notes_on_zeros(dataset, density))
+    dataset = dataset.noting(*notes_on_zeros(dataset, density), *notes_on_pairs(dataset, density, family))
     situation = Situation(dataset, method, density, chosen)
     check_they_apply(chosen | _in_effect(family, method, assumptions, dataset), situation)
     if k is None:

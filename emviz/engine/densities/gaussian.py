@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Indices, weighted_means
+from ..arrays import Array, Indices, Mask, weighted_means
 from ..covariances import (
     MOST_TILTED,
     diagonals,
@@ -22,6 +22,7 @@ from ..covariances import (
     weighted_scatters,
     whiteners,
 )
+from ..gaps.apart import never_together, unlinked
 from .density import Density
 from .products import Products
 
@@ -73,10 +74,20 @@ class NormalInverseWishart:
 
     On wide data so many degrees of freedom would crush every variance. There S₀ is diagonal, and each column
     has a prior of its own, with 1 for d but in the scale.
+
+    Where the data say nothing of a correlation, this prior alone would drive it to nearly ±1. So columns that
+    are `apart`, which no point has together, are held independent, given the rest.
     """
 
     mean: Array
     sigma: Array
+    apart: Mask | None = None  # (d, d)
+
+    def knowing(self, points: Array) -> "NormalInverseWishart":
+        """The same prior, for points with these gaps."""
+        if is_diagonal(self.sigma) or not (apart := never_together(points)).any():
+            return self
+        return NormalInverseWishart(self.mean, unlinked(self.sigma, apart), apart)
 
     def scale(self, k: int) -> Array:
         """Λ, for a mixture of k components."""
@@ -90,6 +101,8 @@ class NormalInverseWishart:
         """Σⱼ = (Nⱼ Sⱼ + Λⱼ) / (Nⱼ + 2 d + 4)"""
         worth = N + 2 * self._d + 4
         scatters = N[..., None, None] * S + self._scatters(means, ks, diagonal=is_diagonal(S))
+        if self.apart is not None and not is_diagonal(S):
+            scatters = unlinked(scatters, self.apart)
         return scatters / worth[..., None, None], worth
 
     def log_density(self, means: Array, sigma: Array, ks: Indices) -> Array:

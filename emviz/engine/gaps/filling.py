@@ -12,6 +12,7 @@ from .observed import ObservedTilted, has_gaps
 DONORS = 300  # points, among which the nearest are sought
 NEAREST = 12  # of them, that are asked in turn
 BLOCK = 2000  # points at a time
+FAR = 1e4  # the distance of a point that is of no use as a neighbour
 
 
 class Filled(NamedTuple):
@@ -57,27 +58,29 @@ def stand_in(points: Array) -> Array:
     counts = np.maximum(seen.sum(axis=0), 1)
     z = np.where(seen, points - np.nansum(points, axis=0) / counts, 0)
     z /= np.sqrt((z**2).sum(axis=0) / counts) + 1e-300
-    donors = np.random.default_rng(0).permutation(len(points))[:DONORS]
+    random = np.random.default_rng(0)
+    donors = random.permutation(len(points))[:DONORS]
     filled = points.copy()
     for first in range(0, len(points), BLOCK):
         block = slice(first, first + BLOCK)
         distances = _mean_squares(z[block], seen[block], z[donors], seen[donors])
+        distances += 1e-6 * random.random(distances.shape)  # or one donor would win every tie
         for nearest in np.argsort(distances, axis=1, kind="stable").T[:NEAREST]:
             np.copyto(filled[block], points[donors[nearest]], where=np.isnan(filled[block]))
     for column, has in zip(filled.T, seen.T, strict=True):  # where no neighbour has a value, any will do
         left = np.isnan(column)
-        column[left] = np.resize(column[has], left.sum())
+        column[left] = random.choice(column[has], left.sum())
     return filled
 
 
 def _mean_squares(z: Array, seen: Mask, others: Array, others_seen: Mask) -> Array:
     """The mean squared difference of each point from each other, over the columns that both have.
 
-    It is infinite where they have none in common, or where the other has nothing to fill a gap with.
+    It is FAR where they have none in common, or where the other has nothing to fill a gap with.
     """
     has = seen.astype(np.float64)
     others_have = others_seen.T.astype(np.float64)
     shared = has @ others_have
     squares = z**2 @ others_have + has @ others.T**2 - 2 * z @ others.T
     is_of_use = (shared > 0) & (shared < others_have.sum(axis=0))
-    return np.where(is_of_use, squares.round(9) / np.maximum(shared, 1), np.inf)
+    return np.where(is_of_use, squares.round(9) / np.maximum(shared, 1), FAR)

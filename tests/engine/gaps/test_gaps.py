@@ -192,3 +192,24 @@ def test_impute_goes_by_names_and_changes_nothing_else():
 def test_what_cannot_take_gaps_says_so(options, cause):
     with pytest.raises(ValueError, match=cause):
         emviz.fit("gaps", 2, missing=True, **options)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"start": "article"}, {"prior": True}, {"prior": True, "family": "EEE"}]
+)
+def test_columns_that_are_never_together_get_no_correlation(options):
+    points = np.random.default_rng(0).normal(size=(200, 2))
+    points[::2, 0] = points[1::2, 1] = nan
+    run = emviz.fit(points, 1, missing=True, **options)
+    assert abs(run.mixture.covariances[0, 0, 1]) < 0.1
+    assert "cannot tell their correlation: x1 and x2" in run.data.report()
+
+
+def test_under_a_prior_they_are_linked_only_through_the_other_columns():
+    random = np.random.default_rng(0)
+    points = (random.normal(size=(200, 3)) + random.normal(size=(200, 1))) * [1e-4, 1, 1e4]
+    points[::2, 0] = points[1::2, 1] = nan
+    run = emviz.fit(points, 1, missing=True, prior=True)
+    (sigma,) = run.mixture.covariances
+    assert_allclose(sigma[0, 1], sigma[0, 2] * sigma[2, 1] / sigma[2, 2])
+    assert np.diff([now.objective for now in run]).min() > -1e-9
