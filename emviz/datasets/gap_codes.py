@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..results.missing_codes import are_codes
 from .columns import Column
 from .numerals import parse
 
@@ -18,6 +19,8 @@ def codes_in(na: Any) -> list[str | float]:
             raise ValueError(
                 f"na must be the number or the word that stands for a missing value, not {code!r}"
             )
+        if isinstance(code, np.float32):
+            code = str(code)  # as it was written, and not as it was rounded
         number = parse(code.strip(), ".") if isinstance(code, str) else float(code)
         codes.append(str(code).strip().casefold() if number is None else number)
     return codes
@@ -28,7 +31,5 @@ def with_gaps_for(na: Any, column: Column) -> Column:
     if na is None:
         return column
     codes = codes_in(na)
-    values = np.where(
-        np.isin(column.values, [one for one in codes if isinstance(one, float)]), np.nan, column.values
-    )
+    values = np.where(are_codes(column.values, codes), np.nan, column.values)
     return replace(column, values=values, fault="" if column.words <= set(codes) else column.fault)

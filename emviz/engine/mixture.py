@@ -23,6 +23,7 @@ class Mixture:
     density: Density
     noise: Noise | None
     columns: tuple[str, ...]  # their names, if it has been fitted to some
+    na: tuple[str | float, ...]  # the codes that stood for a missing value there
     if TYPE_CHECKING:  # it is no field, since `dataclasses.replace` goes by `covariances`
         sigma: Array = field(init=False)  # Σ as it is kept: whole, or only its diagonals (k, 1, d)
 
@@ -43,6 +44,7 @@ class Mixture:
         *,
         variances: ArrayLike | None = None,
         columns: Sequence[str] = (),
+        na: Sequence[str | float] = (),
     ) -> None:
         means = _with_columns(means)
         if not density.has_covariances:
@@ -54,7 +56,7 @@ class Mixture:
         if sigma.ndim == 1:
             sigma = sigma[:, None, None]
         vars(self).update(weights=frozen(weights), means=means, sigma=sigma, density=density, noise=noise)
-        vars(self).update(columns=tuple(map(str, columns)))
+        vars(self).update(columns=tuple(map(str, columns)), na=tuple(na))
 
     @staticmethod
     def unchecked(
@@ -65,7 +67,7 @@ class Mixture:
         for array in (weights, means, sigma):
             array.setflags(write=False)
         vars(mixture).update(
-            weights=weights, means=means, sigma=sigma, density=density, noise=noise, columns=()
+            weights=weights, means=means, sigma=sigma, density=density, noise=noise, columns=(), na=()
         )
         return mixture
 
@@ -154,7 +156,8 @@ class Mixture:
             sigma = sigma[:, columns]
         noise = self.noise.marginal(columns) if self.noise else None
         names = [self.columns[a] for a in columns] if self.columns else ()
-        return Mixture(self.weights, self.means[:, columns], sigma, self.density, noise, columns=names)
+        means = self.means[:, columns]
+        return Mixture(self.weights, means, sigma, self.density, noise, columns=names, na=self.na)
 
 
 def _with_columns(values: ArrayLike) -> Array:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..datasets import Data, load, load_alike
+from ..datasets.gap_codes import codes_in
 from ..engine import Density, Snapshot
 from ..engine.arrays import Array, Indices, Mask, frozen
 from ..options import listed
@@ -79,8 +80,9 @@ def in_the_same_columns(held_out: Data, dataset: Dataset) -> Dataset:
 
 
 def run_of(snapshots: Iterable[Snapshot], data: Dataset, unseen: Array | None, settings: Settings) -> Run:
-    """A run whose snapshots know the held-out points, and whose mixtures know their columns' names."""
+    """A run whose snapshots know the held-out points, and whose mixtures know how the data were read."""
     steps = tuple(one if unseen is None else replace(one, held_out_points=unseen) for one in snapshots)
+    na = tuple(codes_in(data.origin.options.get("na", ())))
     for one in steps:  # no user has seen these mixtures yet
-        vars(one.mixture)["columns"] = data.columns
+        vars(one.mixture).update(columns=data.columns, na=na)
     return Run(steps, data, settings)

@@ -13,6 +13,7 @@ from ..engine.densities import Density, takes_trials
 from ..engine.mixture import Mixture
 from .column_names import matching_columns, names_in
 from .dataset import Dataset
+from .missing_codes import decoded
 
 
 def sample(mixture: Mixture, m: int, seed: int = 0, columns: Sequence[str] = ()) -> Dataset:
@@ -48,7 +49,7 @@ def _new_points(mixture: Mixture, given: Any) -> Array:
     """An array, or anything with columns, as points. Columns go by name where both sides have names."""
     values = in_columns(mixture.columns, given, ("the fit has", "the points have"))
     try:
-        points = as_points(np.ma.asarray(values, np.float64).filled(np.nan))
+        points = as_points(decoded(values, mixture.na))
     except (TypeError, ValueError):
         raise ValueError(
             f"cannot read this {type(given).__name__} as points; give rows of numbers, all of one length"

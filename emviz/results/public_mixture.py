@@ -34,7 +34,8 @@ class Mixture(bare.Mixture):
 
     They are Gaussians, unless `density` names another, such as "poisson", or "binomial" with `trials`. Then
     the covariances follow from the means, and may be left out. Gaussians with no correlations may be given
-    their `variances` (k, d) instead. With `noise`, the weights and its own sum to 1.
+    their `variances` (k, d) instead. With `noise`, the weights and its own sum to 1. In new points, the codes
+    `na` count as missing; a fitted mixture has those of its data.
     """
 
     def __init__(
@@ -48,6 +49,7 @@ class Mixture(bare.Mixture):
         trials: int | None = None,
         variances: ArrayLike | None = None,
         columns: Sequence[str] = (),
+        na: Sequence[str | float] = (),
     ) -> None:
         if not len(columns) and (names := names_in(means)) is not None:
             columns = list(names)
@@ -64,7 +66,7 @@ class Mixture(bare.Mixture):
                 f"variances need the shape of the means, {np.shape(means)}, and no covariances beside them"
             )
         sigma = _for_each(covariances, np.shape(means))
-        super().__init__(weights, means, sigma, density, noise, variances=variances, columns=columns)
+        super().__init__(weights, means, sigma, density, noise, variances=variances, columns=columns, na=na)
         if not self._shapes_agree():
             raise MismatchError(weights, means, covariances)
         if noise is not None:

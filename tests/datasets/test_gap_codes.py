@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -89,3 +90,21 @@ def test_the_command_and_its_held_out_file(file_with, capsys):
     fitted = json.loads(capsys.readouterr().out)
     assert fitted["means"][0] == pytest.approx(np.nanmean(POINTS, axis=0), abs=0.02)
     assert fitted["held_out"] == pytest.approx(fitted["log_likelihood"] / 6)
+
+
+@pytest.mark.parametrize("code", [-999.9, 99999999, 1e30, np.float32(-9.9)])
+def test_a_code_is_found_in_float32(code):
+    coded = np.float32(np.nan_to_num(np.add(POINTS, 0.5), nan=code))
+    coded[0, 0] = 0.5
+    for data in (coded, pd.DataFrame(coded, columns=["a", "b", "c"])):
+        assert_array_equal(np.isnan(emviz.load(data, na=code, missing=True).points), np.isnan(POINTS))
+    assert not emviz.load([1, 2, 1e8], na=99999999, missing=True).has_gaps
+
+
+@pytest.mark.parametrize("code", [-999, "lost"])
+def test_a_fitted_mixture_reads_the_code_of_its_data(code):
+    table = pd.DataFrame(POINTS, columns=["a", "b", "c"])[["a", "b"]]
+    coded = table.astype(object).where(table.notna(), code)
+    mixture = emviz.fit(emviz.load(coded, na=code, missing=True), 1, family="diag").mixture
+    assert_array_equal(mixture.impute(coded), mixture.impute(table))
+    assert_array_equal(mixture.score_samples(coded), mixture.score_samples(table))
