@@ -317,7 +317,7 @@ def _rows(
     values = [_values(table, column, reading.na, bool(reading.missing)) for column in used]
     gaps = np.isnan(values).T
     has_count = ~np.isnan(_values(table, counts, None, bool(reading.missing))) if counts else True
-    keep = has_count & ~(gaps.all(axis=1) if reading.missing else gaps.any(axis=1))
+    keep = has_count & (~gaps.any(axis=1) | bool(reading.missing))
     if not (keep.any() or reading.missing):
         raise EveryRowHasGapsError(
             "every row has an empty or NA cell; keep such rows with the option missing, or choose fuller "

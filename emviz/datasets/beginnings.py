@@ -18,7 +18,7 @@ COUNTED_NAMES = 10  # so many numbers in a row do not count up by accident
 class Row(NamedTuple):
     line: int
     cells: Sequence[str]
-    set_apart: bool = False  # a row of empty cells stands above it
+    set_apart: int = 0  # how many rows of empty cells stand just above it
 
 
 class Layout(NamedTuple):

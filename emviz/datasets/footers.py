@@ -2,9 +2,9 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from .beginnings import Row
+from .beginnings import Layout, Row
 from .numerals import is_blank, is_quantity
 
 SUMMARY = re.compile(
@@ -20,8 +20,12 @@ DEEPEST = 10  # rows
 SEEN = 2000  # rows whose words are remembered
 
 
-def without_footer(rows: Iterable[Row], width: int, is_text: bool, notes: list[str]) -> Iterator[Row]:
+def without_footer(
+    rows: Iterable[Row], layout: Layout, is_text: bool, keeps_gaps: bool, notes: list[str]
+) -> Iterator[Row]:
     """The rows, but for a footer. A note names its lines once all are read."""
+    width = len(layout.units)
+    first: list[Row] = []
     last: deque[Row] = deque()
     words: set[str] = set()  # a class called "average" labels no summary
     count = 0
@@ -35,6 +39,7 @@ def without_footer(rows: Iterable[Row], width: int, is_text: bool, notes: list[s
             yield passed
             if count < SEEN:
                 words.update(passed.cells)
+                first.append(passed)
 
     def begins_footer(n: int, end: int) -> bool:
         """Whether last[n] is a summary or a remark, given that the footer so far begins at last[end]."""
@@ -50,6 +55,8 @@ def without_footer(rows: Iterable[Row], width: int, is_text: bool, notes: list[s
     least = 2 if is_text else 1
     blocks = [n for n, row in enumerate(last) if row.set_apart and least <= len(last) - n <= count / 8]
     end = blocks[0] if blocks and len(blocks) == gaps else len(last)
+    if end < len(last) and _goes_on(last[end], [*first, *list(last)[:end]], layout, keeps_gaps):
+        end = len(last)
     for n in reversed(range(2, end)):
         if begins_footer(n, end):
             end = n
@@ -58,3 +65,19 @@ def without_footer(rows: Iterable[Row], width: int, is_text: bool, notes: list[s
         lines = ", ".join(str(row.line) for row in footer)
         notes.append(f"lines left out under the table, as summaries: {lines}")
     yield from list(last)[:end]
+
+
+def _goes_on(row: Row, above: Sequence[Row], layout: Layout, keeps_gaps: bool) -> bool:
+    """Whether a row under an empty one is a point. In a table with gaps, the empty one is just another."""
+
+    def measured(row: Row) -> list[str]:
+        return [cell.strip() for cell, unit in zip(row.cells, layout.units, strict=False) if unit is not None]
+
+    values = [cell for cell in measured(row) if not is_blank(cell)]
+    if not values or not all(map(is_quantity, values)):
+        return False
+    if keeps_gaps:
+        return True
+    labels = {cell for cell in row.cells if not (is_blank(cell.strip()) or is_quantity(cell.strip()))}
+    has_new_label = any(all(label not in other.cells for other in above) for label in labels)
+    return not has_new_label and any(is_blank(cell) for other in above for cell in measured(other))

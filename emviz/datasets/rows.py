@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from .. import limits
+from ..options import listed
 from .beginnings import Layout, Row
 from .columns import Column, RawTable, with_points_as_rows
 from .footers import without_footer
@@ -17,13 +18,13 @@ BATCH = 20_000  # cells
 
 def filled(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Row]:
     """The numbered rows that hold anything."""
-    set_apart = False
+    set_apart = 0
     for line, cells in rows:
         if "".join(cells).strip():
             yield Row(line, cells, set_apart)
-            set_apart = False
+            set_apart = 0
         elif cells:  # a row of empty cells, and not merely a blank line
-            set_apart = True
+            set_apart += 1
 
 
 def head_of(rows: Iterable[Row]) -> list[Row]:
@@ -35,7 +36,9 @@ def head_of(rows: Iterable[Row]) -> list[Row]:
     return head
 
 
-def table_of(rows: Iterable[Row], layout: Layout, delimiter: str, decimal: str | None) -> RawTable:
+def table_of(
+    rows: Iterable[Row], layout: Layout, delimiter: str, decimal: str | None, keeps_gaps: bool = False
+) -> RawTable:
     """The table with this layout. A column without a name or any value is dropped."""
     width = len(layout.units)
     notes = [*layout.notes]
@@ -43,7 +46,9 @@ def table_of(rows: Iterable[Row], layout: Layout, delimiter: str, decimal: str |
     lines = []
     names = layout.names or [""] * width
     pieces = [list[Column]() for _ in range(width)]
-    rows = without_footer(islice(rows, layout.first, None), width, bool(delimiter), notes)
+    rows = without_footer(islice(rows, layout.first, None), layout, bool(delimiter), keeps_gaps, notes)
+    if keeps_gaps:
+        rows = _with_empty_rows(rows, layout, delimiter, notes)
     while batch := list(islice(rows, 1 + BATCH // width)):
         count += len(batch)
         limits.check_table(count, width)
@@ -65,6 +70,23 @@ def table_of(rows: Iterable[Row], layout: Layout, delimiter: str, decimal: str |
             "numbers are one list, put each on a line of its own, and otherwise complete or remove it"
         )
     return with_points_as_rows(RawTable(table, notes, np.concatenate(lines)))
+
+
+def _with_empty_rows(rows: Iterable[Row], layout: Layout, delimiter: str, notes: list[str]) -> Iterator[Row]:
+    """The rows, and those of empty cells among them. A note names any whose gaps cannot be placed."""
+    width = len(layout.units)
+    short = []
+    for n, row in enumerate(rows):
+        if n or layout.names:  # or else they stand above the table
+            yield from (Row(line, [""] * width) for line in range(row.line - row.set_apart, row.line))
+        if delimiter == " " and len(row.cells) < width:
+            short.append(str(row.line))
+        yield row
+    if short:
+        notes.append(
+            f"lines read as empty, since spaces do not tell which values they lack: {listed(short)}; "
+            "write NA in their gaps"
+        )
 
 
 def _to_width(row: Row, width: int, delimiter: str) -> Sequence[str]:

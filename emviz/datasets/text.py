@@ -43,7 +43,8 @@ def read_delimited(written: Sequence[str], name: str, reading: Reading) -> RawTa
     among = sum(line > begins for line in comments)
     if among:
         layout.notes.append(f"comment lines among the rows: {among}")
-    return table_of(_rows(lines, delimiter), layout, " " if in_runs else delimiter, reading.decimal)
+    between = " " if in_runs else delimiter
+    return table_of(_rows(lines, delimiter), layout, between, reading.decimal, bool(reading.missing))
 
 
 def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:

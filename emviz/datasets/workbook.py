@@ -36,7 +36,8 @@ def read_workbook(path: Path, reading: Reading) -> RawTable:
     typed = [[cell for cell in column if type(cell) is str] for column in zip(*values[:HEAD], strict=True)]
     mark = reading.decimal or decimal_mark(typed, "") or "."
     rows = list(filled((n, [spelled(cell, mark) for cell in row]) for n, row in enumerate(values, 1)))
-    table = table_of(rows, layout_of(head_of(rows), len(rows), "", reading.header), "", mark)
+    layout = layout_of(head_of(rows), len(rows), "", reading.header)
+    table = table_of(rows, layout, "", mark, bool(reading.missing))
     notes = [f"sheet: {name}, of {', '.join(sheets)}"] if len(sheets) > 1 else []
     return replace(table, notes=notes + table.notes)
 

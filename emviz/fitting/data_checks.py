@@ -17,8 +17,11 @@ LARGEST = 1e50  # with steps no finer than its inverse, every squared distance f
 
 
 def fittable(data: Data, **reading: Any) -> Dataset:
-    """The data, loaded and within the range of the arithmetic."""
+    """The data, loaded and within the range of the arithmetic. A row with no value has nothing to fit."""
     dataset = load(data, **reading)
+    is_empty = np.isnan(dataset.points).sum(axis=1) == len(dataset.columns)
+    if is_empty.any():
+        dataset = dataset.only(~is_empty).noting(f"rows left out, with no value at all: {is_empty.sum()}")
     for name, values in zip(dataset.columns, dataset.points.T, strict=True):
         if np.nanmax(np.abs(values)) > LARGEST:
             raise ValueError(f"column {name!r} has values beyond ±1e50; rescale it")

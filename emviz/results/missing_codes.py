@@ -26,9 +26,10 @@ def are_codes(values: Array, codes: Codes) -> Mask:
 
 def decoded(values: Any, codes: Codes) -> Array:
     """Any values as floats, with NaN for those that are masked or are codes."""
-    cells = np.ma.asarray(values)
+    cells: Any = np.ma.asarray(values)
     if codes and cells.dtype.kind in "OU":
         is_word = np.isin(np.char.lower(np.char.strip(cells.data.astype(str))), [str(code) for code in codes])
-        cells = np.ma.where(is_word, np.nan, cells.astype(object))
+        cells = cells.astype(object)
+        cells[is_word] = np.nan
     numbers = np.asarray(cells.astype(np.float64).filled(np.nan))
     return np.where(are_codes(numbers, codes), np.nan, numbers) if codes else numbers

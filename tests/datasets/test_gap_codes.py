@@ -56,7 +56,7 @@ def test_without_the_option_rows_are_left_out_and_can_be_had_back(file_with):
 
 
 def test_an_array():
-    assert_array_equal(emviz.load([*POINTS, [nan] * 3], missing=True).points, POINTS)
+    assert_array_equal(emviz.load(POINTS, missing=True).points, POINTS)
     assert len(emviz.load(np.nan_to_num(POINTS), na=0)) == 2
     for points, options, cause in (
         (POINTS, {}, "or give missing=True"),
@@ -108,3 +108,32 @@ def test_a_fitted_mixture_reads_the_code_of_its_data(code):
     mixture = emviz.fit(emviz.load(coded, na=code, missing=True), 1, family="diag").mixture
     assert_array_equal(mixture.impute(coded), mixture.impute(table))
     assert_array_equal(mixture.score_samples(coded), mixture.score_samples(table))
+
+
+def test_a_row_with_no_value_is_not_fitted_but_is_filled_in():
+    data = emviz.load([[nan] * 3, *POINTS], missing=True)
+    run = emviz.fit(data, 2, family="spherical")
+    assert_array_equal(run.data.points, POINTS)
+    assert "rows left out, with no value at all: 1" in run.data.notes
+    assert run.mixture.impute(data)[0] == pytest.approx(run.mixture.weights @ run.mixture.means)
+    assert len(run.mixture.predict(data)) == 7
+
+
+def test_an_empty_row_near_the_end_costs_no_others(tmp_path):
+    rows = [f"{n},{n % 7}.5,{n % 5}.5" for n in range(1, 41)]
+    (path := tmp_path / "a.csv").write_text(
+        "\n".join(["n,a,b", *rows[:36], ",,", *rows[36:], "Mean,3,2", ",,"])
+    )
+    data = emviz.load(path, missing=True)
+    assert data.points.shape == (41, 2)
+    assert np.isnan(data.points[36]).all()
+
+    path.write_text("\n".join(["n,a,b", "0,,1.5", *rows[:36], ",,", *rows[36:]]))
+    assert len(emviz.load(path)) == 40
+    path.write_text("\n".join(["n,a,b", *rows, ",,", "taken by,Ann,", "on,Monday,"]))
+    assert len(emviz.load(path, missing=True)) == 40
+
+
+def test_between_spaces_a_short_row_is_reported(tmp_path):
+    (path := tmp_path / "a.txt").write_text("a b\n1.5 2.5\n    3.5\n2.5 1.5\n4.5 0.5\n")
+    assert "spaces do not tell which values they lack: 3" in emviz.load(path, missing=True).report()

@@ -100,7 +100,7 @@ class NormalInverseWishart:
     def covariances(self, N: Array, means: Array, S: Array, ks: Indices) -> tuple[Array, Array]:
         """Σⱼ = (Nⱼ Sⱼ + Λⱼ) / (Nⱼ + 2 d + 4)"""
         worth = N + 2 * self._d + 4
-        scatters = N[..., None, None] * S + self._scatters(means, ks, diagonal=is_diagonal(S))
+        scatters: Array = N[..., None, None] * S + self._scatters(means, ks, diagonal=is_diagonal(S))
         if self.apart is not None and not is_diagonal(S):
             scatters = unlinked(scatters, self.apart)
         return scatters / worth[..., None, None], worth
