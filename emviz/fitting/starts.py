@@ -90,6 +90,8 @@ def check_parts(chosen: Mapping[str, Any], k: int, d: int) -> None:
         raise ValueError(f"weights must be {k} numbers, one for each component, not {len(weights)}")
     if variances is None:
         return
+    if k == 1 and not any(isinstance(one, tuple) for one in variances):
+        variances = (variances,)  # one row needs no brackets of its own
     lengths = {len(row) if isinstance(row, tuple) else 1 for row in variances}
     if len(variances) not in (1, k) or lengths not in ({1}, {d}):
         raise ValueError(f"variances must be one number, {k} numbers, or {k} rows of {d}")
@@ -101,7 +103,7 @@ def with_parts(start: Mixture, chosen: Mapping[str, Any]) -> Mixture:
         weights = np.array(chosen["weights"])
         start = start.changed(weights=weights / weights.sum() * start.weights.sum())  # noise keeps its share
     if chosen["variances"] is not None:
-        variances = np.reshape(chosen["variances"], (len(chosen["variances"]), 1, -1))
+        variances = np.reshape(chosen["variances"], (min(start.k, len(chosen["variances"])), 1, -1))
         start = start.changed(sigma=np.broadcast_to(variances, (start.k, 1, start.d)))
     return start
 
@@ -113,6 +115,8 @@ def _from_numbers(start: Any, data: Dataset, k: int | None, density: Density) ->
     if names_in(start) is not None:  # a table of means
         start = in_columns(data.columns, start, ("the data have", "the start has"))
     values = _numbers(start)
+    if k == 1 and values.shape == (d,):  # one mean needs no brackets of its own
+        values = values[None]
     are_labels = values.shape == (m,) and values.dtype.kind in "iub" and not (d == 1 and k == m)
     count = len(np.unique(values) if are_labels else np.atleast_1d(values))
     options.whole("the number of components in start", count, 1, limits.K)

@@ -213,3 +213,11 @@ def test_under_a_prior_they_are_linked_only_through_the_other_columns():
     (sigma,) = run.mixture.covariances
     assert_allclose(sigma[0, 1], sigma[0, 2] * sigma[2, 1] / sigma[2, 2])
     assert np.diff([now.objective for now in run]).min() > -1e-9
+
+
+def test_one_component_takes_a_flat_start_and_a_move_counts_as_1_at_most():
+    points = [[0, 2], [1, 0], [2, 2], [nan, 4]]
+    run = emviz.fit(points, 1, start=[0, 0], variances=[1, 2], family="diag", missing=True)
+    assert run[0].mixture.variances.tolist() == [[1, 2]]
+    assert_allclose(run[2].mixture.means, [[0.75, 2]])
+    assert run[3].delta_g == 1
