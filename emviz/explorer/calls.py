@@ -11,7 +11,7 @@ import numpy as np
 from ..datasets import BUILT_IN, Data, load
 from ..datasets.assembly import without_gaps
 from ..datasets.builtin import ARTICLE, ARTICLES_RULE, NOT_IN_MENUS
-from ..engine import DENSITIES, METHODS, Density
+from ..engine import DENSITIES, METHODS, Density, Method
 from ..engine.densities import GAUSSIAN, takes_trials
 from ..engine.families.catalogue import family_for
 from ..fitting.assuming import density_for
@@ -87,7 +87,12 @@ class Call:
 def data_of(values: dict[str, Any]) -> Dataset:
     """The data that are chosen: with their gaps, if those are to be kept."""
     dataset: Dataset = values["data"].dataset
-    return dataset.with_gaps if values["missing"] and dataset.with_gaps is not None else dataset
+    keeps_gaps = values["missing"] and not _method_of(values).equal_spheres
+    return dataset.with_gaps if keeps_gaps and dataset.with_gaps is not None else dataset
+
+
+def _method_of(values: dict[str, Any]) -> Method:
+    return METHODS[values["method"] if values["algorithm"] == "basic" else "em"]
 
 
 def rule_of(values: dict[str, Any]) -> Any:
@@ -97,8 +102,7 @@ def rule_of(values: dict[str, Any]) -> Any:
 
 def applicable(values: dict[str, Any]) -> list[str]:
     """The settings that make a difference, given the others."""
-    method = METHODS[values["method"] if values["algorithm"] == "basic" else "em"]
-    situation = Situation(values["data"].dataset, method, density_of(values), values)
+    situation = Situation(values["data"].dataset, _method_of(values), density_of(values), values)
     return [name for name, option in ALGORITHMS[values["algorithm"]].items() if option.applies(situation)]
 
 

@@ -79,7 +79,7 @@ def with_value(values: Values, name: str, value: Any) -> Values:
         return _with_density(values, value)
     if name == "family":
         return values | {"family": for_any_data(value)}
-    if name == "missing" and len(data_of(values | {name: value}).columns) != len(data_of(values).columns):
+    if len(data_of(values | {name: value}).columns) != len(data_of(values).columns):  # gaps come or go
         values = without_given_start(values) | {"dims": None}
     if name == "missing":
         values = values | {"m0": None}

@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import limits, options
 from ..datasets import Data
+from ..datasets.assembly import TO_KEEP
 from ..engine import METHODS, Assumptions, Family, Floor, Method, Mixture, Snapshot
 from ..engine.arrays import Array
 from ..engine.basic import one_gaussian
@@ -164,6 +165,8 @@ def _plan(function: str, data: Data, chosen: dict[str, Any], method: Method, pro
         dataset, family.floor(floor), density, chosen["prior"], noise, labels, chosen["fixed"]
     )
     dataset = dataset.noting(*notes_on_zeros(dataset, density), *notes_on_pairs(dataset, density, family))
+    if method.equal_spheres:
+        dataset = _without_offer_of_gaps(dataset)
     situation = Situation(dataset, method, density, chosen)
     check_they_apply(chosen | _in_effect(family, method, assumptions, dataset), situation)
     if k is None:
@@ -178,6 +181,12 @@ def _plan(function: str, data: Data, chosen: dict[str, Any], method: Method, pro
     return Plan(
         chosen, dataset, unseen, floor, assumptions.on(rows), family, method, settings, own_start, k, progress
     )
+
+
+def _without_offer_of_gaps(data: Dataset) -> Dataset:
+    """The data, with a report that does not offer k-means an option which it refuses."""
+    instead = "k-means cannot keep such rows; the method em can, with the option missing"
+    return replace(data, notes=tuple(instead if note == TO_KEEP else note for note in data.notes))
 
 
 def _in_effect(family: Family, method: Method, assumptions: Assumptions, data: Dataset) -> dict[str, Any]:
