@@ -12,6 +12,7 @@ from ..explorer.web.writing.runtime import CDN, FOLDER
 from ..options import listed
 from ..results import Dataset, Run, Selection
 from ..results.component_tables import component_table, spreads
+from ..results.run import have_same_held_out, have_same_points
 from ..results.selection import CRITERIA
 from ..results.table import WIDTH, Table, components_in, show
 
@@ -175,16 +176,25 @@ def fit_as_text(run: Run, written: Path | None = None) -> str:
 
 
 def comparison_as_text(runs: dict[str, Run], written: Path) -> str:
-    """A row for each of several runs, then the data and the file."""
+    """A row for each of several runs, then the data and the file. Scores of different data are left out."""
+    every = list(runs.values())
+    are_comparable = have_same_points(every)
+    shows_held_out = are_comparable or have_same_held_out(every)
     rows = []
     for label, run in runs.items():
-        row = {"run": label, "k": run.mixture.k, "log L": run.log_likelihood, "BIC": run.bic}
-        if run.held_out is not None:
+        scores = (
+            {"log L": run.log_likelihood, "BIC": run.bic} if are_comparable else {"points": len(run.data)}
+        )
+        row = {"run": label, "k": run.mixture.k, **scores}
+        if run.held_out is not None and shows_held_out:
             row["held out"] = run.held_out
         row["stopped"] = why_stopped(run)
         rows.append(row)
-    data = next(iter(runs.values())).data
-    return f"{Table(rows).rounded(2)}\n\n{data.report()}\nwrote {written} ({_size(written)})"
+    report = every[0].data.report()
+    if not are_comparable:
+        reports = [f"{label}: {run.data.report()}" for label, run in runs.items()]
+        report = "\n".join([*reports, "the runs have different data, so log L and BIC cannot compare them"])
+    return f"{Table(rows).rounded(2)}\n\n{report}\nwrote {written} ({_size(written)})"
 
 
 def selection_as_text(selection: Selection, written: Path | None) -> str:

@@ -272,6 +272,8 @@ CAPTIONS = {
     "note.repeats": "larger: repeated points",
     "note.beyond": "points beyond the edge: {n}",
     "note.floor": "a collapsed variance is held at the floor",
+    "note.truth": "dotted: the truth",
+    "note.truth.classes": "dotted: each class",
     "note.held_out": "hollow: held out",
     "note.expected": "hollow: where a gap is expected",
     "note.lacking": "points without this column: {n}",

@@ -6,6 +6,8 @@ from functools import cached_property
 from html import escape
 from typing import Any, cast, overload
 
+import numpy as np
+
 from ..engine.arrays import Array, Indices, Mask
 from ..engine.assumptions import Assumptions
 from ..engine.leaps.top import NEAR, leap_to_top
@@ -261,3 +263,19 @@ class Run(Sequence[Snapshot]):
         )
         small_print = "; ".join([*self._troubles(), self.data.report()])
         return f"{self.mixture.table(self.data.columns).html(caption)}<p>{escape(small_print)}</p>"
+
+
+def have_same_points(runs: Sequence[Run]) -> bool:
+    """Whether some runs have all fitted the same rows. Only then can their log L, BIC or J be compared."""
+    return _are_equal([run.data.points for run in runs])
+
+
+def have_same_held_out(runs: Sequence[Run]) -> bool:
+    """Whether some runs are all judged on the same held-out points."""
+    unseen = [points for run in runs if (points := run[0].held_out_points) is not None]
+    return len(unseen) == len(runs) and _are_equal(unseen)
+
+
+def _are_equal(arrays: Sequence[Array]) -> bool:
+    first = arrays[0]
+    return all(one is first or np.array_equal(one, first, equal_nan=True) for one in arrays[1:])

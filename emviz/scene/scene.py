@@ -22,6 +22,7 @@ from ..language.words import Words
 from ..results import Run
 from ..results.class_counts import cross_counts
 from ..results.column_names import are_stand_ins
+from ..results.run import have_same_points
 from .look import Look
 from .moment import OPENING, Moment
 from .shown_columns import chosen_dims, image_side, sizes_of_repeats, subsample, telling_column, telling_pair
@@ -131,6 +132,11 @@ class Scene:
     def words(self) -> Words:
         notation = notation_of(self.look.notation)
         return Words(self.look.lang, self.run.data, notation if self.is_gaussian else notation.not_normal)
+
+    @cached_property
+    def is_comparable(self) -> bool:
+        """Whether the runs beside it have its points, so that their scores may stand side by side."""
+        return have_same_points([self.run, *self.beside])
 
     @cached_property
     def origins(self) -> Indices:

@@ -17,6 +17,7 @@ from ...language.formulas import Variant, formulas
 from ...results import Dataset, Run
 from ...results.column_names import are_stand_ins, places_of
 from ...results.matching import matched
+from ...results.run import have_same_held_out, have_same_points
 from ..layout import Contents, Page, is_narrow, page_of
 from ..look import Look
 from ..moment import Moment
@@ -218,12 +219,6 @@ def _checked_panels(panels: Any, runs: Sequence[Run]) -> list[str]:
     return names
 
 
-def have_same_points(runs: Sequence[Run]) -> bool:
-    """Whether some runs have all fitted the same rows."""
-    first = runs[0].data.points
-    return all(run.data.points is first or np.array_equal(run.data.points, first) for run in runs)
-
-
 def _have_same_columns(one: Dataset, other: Dataset) -> bool:
     """Whether two data sets can share axes. Columns without names go with any."""
     d = len(one.columns)
@@ -231,7 +226,7 @@ def _have_same_columns(one: Dataset, other: Dataset) -> bool:
         return False
     is_unnamed = are_stand_ins(one.columns) or are_stand_ins(other.columns)
     is_named_alike = places_of(one.columns, other.columns) == list(range(d))
-    return is_unnamed or is_named_alike or np.array_equal(one.points, other.points)
+    return is_unnamed or is_named_alike or np.array_equal(one.points, other.points, equal_nan=True)
 
 
 def _panels(panels: Any, runs: Sequence[Run]) -> list[str]:
@@ -250,7 +245,7 @@ def _panels(panels: Any, runs: Sequence[Run]) -> list[str]:
 def _usual_chart(runs: Sequence[Run]) -> str:
     """The chart that tells best how these runs differ."""
     settings = [run.settings for run in runs]
-    if all(run[0].held_out_points is not None for run in runs):
+    if have_same_held_out(runs):
         return "held_out"
     all_have_m0 = all(one.m0 for one in settings)
     differ_in_R = len({one.R for one in settings}) > 1

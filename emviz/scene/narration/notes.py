@@ -15,7 +15,9 @@ def left_out(scene: Scene, beyond: int, stretched: bool = False, collapsed: bool
     m, d = scene.run.data.points.shape
     say = scene.words.say
     lacking = np.isnan(scene.run.data.points[:, scene.dims]).any(axis=1).sum()
+    truth = "note.truth" if scene.run.data.truth else "note.truth.classes"
     return listed(
+        say(truth) if scene.look.truth and scene.beside and scene.draws_gaussians else "",
         say("note.lacking", n=lacking) if lacking and len(scene.dims) == 1 else "",
         say("note.expected") if lacking and len(scene.dims) > 1 and scene.beside else "",
         say("note.held_out") if len(scene.held_out) and scene.beside else "",

@@ -53,6 +53,8 @@ def standing(scene: Scene, moment: Moment, *, with_k: bool, with_value: bool = T
     if is_flagging(scene, moment):
         value = say("key.flagged", n=now.flagged, m=len(now.points))
         place = _R_in_use(scene, now)
+    elif not scene.is_comparable:
+        value = ""
     elif all(run[0].held_out_points is not None for run in scene.beside):
         value = f"{say('key.training')} {fixed(now.log_likelihood / len(now.points), 3)}"
     elif all(METHODS[run.settings.method].equal_spheres for run in scene.beside):
