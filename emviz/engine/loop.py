@@ -76,6 +76,7 @@ def _with_change_in_gaps(shares: Shares, now: Snapshot) -> Shares:
     """With gaps, g may stand still while what is expected in them moves. With k = 1 it always does.
 
     So Δg there also counts how far the means and Σ have moved, in the components' average deviations.
+    Like a change of g, that counts as 1 at most.
     """
     old = now.g_source
     new = now.mixture

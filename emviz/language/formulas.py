@@ -50,6 +50,7 @@ WITH_KNOWN = (
 )
 EXPECTED = rf"\hat{{x}}_u = \mu_u + {SIGMA}_{{uo}} {SIGMA}_{{oo}}^{{-1}} (x_o - \mu_o)"
 EXPECTED_ALONE = r"\hat{x}_u = \mu_u"  # where the columns are independent
+EXPECTED_COUNT = {"binomial": r"\hat{x}_u = t\, \theta_u", "poisson": r"\hat{x}_u = \lambda_u"}
 DOUBT = rf"C_{{uu}} = {SIGMA}_{{uu}} - {SIGMA}_{{uo}} {SIGMA}_{{oo}}^{{-1}} {SIGMA}_{{ou}}"
 DOUBT_ALONE = rf"C_{{uu}} = {SIGMA}_{{uu}}"
 X_HAT = r"\hat{x}_{ij}"
@@ -58,7 +59,8 @@ WITH_GAPS = {  # in the M-step
     TOTAL: rf"{SUM}_i\, g_{{ij}}\, {X_HAT}",
 }
 CHANGE_WITH_GAPS = (
-    r"\Delta g = \mathrm{max}(|g - g^{\,\mathrm{old}}|,\ |\theta - \theta^{\,\mathrm{old}}|\, /\, \sigma)"
+    r"\Delta g = \mathrm{max}(|g - g^{\,\mathrm{old}}|,\ "
+    r"\mathrm{min}(1,\ |\theta - \theta^{\,\mathrm{old}}|\, /\, \sigma))"
 )
 FORMULAS = {
     "start": (MIXTURE,),
@@ -206,11 +208,16 @@ def _for_gaps(found: tuple[str, ...], beat: str, family: Family, variant: Varian
         return (CHANGE_WITH_GAPS,)
     if beat == "E" and len(found) == 1:  # or else there is no room
         is_tilted = DENSITIES[variant.density].has_covariances and not family.is_diagonal
-        return (*found, EXPECTED if is_tilted else EXPECTED_ALONE)
+        return (*found, EXPECTED if is_tilted else expected_alone(variant.density))
     if beat == "M":
         is_crowded = any(SCATTER in one for one in found)
         return tuple(with_gaps(one) for one in found if not (is_crowded and one == COUNT))
     return found
+
+
+def expected_alone(density: str) -> str:
+    """What is expected in a gap where the columns are independent, in the density's own letter."""
+    return EXPECTED_COUNT.get(density, EXPECTED_ALONE)
 
 
 def with_gaps(formula: str) -> str:

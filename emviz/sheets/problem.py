@@ -12,7 +12,6 @@ from ..language.formulas import (
     DOUBT,
     DOUBT_ALONE,
     EXPECTED,
-    EXPECTED_ALONE,
     LOG_L,
     PHI,
     SCATTER,
@@ -21,6 +20,7 @@ from ..language.formulas import (
     WITH_KNOWN,
     Variant,
     constraint,
+    expected_alone,
     formulas,
     in_one_dimension,
     with_gaps,
@@ -81,8 +81,10 @@ def _for_gaps(run: Run) -> list[str]:
     """All that the E-step needs for gaps. A frame has no room for some of it."""
     if not run.data.has_gaps:
         return []
-    expectation, doubt = (EXPECTED_ALONE, DOUBT_ALONE) if run.assumptions.diagonal else (EXPECTED, DOUBT)
-    return [expectation, doubt] if run.mixture.density.has_covariances else [expectation]
+    alone = expected_alone(run.mixture.density.name)
+    if not run.mixture.density.has_covariances:
+        return [alone]
+    return [alone, DOUBT_ALONE] if run.assumptions.diagonal else [EXPECTED, DOUBT]
 
 
 def _way_to_sigma(run: Run, unconstrained: str) -> list[str]:

@@ -17,6 +17,7 @@ from ...moment import Moment
 from ...scene import Scene
 
 TICK = 13  # pixels
+AFTER = 34  # pixels from its tip, to the middle of the room that is kept free
 WHISKER = 1.8
 FAINT = 0.45  # the opacity of whiskers, of which there may be hundreds
 
@@ -32,6 +33,10 @@ class Gaps:
         self._lacks = scene.gaps[:, dims]  # (m, 2)
         self.which = self._lacks.sum(axis=1) > 0
         self.on_axes = np.where(self._lacks, (area.box.left, area.box.bottom), places)
+        self._has_tick = self._lacks.sum(axis=1) == 1
+        self.tips = self.on_axes + (self._lacks & self._has_tick[:, None]) * (TICK, -TICK)
+        # A number just right of a level tick would read as negative.
+        self.after_ticks = self.tips[self._has_tick & self._lacks[:, 0]] + (AFTER, 0)
         self._at_step = lru_cache(maxsize=4)(self._places_and_doubts)
 
     def places(self, moment: Moment) -> Array:
@@ -43,9 +48,7 @@ class Gaps:
         if not self.which.any():
             return []
         theme = self._scene.theme
-        has_tick = self._lacks.sum(axis=1) == 1
-        feet = self.on_axes[has_tick]
-        ticks = np.stack([feet, feet + self._lacks[has_tick] * (TICK, -TICK)], axis=1)
+        ticks = np.stack([self.on_axes, self.tips], axis=1)[self._has_tick]
         places, doubts = self._at(moment)
         rows, axes = np.nonzero(self._lacks & ~np.isnan(places))
         arms = doubts[rows] * np.eye(2)[axes]

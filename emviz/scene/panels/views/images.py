@@ -27,6 +27,7 @@ from ..panel import Panel, badge
 
 SHADES = 24  # from 0 to 1
 HIDDEN_SHADES = 8
+DARKEST_HIDDEN = 0.75  # of an observed pixel, so that the two are never alike
 BADGE = 2 * badges.WIDE + 4  # the room for one
 MOST_EXAMPLES = 250  # points; each takes a place in a palette of 256
 MOST_ALONE = 96  # points in a picture that has no means
@@ -103,8 +104,13 @@ class ImagesPanel(Panel):
         numbers = scene.gaps[sheet.rows] * np.arange(1, len(sheet.rows) + 1)[:, None]
         owners = self._tiled(numbers, *sheet.grid)
         shades = np.round(HIDDEN_SHADES * self._tiled(darkness, *sheet.grid))[..., None] / HIDDEN_SHADES
-        filled_in = (1 - shades) * rgb(hidden_ground(scene.theme)) + shades * palette[owners]
+        if self._side:
+            shades *= DARKEST_HIDDEN
+        ground = rgb(hidden_ground(scene.theme))
+        filled_in = (1 - shades) * ground + shades * palette[owners]
         pixels = np.where(owners[..., None] > 0, filled_in, palette[sheet.bitmap.values])
+        if not self._side:
+            pixels = _as_threads(pixels, owners > 0, ground)
         return Bitmap(sheet.bitmap.width, _bytes(pixels))
 
     def _expected_at(self, sheet: Sheet, step: int | None) -> Array:
@@ -251,6 +257,14 @@ class ImagesPanel(Panel):
             )
             for a, value in enumerate(mean.tolist())
         ]
+
+
+def _as_threads(pixels: Array, is_hidden: Mask, ground: Any) -> Array:
+    """Strips, in which a hidden cell is only a thread of its colour, on a taller ground."""
+    rows = pixels.reshape(-1, 4, *pixels.shape[1:]).repeat(3, axis=1)  # each strip has 12, with ink in 3 to 8
+    for row in (2, 3, 4, 7, 8, 9):
+        rows[:, row][is_hidden[1::4]] = ground
+    return rows.reshape(-1, *pixels.shape[1:])
 
 
 def hidden_ground(theme: Theme) -> str:

@@ -52,7 +52,8 @@ class PlanePanel(Panel):
         self._fineness = float(np.clip((self._size.prod() / 250_000) ** 0.25, 0.5, 1))
         self._point_size = float(np.clip(11 * (300 / len(scene.points)) ** 0.3, 6, 16)) * self._fineness
         means = np.vstack([self._places_of(mixture) for mixture in (*scene.mixtures[:2], scene.run.mixture)])
-        self._numbers, self._numbered = point_numbers(scene, box, self._gaps.on_axes, self._point_size, means)
+        taken = np.vstack([means, self._gaps.after_ticks])
+        self._numbers, self._numbered = point_numbers(scene, box, self._gaps.tips, self._point_size, taken)
         self._spots = lru_cache(maxsize=None)(self._choose_spots)
         self._points = lru_cache(maxsize=1)(self._points_at)
         self._bands = lru_cache(maxsize=2)(self._bands_of)

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from reading import Frame, frame, subject
 
 import emviz
+from emviz.cli.summary import comparison_as_text
 from emviz.explorer.web.writing.contents import published
 from emviz.graphics.marks import Points
 from emviz.scene.moment import Moment
@@ -89,3 +90,32 @@ def test_the_inspector_gives_what_each_component_expects():
     shown = session.frame()
     assert "(6, ?)" in shown.text("point")
     assert [cell.text for cell in shown.all("cell")][5::6][:2] == ["3.5 ± 1.2", "5.5 ± 1.2"]
+
+
+def test_a_number_is_not_level_with_its_tick():
+    shown = frame(RUN, 1, panels=["data", "responsibilities"])
+    (number,) = (one for one in shown.all("number", "point numbers") if one.text == "8")
+    assert abs(number.y - shown.one("ticks of gaps").lines[1][0, 1]) > 8
+
+
+def test_in_a_strip_a_missing_cell_has_grey_round_it():
+    points = np.repeat([[1.0, 1, 1], [0, 0, 1]], 4, axis=0)
+    points[0, 2] = np.nan
+    run = emviz.fit(points, 1, density="bernoulli", missing=True)
+    seen, _, hidden = frame(run).one("points").bitmap.values[3]
+    assert np.ptp(hidden) < 20 < np.ptp(seen)
+
+
+def test_scores_of_different_data_do_not_stand_side_by_side(tmp_path):
+    other = emviz.fit(POINTS[:6], start=START, max_iter=3)
+    again = emviz.fit(POINTS, start=START, missing=True, max_iter=1)
+    (path := tmp_path / "a.png").touch()
+    for runs, has_scores in (({"a": RUN, "b": other}, False), ({"a": RUN, "b": again}, True)):
+        assert ("log L" in frame(runs, panels="data").all("standing")[0].text) == has_scores
+        assert ("BIC" in comparison_as_text(runs, path).splitlines()[0]) == has_scores
+
+
+def test_k_means_says_that_it_leaves_out_the_rows_with_gaps():
+    state = Session("gaps", k=2, missing=True).state
+    state.set("method", "kmeans")
+    assert "NA cell: 59; k-means cannot keep such rows" in state.data.report()
