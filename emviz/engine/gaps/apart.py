@@ -6,6 +6,7 @@ from ..arrays import Array, Mask
 from ..covariances import diagonals, outer
 
 SWEEPS = 100  # at most
+RIDGE = 1e-12  # for columns that are constant, or follow from each other
 SETTLED = 1e-10  # the largest change of a correlation in a sweep
 
 
@@ -26,8 +27,8 @@ def unlinked(sigma: Array, apart: Mask) -> Array:
         before = R.copy()
         for a in np.flatnonzero(apart.any(axis=1)):
             u = np.flatnonzero(apart[a])
-            o = np.setdiff1d(np.flatnonzero(~apart[a]), a)
-            slopes = np.linalg.pinv(R[..., o[:, None], o], hermitian=True) @ R[..., o, a, None]
+            o = np.flatnonzero(~apart[a] & (np.arange(len(apart)) != a))
+            slopes = np.linalg.solve(R[..., o[:, None], o] + RIDGE * np.eye(len(o)), R[..., o, a, None])
             R[..., u, a] = R[..., a, u] = (R[..., u[:, None], o] @ slopes)[..., 0]
         if np.abs(R - before).max() < SETTLED:
             break
