@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import limits, options
 from ..datasets import Data
+from ..datasets.assembly import TO_KEEP
 from ..engine import METHODS, Assumptions, Family, Floor, Method, Mixture, Snapshot
 from ..engine.arrays import Array
 from ..engine.basic import one_gaussian
@@ -23,7 +24,7 @@ from ..homework.source import Step
 from ..homework.student_steps import student_method
 from ..results import Dataset, Run, Settings
 from ..results.by_name import family_named, word_for
-from .assuming import assumptions_for, density_for, known_components, notes_on_zeros
+from .assuming import assumptions_for, density_for, known_components, notes_on_pairs, notes_on_zeros
 from .data_checks import check_load, count_distinct, fittable, floor_for
 from .held_out import run_of, split
 from .options.conditions import Situation
@@ -163,7 +164,9 @@ def _plan(function: str, data: Data, chosen: dict[str, Any], method: Method, pro
     assumptions = assumptions_for(
         dataset, family.floor(floor), density, chosen["prior"], noise, labels, chosen["fixed"]
     )
-    dataset = dataset.noting(*notes_on_zeros(dataset, density))
+    dataset = dataset.noting(*notes_on_zeros(dataset, density), *notes_on_pairs(dataset, density, family))
+    if method.equal_spheres:
+        dataset = _without_offer_of_gaps(dataset)
     situation = Situation(dataset, method, density, chosen)
     check_they_apply(chosen | _in_effect(family, method, assumptions, dataset), situation)
     if k is None:
@@ -178,6 +181,12 @@ def _plan(function: str, data: Data, chosen: dict[str, Any], method: Method, pro
     return Plan(
         chosen, dataset, unseen, floor, assumptions.on(rows), family, method, settings, own_start, k, progress
     )
+
+
+def _without_offer_of_gaps(data: Dataset) -> Dataset:
+    """The data, with a report that does not offer k-means an option which it refuses."""
+    instead = "k-means cannot keep such rows; the method em can, with the option missing"
+    return replace(data, notes=tuple(instead if note == TO_KEEP else note for note in data.notes))
 
 
 def _in_effect(family: Family, method: Method, assumptions: Assumptions, data: Dataset) -> dict[str, Any]:
