@@ -1,14 +1,16 @@
-"""Chromium, Firefox, and JupyterLab on loopback, for the tests and the benchmarks."""
+"""Chromium, Firefox, WebKit and JupyterLab on loopback, for the tests and the benchmarks."""
 
 import json
 import os
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing, contextmanager
+from http.client import HTTPConnection
 
 import nbformat
 import pytest
@@ -83,6 +85,48 @@ def firefox(address, profile):
         tab = call("browsingContext.create", type="tab")["context"]
         call("browsingContext.navigate", context=tab, url=address, wait="complete")
         yield until
+
+
+@contextmanager
+def webkit(address, profile):
+    """As `firefox`, in Safari's engine. It speaks classic WebDriver, and needs a display of its own."""
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    profile.mkdir()
+    command = [_program("xvfb-run"), "-a", _program("WebKitWebDriver"), f"--port={port}"]
+    environment = {"HOME": str(profile), "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
+
+    def call(path, **body):
+        with closing(HTTPConnection("127.0.0.1", port, timeout=120)) as line:
+            line.request("POST", f"/session{path}", json.dumps(body))
+            reply = line.getresponse()
+            value = json.load(reply)["value"]
+        assert reply.status == 200, value
+        return value
+
+    def until(script):
+        for _ in range(1200):
+            if value := call(f"/{session}/execute/sync", script=f"return {script}", args=[]):
+                return value
+            time.sleep(0.1)
+        raise TimeoutError(script)
+
+    with subprocess.Popen(command, env=os.environ | environment, start_new_session=True) as process:
+        try:
+            while not _is_listening(port):
+                assert process.poll() is None
+                time.sleep(0.1)
+            session = call("", capabilities={})["sessionId"]
+            call(f"/{session}/url", url=address)
+            yield until
+        finally:
+            os.killpg(process.pid, signal.SIGTERM)
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def _program(*names):

@@ -1,5 +1,7 @@
 """Inspecting, spraying, erasing and dragging."""
 
+import re
+
 import numpy as np
 import oracles
 import pytest
@@ -112,9 +114,8 @@ def test_a_click_works_out_a_points_E_step(k, room):
     point, mixture = state.run.data.points[7:8], state.run[3].mixture
     session.stroke("inspect", point[0])
     shown = session.frame()
-    cells = np.reshape([cell.text.replace("−", "-") for cell in shown.all("cell")], (-1, 5))[:-1].astype(
-        float
-    )
+    numbers = [cell.text.replace("−", "-").removeprefix("≈ ") for cell in shown.all("cell")]
+    cells = np.reshape(numbers, (-1, 5))[:-1].astype(float)
     g, p = oracles.responsibilities(point, mixture)[0], np.exp(oracles.log_density(point, mixture))
     expected = np.column_stack([range(1, k + 1), mixture.weights, g * p / mixture.weights, g * p, g])
     assert_allclose(cells, expected[sorted(np.argsort(-g)[:8])], rtol=6e-3, atol=5e-4)
@@ -128,6 +129,31 @@ def test_a_click_works_out_a_points_E_step(k, room):
         assert "…" not in text.text
     state.go(9)
     assert session.frame().text("cell") != shown.text("cell")
+
+
+def test_the_table_of_the_rightmost_point_covers_the_charts_and_has_no_endless_exponent():
+    state = (session := Session("article", k=8, start="random")).state
+    state.resize((848, 422))
+    points = state.run.data.points
+    session.stroke("inspect", points[points[:, 0].argmax()])
+    shown = session.frame()
+    assert (
+        bounds(shown.one("card")).left
+        > state.drawing.hit_test.pixels(points)[:, 0].max() / state.drawing.page.scale
+    )
+    assert "≈ 0" in shown.text("cell")
+    assert not re.search(r"e−\d\d\d", shown.text("cell"))
+
+
+def test_the_tool_for_the_means_shows_one_numbered_disc_for_each():
+    session = Session("faithful", k=2)
+    assert session.frame().all("badges")
+    session.stroke("means", (3, 70))
+    assert not session.frame().all("badges")
+    assert [mark.text for mark in session.frame().all(within="overlay") if isinstance(mark, Text)] == [
+        "1",
+        "2",
+    ]
 
 
 def test_a_new_drawing_on_the_articles_data_is_judged_by_bic():

@@ -248,7 +248,12 @@ def test_lang_translates_the_controls(explore, lang):
         if part is not explorer.controls["data"]:
             texts += [label for label, _ in getattr(part, "options", ())]
     texts += [card.children[1].value for card in explorer._inputs.leading]
-    assert set(re.findall("[a-z]{3,}", " ".join(texts))) <= {"means", "ant", "eruptions", "waiting"}
+    assert set(re.findall("[a-z]{3,}", " ".join(texts).replace("Python", ""))) <= {
+        "means",
+        "ant",
+        "eruptions",
+        "waiting",
+    }
 
 
 def test_closing_frees_every_widget_and_picture():

@@ -19,6 +19,7 @@ pytestmark = pytest.mark.slow
 PYTHON = os.environ.get("EMVIZ_LAB_PYTHON", sys.executable)  # to try another ipywidgets
 CORNER = "document.querySelector('.emviz-stage canvas').getContext('2d').getImageData(2, 2, 1, 1)"
 WIDGETS = "len(__import__('ipywidgets').widgets.widget._instances)"
+BUSY = "import os, time\nwhile not os.path.exists('done'): time.sleep(0.05)"
 # Counts the pictures that are painted, each of which begins by filling the canvas.
 COUNT = """() => {
     const fill = CanvasRenderingContext2D.prototype.fillRect;
@@ -135,16 +136,28 @@ def test_presenting_the_dark_theme_and_labels(tmp_path):
     with lab(tmp_path, "step=4") as page:
         at_step(page, 4, "Iteration 1, M-step")
         press(page, "More")
-        page.get_by_role("combobox", name="family").wait_for()
+        page.get_by_role("combobox", name="shapes allowed").wait_for()
         tree = page.locator(".emviz-explorer").aria_snapshot()
         assert not re.findall(r"- (?:button|slider|combobox|checkbox|textbox|img)(?! \").*", tree)
         assert tree.count('slider "') == 5
+        assert page.locator(".emviz-heading:visible").count() == 4
+        labels = page.locator(".emviz-explorer .widget-label:visible")
+        assert labels.evaluate_all("all => all.filter(one => one.scrollWidth > one.clientWidth)") == []
+        handle(page, "m₀").click()
+        page.keyboard.press("PageUp")
+        at_step(page, 3, "Iteration 1, E-step")
+        page.keyboard.press("PageDown")
 
         press(page, "Present")
         expect(canvas(page)).to_have_css("width", re.compile("^12[5-8]"))
         assert page.locator(":fullscreen [role=slider]:visible").count() == 3
         assert not page.locator(":fullscreen select:visible").count()
         for key, step in {"ArrowRight": 5, "PageDown": 6, "PageUp": 5, "ArrowLeft": 4}.items():
+            page.keyboard.press(key)
+            at_step(page, step, "Iteration")
+        handle(page, "m₀").click()  # a slider gives the keys back
+        page.wait_for_function("document.activeElement.tagName === 'CANVAS'")
+        for key, step in {"ArrowRight": 5, "ArrowLeft": 4}.items():
             page.keyboard.press(key)
             at_step(page, step, "Iteration")
         handle(page, "m₀").focus()
@@ -164,6 +177,18 @@ def test_presenting_the_dark_theme_and_labels(tmp_path):
         )
         expect(page.locator(".emviz-code")).to_contain_text("theme='dark'")
         page.wait_for_function(f"{CORNER}.data[0] < 40")
+
+        page.evaluate(f"{PANEL}.sessionContext.session.kernel.requestExecute({{code: {BUSY!r}}}) && 0")
+        handle(page, "R").press("ArrowRight")
+        expect(page.get_by_text("Waiting for Python")).to_be_visible()
+        (tmp_path / "done").touch()
+        expect(page.get_by_text("Waiting for Python")).to_be_hidden()
+        expect(page.locator(".emviz-code")).to_contain_text("R=0.61")
+
+        for name, value in {"data": "dict(e.controls['data'].options)['coins']", "k": 9}.items():
+            ask(page, f"setattr(e.controls[{name!r}], 'value', {value})")
+        press(page, "Present")
+        expect(page.locator(":fullscreen .emviz-problem")).to_be_visible()
 
 
 def test_the_pointer_by_mouse_and_by_touch(tmp_path):

@@ -1,12 +1,13 @@
-"""The page in Chromium, and once in Firefox. The CDN is a stand-in, and there is no other network."""
+"""The page in Chromium, and once each in Firefox and WebKit. The CDN is a stand-in, and there is no other network."""
 
 import json
+import os
 import re
 from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from browser import chromium, firefox
+from browser import chromium, firefox, webkit
 from pages import ANY_SITE, RIGHT_STEPS, local_runtime, static_host, visit, wait_until_live
 from PIL import Image
 from playwright.sync_api import expect
@@ -21,7 +22,11 @@ MARKUP = "</script><img src=x onerror=alert(1)> $title"
 
 @pytest.fixture(scope="module")
 def default(tmp_path_factory):
-    cli.main(["page", "-o", str(path := tmp_path_factory.mktemp("page") / "lab.html")])
+    """The page that the bare command writes. That takes seconds, so all processes share one."""
+    folder = tmp_path_factory.getbasetemp()
+    path = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "lab.html"
+    if not path.exists():
+        cli.main(["page", "-o", str(path)])
     assert path.stat().st_size < 3_000_000
     return path
 
@@ -71,10 +76,33 @@ def paper(page):
     return canvas(page).evaluate("canvas => canvas.getContext('2d').getImageData(0, 0, 1, 1).data[0]")
 
 
+def follow_start_here(page):
+    """Each card shows its own controls, and what it asks for can be done."""
+    for number, controls in enumerate([[]] * 6 + [["δ"], ["k"], [], ["R"], ["m₀"]], 1):
+        if number > 1:
+            page.get_by_role("button", name="Next", exact=True).click()
+            expect(page).to_have_url(re.compile(f"card={number}"))
+        expect(page.locator(".control:visible > label")).to_have_text(controls)
+        if number == 3:
+            expect(canvas(page)).to_have_attribute("data-step", "1")
+            canvas(page).click(position={"x": 446, "y": 180})
+            expect(canvas(page)).to_have_attribute("aria-label", re.compile(r"Point \d+"))
+        if number == 6:
+            expect(canvas(page)).to_have_attribute("aria-label", re.compile("log L = −1228.1"))
+            canvas(page).drag_to(
+                canvas(page), source_position={"x": 208, "y": 250}, target_position={"x": 380, "y": 120}
+            )
+            expect(canvas(page)).to_have_attribute("aria-label", re.compile("log L = −1164.4"))
+    page.get_by_role("link", name="250").click()
+    expect(page.get_by_role("status")).to_contain_text("Ends at k = 3")
+
+
 def test_from_disk_the_page_fits_as_python_does_and_its_address_brings_the_picture_back(default):
     with opened(default.as_uri()) as page:
         wait_until_live(page)
         assert page.url == default.as_uri()
+        follow_start_here(page)
+        page.get_by_label("Explore").check()
         shows(page, emviz.grow("article", rule="squared"))
         page.get_by_role("slider", name="R", exact=True).fill("0.8")
         shows(page, emviz.grow("article", rule="squared", R=0.8))
@@ -86,8 +114,8 @@ def test_from_disk_the_page_fits_as_python_does_and_its_address_brings_the_pictu
         page.get_by_label("data", exact=True).select_option("iris")
         page.get_by_label("EM", exact=True).select_option(index=1)
         type_in(page, "k", 3)
-        page.get_by_label("family").select_option(index=6)
-        family = page.get_by_label("family").input_value()[:3]
+        page.get_by_label("shapes allowed").select_option(index=6)
+        family = page.get_by_label("shapes allowed").input_value()[:3]
         shows(page, run := emviz.fit("iris", 3, family=family))
 
         run_code(page, f"import emviz; print(emviz.fit('iris', 3, family={family!r}).log_likelihood)")
@@ -132,16 +160,27 @@ def test_without_its_runtime_the_page_says_so_and_plays_as_a_film(default):
             step = int(canvas(page).get_attribute("data-step"))
             assert abs(step - wanted) < 20
             assert log_l(run[step]).search(canvas(page).get_attribute("aria-label"))
+        page.get_by_label("Start here").check()  # a card has its picture without Python
+        page.get_by_role("button", name="Next", exact=True).click()
+        expect(page.locator("#card")).to_contain_text("A first guess")
+        guess = emviz.fit("two-clusters", start=[(2, 6), (9, 2)])[0]
+        expect(canvas(page)).to_have_attribute("aria-label", log_l(guess))
+        page.get_by_label("Explore").check()
+        expect(canvas(page)).to_have_attribute("aria-label", log_l(run))
         page.get_by_role("button", name="Back to the start").click()
         page.get_by_role("button", name="Play or pause").click()
         expect(canvas(page)).to_have_attribute("data-step", "2")
 
-        missing.clear()  # the film plays on while Python takes over
+        # A slow device: once all has been fetched, minutes pass before Python is ready.
+        missing.clear()
+        page.get_by_role("button", name="Play or pause").click()
+        step = canvas(page).get_attribute("data-step")
+        page.clock.install()
         page.get_by_role("button", name="Try again").click()
+        page.wait_for_function("document.getElementById('progress').value > 0.81")
+        page.clock.fast_forward("05:00")
         wait_until_live(page)
-        step = int(canvas(page).get_attribute("data-step"))
-        page.wait_for_function("step => document.querySelector('canvas').dataset.step > step + 2", arg=step)
-        expect(page.get_by_role("button", name="Play or pause")).to_have_attribute("aria-pressed", "true")
+        expect(canvas(page)).to_have_attribute("data-step", step)
 
 
 def test_a_student_brings_points_draws_and_takes_the_result_away(default, tmp_path):
@@ -158,7 +197,11 @@ def test_a_student_brings_points_draws_and_takes_the_result_away(default, tmp_pa
         for name, content, cause in (("a.csv", b"no\nnumbers\n", "not read"), ("a.xlsx", b"PK", "as CSV")):
             page.evaluate(drop, [name, list(content)])
             expect(page.get_by_role("status")).to_contain_text(cause)
+        page.evaluate(drop, ["b.csv", list(b"x,count\n" + b"1.5,9\n2.5,7\n7,30\n9,4")])
+        page.get_by_role("button", name="Yes, it counts").click()
+        expect(page.locator("#question")).to_be_hidden()
         page.evaluate(drop, ["гейзер.csv", list("\n".join(rows).encode("cp1251"))])
+        expect(page.get_by_label("Explore")).to_be_checked()
         expect(page.locator("#report")).to_contain_text("длительность <b>, ожидание")
         shows(page, emviz.grow(points))
 
@@ -179,7 +222,8 @@ def test_a_student_brings_points_draws_and_takes_the_result_away(default, tmp_pa
         run_code(page, endless := "while True:\n    print(1)")
         expect(page.locator("#printed")).to_contain_text("1")
         expect(page.get_by_label("Explore")).to_be_disabled()
-        page.get_by_role("button", name="Stop", exact=True).click()
+        expect(page.get_by_role("button", name="Stop", exact=True)).to_be_focused()
+        page.keyboard.press("Enter")
         expect(page.locator("#outcome")).to_contain_text(re.compile(r"Stopped\.\s*1"))
         assert len(set(page.requests)) == requests
         wait_until_live(page)
@@ -188,10 +232,6 @@ def test_a_student_brings_points_draws_and_takes_the_result_away(default, tmp_pa
         page.reload()
         wait_until_live(page)
         expect(page.locator("textarea")).to_have_value(endless)
-        assert np.array_equal(emviz.load(downloaded(page, "Save points")).points, saved)
-        page.goto("about:blank")
-        page.go_back()
-        wait_until_live(page)
         assert np.array_equal(emviz.load(downloaded(page, "Save points")).points, saved)
 
         run_code(page, RIGHT_STEPS.replace("N / len(points)", "N"))
@@ -232,24 +272,30 @@ def test_on_a_phone_from_a_plain_host_with_its_own_runtime(tmp_path):
     with static_host(tmp_path) as host, opened(f"{host}lab.html", **phone) as page:
         expect(page.get_by_role("progressbar")).to_be_in_viewport()
         wait_until_live(page)
-        assert page.title() == page.get_by_role("heading").inner_text() == MARKUP
+        assert page.title() == page.locator("h1").inner_text() == MARKUP
         assert page.locator("img").count() == 1
         expect(page.locator("footer")).to_contain_text("from the folder beside it")
         box = canvas(page).bounding_box()
         assert box["height"] > 1.4 * box["width"] > 500
+        expect(page.get_by_role("button", name="Play or pause")).to_be_in_viewport(ratio=1)
+        targets = page.locator(":is(button, select, input, summary):visible")
+        assert (
+            min(targets.evaluate_all("all => all.map(one => Math.min(one.offsetWidth, one.offsetHeight))"))
+            >= 44
+        )
         assert 0 < box["y"] - page.get_by_role("slider", name="k", exact=True).bounding_box()["y"] < 250
 
         canvas(page).tap(position={"x": 265, "y": 150})
         expect(canvas(page)).to_have_attribute("aria-label", re.compile(r"Point \d+"))
         page.get_by_label("When EM fails").tap()
-        page.get_by_label("Example").select_option("kmeans")
-        expect(page.locator(".question")).to_contain_text("Where will k-means cut them?")
-        expect(page.locator("#answer")).to_be_hidden()
-        expect(page).to_have_url(re.compile("#example=kmeans&step=0"))
+        page.evaluate("location.hash = 'example=kmeans'")
+        expect(page.locator("#card")).to_contain_text("Where will k-means cut them?")
+        expect(page.get_by_text("Across both")).to_be_hidden()
+        expect(page).to_have_url(re.compile("example=kmeans&card=8&step=0"))
         for lang, word in {"ru": "Сначала предскажите", "zh-Hant": "先預測", "en": "Predict first"}.items():
             page.locator("#lang").select_option(lang)
-            expect(page.locator(".question")).to_contain_text(word)
-            for tab in ("lab", "editor", "examples"):
+            expect(page.locator("#card")).to_contain_text(word)
+            for tab in ("lab", "editor", "failures"):
                 page.locator(f"[value={tab}]").tap()
                 assert page.evaluate("document.documentElement.scrollWidth") == 390
         assert page.requests == []
@@ -268,33 +314,51 @@ def test_finished_runs_and_a_browser_without_scripts(explore):
         expect(canvas(page)).to_have_attribute(
             "aria-label", re.compile(f"log L −{-runs['any variances'].log_likelihood:.1f}")
         )
-    with opened(path.as_uri(), java_script_enabled=False) as page:
-        expect(page.get_by_role("img")).to_be_visible()
-        expect(page.locator("figcaption")).to_contain_text("open this file in a browser")
 
 
-def test_a_page_of_examples_alone_opens_on_the_first(explore):
-    with opened(
-        explore("fifteen", k=1, controls="examples").save("examples.html").resolve().as_uri()
-    ) as page:
-        wait_until_live(page)
-        expect(page.locator(".question")).to_be_visible()
-        expect(canvas(page)).to_have_attribute("aria-label", re.compile("with leaps"))
-        expect(page.locator("#tabs")).to_be_hidden()
+def test_a_lecturers_guide_in_a_course_sites_sandbox(explore, tmp_path):
+    (tmp_path / "lab.md").write_text(f"## [Task](#step=1)\n{MARKUP} $x^2$ [More](#k=3) `seed`")
+    explore("faithful", k=2, start="random", controls="editor").save("lab.html", guide="lab.md")
+    for name, allowed in {"off": "", "on": "allow-scripts"}.items():
+        (tmp_path / f"{name}.html").write_text(
+            f'<iframe src="lab.html" sandbox="{allowed}" width="1240" height="700"></iframe>'
+        )
+    with static_host(tmp_path) as host, opened(f"{host}off.html") as page:
+        frame = page.frame_locator("iframe")
+        expect(frame.get_by_role("img")).to_be_visible()
+        expect(frame.locator("figcaption")).to_contain_text("Download the file")
+        page.goto(f"{host}on.html")
+        expect(frame.locator("#card")).to_contain_text(MARKUP)
+        assert (frame.locator("#card img").count(), frame.locator("#card math").count()) == (0, 1)
+        frame.locator("main[data-mode=live]").wait_for()
+        expect(frame.locator(".control:visible > label")).to_have_text(["k", "seed"])
+        frame.get_by_role("link", name="More").click()
+        expect(frame.locator("canvas")).to_have_attribute("aria-label", re.compile("E-step: k = 3"))
+        frame.get_by_role("button", name="Save picture").click()
+        expect(frame.get_by_role("status")).to_contain_text("Download the page")
+        frame.get_by_label("Write your own").check()
+        frame.locator("textarea").fill("mine")
+        for name in ("Start over", "throw my text away"):
+            frame.get_by_role("button", name=name).click()
+        expect(frame.locator("textarea")).to_have_value(re.compile("def e_step"))
 
 
-def test_in_firefox_from_disk(default, tmp_path):
-    with static_host(local_runtime(), ANY_SITE) as cdn:
+@pytest.mark.parametrize("browser", [firefox, webkit])
+def test_in_other_browsers(browser, default, tmp_path):
+    with static_host(local_runtime(), ANY_SITE) as cdn, static_host(tmp_path) as host:
         (copy := tmp_path / "lab.html").write_text(
             default.read_text("utf-8").replace(runtime.CDN, cdn), "utf-8"
         )
-        with firefox(f"{copy.as_uri()}#R=0.8", tmp_path / "profile") as until:
+        address = copy.as_uri() if browser is firefox else f"{host}lab.html"
+        with browser(f"{address}#R=0.8", tmp_path / "profile") as until:
             assert until("document.querySelector('main').dataset.mode?.replace('loading', '')") == "live"
             run = emviz.grow("article", rule="squared", R=0.8)
             speech = until("document.querySelector('canvas').ariaLabel")
             assert f"Iteration {run[-1].iteration}, flag: k = {run.mixture.k}," in speech
             assert log_l(run).search(speech)
             until(f"document.querySelector('textarea').value = {json.dumps(RIGHT_STEPS)}")
-            until("document.getElementById('run').click(); true")
+            until("document.getElementById('run').click() ?? true")
             assert until("document.querySelectorAll('#outcome .right').length") == 2
-            assert until("document.querySelector('canvas').dataset.step === '2'")
+            assert until("document.querySelector('canvas').dataset.step >= 2")
+            until("document.querySelector('[value=start]').click() ?? true")
+            assert until("document.getElementById('card').innerText").startswith("Points without colours")

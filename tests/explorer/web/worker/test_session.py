@@ -93,7 +93,7 @@ CHANGES = {
     "columns": lambda page: page.set(data="iris", algorithm="basic, with k given", x="sepal width"),
     "a dragged mean": drag_a_mean,
     "look": lambda page: page.ask(lang="ru", future=False),
-    "an example": lambda page: page.ask(show="kmeans"),
+    "an example": lambda page: page.ask(address="example=kmeans"),
 }
 
 
@@ -154,7 +154,7 @@ def test_a_bad_address_names_its_fault_and_changes_nothing(address, cause):
     )
 )
 def test_any_address_is_followed_or_refused(settings):
-    page = Page("fifteen", k=2)
+    page = Page("fifteen", k=2, start="article")
     page.ask(address="&".join(map("=".join, settings.items())))
     assert page.status["problem"] == page.status["text"].startswith("The link was not followed")
 
@@ -196,15 +196,74 @@ def test_a_bad_file_is_named_and_the_picture_stays(name, content, cause):
 def test_an_example_opens_at_its_start_and_gives_nothing_away(name):
     page = Page(lang="ru")
     lab = page.state
-    page.ask(show=name)
+    page.ask(address=f"example={name}")
     assert (page.state.step, page.state.look.future, page.status["text"]) == (0, False, "")
     assert [scene.run.log_likelihood for scene in page.state.subject.scenes] == [
         run.log_likelihood for run in emviz.example(name).values()
     ]
-    assert page.heard["words"][f"question {name}"].endswith("?")
     page.ask(show="lab")
     assert page.state is lab
     assert page.heard["shown"]["step"] == lab.step
+
+
+def test_an_address_waits_for_the_students_points():
+    page = Page("fifteen", k=2)
+    page.ask(address="data=own&k=4&seed=3&step=5&algorithm=basic&start=random")
+    page.open("mine.csv", "\n".join(f"{a},{b}" for a, b in POINTS).encode())
+    assert page.state.step == 5
+    assert page.state.run.log_likelihood == emviz.fit(POINTS, 4, seed=3, start="random").log_likelihood
+
+
+def test_a_file_opens_on_its_result():
+    page = Page("faithful", k=2, start="article")
+    page.ask(step=7)
+    page.open("mine.csv", "\n".join(f"{a},{b}" for a, b in POINTS).encode())
+    assert page.state.step == len(page.state.run) - 1 > 7
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "points"),
+    [
+        ("x\n1,250\n2,500\n7,125\n", "The comma, as in 2,5", [1.25, 2.5, 7.125]),
+        ("x\n1,250\n2,500\n7,125\n", "The point, as in 2.5", [1250, 2500, 7125]),
+        ("x,count\n1.5,2\n2.5,1\n7,3\n", "Yes, it counts", [1.5, 1.5, 2.5, 7, 7, 7]),
+        ("x,count\n1.5,2\n2.5,1\n7,3\n", "No, it is a measurement", [1.5, 2, 2.5, 1, 7, 3]),
+    ],
+)
+def test_a_file_that_can_be_read_in_two_ways_raises_a_question(text, answer, points):
+    page = Page("fifteen", k=1)
+    question = page.open("mine.csv", text.encode())["question"]
+    assert page.ask(answer=question["answers"].index(answer))["question"] is None
+    assert page.state.run.data.points.ravel().tolist() == points
+
+
+def test_a_view_of_gaussians_does_not_outlast_them():
+    page = Page("faithful", k=2)
+    page.set(view="classification", data="coins")
+    assert page.state.subject.panels == Page("coins", k=2).state.subject.panels
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "log_phi"),
+    [
+        ("coins", {"k": 2}, "points * np.log(mu / 10) + (10 - points) * np.log(1 - mu / 10)"),
+        ("digits", {"k": 3, "start": "random"}, "np.log(np.where(points, mu, 1 - mu))"),
+    ],
+)
+def test_the_editor_is_for_the_density_on_screen_and_the_tools_are_off(data, options, log_phi):
+    page = Page(data, **options)
+    assert page.heard["form"]["tools"] == []
+    code = page.heard["form"]["starter"]
+    for gap, filled in {
+        "g[:, j]": f"w * np.exp(({log_phi}).sum(axis=1))",
+        "    g": "g / g.sum(axis=1, keepdims=True)",
+        "weights": "N / len(points)",
+        "means": "g.T @ points / N[:, None]",
+    }.items():
+        code = code.replace(f"{gap} = ...", f"{gap} = {filled}")
+    assert [kind for kind, _ in outcome(page, code)] == ["right", "right"]
+    assert (page.state.run.settings.method, page.state.run.error) == ("student", None)
+    assert np.isfinite(page.state.run.log_likelihood)
 
 
 def outcome(page, code):

@@ -72,7 +72,7 @@ def test_a_page_holds_only_the_labels_that_are_revealed(clinic):
 
 @pytest.mark.parametrize("name", ["fifteen", "photo"])
 def test_a_page_credits_what_it_ships(command, tmp_path, name):
-    assert command(f"page {name} -k 1 -o lab.html")[0] == 0
+    assert command(f"page {name} -k 1 --controls k -o lab.html")[0] == 0
     footer = unescape(
         (tmp_path / "lab.html").read_text("utf-8").partition("<footer")[2].partition("</footer>")[0]
     )
@@ -113,7 +113,8 @@ def test_many_points_get_a_plainer_film_and_too_many_leave_the_old_file_whole(tm
     )
     cli.main(["page", str(points), "-k", "2", "--start", "article", "-o", str(page)])
     assert len(before := page.read_bytes()) < 3_000_000
-    assert len(json.loads(embedded(page, "wide").split(b"\n")[1])["film"]) > 1
+    rooms = json.loads(re.search('id="recordings"[^>]*>([^<]*)', before.decode())[1])
+    assert len(json.loads(gzip.decompress(b64decode(rooms[" wide"])).split(b"\n")[1])[""]["film"]) > 1
 
     np.save(points, random.normal(size=(150_000, 2)))
     with pytest.raises(SystemExit):
