@@ -137,10 +137,7 @@ def test_the_table_of_the_rightmost_point_covers_the_charts_and_has_no_endless_e
     points = state.run.data.points
     session.stroke("inspect", points[points[:, 0].argmax()])
     shown = session.frame()
-    assert (
-        bounds(shown.one("card")).left
-        > state.drawing.hit_test.pixels(points)[:, 0].max() / state.drawing.page.scale
-    )
+    assert bounds(shown.one("card")).left > state.drawing.hit_test.pixels(points)[:, 0].max()
     assert "≈ 0" in shown.text("cell")
     assert not re.search(r"e−\d\d\d", shown.text("cell"))
 

@@ -185,7 +185,8 @@ def test_presenting_the_dark_theme_and_labels(tmp_path):
         expect(page.get_by_text("Waiting for Python")).to_be_hidden()
         expect(page.locator(".emviz-code")).to_contain_text("R=0.61")
 
-        for name, value in {"data": "dict(e.controls['data'].options)['coins']", "k": 9}.items():
+        coins = "dict(e.controls['data'].options)['coins']"
+        for name, value in {"data": coins, "algorithm": "'basic'", "k": 9}.items():
             ask(page, f"setattr(e.controls[{name!r}], 'value', {value})")
         press(page, "Present")
         expect(page.locator(":fullscreen .emviz-problem")).to_be_visible()

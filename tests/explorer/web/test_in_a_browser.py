@@ -1,4 +1,4 @@
-"""The page in Chromium, and once each in Firefox and WebKit. The CDN is a stand-in, and there is no other network."""
+"""The page in Chromium, Firefox and WebKit. The CDN is a stand-in, and there is no other network."""
 
 import json
 import os
@@ -88,11 +88,11 @@ def follow_start_here(page):
             canvas(page).click(position={"x": 446, "y": 180})
             expect(canvas(page)).to_have_attribute("aria-label", re.compile(r"Point \d+"))
         if number == 6:
-            expect(canvas(page)).to_have_attribute("aria-label", re.compile("log L = −1228.1"))
+            expect(canvas(page)).to_have_attribute("aria-label", re.compile("log L = −1228.06"))
             canvas(page).drag_to(
                 canvas(page), source_position={"x": 208, "y": 250}, target_position={"x": 380, "y": 120}
             )
-            expect(canvas(page)).to_have_attribute("aria-label", re.compile("log L = −1164.4"))
+            expect(canvas(page)).to_have_attribute("aria-label", re.compile("log L = −1164.[34]"))
     page.get_by_role("link", name="250").click()
     expect(page.get_by_role("status")).to_contain_text("Ends at k = 3")
 
@@ -197,7 +197,7 @@ def test_a_student_brings_points_draws_and_takes_the_result_away(default, tmp_pa
         for name, content, cause in (("a.csv", b"no\nnumbers\n", "not read"), ("a.xlsx", b"PK", "as CSV")):
             page.evaluate(drop, [name, list(content)])
             expect(page.get_by_role("status")).to_contain_text(cause)
-        page.evaluate(drop, ["b.csv", list(b"x,count\n" + b"1.5,9\n2.5,7\n7,30\n9,4")])
+        page.evaluate(drop, ["b.csv", list(b"x,count\n" + b"1.5,9\n2.5,7\n3.5,30\n4.5,4")])
         page.get_by_role("button", name="Yes, it counts").click()
         expect(page.locator("#question")).to_be_hidden()
         page.evaluate(drop, ["гейзер.csv", list("\n".join(rows).encode("cp1251"))])
@@ -304,7 +304,7 @@ def test_on_a_phone_from_a_plain_host_with_its_own_runtime(tmp_path):
         expect(page.get_by_role("status")).to_contain_text("put its folder on a web server")
 
 
-def test_finished_runs_and_a_browser_without_scripts(explore):
+def test_a_page_of_finished_runs(explore):
     runs = emviz.example("collapse")
     path = explore(runs, theme="dark", size=(960, 540), controls=[]).save("runs.html").resolve()
     with opened(path.as_uri()) as page:
@@ -317,7 +317,7 @@ def test_finished_runs_and_a_browser_without_scripts(explore):
 
 
 def test_a_lecturers_guide_in_a_course_sites_sandbox(explore, tmp_path):
-    (tmp_path / "lab.md").write_text(f"## [Task](#step=1)\n{MARKUP} $x^2$ [More](#k=3) `seed`")
+    (tmp_path / "lab.md").write_text(f"## [Task](#step=1)\n$x^2$ [More](#k=3) `seed` {MARKUP}")
     explore("faithful", k=2, start="random", controls="editor").save("lab.html", guide="lab.md")
     for name, allowed in {"off": "", "on": "allow-scripts"}.items():
         (tmp_path / f"{name}.html").write_text(

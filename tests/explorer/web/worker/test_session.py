@@ -224,10 +224,10 @@ def test_a_file_opens_on_its_result():
 @pytest.mark.parametrize(
     ("text", "answer", "points"),
     [
-        ("x\n1,250\n2,500\n7,125\n", "The comma, as in 2,5", [1.25, 2.5, 7.125]),
-        ("x\n1,250\n2,500\n7,125\n", "The point, as in 2.5", [1250, 2500, 7125]),
-        ("x,count\n1.5,2\n2.5,1\n7,3\n", "Yes, it counts", [1.5, 1.5, 2.5, 7, 7, 7]),
-        ("x,count\n1.5,2\n2.5,1\n7,3\n", "No, it is a measurement", [1.5, 2, 2.5, 1, 7, 3]),
+        ("x\ty\n1,250\t3\n2,500\t8\n", "The comma, as in 2,5", [1.25, 3, 2.5, 8]),
+        ("x\ty\n1,250\t3\n2,500\t8\n", "The point, as in 2.5", [1250, 3, 2500, 8]),
+        ("x,count\n1.5,2\n2.5,1\n3.5,3\n", "Yes, it counts", [1.5, 1.5, 2.5, 3.5, 3.5, 3.5]),
+        ("x,count\n1.5,2\n2.5,1\n3.5,3\n", "No, it is a measurement", [1.5, 2, 2.5, 1, 3.5, 3]),
     ],
 )
 def test_a_file_that_can_be_read_in_two_ways_raises_a_question(text, answer, points):

@@ -112,6 +112,6 @@ def test_the_answers_of_start_here_are_true():
     ).replace("-", "−") in " ".join(cards[6].html.split())
     gains = np.diff([run(f"{cards[7].address}&k={k}").log_likelihood for k in range(1, 9)])
     assert 0 < gains[3:].min() <= gains[3:].max() < gains[:3].min() / 3
-    assert len(run(cards[9].links[0])[1].U) < len(run(cards[9].address)[1].U)
+    assert run(cards[9].links[0])[1].flagged < run(cards[9].address)[1].flagged
     last = run(cards[10].links[0])
-    assert (last.mixture.k, len(last[-1].U), emviz.load("article").truth.k) == (3, 222, 4)
+    assert (last.mixture.k, last[-1].flagged, emviz.load("article").truth.k) == (3, 222, 4)

@@ -112,7 +112,8 @@ def test_many_points_get_a_plainer_film_and_too_many_leave_the_old_file_whole(tm
         random.normal(size=(50_000, 2)) + random.choice([0, 3], (50_000, 1)),
     )
     cli.main(["page", str(points), "-k", "2", "--start", "article", "-o", str(page)])
-    assert len(before := page.read_bytes()) < 3_000_000
+    before = page.read_bytes()
+    assert len(before) < 3_000_000
     rooms = json.loads(re.search('id="recordings"[^>]*>([^<]*)', before.decode())[1])
     assert len(json.loads(gzip.decompress(b64decode(rooms[" wide"])).split(b"\n")[1])[""]["film"]) > 1
 
