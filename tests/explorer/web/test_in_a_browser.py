@@ -92,6 +92,9 @@ def follow_start_here(page):
             canvas(page).drag_to(
                 canvas(page), source_position={"x": 208, "y": 250}, target_position={"x": 380, "y": 120}
             )
+            expect(canvas(page)).to_have_attribute("data-step", "0")
+            page.wait_for_timeout(500)
+            page.get_by_role("button", name="To the end", exact=True).click()
             expect(canvas(page)).to_have_attribute("aria-label", re.compile("log L = −1164.[34]"))
     page.get_by_role("link", name="250").click()
     expect(page.get_by_role("status")).to_contain_text("Ends at k = 3")
@@ -318,7 +321,8 @@ def test_a_page_of_finished_runs(explore):
 
 def test_a_lecturers_guide_in_a_course_sites_sandbox(explore, tmp_path):
     (tmp_path / "lab.md").write_text(f"## [Task](#step=1)\n$x^2$ [More](#k=3) `seed` {MARKUP}")
-    explore("faithful", k=2, start="random", controls="editor").save("lab.html", guide="lab.md")
+    explorer = explore("fifteen", k=2, start="random", controls=["editor", "save"], theme="light")
+    explorer.save("lab.html", guide="lab.md")
     for name, allowed in {"off": "", "on": "allow-scripts"}.items():
         (tmp_path / f"{name}.html").write_text(
             f'<iframe src="lab.html" sandbox="{allowed}" width="1240" height="700"></iframe>'
