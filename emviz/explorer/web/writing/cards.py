@@ -25,6 +25,9 @@ MOST_CARDS = 60
 SYMBOLS = {"R": "R", "k": "k", "m₀": "m0", "m_0": "m0", "m0": "m0", "δ": "delta", r"\delta": "delta"}
 IN_TEXT = re.compile(r"(?<![A-Za-z0-9-])(R|k|m₀|m0|δ)(?![A-Za-z0-9-])")
 UNSAFE = ("href", "style", "class", "id")  # attributes that a formula could ask for
+SPELLINGS = {"{aligned}": "{align*}", r"\arg": r"\operatorname{arg}"}  # that the converter lacks
+ANSWER = re.compile(r"^\s*\{?\.?answer\b\}?", re.IGNORECASE)
+TABLE_RULE = re.compile(r"\|?( *:?-+:? *\|)+( *:?-+:?)?")
 Fields = dict[str, str]
 
 
@@ -60,8 +63,9 @@ def guide_in(text: str, name: str, lang: str) -> Guide:
     reader = _reader(lang)
     sections = list(_sections(reader.parse(text)))
     title = say(lang, "page.tab.own")
-    if sections and sections[0][0].tag == "h1" and sum(one[0].tag == "h1" for one in sections) == 1:
-        title = _plain(sections[0][1])
+    titles = [_plain(one[1]) for one in sections if one[0].tag == "h1"]
+    if len(titles) == 1:
+        title = titles[0]
     sections = [one for one in sections if not (one[0].type == "heading_open" and len(one) == 3)]
     if not 0 < len(sections) <= MOST_CARDS:
         raise ValueError(f"a guide needs from 1 to {MOST_CARDS} headings with text under them")
@@ -83,25 +87,34 @@ def _reader(lang: str) -> MarkdownIt:
     def folded(_self: Any, tokens: Sequence[Token], n: int, *_: Any) -> str:
         if tokens[n].nesting < 0:
             return "</details>\n"
-        label = tokens[n].info.strip().removeprefix("answer").strip() or say(lang, "page.answer")
+        label = ANSWER.sub("", tokens[n].info).strip() or say(lang, "page.answer")
         return f"<details><summary>{escapeHtml(label)}</summary>\n"
 
     return (
         MarkdownIt("js-default")
-        .use(dollarmath_plugin, renderer=_mathml, allow_labels=False, allow_digits=False)
-        .use(container_plugin, "answer", render=folded)
+        .use(dollarmath_plugin, renderer=_mathml, allow_labels=False, allow_digits=False, double_inline=True)
+        .use(container_plugin, "answer", render=folded, validate=lambda *_: True)  # no slip unfolds it
     )
 
 
 def _mathml(source: str, options: dict[str, Any]) -> str:
     """A formula as MathML. The library's own writer would let the markup inside \\text{…} through."""
+    known = source
+    for spelling, same in SPELLINGS.items():
+        known = known.replace(spelling, same)
     try:
-        math = convert_to_element(source, display="block" if options["display_mode"] else "inline")
+        math = convert_to_element(known, display="block" if options["display_mode"] else "inline")
     except Exception:  # it has a class of its own for each fault
         raise ValueError(f"in the guide, the formula {source.strip()!r} cannot be read; correct it") from None
     for element in math.iter():
         element.text = unescape(element.text or "")
         element.attrib = {key: unescape(value) for key, value in element.attrib.items() if key not in UNSAFE}
+        if element.tag == "mi" and len(element.text) > 1:
+            element.set("class", "word")
+            if element.text.startswith("\\"):
+                raise ValueError(
+                    f"in the guide, a formula has the unknown command {element.text}; write it out"
+                )
     return tostring(math, "unicode", short_empty_elements=False)
 
 
@@ -150,6 +163,10 @@ def _linked(tokens: list[Token], opening: Fields) -> tuple[str, ...]:
         fields = _fields_of(token)
         if token.type == "image":
             raise ValueError("a guide cannot hold pictures of its own; link to them instead")
+        if token.type == "text" and TABLE_RULE.fullmatch(token.content):
+            raise ValueError(
+                "in the guide, a table's head and its rule differ in width; write a formula's | as \\mid"
+            )
         if fields is not None:
             token.meta["fields"] = fields
             is_afresh = "data" in fields or "example" in fields

@@ -60,9 +60,7 @@ def _tried(guide: Guide, opening: Opening) -> Recording:
             try:
                 session.follow(address, is_exact=True)
             except ValueError as error:
-                settings = address.partition("&")[2]
-                raise ValueError(
-                    f"in the guide, under {card.title!r}, the link #{settings} cannot be followed: {error}"
-                ) from None
+                message = f"in the guide, a link under {card.title!r} cannot be followed: {error}"
+                raise ValueError(message) from None
         stills.add(card.address, session.shown)
     return stills.recording()

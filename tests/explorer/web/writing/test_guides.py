@@ -38,6 +38,22 @@ def test_each_heading_is_a_card_with_its_picture_its_links_and_its_controls():
     assert "$5 or $6" in second.html
 
 
+def test_formulas_may_stand_inside_a_paragraph_and_on_several_lines():
+    text = "## A\nSo\n$$\n\\begin{aligned}a&=b\\\\c&=\\arg d\\end{aligned}\n$$\nholds, and $$e$$ too."
+    (card,) = guide_in(text, "own", "en").cards
+    assert (card.html.count('display="block"'), card.html.count("<mtr>")) == (2, 2)
+    assert "holds, and" in card.html
+    assert not re.search("[$&]", card.html)
+
+
+@pytest.mark.parametrize(
+    ("opening", "label"), [(":::Answer", "Answer"), ("::: {.answer}", "Answer"), ("::: Hint", "Hint")]
+)
+def test_an_answer_is_folded_however_it_is_named(opening, label):
+    (card,) = guide_in(f"## A\n{opening}\nThree.\n:::", "own", "en").cards
+    assert f"<summary>{label}</summary>\n<p>Three.</p>\n</details>" in card.html
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -56,11 +72,13 @@ def test_markup_stays_text(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("## Task 2\n[x](#R=2)", "under 'Task 2', the link #R=2 cannot be followed: R must be"),
+        ("## Task 2\n[x](#R=2)", "a link under 'Task 2' cannot be followed: R must be"),
         ("## [A](#volume=1)\nx", "unknown setting 'volume'"),
         ("## A\n[x](#step=9999)", "step must be"),
         ("## A\n[x](#panels=data,classes)", "classes"),
         ("## A\n![x](a.png)", "cannot hold pictures"),
+        ("## A\n$\\foo{x}$", "unknown command \\foo"),
+        ("## A\n| $p(a|b)$ | c |\n|--|--|\n| 1 | 2 |", "as \\mid"),
         ("", "headings"),
     ],
 )
