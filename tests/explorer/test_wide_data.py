@@ -55,7 +55,8 @@ def test_the_data_menu_leads_away_and_back():
 def test_a_page_is_written(tmp_path):
     np.savetxt(tmp_path / "wide.csv", BITS, fmt="%d", delimiter=",")
     page = tmp_path / "wide.html"
-    cli.main(["page", str(tmp_path / "wide.csv"), "-k", "3", "--density", "bernoulli", "-o", str(page)])
+    options = ["-k", "3", "--density", "bernoulli", "--controls", "k,pointer,editor"]
+    cli.main(["page", str(tmp_path / "wide.csv"), *options, "-o", str(page)])
     assert page.exists()
 
 

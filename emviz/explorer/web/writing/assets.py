@@ -79,9 +79,7 @@ def python() -> bytes:
                 name = path.relative_to(folder.parent).as_posix()
                 if (path.suffix in SHIPPED or path.name.startswith("LICENSE")) and not UNUSED.match(name):
                     entry = tarfile.TarInfo(name)
-                    content = (
-                        _without_prose(path) if re.fullmatch(r"emviz/.*\.py", name) else path.read_bytes()
-                    )
+                    content = _without_prose(path) if path.suffix == ".py" else path.read_bytes()
                     entry.size = len(content)
                     archive.addfile(entry, io.BytesIO(content))
     return gzip.compress(file.getvalue(), mtime=0)

@@ -114,7 +114,9 @@ def _recording(feeds: list[Feed], quality: Quality, most_bytes: int) -> Recordin
             _resize(feed, name)
         table = MarkTable()
         left = most_bytes - sum(map(len, rooms.values()))
-        packed = _room(feeds, quality, table, left if name == names[-1] else left * 11 // 20)  # about half
+        packed = _room(
+            feeds, quality, table, left if name == names[-1] else left * 3 // 5
+        )  # to give up early
         if packed is None:
             return None
         rooms[name] = packed
